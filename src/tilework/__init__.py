@@ -1,0 +1,80 @@
+"""Count, build, sample and draw the tilings of any board. The public names are those in `__all__`."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from tilework.errors import InputError, LimitError, NoTiling, TileworkError
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from tilework._api import (
+        count,
+        count_by,
+        probabilities,
+        recurrence,
+        sample,
+        sequence,
+        solve,
+        tilings,
+    )
+    from tilework.formats.boards import board
+    from tilework.formats.tiles import tile
+    from tilework.model.board import Board
+    from tilework.model.recurrence import Recurrence
+    from tilework.model.tile import Tile
+    from tilework.model.tiling import Placement, Tiling
+    from tilework.questions.check import load
+    from tilework.questions.lesson import tromino_at
+    from tilework.runtime.settings import settings
+
+__all__ = [
+    "Board",
+    "InputError",
+    "LimitError",
+    "NoTiling",
+    "Placement",
+    "Recurrence",
+    "Tile",
+    "TileworkError",
+    "Tiling",
+    "board",
+    "count",
+    "count_by",
+    "load",
+    "probabilities",
+    "recurrence",
+    "sample",
+    "sequence",
+    "settings",
+    "solve",
+    "tile",
+    "tilings",
+    "tromino_at",
+]
+
+# Names load on first use, so the command line starts quickly and can catch an early Ctrl-C.
+_HOMES = {
+    "board": "formats.boards",
+    "tile": "formats.tiles",
+    "Board": "model.board",
+    "Recurrence": "model.recurrence",
+    "Tile": "model.tile",
+    "Placement": "model.tiling",
+    "Tiling": "model.tiling",
+    "load": "questions.check",
+    "tromino_at": "questions.lesson",
+    "settings": "runtime.settings",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'tilework' has no attribute {name!r}")
+        value = getattr(importlib.import_module("tilework." + _HOMES.get(name, "_api")), name)
+        return globals().setdefault(name, value)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,91 @@
+"""The public functions. Each reads its arguments, asks one question, and unwraps the answer."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+
+from tilework.arithmetic.text import Integer, read_modulus
+from tilework.formats.boards import BoardLike
+from tilework.formats.tiles import TileLike
+from tilework.model.recurrence import Recurrence
+from tilework.model.tiling import Placement, Tiling
+from tilework.questions import arguments, chance, laws, listing
+from tilework.questions import count as counting
+from tilework.questions import sequence as sequences
+from tilework.questions import solve as solving
+from tilework.questions.arguments import finite_problem, problem_of, read_symmetry
+from tilework.questions.count import Question
+
+
+def count(
+    board: BoardLike,
+    tiles: TileLike = "domino",
+    *,
+    mod: Integer | None = None,
+    up_to_symmetry: bool | str = False,
+    method: str = "auto",
+) -> int:
+    """The number of tilings, exactly or modulo `mod`.
+
+    `up_to_symmetry` is True to count mirror images and rotations as one, or "rotation".
+    `method` is "auto", "reference", "sweep", "recurrence", "kasteleyn" or "search".
+    """
+    options = read_modulus(mod), read_symmetry(up_to_symmetry), arguments.read_method(method)
+    return counting.count(Question(finite_problem(board, tiles), *options)).counts[0]
+
+
+def count_by(
+    board: BoardLike,
+    tiles: TileLike,
+    tile: TileLike,
+    *,
+    mod: Integer | None = None,
+    up_to_symmetry: bool | str = False,
+) -> list[int]:
+    """At [k], the number of tilings that use k of `tile`. There are no trailing zeros."""
+    problem = arguments.tracking(finite_problem(board, tiles), tile)
+    return counting.count(
+        Question(problem, read_modulus(mod), read_symmetry(up_to_symmetry))
+    ).counts
+
+
+def sequence(
+    boards: BoardLike,
+    tiles: TileLike = "domino",
+    *,
+    terms: Integer,
+    start: Integer = 0,
+    step: Integer = 1,
+    mod: Integer | None = None,
+    up_to_symmetry: bool | str = False,
+) -> list[int]:
+    """The counts of a family such as "4xN" at N = step * k, for `terms` values of k from `start`."""
+    question = Question(problem_of(boards, tiles), read_modulus(mod), read_symmetry(up_to_symmetry))
+    lengths = sequences.lengths_of(question, terms, start, step)
+    return [answer.counts[0] for answer in sequences.sequence(question, lengths)]
+
+
+def recurrence(strip: BoardLike, tiles: TileLike = "domino") -> Recurrence:
+    """The proved, minimal recurrence of a strip such as "3xN"."""
+    return laws.recurrence(problem_of(strip, tiles))
+
+
+def solve(board: BoardLike, tiles: TileLike = "domino") -> Tiling:
+    """One tiling. If there is none, NoTiling says why."""
+    return solving.solve(finite_problem(board, tiles))
+
+
+def tilings(
+    board: BoardLike, tiles: TileLike = "domino", *, up_to_symmetry: bool | str = False
+) -> Iterator[Tiling]:
+    """Every tiling once, made as it is asked for."""
+    return listing.tilings(finite_problem(board, tiles), read_symmetry(up_to_symmetry))
+
+
+def sample(board: BoardLike, tiles: TileLike = "domino", *, seed: Integer | None = None) -> Tiling:
+    """A random tiling, with each exactly as likely as any other. Raises NoTiling if there is none."""
+    return chance.samples(finite_problem(board, tiles), 1, seed)[0]
+
+
+def probabilities(board: BoardLike, tiles: TileLike = "domino") -> Mapping[Placement, Fraction]:
+    """For each placement, the share of the tilings that hold it. Raises NoTiling if there are none."""
+    return chance.probabilities(finite_problem(board, tiles))

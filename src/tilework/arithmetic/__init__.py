@@ -1,0 +1,1 @@
+"""Moduli, remainders and big numbers as text."""

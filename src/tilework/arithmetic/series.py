@@ -1,0 +1,146 @@
+"""Sequences with a linear recurrence. Polynomials are lists, constant term first."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from tilework.arithmetic.moduli import Remainders
+from tilework.arithmetic.text import brief
+from tilework.errors import LimitError
+from tilework.runtime.limits import need_memory, tick
+from tilework.runtime.worker import killable
+
+MAX_DIGITS = 10**9  # of an exact answer
+
+
+def need_digits(digits: float | int, bytes_a_digit: float = 8) -> None:
+    """Refuse an exact answer that is too long to hold."""
+    if digits > MAX_DIGITS:
+        size = f"{digits:.3g}" if digits < 1e300 else brief(int(digits)).removeprefix("about ")
+        raise LimitError(
+            f"the exact count has about {size} digits, and the limit is {brief(MAX_DIGITS)}; "
+            "use --mod to get its remainder"
+        )
+    need_memory(digits * bytes_a_digit, f"a count of {digits:.3g} digits", "use --mod")
+
+
+def minimal_polynomial(terms: Sequence[int], prime: int) -> list[int]:
+    """The monic polynomial of the shortest recurrence that the terms fit, by Berlekamp-Massey."""
+    from flint import fmpz_mod_poly_ctx
+
+    def find() -> list[int]:
+        found = fmpz_mod_poly_ctx(prime).minpoly([term % prime for term in terms])
+        return [int(coefficient) for coefficient in found.coeffs()]
+
+    return killable(find, slow=len(terms) > 50_000)
+
+
+def lift(images: dict[int, list[int]]) -> list[int] | None:
+    """The integer polynomial with these images modulo primes, if they leave a prime to spare.
+
+    An image of lower degree comes from an unlucky prime, and is left out.
+    """
+    size = max(map(len, images.values()))
+    primes = [prime for prime, image in images.items() if len(image) == size]
+    remainders, lifted = Remainders(primes), []
+    for index in sorted(range(size), key=lambda index: abs(index - size // 2)):  # largest first
+        tick()
+        lifted.append((index, remainders.combine([images[prime][index] for prime in primes])))
+        if abs(lifted[-1][1]) << 30 > remainders.product:
+            return None
+    return [coefficient for _, coefficient in sorted(lifted)]
+
+
+def fraction(terms: Sequence[int], denominator: Sequence[int]) -> tuple[list[int], list[int]]:
+    """In lowest terms, the series that starts with `terms` and then follows `denominator`."""
+    from flint import fmpz_poly
+
+    def reduce() -> tuple[list[int], list[int]]:
+        below = fmpz_poly(list(denominator))
+        above = fmpz_poly((fmpz_poly(list(terms)) * below).coeffs()[: len(terms)])
+        common = above.gcd(below)
+        common *= common[0]  # which is 1 or -1, since it divides the denominator's
+        return [*map(int, (above // common).coeffs())], [*map(int, (below // common).coeffs())]
+
+    return killable(reduce, slow=len(terms) > 1500)
+
+
+def expand(numerator: Sequence[int], denominator: Sequence[int], count: int) -> list[int]:
+    """The first terms of a series whose denominator starts with 1."""
+    steps = [(back, factor) for back, factor in enumerate(denominator) if back and factor]
+    terms: list[int] = []
+    for index in range(count):
+        tick()
+        own = numerator[index] if index < len(numerator) else 0
+        terms.append(
+            own - sum(factor * terms[index - back] for back, factor in steps if back <= index)
+        )
+    return terms
+
+
+def far_term(
+    terms: Sequence[int], denominator: Sequence[int], index: int, modulus: int | None
+) -> int:
+    """A term of the series that starts with `terms` and then follows `denominator`.
+
+    It is a combination of the last terms given, with the coefficients of a power of x modulo a
+    monic polynomial. Nothing is divided, so any modulus serves.
+    """
+    order = len(denominator) - 1
+    if index < len(terms) or not order or modulus == 1:
+        value = terms[index] if index < len(terms) else 0
+        return value % modulus if modulus else value
+    from flint import fmpz_mod_poly_ctx, fmpz_poly
+
+    power, last = index - (len(terms) - order), terms[-order:]
+
+    def combine() -> int:
+        ring: Any = fmpz_mod_poly_ctx(modulus) if modulus else fmpz_poly
+        monic = ring(list(reversed(denominator)))
+        if modulus:
+            left = ring([0, 1]).pow_mod(power, monic)
+            return (
+                sum(int(c) * term for c, term in zip(left.coeffs(), last, strict=False)) % modulus
+            )
+        left = ring([1])
+        for bit in bin(power)[2:]:
+            left = (left * left).left_shift(int(bit)) % monic
+        return int(sum(c * term for c, term in zip(left.coeffs(), last, strict=False)))
+
+    work = order * (power.bit_length() * modulus.bit_length() if modulus else power)
+    return killable(combine, slow=work > 300_000)
+
+
+def growth_rate(denominator: Sequence[int]) -> float:
+    """One over the size of the smallest root, by Graeffe's root squaring in ball arithmetic."""
+    if len(denominator) < 2:
+        return 0.0
+    return killable(lambda: _largest_root(denominator), slow=len(denominator) > 400)
+
+
+def _largest_root(denominator: Sequence[int]) -> float:
+    from flint import arb_poly, ctx
+
+    squarings, precision = 64, 256
+    while True:
+        with ctx.workprec(precision):
+            terms = arb_poly(list(denominator)).coeffs()
+            for _ in range(squarings):
+                even, odd = arb_poly(terms[::2]), arb_poly(terms[1::2])
+                terms = (even * even - (odd * odd).left_shift(1)).coeffs()
+            # The largest |c_k|^(1/k) is within twice the degree of the largest root's size.
+            low, high = (
+                max(
+                    (
+                        float(bound(term).log() / k)
+                        for k, term in enumerate(terms)
+                        if k and bound(term) > 0
+                    ),
+                    default=-math.inf,
+                )
+                / 2**squarings
+                for bound in (type(terms[0]).abs_lower, type(terms[0]).abs_upper)
+            )
+        if high - low < 1e-14:
+            return math.exp(high) if high > 1e-14 else 1.0
+        precision *= 4

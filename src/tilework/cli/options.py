@@ -1,0 +1,209 @@
+"""Options that several commands share, in groups that a command takes as one argument."""
+
+import contextlib
+import dataclasses
+import functools
+import inspect
+import os
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import typer
+
+from tilework.arithmetic.text import read_modulus
+from tilework.errors import InputError
+from tilework.formats import boards
+from tilework.model.board import require_finite
+from tilework.model.problem import Problem
+from tilework.questions import arguments
+from tilework.questions.count import Question
+from tilework.runtime.settings import settings
+
+
+def option(*names: str, help: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar, show_default=False)
+
+
+def argument(metavar: str, help: str) -> Any:
+    return typer.Argument(metavar=metavar, help=help, show_default=False)
+
+
+BoardWord = Annotated[
+    str, argument("BOARD", "8x8, 3x4x5, aztec:20, XXX/X.X, a file, or - for input.")
+]
+Json = Annotated[bool, option("--json", help="Print JSON. Counts in it are strings.")]
+Output = Annotated[str | None, option("-o", "--output", metavar="FILE", help="Save by extension.")]
+
+
+@dataclass
+class Shape:
+    """What makes a board and tiles into a problem."""
+
+    tiles: Annotated[
+        list[str] | None,
+        option(
+            "-t",
+            "--tile",
+            "--tiles",
+            metavar="TILE",
+            help=(
+                "A name, block, picture or file; repeat it or use commas. The default is domino. "
+                "Suffixes: :one-sided, :fixed, :2, :0-1, :3-. To leave gaps, add monomino."
+            ),
+        ),
+    ] = None
+    holes: Annotated[
+        list[str] | None,
+        option("--hole", metavar="R,C", help="Remove a cell, counting from 0. May repeat."),
+    ] = None
+    wrap: Annotated[
+        str | None, option("--wrap", metavar="rows|cols|both", help="Join opposite edges.")
+    ] = None
+    cell: Annotated[
+        str | None, option("--cell", metavar="CHAR", help="The mark of a picture's cells.")
+    ] = None
+
+    def family(self, word: str) -> Problem:
+        board = boards.board(word, holes=self.holes or (), wrap=self.wrap, cell=self.cell)
+        return arguments.problem_of(board, self.tiles or "domino")
+
+    def problem(self, word: str) -> Problem:
+        problem = self.family(word)
+        require_finite(problem.board)
+        return problem
+
+
+@dataclass
+class Alike:
+    up_to_symmetry: Annotated[
+        bool, option("--up-to-symmetry", help="Rotations and mirror images are one tiling.")
+    ] = False
+    up_to_rotation: Annotated[
+        bool, option("--up-to-rotation", help="Rotations are one tiling.")
+    ] = False
+
+    def symmetry(self) -> str | None:
+        refuse_together(up_to_symmetry=self.up_to_symmetry, up_to_rotation=self.up_to_rotation)
+        return "all" if self.up_to_symmetry else "rotation" if self.up_to_rotation else None
+
+
+@dataclass
+class Counting(Alike):
+    mod: Annotated[
+        str | None, option("--mod", metavar="M", help="Count modulo M, such as 1e9+7.")
+    ] = None
+    by: Annotated[
+        str | None, option("--by", metavar="TILE", help="Split by how many of TILE are used.")
+    ] = None
+    method: Annotated[
+        str, option("--method", metavar="NAME", help=", ".join(arguments.METHODS) + ".")
+    ] = "auto"
+    verify: Annotated[bool, option("--verify", help="Count again by an independent route.")] = False
+    dry_run: Annotated[bool, option("--dry-run", help="Only say the method, time and memory.")] = (
+        False
+    )
+
+    def question(self, problem: Problem) -> Question:
+        refuse_together(dry_run=self.dry_run, verify=self.verify)
+        modulus, method = read_modulus(self.mod), arguments.read_method(self.method)
+        problem = problem if self.by is None else arguments.tracking(problem, self.by)
+        return Question(problem, modulus, self.symmetry(), method, self.verify)
+
+
+@dataclass
+class Limits:
+    threads: Annotated[
+        int | None, option("--threads", metavar="N", help="The default is every core.")
+    ] = None
+    memory: Annotated[
+        str | None,
+        option(
+            "--memory", metavar="SIZE", help="Such as 4GB. The default is most of what is free."
+        ),
+    ] = None
+    timeout: Annotated[
+        float | None, option("--timeout", metavar="SECONDS", help="Give up after this.")
+    ] = None
+    verbose: Annotated[
+        bool, option("-v", "--verbose", help="Say what was read, and the method.")
+    ] = False
+
+    @contextlib.contextmanager
+    def applied(self) -> Iterator[None]:
+        shown = sys.stderr.isatty() or None
+        with settings(
+            threads=self.threads, memory=self.memory, timeout=self.timeout, progress=shown
+        ):
+            yield
+
+    def tell(self, line: str) -> None:
+        if self.verbose or sys.stderr.isatty():
+            print(line, file=sys.stderr)
+
+
+@dataclass
+class Resumable(Limits):
+    checkpoint: Annotated[
+        str | None,
+        option("--checkpoint", metavar="DIR", help="Save progress here, and go on from it."),
+    ] = None
+
+    @contextlib.contextmanager
+    def applied(self) -> Iterator[None]:
+        with super().applied(), settings(checkpoint=self.checkpoint):
+            yield
+
+
+@dataclass
+class LongRun(Resumable):
+    cluster: Annotated[
+        str | None,
+        option("--cluster", metavar="ADDRESS", help="A Dask scheduler, or local to start one."),
+    ] = None
+
+    @contextlib.contextmanager
+    def applied(self) -> Iterator[None]:
+        with super().applied(), contextlib.ExitStack() as stack:
+            if self.cluster is not None:
+                from tilework.runtime.cluster import connected
+
+                stack.enter_context(settings(client=stack.enter_context(connected(self.cluster))))
+            yield
+
+
+def refuse_together(**given: object) -> None:
+    names = [
+        "--" + name.replace("_", "-") for name, value in given.items() if value not in (None, False)
+    ]
+    if len(names) > 1:
+        raise InputError(f"{names[0]} and {names[1]} cannot be combined")
+
+
+def flattened(command: Callable[..., None]) -> Callable[..., None]:
+    """The command with each group's options as its own, running under its limits."""
+    groups, parameters = {}, []
+    for name, parameter in inspect.signature(command).parameters.items():
+        if dataclasses.is_dataclass(parameter.annotation):
+            groups[name] = parameter.annotation
+        else:
+            parameters.append(parameter)
+    for group in groups.values():
+        parameters += inspect.signature(group).parameters.values()
+
+    @functools.wraps(command)
+    def run(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{f.name: values.pop(f.name) for f in dataclasses.fields(group)})
+        try:
+            with values["limits"].applied() if "limits" in groups else contextlib.nullcontext():
+                command(**values)
+                sys.stdout.flush()
+        except BrokenPipeError:  # the reader has had enough, as with `| head`
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+    keywords = [own.replace(kind=inspect.Parameter.KEYWORD_ONLY) for own in parameters]
+    run.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
+    run.__annotations__ = {own.name: own.annotation for own in keywords}
+    return run

@@ -1,0 +1,35 @@
+"""Printing answers and pictures."""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, TextIO
+
+from tilework.arithmetic.text import brief
+from tilework.model.board import describe
+from tilework.model.problem import Problem
+
+if TYPE_CHECKING:
+    from tilework.render.scenes import Scene
+
+
+def in_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data))
+
+
+def print_scenes(scenes: Sequence["Scene"], stream: TextIO | None = None) -> None:
+    from tilework.render import terminal
+
+    stream = stream or sys.stdout
+    print("\n\n".join(terminal.draw(scene, in_colour(stream)) for scene in scenes), file=stream)
+
+
+def summary(problem: Problem, method: str, modulus: int | None = None) -> str:
+    """What was read, and how it was answered."""
+    ending = f", modulo {brief(modulus)}" if modulus else ""
+    return f"{describe(problem.board)} with {problem.tiles}: {method}{ending}"

@@ -1,0 +1,1 @@
+"""One package a method. Engines print nothing and parse nothing."""

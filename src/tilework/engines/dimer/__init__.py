@@ -1,0 +1,1 @@
+"""Dominoes in polynomial time: counts, one tiling, and uniform samples."""

@@ -1,0 +1,106 @@
+"""The plain broken-profile DP: a dict from profile to count. The oracle for every other engine.
+
+Time: profiles x moves for each cell. Memory: about 200 bytes a profile.
+"""
+
+import functools
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+
+from tilework.errors import LimitError
+from tilework.model.counters import Counters, Tally
+from tilework.model.schedule import DEPTH, Schedule, Slice
+from tilework.runtime.limits import need_memory, tick
+
+Profile = tuple[int, Tally]  # the covered cells ahead as bits, and the copies used
+Ways = dict[Profile, int]
+Move = tuple[int, Tally]
+
+
+class OverBudget(LimitError):
+    """The problem is too large for the plain method to be the quick one."""
+
+
+class Walker:
+    """Walks one schedule. It gives up after `budget` profile moves."""
+
+    def __init__(self, schedule: Schedule, budget: float = math.inf) -> None:
+        self.schedule, self.budget = schedule, budget
+        slices = {piece for piece, _ in schedule.runs}
+        keys = [int(step.moves.max(initial=step.key)) for piece in slices for step in piece.steps]
+        self.breadth = max(keys, default=0) // DEPTH + 1
+        self.cells = functools.cache(self._cells)
+        self.tally_after = functools.cache(functools.partial(Counters.step, schedule.counters))
+
+    def _cells(self, piece: Slice) -> list[tuple[int, list[Move]]]:
+        """Each cell's bit, with the bits and the uses of the moves that start there."""
+
+        def bits(keys: list[int]) -> int:
+            return sum(1 << key % DEPTH * self.breadth + key // DEPTH for key in keys if key >= 0)
+
+        return [
+            (bits([step.key]), list(zip(map(bits, step.moves.tolist()), step.uses, strict=True)))
+            for step in piece.steps
+        ]
+
+    def start(self) -> Ways:
+        return {(0, self.schedule.counters.start): 1}
+
+    def visit(self, ways: Ways, cell: int, moves: list[Move]) -> Ways:
+        """Cover one cell in every way, unless it is covered already."""
+        self._spend(len(ways) * (1 + len(moves)))
+        after: Ways = defaultdict(int)
+        for index, ((covered, tally), count) in enumerate(ways.items()):
+            if index % 20_000 == 19_999:
+                tick()
+                need_memory(400 * len(after), "the reference method", "try --method sweep")
+            if covered & cell:
+                after[covered ^ cell, tally] += count
+                continue
+            for cells, use in moves:
+                if not covered & cells:
+                    used = self.tally_after(tally, use) if tally else tally
+                    if used is not None:
+                        after[covered ^ cells ^ cell, used] += count
+        return after
+
+    def cross(self, ways: Ways, piece: Slice, modulus: int | None = None) -> Ways:
+        """Visit a slice's cells, and make the profiles relative to the next slice."""
+        for cell, moves in self.cells(piece):
+            ways = self.visit(ways, cell, moves)
+        return {
+            (covered >> self.breadth, tally): count % modulus if modulus else count
+            for (covered, tally), count in ways.items()
+        }
+
+    def _spend(self, work: int) -> None:
+        tick()
+        self.budget -= work + 10
+        if self.budget < 0:
+            raise OverBudget
+
+
+def flush(ways: Ways) -> dict[Tally, int]:
+    """The counts of the profiles with nothing sticking out."""
+    return {tally: count for (covered, tally), count in ways.items() if not covered}
+
+
+def count(schedule: Schedule, modulus: int | None, budget: float = math.inf) -> list[int]:
+    if 10 * schedule.length > budget:
+        raise OverBudget
+    walker = Walker(schedule, budget)
+    ways, done, length = walker.start(), 0, schedule.length
+    for piece, repeats in schedule.runs:
+        for _ in range(repeats):
+            ways, done = walker.cross(ways, piece, modulus), done + 1
+            tick("counting", done / length)
+    return schedule.counters.totals(flush(ways), modulus)
+
+
+def strip_ways(walker: Walker, modulus: int | None) -> Iterator[Ways]:
+    """The counts by profile at lengths 0, 1, 2, ... of a strip, whose last run never ends."""
+    ways = walker.start()
+    for piece in walker.schedule.endless():
+        yield ways
+        ways = walker.cross(ways, piece, modulus)

@@ -1,0 +1,114 @@
+"""The transfer matrix of a strip, and its coupled equations, from the plain DP."""
+
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tilework.engines.reference import Profile, Walker, Ways, strip_ways
+from tilework.errors import LimitError
+from tilework.model.board import OPEN
+from tilework.model.orders import strip_schedules
+from tilework.model.problem import Problem
+from tilework.model.symmetry import cell_images, symmetries
+from tilework.runtime.native import Mask
+
+Sum = Counter[tuple[Profile, int]]  # (profile, how much shorter) -> factor
+
+
+@dataclass(frozen=True)
+class Equations:
+    """p(m) counts the tilings of m slices whose first are partly covered, as profile p shows."""
+
+    answer: Sum  # the strip's own count
+    right_sides: dict[Profile, Sum]
+
+
+class System:
+    """The profiles that lie on the way to some tiling, and one slice's step between them."""
+
+    def __init__(self, problem: Problem, most: int) -> None:
+        self.problem, self.axis = problem, problem.board.shape.index(OPEN)
+        schedule = next(strip_schedules(problem, as_typed=True))
+        self.walker, self.head = Walker(schedule), schedule.length - 1
+        self.section = tuple(side for side in problem.board.shape if side != OPEN)
+        self.depth = max(problem.tiles.reach[self.axis] - 1, 1)
+        self.walker.budget = 3000 * most
+        start = next(itertools.islice(strip_ways(self.walker, None), self.head, None))
+        steps: dict[Profile, Ways] = {}
+        queue, seen = list(start), set(start)
+        for profile in queue:
+            steps[profile] = self.walker.cross({profile: 1}, schedule.runs[-1][0])
+            queue += sorted(steps[profile].keys() - seen)
+            seen |= steps[profile].keys()
+            if len(queue) > most:
+                raise LimitError(f"this strip has more than {most:,} profiles, too many to show")
+        live = self._live(steps)
+        self.start = {p: ways for p, ways in start.items() if p in live}
+        self.steps = {
+            p: {q: n for q, n in steps[p].items() if q in live} for p in queue if p in live
+        }
+
+    def is_flush(self, profile: Profile) -> bool:
+        return not profile[0] and self.problem.counters.accepts(profile[1])
+
+    def _live(self, steps: dict[Profile, Ways]) -> set[Profile]:
+        earlier = defaultdict(list)
+        for profile, following in steps.items():
+            for other in following:
+                earlier[other].append(profile)
+        queue = list(filter(self.is_flush, steps))
+        live = set(queue)
+        for profile in queue:
+            queue += [other for other in earlier[profile] if other not in live]
+            live.update(earlier[profile])
+        return live
+
+    def picture(self, profile: Profile) -> Mask:
+        """The covered cells of the next slices, with the axes as typed."""
+        covered = np.zeros((self.depth, int(np.prod(self.section))), dtype=bool)
+        for bit in range(profile[0].bit_length()):
+            if profile[0] >> bit & 1:
+                covered[divmod(bit, self.walker.breadth)] = True
+        return np.moveaxis(covered.reshape(self.depth, *self.section), 0, self.axis)
+
+    def _merger(self) -> Callable[[Profile], Profile]:
+        """Sends each profile to the first of its mirror images."""
+        board, tiles = self.problem.board, self.problem.tiles
+        shape = tuple(self.depth if side == OPEN else side for side in board.shape)
+        block = replace(board, shape=shape, holes=frozenset())
+        cells = np.argwhere(block.mask)
+        maps = [
+            cell_images(symmetry, block, cells)
+            for symmetry in symmetries(block, tiles)
+            if (symmetry.motion.axes[self.axis], symmetry.motion.signs[self.axis]) == (self.axis, 1)
+            and (tiles.unlimited or symmetry.tiles == tuple(range(len(tiles.tiles))))
+        ]
+        firsts: dict[object, Profile] = {}
+        merged = {}
+        for profile in self.steps:
+            picture = self.picture(profile)
+            key = min(picture[image].tobytes() for image in maps), profile[1]
+            merged[profile] = firsts.setdefault(key, profile)
+        return merged.__getitem__
+
+    def equations(self) -> Equations:
+        merged = self._merger()
+
+        def as_sum(ways: Ways, shorter: int) -> Sum:
+            total: Sum = Counter()
+            for profile, factor in ways.items():
+                total[merged(profile), shorter] += factor
+            return total
+
+        answer = as_sum(self.start, self.head)
+        sides = {p: as_sum(ways, 1) for p, ways in self.steps.items() if merged(p) == p}
+        for profile in reversed(list(sides)):
+            if len(sides[profile]) == 1 and not self.is_flush(profile):
+                (((onward, delay), factor),) = sides.pop(profile).items()
+                for total in (answer, *sides.values()):
+                    for _, shorter in [term for term in total if term[0] == profile]:
+                        total[onward, shorter + delay] += factor * total.pop((profile, shorter))
+        return Equations(answer, sides)

@@ -1,0 +1,252 @@
+"""Kernels on zero-suppressed decision diagrams.
+
+Node 0 is the empty set and node 1 holds the empty profile alone. Any other node splits its set by
+one key: `low` without it, `high` with it. Keys rise downwards, and children have lower numbers.
+"""
+
+import math
+from typing import NamedTuple
+
+from tilework.runtime.native import F64, I32, I64, Kernel, helper
+
+LAST_KEY = 2**63 - 1  # the key of nodes 0 and 1
+_MIX = 0x2545F4914F6CDD1D
+_NODE = 0xFFFFFFFF
+
+
+class Nodes(NamedTuple):
+    keys: I64
+    low: I32
+    high: I32
+    sizes: F64  # profiles in each node's set; exact wherever a vector could be that long
+
+
+class Moves(NamedTuple):
+    cell: int
+    keys: I64  # [move, k]
+    number: int
+    width: int
+    kinds: I32  # moves that use the same copies are of one kind; kind 0 uses none
+
+
+class Room(NamedTuple):
+    """Scratch space for `size` states. A state is a sorted list of threads."""
+
+    size: int
+    threads: I64  # two levels of `4 * size`, then the opened threads of one state
+    starts: I32  # two levels of `size`
+    children: I32  # [state, bit]; -1 is the empty set
+    levels: I64  # pairs of (key, first state)
+    table: I32
+    nodes: I32  # the node that each state reduces to
+
+
+# A thread follows one move down the old diagram: it is `pointer << 32 | node`. Pointer 0 has nothing
+# left to cover, 1 + i is to cover keys[i] next, the next one skips a cell that is already covered,
+# and those after it stand for all moves of one kind, before any of them has begun.
+
+
+@helper
+def _next_key(moves: Moves, pointer: int, first_key: int) -> int:
+    skip = moves.number * moves.width + 1
+    if pointer == 0:
+        return LAST_KEY
+    if pointer < skip:
+        return int(moves.keys[pointer - 1])
+    return moves.cell if pointer == skip else first_key
+
+
+@helper
+def _open(moves: Moves, room: Room, start: int, end: int, to: int) -> int:
+    """Turn each thread for a kind into one for each move. Returns their end, or -1."""
+    skip = moves.number * moves.width + 1
+    for index in range(start, end):
+        if to + moves.number + 1 >= 12 * room.size:
+            return -1
+        node, kind = room.threads[index] & _NODE, (room.threads[index] >> 32) - skip - 1
+        for move in range(moves.number):
+            if moves.kinds[move] == kind:
+                room.threads[to] = (1 + move * moves.width) << 32 | node
+                to += 1
+        if kind == 0:
+            room.threads[to] = skip << 32 | node
+            to += 1
+    return to
+
+
+@helper
+def _follow(old: Nodes, moves: Moves, thread: int, key: int, bit: int) -> int:
+    """The thread after the new profile shows `bit` at `key`, or 0 if it ends there."""
+    pointer, node = thread >> 32, thread & _NODE
+    had = bit
+    if pointer and _next_key(moves, pointer, LAST_KEY) == key:
+        if bit != (key != moves.cell):
+            return 0
+        had = 1 if pointer > moves.number * moves.width else 0
+        more = not had and pointer % moves.width != 0 and moves.keys[pointer] >= 0
+        pointer = pointer + 1 if more else 0
+    if old.keys[node] == key:
+        node = old.high[node] if had else old.low[node]
+    elif had:
+        return 0
+    return pointer << 32 | node if node else 0
+
+
+@helper
+def _insert(threads: I64, start: int, end: int, thread: int) -> int:
+    """Add to a sorted list without repeats, and return its new end."""
+    at = end
+    while at > start and threads[at - 1] > thread:
+        at -= 1
+    if at > start and threads[at - 1] == thread:
+        return end
+    for index in range(end, at, -1):
+        threads[index] = threads[index - 1]
+    threads[at] = thread
+    return end + 1
+
+
+@helper
+def _clear_table(table: I32, entries: int) -> int:
+    size = 4
+    while size < 2 * entries:
+        size *= 2
+    for slot in range(size):
+        table[slot] = -1
+    return size - 1
+
+
+@helper
+def _state_number(room: Room, base: int, count: int, end: int, mask: int) -> int:
+    """The number in its level of the state that ends at `end`; `count` if it is new."""
+    start = room.starts[base + count]
+    code = 0
+    for index in range(start, end):
+        code = (code ^ room.threads[index] ^ code >> 29) * _MIX
+    slot = code >> 32 & mask
+    while room.table[slot] >= 0:
+        other = room.starts[base + room.table[slot]]
+        same = room.starts[base + room.table[slot] + 1] - other == end - start
+        index = 0
+        while same and index < end - start:
+            same = room.threads[other + index] == room.threads[start + index]
+            index += 1
+        if same:
+            return int(room.table[slot])
+        slot = (slot + 1) & mask
+    room.table[slot] = count
+    return count
+
+
+@helper
+def _split_level(
+    old: Nodes, moves: Moves, room: Room, level: int, count: int, opening: bool
+) -> int:
+    """Make the children of one level's states. Returns how many there are, or -1."""
+    key, first = room.levels[2 * level], room.levels[2 * level + 1]
+    here, there = level % 2 * room.size, (level + 1) % 2 * room.size
+    mask, made = _clear_table(room.table, 2 * count), 0
+    room.starts[there] = 4 * there
+    for state in range(count):
+        start, end = int(room.starts[here + state]), int(room.starts[here + state + 1])
+        if opening:
+            start, end = 8 * room.size, _open(moves, room, start, end, 8 * room.size)
+        for bit in range(2):
+            to = stop = int(room.starts[there + made])
+            if end < 0 or to + end - start >= 4 * (there + room.size):
+                return -1
+            for index in range(start, end):
+                thread = _follow(old, moves, room.threads[index], key, bit)
+                if thread:
+                    stop = _insert(room.threads, to, stop, thread)
+            child = -1
+            if stop > to:
+                child = _state_number(room, there, made, stop, mask)
+                if child == made:
+                    made += 1
+                    room.starts[there + made] = stop
+                child += first + count
+            room.children[2 * (first + state) + bit] = child
+    return made
+
+
+@helper
+def _reduce(room: Room, levels: int, new: Nodes) -> int:
+    """Merge equal states from the bottom up. Equal sets come out as equal arrays."""
+    for node in range(2):
+        new.keys[node], new.low[node], new.high[node], new.sizes[node] = LAST_KEY, 0, 0, node
+    made = 2
+    for level in range(levels - 1, -1, -1):
+        first, last = room.levels[2 * level + 1], room.levels[2 * level + 3]
+        mask = _clear_table(room.table, last - first)
+        for state in range(first, last):
+            without, within = room.children[2 * state], room.children[2 * state + 1]
+            low = room.nodes[without] if without >= 0 else 0
+            high = room.nodes[within] if within >= 0 else 0
+            node = low
+            if high:
+                slot = (low << 32 | high) * _MIX >> 32 & mask
+                node = room.table[slot]
+                while node >= 0 and (new.low[node] != low or new.high[node] != high):
+                    slot = (slot + 1) & mask
+                    node = room.table[slot]
+                if node < 0:
+                    node = room.table[slot] = made
+                    new.keys[node], new.low[node], new.high[node] = (
+                        room.levels[2 * level],
+                        low,
+                        high,
+                    )
+                    new.sizes[node] = min(new.sizes[low] + new.sizes[high], 1e290)
+                    made += 1
+            room.nodes[state] = node
+    return made
+
+
+@Kernel
+def visit(old: Nodes, moves: Moves, room: Room, roots: int, new: Nodes) -> int:
+    """The diagram after one cell, by the subset construction. Returns its nodes, or -1 for room.
+
+    The first `roots` states are in `room` at the start, and their nodes at the end.
+    """
+    first_key = moves.cell
+    for move in range(moves.number):
+        first_key = min(first_key, moves.keys[move * moves.width])
+    level, first, count = 0, 0, roots
+    while True:
+        key, here = LAST_KEY, level % 2 * room.size
+        for index in range(room.starts[here], room.starts[here + count]):
+            thread = room.threads[index]
+            key = min(key, old.keys[thread & _NODE], _next_key(moves, thread >> 32, first_key))
+        room.levels[2 * level], room.levels[2 * level + 1] = key, first
+        if key == LAST_KEY:
+            break
+        if first + 3 * count + 2 >= room.size:
+            return -1
+        first, count = first + count, _split_level(old, moves, room, level, count, key == first_key)
+        if count < 0:
+            return -1
+        level += 1
+    for state in range(first, first + count):
+        room.nodes[state] = 1
+    return _reduce(room, level, new)
+
+
+@Kernel
+def survey(nodes: Nodes, count: int, reaching: F64, levels: I64, bits: F64, widths: F64) -> int:
+    """Add up each level's nodes, and its entropy in bits when all profiles are equally likely.
+
+    `reaching` starts with the chance of each root, and zero elsewhere.
+    """
+    level = 0
+    for node in range(count - 1, 1, -1):
+        while levels[level] < nodes.keys[node]:
+            level += 1
+        share = nodes.sizes[nodes.high[node]] / nodes.sizes[node]
+        reaching[nodes.high[node]] += reaching[node] * share
+        reaching[nodes.low[node]] += reaching[node] * (1 - share)
+        widths[level] += 1
+        if share < 1:
+            entropy = share * math.log2(share) + (1 - share) * math.log2(1 - share)
+            bits[level] -= reaching[node] * entropy
+    return 0

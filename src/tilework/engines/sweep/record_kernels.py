@@ -1,0 +1,228 @@
+"""Kernels that cut a slice into stretches, form groups, and record each group's additions."""
+
+import math
+from typing import NamedTuple
+
+from tilework.runtime.native import F64, I8, I32, I64, Kernel, helper
+
+
+class Survey(NamedTuple):
+    """A slice's diagrams, before each cell and after the last."""
+
+    cells: int
+    levels: int
+    touched: I8  # [cell, level]
+    bits: F64  # [cell, level] entropy
+    widths: F64  # [cell, level] nodes
+    sizes: F64  # [cell] profiles
+    additions: F64  # [cell] a guess at the additions for each profile
+    passes: float  # how many vectors will go through the plans
+
+
+@helper
+def _cost(survey: Survey, first: int, last: int, active: I8, cuts: I64, at: int) -> float:
+    """Estimated nanoseconds for one stretch. Writes its prefix's start and end, and its suffix's start."""
+    row = first * survey.levels
+    gap_start, gap, prefix, suffix_start = 0, 0.0, -1.0, 0
+    for level in range(survey.levels):
+        if active[level]:
+            if gap > prefix:
+                prefix, cuts[at], cuts[at + 1] = gap, gap_start, level
+            gap_start, gap, suffix_start = level + 1, 0.0, level + 1
+        else:
+            gap += survey.bits[row + level]
+    cuts[at + 2] = suffix_start
+    above, below = 1.0, 1.0
+    for level in range(max(cuts[at + 1] - 2, 0), cuts[at + 1]):
+        above = max(above, min(2 * survey.widths[row + level], math.exp2(prefix)))
+    for level in range(suffix_start, min(suffix_start + 2, survey.levels)):
+        below = max(below, survey.widths[row + level])
+    passive = math.exp2(prefix + gap)
+    groups = above * min(below, math.exp2(gap))
+    profiles, additions, peak = 0.0, 0.0, survey.sizes[first]
+    for cell in range(first, last):
+        profiles += survey.sizes[cell + 1]
+        additions += survey.sizes[cell + 1] * survey.additions[cell]
+        peak = max(peak, survey.sizes[cell + 1])
+    rows = peak / passive
+    adding = (1.0 + min(rows / 4000, 6.0)) / min(passive / groups, 16.0)
+    moving = (0.15 if gap > 5 else 0.45) + (0.25 if peak > 2e6 else 0.0) + min(rows / 4e4, 1.0)
+    ends = survey.sizes[first] + survey.sizes[last]
+    planning = (profiles + additions) / passive * (8 * groups + 40) + 120 * above * rows
+    planning += 20 * (math.exp2(gap) * (below + above) + math.exp2(prefix)) + 6e5
+    return float(planning + survey.passes * (additions * adding + ends * moving + 1e4))
+
+
+@Kernel
+def choose_stretches(survey: Survey, active: I8, totals: F64, choices: I64) -> int:
+    """The cheapest cut of a slice. choices[4 * end] is that stretch's first cell, then its cuts."""
+    spare = 4 * (survey.cells + 1)
+    totals[0] = 0
+    for last in range(1, survey.cells + 1):
+        totals[last] = math.inf
+        for level in range(survey.levels):
+            active[level] = 0
+        for first in range(last - 1, max(last - 65, -1), -1):
+            for level in range(survey.levels):
+                active[level] |= survey.touched[first * survey.levels + level]
+            total = totals[first] + _cost(survey, first, last, active, choices, spare)
+            if total < totals[last] or first == last - 1:
+                totals[last], choices[4 * last] = total, first
+                for index in range(3):
+                    choices[4 * last + 1 + index] = choices[spare + index]
+    return 0
+
+
+class Ports(NamedTuple):
+    """A port is the rows of one prefix class and one side that share their first and last nodes."""
+
+    by_class: I64  # [class, side] its first port
+    rows: I64  # [port] its first row
+    ends: I32  # [port] the node where its suffix starts
+    end_count: int
+    holds: I8  # [suffix class, end]
+
+
+@Kernel
+def group_suffixes(ports: Ports, classes: int, suffixes: int, renumber: I32, groups: I32) -> int:
+    """groups[class, suffix class]: equal where the same ports are open, and 0 where none is."""
+    total = 0
+    for own in range(classes):
+        row, count = own * suffixes, 1
+        for port in range(ports.by_class[2 * own], ports.by_class[2 * own + 1]):
+            for index in range(2 * count):
+                renumber[index] = -1
+            renumber[0], count = 0, 1
+            for suffix in range(suffixes):
+                pair = 2 * groups[row + suffix]
+                pair += ports.holds[suffix * ports.end_count + ports.ends[port]]
+                if renumber[pair] < 0:
+                    renumber[pair] = count
+                    count += 1
+                groups[row + suffix] = renumber[pair]
+        for suffix in range(suffixes):
+            if groups[row + suffix]:
+                groups[row + suffix] += total
+        total += count - 1
+    return total
+
+
+class Graph(NamedTuple):
+    """Active patterns, numbered cell by cell through a stretch, and which lead to which."""
+
+    finals: int  # patterns from this number on come after the last cell
+    starts: I64
+    targets: I32  # -1 where the target dies within the stretch
+    of_row: I32  # the pattern of each port's rows
+
+
+@Kernel
+def prune(graph: Graph, alive: I8) -> int:
+    for pattern in range(graph.finals - 1, -1, -1):
+        alive[pattern] = 0
+        for edge in range(graph.starts[pattern], graph.starts[pattern + 1]):
+            target = graph.targets[edge]
+            if target >= graph.finals or alive[target]:
+                alive[pattern] = 1
+            else:
+                graph.targets[edge] = -1
+    return 0
+
+
+class Slots(NamedTuple):
+    """Where each pattern's counts lie. Patterns with equal counts share a slot, with no copying."""
+
+    of_pattern: I32  # -1 between groups
+    users: I32
+    free: I32
+    queue: I32
+
+
+class Tape(NamedTuple):
+    """Recorded groups. `used` says how much of each array is full."""
+
+    ports: I32
+    additions: I32  # (sum, one, other) slots
+    results: I32  # the slot of each outgoing row
+    used: I64
+
+
+@helper
+def _record_additions(graph: Graph, slots: Slots, tape: Tape, queued: int) -> int:
+    """Run the DP on slots instead of counts. Returns the number of slots."""
+    count, free, head, at = queued, 0, 0, tape.used[1]
+    while head < queued and slots.queue[head] < graph.finals:
+        pattern = slots.queue[head]
+        source, head = slots.of_pattern[pattern], head + 1
+        slots.of_pattern[pattern] = -1
+        for edge in range(graph.starts[pattern], graph.starts[pattern + 1]):
+            target = graph.targets[edge]
+            if target < 0:
+                continue
+            old = total = int(slots.of_pattern[target])
+            if old < 0:
+                slots.of_pattern[target], slots.queue[queued] = source, target
+                slots.users[source] += 1
+                queued += 1
+                continue
+            if slots.users[old] > 1:
+                slots.users[old] -= 1
+                if free:
+                    free -= 1
+                    total = slots.free[free]
+                else:
+                    total, count = count, count + 1
+                slots.users[total], slots.of_pattern[target] = 1, total
+            tape.additions[at], tape.additions[at + 1], tape.additions[at + 2] = total, old, source
+            at += 3
+        slots.users[source] -= 1
+        if slots.users[source] == 0:
+            slots.free[free] = source
+            free += 1
+    tape.used[1] = at
+    return count
+
+
+@Kernel
+def record(
+    ports: Ports,
+    graph: Graph,
+    slots: Slots,
+    tape: Tape,
+    room: I64,
+    members: I64,
+    count: int,
+    sizes: I64,
+) -> int:
+    """Record groups, each a (class, suffix class) of `members`, until the tape passes `room`.
+
+    sizes[group] gets its incoming ports, outgoing ports, additions, results and slots.
+    """
+    for group in range(count):
+        if tape.used[0] > room[0] or tape.used[1] > room[1] or tape.used[2] > room[2]:
+            return group
+        own, holds = members[2 * group], members[2 * group + 1] * ports.end_count
+        additions, results, queued = tape.used[1], tape.used[2], 0
+        for side in range(2):
+            first = tape.used[0]
+            for port in range(ports.by_class[2 * own + side], ports.by_class[2 * own + side + 1]):
+                if not ports.holds[holds + ports.ends[port]]:
+                    continue
+                tape.ports[tape.used[0]] = port
+                tape.used[0] += 1
+                for row in range(ports.rows[port], ports.rows[port + 1]):
+                    pattern = graph.of_row[row]
+                    if side == 0:
+                        slots.of_pattern[pattern], slots.users[queued] = queued, 1
+                        slots.queue[queued] = pattern
+                        queued += 1
+                    else:
+                        tape.results[tape.used[2]] = slots.of_pattern[pattern]
+                        tape.used[2] += 1
+                        slots.of_pattern[pattern] = -1
+            sizes[5 * group + side] = tape.used[0] - first
+            if side == 0:
+                sizes[5 * group + 4] = _record_additions(graph, slots, tape, queued)
+        sizes[5 * group + 2] = tape.used[1] - additions
+        sizes[5 * group + 3] = tape.used[2] - results
+    return count

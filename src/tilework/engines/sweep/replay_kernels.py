@@ -1,0 +1,265 @@
+"""The kernel that does the counting: gather rows, replay additions over SIMD lanes, scatter rows.
+
+A lane is one (plane, prefix, suffix). A plane is a whole vector, with its own modulus.
+"""
+
+import math
+from typing import NamedTuple
+
+from tilework.runtime.lanes import add_logs, add_residues, copy_lanes, prefetch
+from tilework.runtime.native import F64, I32, I64, Kernel, helper, inlined
+
+RESIDUES, LOGS, LIMBS = range(3)
+LIMB_BITS = 30
+WIDE_SLOTS = 3000  # up to here, 64 lanes of every slot stay in the second-level cache
+# The columns of Tables.groups.
+PREFIX, PREFIXES, SUFFIX, SUFFIXES, PORT, PORTS_IN, PORTS_OUT = range(7)
+ADDITION, ADDITIONS, RESULT, SLOTS, COLUMNS = range(7, 12)
+_BLOCK = 32  # rows moved together, so that lanes far apart still fill whole cache lines
+
+
+class Tables(NamedTuple):
+    group_count: int
+    groups: I64
+    costs: F64  # [group] the share of the work before it
+    group_ports: I32
+    ports: I64  # [port] first row, end row, start in prefix_offsets, start in suffix_offsets
+    row_offsets: I64
+    prefix_offsets: I64
+    suffix_offsets: I64
+    suffixes: I32
+    additions: I32
+    results: I32
+
+
+class Vectors(NamedTuple):
+    kind: int
+    planes: int
+    limbs: int  # planes that make one number; 1 unless the kind is LIMBS
+    moduli: I32  # [plane], or the limbs of the one modulus
+    source: I32
+    source_size: int
+    target: I32
+    target_size: int
+
+
+class Scratch(NamedTuple):
+    rows: I32  # [limb, slot, lane]
+    moduli: I32  # [lane]
+    carries: I32  # [2, lane]
+    planes: I64  # [lane]
+    prefixes: I64
+    suffixes: I64
+    addresses: I64
+    runs: I64  # the first lane of each run of neighbouring addresses
+
+
+class Batch(NamedTuple):
+    group: int  # where its row of Tables.groups starts
+    lanes: int
+    width: int
+    base: int  # of the limb, in Scratch.rows
+
+
+@helper
+def _name_lanes(
+    tables: Tables, vectors: Vectors, scratch: Scratch, batch: Batch, first: int
+) -> None:
+    groups, group = tables.groups, batch.group
+    prefixes, suffixes = groups[group + PREFIXES], groups[group + SUFFIXES]
+    suffix, prefix = first % suffixes, first // suffixes % prefixes
+    plane = first // suffixes // prefixes
+    for lane in range(batch.lanes):
+        scratch.planes[lane], scratch.moduli[lane] = plane, vectors.moduli[plane]
+        scratch.prefixes[lane] = groups[group + PREFIX] + prefix
+        scratch.suffixes[lane] = tables.suffixes[groups[group + SUFFIX] + suffix]
+        suffix += 1
+        if suffix == suffixes:
+            suffix, prefix = 0, prefix + 1
+            if prefix == prefixes:
+                prefix, plane = 0, plane + 1
+
+
+@inlined
+def _find_runs(
+    tables: Tables, scratch: Scratch, lanes: int, port: int, size: int, base: int
+) -> int:
+    prefix, suffix = tables.ports[port + 2], tables.ports[port + 3]
+    runs, expected = 0, -1
+    for lane in range(lanes):
+        address = base + scratch.planes[lane] * size
+        address += tables.prefix_offsets[prefix + scratch.prefixes[lane]]
+        address += tables.suffix_offsets[suffix + scratch.suffixes[lane]]
+        scratch.addresses[lane], scratch.runs[runs] = address, lane
+        runs += address != expected
+        expected = address + 1
+    scratch.runs[runs] = lanes
+    return runs
+
+
+@inlined
+def _copy_run(target: I32, to: int, source: I32, start: int, length: int) -> None:
+    """The last step overlaps the one before, so no run needs a scalar tail."""
+    if length >= 16:
+        lane = 0
+        while lane < length - 16:
+            copy_lanes(target, to + lane, source, start + lane, 16)
+            lane += 16
+        copy_lanes(target, to + length - 16, source, start + length - 16, 16)
+    elif length >= 8:
+        copy_lanes(target, to, source, start, 8)
+        copy_lanes(target, to + length - 8, source, start + length - 8, 8)
+    elif length >= 4:
+        copy_lanes(target, to, source, start, 4)
+        copy_lanes(target, to + length - 4, source, start + length - 4, 4)
+    else:
+        copy_lanes(target, to, source, start, 2)
+        copy_lanes(target, to + length - 2, source, start + length - 2, 2)
+
+
+@inlined
+def _move(
+    tables: Tables, scratch: Scratch, batch: Batch, vector: I32, size: int, limb: int, inward: bool
+) -> None:
+    """Gather a batch's rows from `vector`, or scatter its results there."""
+    groups, group, width, rows = tables.groups, batch.group, batch.width, scratch.rows
+    first_port = groups[group + PORT] + (0 if inward else groups[group + PORTS_IN])
+    done = 0 if inward else groups[group + RESULT]
+    for index in range(
+        first_port, first_port + groups[group + (PORTS_IN if inward else PORTS_OUT)]
+    ):
+        port = 4 * tables.group_ports[index]
+        runs = _find_runs(tables, scratch, batch.lanes, port, size, limb * size)
+        first_row, end_row = tables.ports[port], tables.ports[port + 1]
+        shift = done - first_row
+        for block in range(first_row, end_row, _BLOCK):
+            for run in range(runs):
+                lane = scratch.runs[run]
+                length, address = scratch.runs[run + 1] - lane, scratch.addresses[lane]
+                lane += batch.base
+                row, end = block, min(block + _BLOCK, end_row)
+                while length == 1 and row < end:
+                    if inward:
+                        rows[(shift + row) * width + lane] = vector[
+                            address + tables.row_offsets[row]
+                        ]
+                    else:
+                        slot = tables.results[shift + row]
+                        vector[address + tables.row_offsets[row]] = rows[slot * width + lane]
+                    row += 1
+                while row < end:
+                    at = address + tables.row_offsets[row]
+                    ahead = address + tables.row_offsets[row + 8]
+                    for line in range(0, length + 15, 16):
+                        prefetch(vector, ahead + line)
+                    if inward:
+                        _copy_run(rows, (shift + row) * width + lane, vector, at, length)
+                    else:
+                        _copy_run(
+                            vector, at, rows, tables.results[shift + row] * width + lane, length
+                        )
+                    row += 1
+        done += end_row - first_row
+
+
+@inlined
+def _add(tables: Tables, scratch: Scratch, group: int, width: int, logs: bool) -> None:
+    first, rows, tape = tables.groups[group + ADDITION], scratch.rows, tables.additions
+    for at in range(first, first + tables.groups[group + ADDITIONS], 3):
+        to, a, b = tape[at] * width, tape[at + 1] * width, tape[at + 2] * width
+        if width == 4 and logs:
+            add_logs(rows, to, a, b, 4)
+        elif width == 4:
+            add_residues(rows, to, a, b, scratch.moduli, 0, 4)
+        else:
+            for lane in range(0, width, 16):
+                if logs:
+                    add_logs(rows, to + lane, a + lane, b + lane, 16)
+                else:
+                    add_residues(rows, to + lane, a + lane, b + lane, scratch.moduli, lane, 16)
+
+
+@helper
+def _add_limbs(tables: Tables, vectors: Vectors, scratch: Scratch, batch: Batch) -> None:
+    """Add and subtract the modulus, then add it back in the lanes that went below zero."""
+    first, rows, tape = tables.groups[batch.group + ADDITION], scratch.rows, tables.additions
+    width, carries, mask = batch.width, scratch.carries, (1 << LIMB_BITS) - 1
+    stride = tables.groups[batch.group + SLOTS] * width
+    for at in range(first, first + tables.groups[batch.group + ADDITIONS], 3):
+        for lane in range(batch.lanes):
+            carries[lane] = 0
+        for limb in range(vectors.limbs):
+            base, part = limb * stride, vectors.moduli[limb]
+            to, a, b = (
+                base + tape[at] * width,
+                base + tape[at + 1] * width,
+                base + tape[at + 2] * width,
+            )
+            for lane in range(batch.lanes):
+                total = rows[a + lane] + rows[b + lane] + carries[lane] - part
+                rows[to + lane], carries[lane] = total & mask, total >> LIMB_BITS
+        for lane in range(batch.lanes):
+            carries[64 + lane] = 0
+        for limb in range(vectors.limbs):
+            to, part = limb * stride + tape[at] * width, vectors.moduli[limb]
+            for lane in range(batch.lanes):
+                total = rows[to + lane] + (part & carries[lane]) + carries[64 + lane]
+                rows[to + lane], carries[64 + lane] = total & mask, total >> LIMB_BITS
+
+
+@helper
+def _run_batch(
+    tables: Tables, vectors: Vectors, scratch: Scratch, group: int, lanes: int, width: int
+) -> None:
+    stride = tables.groups[group + SLOTS] * width
+    for limb in range(vectors.limbs):
+        batch = Batch(group, lanes, width, limb * stride)
+        _move(tables, scratch, batch, vectors.source, vectors.source_size, limb, True)
+    if vectors.kind == LIMBS:
+        _add_limbs(tables, vectors, scratch, Batch(group, lanes, width, 0 * stride))
+    elif vectors.kind == LOGS:
+        _add(tables, scratch, group, width, True)
+    elif width == 4:
+        _add(tables, scratch, group, 4, False)
+    elif width == 16:
+        _add(tables, scratch, group, 16, False)
+    else:
+        _add(tables, scratch, group, 64, False)
+    for limb in range(vectors.limbs):
+        batch = Batch(group, lanes, width, limb * stride)
+        _move(tables, scratch, batch, vectors.target, vectors.target_size, limb, False)
+
+
+@Kernel
+def replay(tables: Tables, vectors: Vectors, scratch: Scratch, low: float, high: float) -> int:
+    """Do the share of a plan's work from `low` to `high`. Shares write to different places."""
+    for index in range(tables.group_count):
+        before, after, group = tables.costs[index], tables.costs[index + 1], index * COLUMNS
+        if after <= low or before >= high:
+            continue
+        lanes = tables.groups[group + PREFIXES] * tables.groups[group + SUFFIXES]
+        lanes *= vectors.planes // vectors.limbs
+        roomy = tables.groups[group + SLOTS] * vectors.limbs <= WIDE_SLOTS
+        width = 4 if lanes <= 4 else 64 if lanes > 32 and roomy else 16
+        batches = (lanes + width - 1) // width
+        first = math.ceil(batches * max((low - before) / (after - before), 0.0))
+        last = math.ceil(batches * min((high - before) / (after - before), 1.0))
+        for lane in range(first * width, last * width, width):
+            filled = min(width, lanes - lane)
+            _name_lanes(tables, vectors, scratch, Batch(group, filled, width, 0 * lane), lane)
+            _run_batch(tables, vectors, scratch, group, filled, width)
+    return 0
+
+
+@Kernel
+def add_multiple(total: I32, vector: I32, size: int, planes: int, factors: I64, moduli: I32) -> int:
+    """total += factor * vector, in each plane modulo its own modulus."""
+    for plane in range(planes):
+        modulus, factor = int(moduli[plane]), factors[plane]
+        # With this reciprocal the quotient is at most one too low, so the sum is below 3 moduli.
+        scaled = (factor << 31) // modulus
+        for index in range(plane * size, (plane + 1) * size):
+            value = total[index] + vector[index] * factor - (vector[index] * scaled >> 31) * modulus
+            value -= modulus if value >= modulus else 0
+            total[index] = value - (modulus if value >= modulus else 0)
+    return 0

@@ -1,0 +1,184 @@
+"""Kernels that turn diagrams into tables of patterns and offsets, and a pattern into its successors.
+
+A *pattern* is some `words` of bits, one for each active key. With limits on copies, the low half
+of its first word numbers its tally.
+"""
+
+from typing import NamedTuple
+
+from tilework.runtime.native import F64, I32, I64, Kernel, helper
+
+_MIX = 0x2545F4914F6CDD1D
+_LAST_KEY = 2**63 - 1
+
+
+class Forest(NamedTuple):
+    """The nodes of two diagrams, numbered together."""
+
+    keys: I64
+    low: I32
+    high: I32
+    sizes: I64
+    bits: I32  # the bit of a pattern that stands for each node's key
+
+
+class Paths(NamedTuple):
+    words: int
+    patterns: I64
+    offsets: I64  # how much of a profile's rank the path accounts for
+    ends: I32
+
+
+class Choices(NamedTuple):
+    """The moves at one cell, on patterns."""
+
+    words: int
+    cell: int  # its bit
+    number: int
+    masks: I64  # [move, word]
+    tally_mask: int
+    kinds: I32  # [move] where its row of `tallies` starts
+    tallies: I32  # [kind, tally] the tally after the move; -1 past a limit
+
+
+@Kernel
+def count_paths(forest: Forest, nodes: int, stop: int, counts: F64) -> int:
+    """For each node, its paths down to the first key that is `stop` or later."""
+    counts[0] = 0
+    for node in range(1, nodes):
+        ended = forest.keys[node] >= stop
+        counts[node] = 1.0 if ended else counts[forest.low[node]] + counts[forest.high[node]]
+    return 0
+
+
+@Kernel
+def extend_paths(forest: Forest, old: Paths, count: int, stop: int, stack: I64, new: Paths) -> int:
+    """Continue each path in every way down to `stop`, in order of rank."""
+    words, made = old.words, 0
+    frame = words + 2
+    for path in range(count):
+        stack[0], stack[1], top = old.ends[path], old.offsets[path], 0
+        for word in range(words):
+            stack[2 + word] = old.patterns[path * words + word]
+        while top >= 0:
+            node = stack[top]
+            if node == 0:
+                top -= frame
+            elif forest.keys[node] >= stop:
+                new.ends[made], new.offsets[made] = node, stack[top + 1]
+                for word in range(words):
+                    new.patterns[made * words + word] = stack[top + 2 + word]
+                made, top = made + 1, top - frame
+            else:
+                # The high branch takes this frame, and the low one goes on top to be first.
+                for index in range(1, frame):
+                    stack[top + frame + index] = stack[top + index]
+                stack[top], stack[top + frame] = forest.high[node], forest.low[node]
+                stack[top + 1] += forest.sizes[forest.low[node]]
+                stack[top + 2 + (forest.bits[node] >> 6)] |= 1 << (forest.bits[node] & 63)
+                top += frame
+    return made
+
+
+@Kernel
+def list_passive(forest: Forest, count: int, stop: int, stack: I64, room: int, found: Paths) -> int:
+    """List the patterns down to `stop` that lead anywhere from the `count` nodes on `stack`.
+
+    For each, and each of those nodes, give the offset and the node reached: 0 for none.
+    Returns how many patterns there are, or -1 if more than `room`.
+    """
+    frame, top, made = 2 * count, 0, 0
+    while top >= 0:
+        key, alive = _LAST_KEY, 0
+        for index in range(top, top + count):
+            key, alive = min(key, forest.keys[stack[index]]), alive | stack[index]
+        if alive and key < stop:
+            for index in range(top, top + count):
+                node = stack[index]
+                splits = forest.keys[node] == key
+                stack[index + frame] = forest.low[node] if splits else node
+                stack[index + frame + count] = stack[index + count]
+                stack[index] = forest.high[node] if splits else 0
+                stack[index + count] += forest.sizes[forest.low[node]]
+            top += frame
+            continue
+        if alive:
+            if made == room:
+                return -1
+            for index in range(count):
+                found.ends[made * count + index] = stack[top + index]
+                found.offsets[made * count + index] = stack[top + count + index]
+            made += 1
+        top -= frame
+    return made
+
+
+@helper
+def _same_row(rows: I64, a: int, b: int, words: int) -> bool:
+    word = 0
+    while word < words and rows[a * words + word] == rows[b * words + word]:
+        word += 1
+    return word == words
+
+
+@Kernel
+def number_rows(
+    rows: I64, count: int, words: int, table: I32, mask: int, numbers: I32, firsts: I32
+) -> int:
+    """Give equal rows equal numbers, in order of appearance. `table` starts as all -1."""
+    made = 0
+    for row in range(count):
+        code = 0
+        for word in range(words):
+            code = (code ^ code >> 29 ^ rows[row * words + word]) * _MIX
+        slot = ((code ^ code >> 32) * _MIX) >> 32 & mask
+        while table[slot] >= 0 and not _same_row(rows, table[slot], row, words):
+            slot = (slot + 1) & mask
+        if table[slot] < 0:
+            table[slot], numbers[row], firsts[made] = row, made, row
+            made += 1
+        else:
+            numbers[row] = numbers[table[slot]]
+    return made
+
+
+@Kernel
+def bucket(numbers: I32, count: int, next_free: I64, order: I32) -> int:
+    """A stable counting sort, given where each number's bucket starts."""
+    for index in range(count):
+        order[next_free[numbers[index]]] = index
+        next_free[numbers[index]] += 1
+    return 0
+
+
+@Kernel
+def branch(
+    patterns: I64, count: int, choices: Choices, room: int, starts: I64, made: I64, moves: I32
+) -> int:
+    """The successors of each pattern, and the move behind each: -1 where the cell was covered.
+
+    Returns how many there are. Only the first `room` are written.
+    """
+    words, edges = choices.words, 0
+    own_word, own_bit = choices.cell >> 6, 1 << (choices.cell & 63)
+    for index in range(count):
+        at, starts[index] = index * words, edges
+        covered = patterns[at + own_word] & own_bit != 0
+        for move in range(-1 if covered else 0, 0 if covered else choices.number):
+            tally, clash = patterns[at] & choices.tally_mask, 0
+            if move >= 0:
+                for word in range(words):
+                    clash |= patterns[at + word] & choices.masks[move * words + word]
+                if clash:
+                    continue
+                tally = choices.tallies[choices.kinds[move] + tally]
+            if tally >= 0 and edges < room:
+                for word in range(words):
+                    added = choices.masks[move * words + word] if move >= 0 else 0
+                    made[edges * words + word] = patterns[at + word] | added
+                made[edges * words + own_word] &= ~own_bit
+                made[edges * words] = made[edges * words] & ~choices.tally_mask | tally
+                moves[edges] = move
+            edges += tally >= 0
+    starts[count] = edges
+    return edges

@@ -1,0 +1,1 @@
+"""L-tromino tilings by construction, in time linear in the cells."""

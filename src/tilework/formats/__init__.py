@@ -1,0 +1,1 @@
+"""Notation and files, to the model and back."""

@@ -1,0 +1,222 @@
+"""The tile notation."""
+
+import itertools
+import math
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from tilework.arithmetic.text import quoted, read_integer
+from tilework.errors import InputError, LimitError
+from tilework.formats import catalogue, layout, marks, text
+from tilework.formats.boards import read_sides
+from tilework.formats.cells import mask_from_cells, mask_from_data
+from tilework.model.shapes import TURNS, inline_picture, mask_of, shape_of
+from tilework.model.tile import MAX_SET_CELLS, MAX_TILE_CELLS, MAX_TILES, Copies, Tile
+from tilework.runtime.native import Mask
+
+TileLike = Tile | str | os.PathLike[str] | Iterable[Any]
+_MAX_COPIES = 10**18
+_MAX_SPAN = 10**6  # positions in a tile's bounding box
+
+
+def tile(
+    source: TileLike,
+    *,
+    name: str | None = None,
+    turns: str | None = None,
+    copies: int | str | tuple[int, int | None] | None = None,
+) -> Tile:
+    """One tile from its notation, a path, a boolean array or a set of cells.
+
+    `name` labels it, which keeps equal shapes apart. `turns` is "free", "one-sided" or "fixed".
+    `copies` is a number, a pair (least, most), or text such as "0-1" or "3-".
+    """
+    if isinstance(source, Tile | str | os.PathLike):
+        found = read_tiles(source)
+    else:
+        found = [_drawn(mask_from_data(source, "tile"))]
+    if len(found) > 1:
+        raise InputError(f"{quoted(str(source))} is {len(found)} tiles; pass it as `tiles` instead")
+    if turns is not None and turns not in TURNS:
+        raise InputError(f"turns must be free, one-sided or fixed, not {turns!r}")
+    return _with(found[0], name, turns, None if copies is None else _read_copies(copies))
+
+
+def read_tiles(source: TileLike, dimensions: int = 2, files: bool = True) -> list[Tile]:
+    """The tiles of a `tiles` argument: a tile, a notation, a path, or a list of those."""
+    if isinstance(source, Tile):
+        return [replace(source, _in_set=False)]
+    if isinstance(source, os.PathLike):
+        return _from_file(source)
+    if isinstance(source, str):
+        whole = files and re.search("[,=:]", source) and text.exists(source)
+        if whole:
+            return _from_file(source)
+        if source.count(",") >= MAX_TILES:
+            raise _too_many()
+        return _gather(_from_item(item, dimensions, files) for item in source.split(","))
+    items = list(source) if isinstance(source, list | tuple | set | frozenset) else [source]
+    if not all(isinstance(item, Tile | str | os.PathLike) for item in items):
+        raise InputError("tiles must be notations or Tiles; make a Tile with tilework.tile(...)")
+    if isinstance(source, set | frozenset):
+        items.sort(key=repr)
+    return _gather(read_tiles(item, dimensions, files) for item in items)
+
+
+def _gather(groups: Iterable[list[Tile]]) -> list[Tile]:
+    tiles: list[Tile] = []
+    cells = 0
+    for group in groups:
+        tiles += group
+        cells += sum(len(one.cells) for one in group)
+        if len(tiles) > MAX_TILES or cells > MAX_SET_CELLS:
+            raise _too_many()
+    return tiles
+
+
+def _too_many() -> LimitError:
+    return LimitError(f"a set may have {MAX_TILES:,} tiles and {MAX_SET_CELLS:,} cells at most")
+
+
+def _from_item(item: str, dimensions: int, files: bool) -> list[Tile]:
+    if not item.strip():
+        raise InputError("the tile list has an empty item")
+    label, equals, rest = item.rpartition("=")
+    body, turns, copies = _split_suffixes(rest)
+    if name := catalogue.canonical(body):
+        # In a box a flat piece can be turned over, so its mirror image is no other tile.
+        listed = None if dimensions == 3 and turns == "one-sided" else turns
+        found = [replace(t, _in_set=name in catalogue.SETS) for t in catalogue.named(name, listed)]
+    else:
+        found = _from_body(body, files)
+    return [_with(one, label if equals else None, turns, copies) for one in found]
+
+
+def _split_suffixes(item: str) -> tuple[str, str | None, Copies | None]:
+    body, *suffixes = item.split(":")
+    turns, copies = None, None
+    for suffix in (word.strip().lower() for word in suffixes):
+        suffix = {"onesided": "one-sided", "one_sided": "one-sided"}.get(suffix, suffix)
+        if suffix in TURNS and turns is None:
+            turns = suffix
+        elif suffix[:1].isdigit() and copies is None:
+            copies = _read_copies(suffix)
+        else:
+            raise InputError(
+                f"tile {quoted(item)} has the suffix {quoted(':' + suffix)}; it takes one of "
+                ":free, :one-sided and :fixed, and one number of copies such as :2, :0-1 or :3-"
+            )
+    return body, turns, copies
+
+
+def _read_copies(copies: Any) -> Copies:
+    if isinstance(copies, str) and "-" in copies:
+        first, _, last = copies.partition("-")
+        copies = (first, last.strip() or None)
+    elif isinstance(copies, range) and copies.step == 1:
+        copies = (copies.start, copies.stop - 1)
+    if not isinstance(copies, tuple | list) or len(copies) != 2:
+        copies = (copies, copies)
+    least = read_integer(copies[0], "the number of copies")
+    most = None if copies[1] is None else read_integer(copies[1], "the number of copies")
+    if max(least, most or 0) > _MAX_COPIES:
+        raise LimitError("the number of copies is past the limit of 10^18")
+    if most is not None and most < least:
+        raise InputError(f"the range of copies {least}-{most} runs backwards")
+    return least, most
+
+
+def _with(one: Tile, label: str | None, turns: str | None, copies: Copies | None) -> Tile:
+    if label is not None:
+        if not isinstance(label, str) or not label.strip() or not label.isprintable():
+            raise InputError(f"a tile's label must be printable text, not {label!r}")
+        one = replace(one, name=label.strip(), _label=label.strip().casefold())
+    return replace(one, turns=turns or one.turns, copies=copies or one.copies)
+
+
+def _from_body(body: str, files: bool) -> list[Tile]:
+    drawable = bool(body.strip()) and set(body) <= marks.INLINE
+    try:
+        sides = read_sides(body)
+    except InputError:
+        if not drawable:
+            raise
+        sides = None
+    if sides:
+        if min(sides) < 1:
+            raise InputError(f"tile {quoted(body)} has no cells; each side must be 1 or more")
+        _check_size(math.prod(sides), math.prod(sides))
+        return [replace(_drawn(np.ones(sides, dtype=bool)), name="x".join(map(str, sides)))]
+    if files and (body == "-" or text.exists(body.strip())):
+        return _from_file(body.strip())
+    catalogue.refuse_bare_letter(body)
+    if drawable:
+        return [_drawn(marks.tile_mask(marks.inline(body)))]
+    raise catalogue.unknown(body.strip())
+
+
+def _check_size(cells: int, span: int) -> None:
+    if cells > MAX_TILE_CELLS or span > _MAX_SPAN:
+        raise LimitError(f"a tile may have {MAX_TILE_CELLS:,} cells, in a box of {_MAX_SPAN:,}")
+
+
+def _drawn(mask: Mask) -> Tile:
+    if not mask.any():
+        raise InputError("the tile has no cells")
+    _check_size(int(np.count_nonzero(mask)), mask.size)
+    shape = shape_of(mask)
+    return Tile(inline_picture(mask_of(shape)) if len(shape) > 1 else "monomino", shape)
+
+
+def _from_file(path: str | os.PathLike[str]) -> list[Tile]:
+    source = "standard input" if path == "-" else str(path)
+    data = text.read_bytes(path)
+    if data.startswith(b"\x93NUMPY"):
+        return [_drawn(mask_from_data(text.array_from(data, source), "tile"))]
+    lines, cell = layout.take_cell_mark(text.lines_of(text.decode(data, source)), source)
+    tiles = _gather(_from_block(block, source, cell) for block in _blocks(lines))
+    if not tiles:
+        raise InputError(f"{source} has no picture of a tile")
+    return [replace(one, _in_set=len(tiles) > 1) for one in tiles]
+
+
+def _blocks(lines: list[text.Line]) -> Iterable[list[text.Line]]:
+    """The lines of each tile. An empty line ends a picture, and so does a `name:` line."""
+    block: list[text.Line] = []
+    for line, following in itertools.zip_longest(lines, lines[1:]):
+        is_name = layout.setting(line, "name") is not None
+        if block and is_name:
+            yield block
+            block = []
+        if layout.bare(line):
+            block.append(line)
+        elif block and layout.setting(block[-1], "name") is None:
+            if "//" not in (layout.bare(block[-1]), following and layout.bare(following)):
+                yield block
+                block = []
+    if block:
+        yield block
+
+
+def _from_block(block: list[text.Line], source: str, cell: str | None) -> list[Tile]:
+    heading = layout.setting(block[0], "name")
+    where = f"{source}, line {block[0].number}"
+    lines = layout.without_title(block if heading is None else block[1:])
+    if not lines:
+        if heading is not None:
+            raise InputError(f"{where}: no picture follows this name")
+        return []
+    if not cell and (cells := layout.coordinates(lines, source)):
+        one = _drawn(mask_from_cells(cells, "tile"))
+    else:
+        one = _drawn(marks.tile_mask(layout.picture(lines, source), cell))
+    try:
+        name, turns, copies = _split_suffixes(heading or "")
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
+    return [_with(one, name.strip() or None, turns, copies)]

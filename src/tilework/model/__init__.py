@@ -1,0 +1,1 @@
+"""Immutable boards, tiles, placements, tilings, symmetries and schedules."""

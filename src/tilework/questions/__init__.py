@@ -1,0 +1,1 @@
+"""One module a question: check the arguments, pick a method, combine engines."""

@@ -1,0 +1,62 @@
+"""Many boards from the lines of a contest's input, sharing one sweep for each width."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from tilework.arithmetic.text import quoted, read_integer
+from tilework.errors import InputError, LimitError
+from tilework.model.board import OPEN, is_family
+from tilework.model.shapes import Motion
+from tilework.model.symmetry import symmetries
+from tilework.questions.count import Answer, Question
+from tilework.questions.sequence import MAX_TERMS, sequence
+
+
+def read_sizes(lines: Iterable[str], numbers: int, skip: int) -> list[tuple[int, ...]]:
+    """The numbers on each line, up to `0 0`, `-1` or the end."""
+    sizes = []
+    for number, line in enumerate(lines, start=1):
+        words = re.findall(r"[^\s,;]+", line.lstrip("\ufeff").replace("\x1a", ""))
+        if number <= skip or not words:
+            continue
+        if words in (["0", "0"], ["-1"], ["-1", "-1"]):
+            break
+        if len(words) != numbers:
+            form = "one length" if numbers == 1 else "rows and columns"
+            hint = "; --skip 1 passes over a count of cases" * (not sizes and len(words) == 1)
+            raise InputError(
+                f"line {number} of the input should be {form}, not {quoted(line.strip())}{hint}"
+            )
+        sizes.append(tuple(read_integer(word, f"a size on line {number}") for word in words))
+        if len(sizes) > MAX_TERMS:
+            raise LimitError(f"a batch may have {MAX_TERMS:,} lines at most")
+    return sizes
+
+
+def of_pairs(question: Question, sizes: list[tuple[int, ...]]) -> Iterator[Answer]:
+    """`question` has the board NxN, for its holes and wrapping."""
+    board = question.problem.board
+    assert is_family(board)
+    square = replace(board, shape=(1, 1), holes=frozenset())
+    group = symmetries(square, question.problem.tiles, question.problem.tracked)
+    turns = not board.holes and any(own.motion == Motion((1, 0), (1, 1)) for own in group)
+    places = [
+        ((OPEN, cols), rows)
+        if rows > cols and not turns
+        else ((min(rows, cols), OPEN), max(rows, cols))
+        for rows, cols in sizes
+    ]
+    lengths = defaultdict(set)
+    for shape, length in places:
+        lengths[shape].add(length)
+    answers = {}
+    for shape, length in places:
+        if shape not in answers:
+            strip = replace(question.problem, board=replace(board, shape=shape))
+            own = sorted(lengths[shape])
+            answers[shape] = dict(
+                zip(own, sequence(replace(question, problem=strip), own), strict=True)
+            )
+        yield answers[shape][length]

@@ -1,0 +1,164 @@
+"""Whether something is a tiling. This trusts no engine: it works on plain sets of cells."""
+
+import itertools
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from tilework.errors import CheckFailed, InputError
+from tilework.formats import saved, text
+from tilework.formats.saved import Claim, Grid, Saved
+from tilework.model.board import Board, from_mask, require_listable, size_text
+from tilework.model.shapes import Cell, Shape, inline_picture, mask_of, normal, show_cell
+from tilework.model.tile import TileSet
+from tilework.model.tiling import Pieces, Tiling
+from tilework.runtime.limits import tick
+from tilework.runtime.native import I32
+
+
+def _placed(board: Board, shape: Shape, offset: Cell) -> list[Cell]:
+    axes = list(zip(offset, board.shape, board.wrap, strict=True))
+    return sorted(
+        tuple(
+            (x + shift) % side if wraps and side else x + shift
+            for x, (shift, side, wraps) in zip(cell, axes, strict=True)
+        )
+        for cell in shape
+    )
+
+
+def validate(found: Saved) -> Tiling:
+    """The tiling that the claims make. Otherwise CheckFailed names the first fault."""
+    board, tiles, claims, _ = found
+    require_listable(board)
+    owners: dict[Cell, int | None] = dict.fromkeys(map(tuple, np.argwhere(board.mask).tolist()))
+    for number, (tile, shape, offset, cells) in enumerate(claims):
+        tick()
+        name = f"piece {number} ({tiles.tiles[tile].name})"
+        if shape not in tiles.orientations[tile]:
+            raise CheckFailed(f"{name} is in an orientation that its tile may not take")
+        if _placed(board, shape, offset) != sorted(cells):
+            raise CheckFailed(f"{name} lists other cells than its orientation and offset cover")
+        for cell in cells:
+            if cell not in owners:
+                raise CheckFailed(f"{name} covers {show_cell(cell)}, which is not on the board")
+            if owners[cell] is not None:
+                raise CheckFailed(
+                    f"pieces {owners[cell]} and {number} both cover {show_cell(cell)}"
+                )
+            owners[cell] = number
+    for cell, owner in owners.items():
+        if owner is None:
+            raise CheckFailed(f"no piece covers {show_cell(cell)}")
+    used = Counter(claim.tile for claim in claims)
+    for index, own in enumerate(tiles.tiles):
+        least, most = own.copies
+        if used[index] < least or (most is not None and used[index] > most):
+            bound = f"at least {least}" if used[index] < least else f"at most {most}"
+            raise CheckFailed(f"{own.name} is used {used[index]} times, but should be used {bound}")
+    labels = np.full(board.mask.shape, -1, np.int32)
+    labels[board.mask] = list(owners.values())
+    return _as_tiling(found, labels)
+
+
+def _as_tiling(found: Saved, labels: I32) -> Tiling:
+    board, tiles, claims, recursive = found
+    numbers = {pair: n for n, pair in enumerate(zip(tiles.owners, tiles.shapes, strict=True))}
+    shapes = np.array([numbers[claim.tile, claim.shape] for claim in claims], np.int32)
+    firsts = np.array([_placed(board, own.shape[:1], own.offset)[0] for own in claims], np.int64)
+    tiling = Tiling(board, tiles, labels, Pieces(shapes, firsts.reshape(-1, labels.ndim)))
+    tiling._recursive = recursive
+    return tiling
+
+
+def read(path: str | os.PathLike[str]) -> tuple[str, str]:
+    """A file's text, and its name for messages."""
+    source = "standard input" if path == "-" else str(path)
+    return text.decode(text.read_bytes(path, saved.MAX_BYTES), source), source
+
+
+def load(path: str | os.PathLike[str]) -> Tiling:
+    """Read back a tiling that was saved as JSON. One that is not valid is an InputError."""
+    content, source = read(path)
+    if not saved.is_json(content):
+        raise InputError(f"{source} is not a tiling saved as JSON")
+    found = list(itertools.islice(saved.from_json(content, source), 2))
+    if len(found) > 1:
+        raise InputError(f"{source} holds several tilings, one a line; load takes a file with one")
+    try:
+        return validate(found[0])
+    except CheckFailed as fault:
+        raise InputError(f"{source} is not a valid tiling: {fault}") from None
+
+
+def board_under(grid: Grid, tiles: TileSet) -> Board:
+    """Its marked cells. Tutorials mark the hole with a 0, so a lone 0 that is no tile is a hole."""
+    mask = grid.marks >= 0
+    if "0" in grid.names and all(len(tile.cells) > 1 for tile in tiles.tiles):
+        zeros = grid.marks == grid.names.index("0")
+        mask &= ~zeros if zeros.sum() == 1 else mask
+    return from_mask(mask)
+
+
+def claims_of(grid: Grid, board: Board, tiles: TileSet) -> Saved:
+    """Cells with one mark are one piece if they form a tile, and otherwise each connected part is."""
+    cells: dict[int, list[Cell]] = {}
+    if grid.marks.ndim != len(board.shape):
+        raise CheckFailed(f"the grid and the {size_text(board)} board differ in their dimensions")
+    for cell in map(tuple, np.argwhere(grid.marks >= 0).tolist()):
+        cells.setdefault(int(grid.marks[cell]), []).append(cell)
+    claims, used = [], Counter[int]()
+    for mark, own in cells.items():
+        if grid.names[mark] == "0" and len(own) == 1 and own[0] in board.holes:
+            continue
+        for part in [own] if _matches(board, tiles, own) else _connected(board, own):
+            tick()
+            options = _matches(board, tiles, part)
+            if not options:
+                picture = (
+                    inline_picture(mask_of(normal(part)))
+                    if len(part) < 30
+                    else f"{len(part)} cells"
+                )
+                raise CheckFailed(
+                    f"the piece {grid.names[mark]} at {show_cell(part[0])} ({picture}) is none of the tiles ({tiles})"
+                )
+            claims.append(min(options, key=lambda claim: _reluctance(tiles, claim.tile, used)))
+            used[claims[-1].tile] += 1
+    return Saved(board, tiles, claims)
+
+
+def _reluctance(tiles: TileSet, tile: int, used: Counter[int]) -> tuple[bool, bool]:
+    """A grid does not show colours, so among equal shapes take one that is needed, or allowed."""
+    least, most = tiles.tiles[tile].copies
+    return used[tile] >= least, most is not None and used[tile] >= most
+
+
+def _matches(board: Board, tiles: TileSet, cells: Sequence[Cell]) -> list[Claim]:
+    found, wanted = [], sorted(cells)
+    for tile, shape in zip(tiles.owners, tiles.shapes, strict=True):
+        for first in (
+            (wanted if any(board.wrap) else wanted[:1]) if len(shape) == len(cells) else ()
+        ):
+            offset = tuple(x - own for x, own in zip(first, shape[0], strict=True))
+            if _placed(board, shape, offset) == wanted:
+                found.append(Claim(tile, shape, offset, tuple(wanted)))
+    return found
+
+
+def _connected(board: Board, cells: list[Cell]) -> Iterator[list[Cell]]:
+    left = set(cells)
+    steps = tuple(
+        map(tuple, np.vstack([np.eye(len(board.shape), dtype=int) * s for s in (1, -1)]).tolist())
+    )
+    for start in cells:
+        if start in left:
+            left.remove(start)
+            part = [start]
+            for cell in part:
+                near = left.intersection(_placed(board, steps, cell))
+                left -= near
+                part += near
+            yield part

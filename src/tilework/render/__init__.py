@@ -1,0 +1,1 @@
+"""Arrays and plain data to pictures."""

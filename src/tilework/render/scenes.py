@@ -1,0 +1,143 @@
+"""What every picture is made from: labelled pieces on a grid, and a colour for each."""
+
+import functools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilework.errors import LimitError
+from tilework.render import colours
+from tilework.runtime.limits import tick
+from tilework.runtime.native import F64, I32, I64, Mask
+
+Point = tuple[int, int]
+Loops = tuple[tuple[Point, ...], ...]
+_MAX_NOTES = 1000  # cells; past this, numbers would be too small to read
+_MAX_OUTLINED = 2 * 10**6
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    labels: I32  # [row, column], -1 where there is no piece
+    classes: I32  # [piece] an index into `palette`
+    palette: list[str]
+    holes: list[Point] = field(default_factory=list)  # marked with a dot
+    notes: dict[Point, str] = field(default_factory=dict)
+    caption: str = ""
+    letters: str | None = None  # one for each piece, in a terminal
+
+    def colour_at(self, cell: Point) -> str:
+        label = self.labels[cell]
+        return self.palette[self.classes[label]] if label >= 0 else colours.PAPER
+
+
+def side_by_side(array: NDArray[Any], gap: object) -> NDArray[Any]:
+    """A box's layers in a row, with one column of `gap` between them."""
+    if array.ndim == 2:
+        return array
+    layers, rows, cols = array.shape
+    spread = np.full((rows, layers, cols + 1), gap, array.dtype)
+    spread[:, :, :cols] = array.transpose(1, 0, 2)
+    return spread.reshape(rows, layers * (cols + 1))[:, :-1]
+
+
+def of_labels(
+    labels: I32, classes: I32, palette: list[str], holes: Sequence[Sequence[int]] = ()
+) -> Scene:
+    stride = labels.shape[-1] + 1
+    marks = [(hole[-2], hole[-1] + (hole[0] * stride if len(hole) == 3 else 0)) for hole in holes]
+    return Scene(side_by_side(labels, -1), classes, palette, marks)
+
+
+def of_cells(
+    mask: Mask, classes: I64, palette: list[str], notes: NDArray[Any] | None = None
+) -> Scene:
+    """Each cell by itself. `classes` and `notes` are shaped like `mask`."""
+    labels = np.where(mask, mask.cumsum().reshape(mask.shape) - 1, -1).astype(np.int32)
+    scene = of_labels(labels, classes[mask].astype(np.int32), palette)
+    if notes is None or mask.size > _MAX_NOTES:
+        return scene
+    texts = notes[mask].tolist()
+    cells = np.argwhere(scene.labels >= 0).tolist()
+    return replace(scene, notes={(r, c): str(texts[scene.labels[r, c]]) for r, c in cells})
+
+
+def of_mask(mask: Mask) -> Scene:
+    return of_cells(mask, np.zeros(mask.shape, np.int64), [colours.GROUND])
+
+
+def of_shape(mask: Mask, caption: str = "", colour: int = 0) -> Scene:
+    palette = [colours.DISTINCT[colour % len(colours.DISTINCT)]]
+    scene = of_labels(mask.astype(np.int32) - 1, np.zeros(1, np.int32), palette)
+    return replace(scene, caption=caption, letters="X")
+
+
+def of_chances(mask: Mask, chances: F64, caption: str) -> Scene:
+    percents = np.rint(100 * chances).astype(np.int64)
+    return replace(of_cells(mask, percents, colours.ramp(101), percents), caption=caption)
+
+
+def of_weights(mask: Mask, weights: I64, modular: bool) -> Scene:
+    if modular:
+        palette = [colours.GROUND, *colours.ramp(int(weights.max(initial=1)))]
+        return of_cells(mask, weights, palette, weights)
+    return of_cells(mask, np.sign(weights) + 1, ["#56b4e9", colours.GROUND, "#e69f00"], weights)
+
+
+def arrange(scenes: Sequence[Scene]) -> tuple[list[Point], int, int]:
+    """A contact sheet: each scene's top left corner, then the rows and columns in all."""
+    captions = max((len(scene.caption) for scene in scenes), default=0)
+    rows = max((scene.labels.shape[0] for scene in scenes), default=0) + bool(captions)
+    cols = max((scene.labels.shape[1] for scene in scenes), default=0)
+    cols = max(cols, math.ceil(captions * caption_size(scenes) * 0.6))
+    across = max(
+        min(math.ceil(math.sqrt(1.5 * len(scenes) * (rows + 1) / (cols + 1))), len(scenes)), 1
+    )
+    corners = [(n // across * (rows + 1), n % across * (cols + 1)) for n in range(len(scenes))]
+    down = math.ceil(len(scenes) / across)
+    return corners, max(down * (rows + 1) - 1, 1), max(across * (cols + 1) - 1, 1)
+
+
+def caption_size(scenes: Sequence[Scene]) -> float:
+    """The height of a caption's letters, in cells."""
+    return min(0.45 + max((scene.labels.shape[1] for scene in scenes), default=0) / 50, 0.9)
+
+
+def outlines(scene: Scene) -> Iterator[tuple[int, Point, Loops]]:
+    """Each piece's class, its first cell, and its boundary as corners relative to that cell."""
+    if scene.labels.size > _MAX_OUTLINED:
+        raise LimitError(f"outlines are drawn for up to {_MAX_OUTLINED:,} cells; save this as PNG")
+    flat = scene.labels.ravel()
+    order = np.argsort(flat, kind="stable")
+    starts = np.flatnonzero(np.diff(flat[order], prepend=-1, append=-2)).tolist()
+    rows, cols = (part.tolist() for part in np.divmod(order, max(scene.labels.shape[1], 1)))
+    for start, end in zip(starts, starts[1:], strict=False):
+        tick()
+        top, left = rows[start], cols[start]
+        cells = tuple((rows[at] - top, cols[at] - left) for at in range(start, end))
+        yield int(scene.classes[flat[order[start]]]), (top, left), _trace(cells)
+
+
+@functools.lru_cache(maxsize=4096)
+def _trace(cells: tuple[Point, ...]) -> Loops:
+    edges: set[tuple[Point, Point]] = set()
+    for row, col in cells:
+        corners = [(row, col), (row, col + 1), (row + 1, col + 1), (row + 1, col)]
+        for start, end in zip(corners, corners[1:] + corners[:1], strict=True):
+            edges ^= {(end, start)} if (end, start) in edges else {(start, end)}
+    onward: dict[Point, list[Point]] = {}
+    for start, end in sorted(edges):
+        onward.setdefault(start, []).append(end)
+    loops = []
+    for first, ends in onward.items():
+        while ends:
+            path = [first, ends.pop()]
+            while path[-1] != first:
+                path.append(onward[path[-1]].pop())
+            turns = zip([path[-2], *path], path, path[1:], strict=False)
+            loops.append(tuple(b for a, b, c in turns if a[0] != c[0] and a[1] != c[1]))
+    return tuple(loops)

@@ -1,0 +1,68 @@
+"""Scenes as SVG."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Sequence
+from html import escape
+
+from tilework.render import colours
+from tilework.render.scenes import Loops, Scene, arrange, caption_size, outlines
+
+_MARGIN = 0.25
+
+
+def draw(scenes: Sequence[Scene]) -> str:
+    corners, rows, cols = arrange(scenes)
+    height, width = rows + 2 * _MARGIN, cols + 2 * _MARGIN
+    scale = min(32, max(1000 / max(height, width), 2))
+    line = 0.06 if max(rows, cols) <= 150 else 0.03
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * scale:.0f}" '
+        f'height="{height * scale:.0f}" viewBox="{-_MARGIN} {-_MARGIN} {width} {height}" '
+        f'stroke-width="{line}" stroke-linejoin="round" font-family="sans-serif">'
+    ]
+    size = caption_size(scenes)
+    for scene, (top, left) in zip(scenes, corners, strict=True):
+        parts += [f'<g transform="translate({left} {top})">', *_shapes(scene, size), "</g>"]
+    return "\n".join([*parts, "</svg>\n"])
+
+
+def _shapes(scene: Scene, caption_height: float) -> list[str]:
+    paths = defaultdict(list)
+    for own, (row, col), loops in outlines(scene):
+        paths[scene.palette[own]].append(f"M{col} {row}{_steps(loops)}")
+    parts = [
+        f'<path fill="{colour}" stroke="{colours.INK}" fill-rule="evenodd" d="{"".join(own)}"/>'
+        for colour, own in paths.items()
+    ]
+    parts += [
+        f'<circle cx="{col + 0.5}" cy="{row + 0.5}" r="0.28" fill="#7a8291"/>'
+        for row, col in scene.holes
+    ]
+    for (row, col), note in scene.notes.items():
+        ink, size = colours.text_on(scene.colour_at((row, col))), min(0.45, 1.3 / len(note))
+        parts.append(
+            _text(note, col + 0.5, row + 0.5 + size / 3, size, f'fill="{ink}" text-anchor="middle"')
+        )
+    if scene.caption:
+        baseline = len(scene.labels) + 0.15 + caption_height
+        parts.append(_text(scene.caption, 0, baseline, caption_height, 'fill="#667085"'))
+    return parts
+
+
+def _text(words: str, x: float, y: float, size: float, style: str) -> str:
+    """Scaled down from a usual size, since some viewers lay out tiny fonts badly."""
+    place = f"translate({x:g} {y:g}) scale({size / 16:.4g})"
+    return f'<text transform="{place}" font-size="16" {style}>{escape(words)}</text>'
+
+
+@functools.lru_cache(maxsize=4096)
+def _steps(loops: Loops) -> str:
+    steps, at = [], (0, 0)
+    for loop in loops:
+        steps.append(f"m{loop[0][1] - at[1]} {loop[0][0] - at[0]}")
+        for (row, col), (next_row, next_col) in zip(loop, loop[1:], strict=False):
+            steps.append(f"h{next_col - col}" if row == next_row else f"v{next_row - row}")
+        steps.append("z")
+        at = loop[0]
+    return "".join(steps)

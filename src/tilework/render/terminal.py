@@ -1,0 +1,55 @@
+"""Scenes as text: plain letters, or coloured with ANSI codes."""
+
+import functools
+import string
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilework.render import colours
+from tilework.render.scenes import Scene
+from tilework.runtime.native import I32
+
+LETTERS = string.ascii_uppercase + string.ascii_lowercase
+
+
+def _marks(labels: I32, letters: str | None, wrap: Sequence[bool] = ()) -> NDArray[np.uint8]:
+    """With too many pieces for a letter each, neighbours still differ."""
+    own = np.arange(len(letters)) if letters else colours.contrast(labels, wrap) % len(LETTERS)
+    codes = np.frombuffer((letters or LETTERS).encode(), np.uint8)[own]
+    return np.append(codes, np.uint8(ord(".")))[labels]
+
+
+def plain(labels: I32, letters: str | None, wrap: Sequence[bool] = ()) -> str:
+    """A letter a cell, a dot off the board, and a line `//` between layers."""
+    marks = _marks(labels, letters, wrap)
+    layers = marks if marks.ndim == 3 else [marks]
+    text = "\n//\n".join("\n".join(row.tobytes().decode() for row in layer) for layer in layers)
+    return text + "\n//" * (marks.ndim == 3 and len(marks) == 1)
+
+
+def draw(scene: Scene, colour: bool) -> str:
+    marks = _marks(scene.labels, scene.letters)
+    width = max(map(len, scene.notes.values()), default=1) + bool(colour or scene.notes)
+    lines = []
+    for row, labels in enumerate(scene.labels.tolist()):
+        cells = []
+        for col, label in enumerate(labels):
+            text = scene.notes.get((row, col), chr(marks[row, col])).rjust(width)
+            if colour and label >= 0:
+                back = scene.colour_at((row, col))
+                text = f"\x1b[48;5;{_code(back)};38;5;{_code(colours.text_on(back))}m{text}\x1b[0m"
+            cells.append(text)
+        lines.append("".join(cells))
+    return "\n".join([scene.caption] * bool(scene.caption) + lines)
+
+
+@functools.cache
+def _code(colour: str) -> int:
+    """The nearest of the 216 colours that nearly every terminal has."""
+    steps = (0, 95, 135, 175, 215, 255)
+    red, green, blue = (
+        min(range(6), key=lambda n: abs(steps[n] - part)) for part in colours.rgb_of(colour)
+    )
+    return 16 + 36 * red + 6 * green + blue

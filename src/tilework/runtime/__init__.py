@@ -1,0 +1,1 @@
+"""Settings, limits, threads, kernels, checkpoints and jobs."""

@@ -1,0 +1,168 @@
+"""Run as a program: compile one module's kernels with Numba, and write their object code."""
+
+import importlib
+import inspect
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_builtin, register_jitable, type_callable
+
+from tilework.runtime import lanes, native
+
+_I32 = ir.IntType(32)
+_OPTIONS = {"error_model": "numpy", "_nrt": False}
+Emitter = Callable[..., Any]
+
+
+def _instruction(function: Any, result: Any, *arguments: Any) -> Callable[[Emitter], Emitter]:
+    """Teach Numba `function`. An argument type of None is a constant, passed as a Python int."""
+
+    def register(emit: Emitter) -> Emitter:
+        def typer(*given: Any) -> Any:
+            wanted = [kind or actual for kind, actual in zip(arguments, given, strict=True)]
+            constants = [actual for kind, actual in zip(arguments, given, strict=True) if not kind]
+            if all(isinstance(actual, types.IntegerLiteral) for actual in constants):
+                return result(*wanted)
+            return None
+
+        def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            known = [
+                getattr(kind, "literal_value", value)
+                for kind, value in zip(signature.args, values, strict=True)
+            ]
+            return emit(builder, *known) or context.get_dummy_value()
+
+        typer.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
+        type_callable(function)(lambda _: typer)
+        lower_builtin(function, types.VarArg(types.Any))(lower)
+        return emit
+
+    return register
+
+
+def _address(builder: Any, array: Any, index: Any, width: int) -> Any:
+    return builder.bitcast(builder.gep(array, [index]), ir.VectorType(_I32, width).as_pointer())
+
+
+def _load(builder: Any, array: Any, index: Any, width: int) -> Any:
+    return builder.load(_address(builder, array, index, width), align=4)
+
+
+def _store(builder: Any, value: Any, array: Any, index: Any) -> None:
+    builder.store(value, _address(builder, array, index, value.type.count), align=4)
+
+
+def _pick(builder: Any, comparison: str, a: Any, b: Any) -> Any:
+    return builder.select(builder.icmp_unsigned(comparison, a, b), a, b)
+
+
+def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
+    shape = ir.FunctionType(result, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), values)
+
+
+_ROWS, _INT, _FLOAT = types.CPointer(types.int32), types.int64, types.float64
+
+
+@_instruction(lanes.copy_lanes, types.none, _ROWS, _INT, _ROWS, _INT, None)
+def _copy(builder: Any, target: Any, to: Any, source: Any, start: Any, width: int) -> None:
+    _store(builder, _load(builder, source, start, width), target, to)
+
+
+@_instruction(lanes.add_residues, types.none, _ROWS, _INT, _INT, _INT, _ROWS, _INT, None)
+def _add(builder: Any, rows: Any, to: Any, a: Any, b: Any, moduli: Any, at: Any, n: int) -> None:
+    # Both are below the modulus, which is below 2**31, so the sum fits 32 bits.
+    # Unsigned wrap-around makes the smaller of the two candidates the reduced one.
+    total = builder.add(_load(builder, rows, a, n), _load(builder, rows, b, n))
+    reduced = builder.sub(total, _load(builder, moduli, at, n))
+    _store(builder, _pick(builder, "<", total, reduced), rows, to)
+
+
+@_instruction(lanes.add_logs, types.none, _ROWS, _INT, _INT, _INT, None)
+def _add_logs(builder: Any, rows: Any, to: Any, a: Any, b: Any, width: int) -> None:
+    def every(value: int) -> Any:
+        return ir.Constant(ir.VectorType(_I32, width), [value] * width)
+
+    x, y = _load(builder, rows, a, width), _load(builder, rows, b, width)
+    high = _pick(builder, ">", x, y)
+    gap = builder.sub(high, _pick(builder, "<", x, y))
+    gap = _pick(builder, "<", gap, every(16 * lanes.LOG_UNIT))
+    rise = every(0)
+    for height, slope in lanes.LOG_CHORDS:
+        line = builder.sub(every(height), builder.lshr(builder.mul(gap, every(slope)), every(8)))
+        rise = builder.select(builder.icmp_signed(">", line, rise), line, rise)
+    total = _pick(builder, "<", builder.add(high, rise), every(lanes.LOG_CEILING))
+    _store(builder, total, rows, to)
+
+
+@_instruction(lanes.prefetch, types.none, _ROWS, _INT)
+def _prefetch(builder: Any, array: Any, index: Any) -> None:
+    address = builder.bitcast(builder.gep(array, [index]), ir.IntType(8).as_pointer())
+    _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _I32(0), _I32(3), _I32(1))
+
+
+@_instruction(lanes.fused, _FLOAT, _FLOAT, _FLOAT, _FLOAT)
+def _fused(builder: Any, a: Any, b: Any, c: Any) -> Any:
+    return _call(builder, "llvm.fma.f64", a.type, a, b, c)
+
+
+@_instruction(lanes.nearest, _FLOAT, _FLOAT)
+def _nearest(builder: Any, value: Any) -> Any:
+    return _call(builder, "llvm.rint.f64", value.type, value)
+
+
+@_instruction(lanes.trailing_zeros, _INT, _INT)
+def _trailing_zeros(builder: Any, word: Any) -> Any:
+    return builder.cttz(word, ir.IntType(1)(0))
+
+
+def _numba_type(kind: Any) -> Any:
+    if kind in (int, float):
+        return _INT if kind is int else _FLOAT
+    if isinstance(kind, type) and issubclass(kind, tuple):
+        fields = [_numba_type(field) for field in kind.__annotations__.values()]
+        return types.BaseTuple.from_types(fields, kind)
+    return types.CPointer(numba.from_dtype(native.element_type(kind)))
+
+
+def _lower(kernel: native.Kernel[...]) -> Any:
+    """One kernel as an LLVM module, with an entry point that takes its arguments as one block."""
+    body = kernel.function
+    register_jitable(forceinline=True, **_OPTIONS)(body)
+    block = types.CPointer(types.Tuple([_numba_type(kind) for kind in kernel.kinds]))
+    entry = numba.cfunc(_INT(block), **_OPTIONS)(lambda arguments: body(*arguments[0]))
+    code = llvm.parse_assembly(entry.inspect_llvm())
+    for symbol in (*code.functions, *code.global_variables):
+        if symbol.name == entry.native_name:
+            symbol.name = "tilework_" + body.__name__
+        elif not symbol.is_declaration:
+            symbol.linkage = "internal"
+    return code
+
+
+def compile_module(name: str) -> bytes:
+    module = importlib.import_module(name)
+    for function, inline in native.HELPERS:
+        register_jitable(forceinline=inline, **_OPTIONS)(function)
+    kernels = [value for value in vars(module).values() if isinstance(value, native.Kernel)]
+    code, *others = map(_lower, kernels)
+    for other in others:
+        code.link_in(other)
+    machine = native.target_machine()
+    # With the helpers internal, LLVM sees that none can raise, and drops the calls into Python.
+    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
+    passes.getModulePassManager().run(code, passes)
+    outside = [f.name for f in code.functions if f.is_declaration and "llvm." not in f.name]
+    if any(name.startswith(("Py", "numba", "NRT")) for name in outside):
+        raise TypeError(f"a kernel allocates or raises: it calls {outside}")
+    return bytes(machine.emit_object(code))
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(compile_module(sys.argv[1]))

@@ -1,0 +1,104 @@
+"""Settings for the calls inside a `with` block."""
+
+import math
+import os
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from tilework.arithmetic.text import quoted, read_integer
+from tilework.errors import InputError
+
+Progress = Callable[[str, float | None], None]
+_MAX_THREADS = 1024
+
+
+@dataclass(frozen=True)
+class Settings:
+    threads: int | None = None
+    memory: int | None = None
+    timeout: float | None = None
+    deadline: float = math.inf  # on the monotonic clock
+    progress: Progress | None = None
+    checkpoint: Path | None = None
+    client: Any = None
+
+
+_DEFAULTS = Settings()
+_current: ContextVar[Settings] = ContextVar("tilework settings", default=_DEFAULTS)
+
+
+def current() -> Settings:
+    return _current.get()
+
+
+@contextmanager
+def using(chosen: Settings) -> Iterator[None]:
+    token = _current.set(chosen)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+@contextmanager
+def settings(
+    *,
+    threads: int | None = None,
+    memory: int | str | None = None,
+    timeout: float | None = None,
+    progress: Progress | bool | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    client: Any = None,
+) -> Iterator[None]:
+    """Govern the calls inside a `with` block. What is left out stays as it was.
+
+    `memory` is bytes, or text such as "4GB". `timeout` is seconds for the whole block.
+    `progress` is True for a bar on standard error, or a function of (stage, fraction or None).
+    `checkpoint` is a folder, and `client` a `distributed.Client`.
+    """
+    chosen = current()
+    if threads is not None:
+        threads = read_integer(threads, "the number of threads", least=1)
+        chosen = replace(chosen, threads=min(threads, _MAX_THREADS))
+    if memory is not None:
+        chosen = replace(chosen, memory=_read_bytes(memory))
+    if timeout is not None:
+        if isinstance(timeout, bool) or not isinstance(timeout, int | float) or not timeout > 0:
+            raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r}")
+        if time.monotonic() + timeout < chosen.deadline:
+            chosen = replace(chosen, timeout=timeout, deadline=time.monotonic() + timeout)
+    if checkpoint is not None:
+        chosen = replace(chosen, checkpoint=Path(checkpoint))
+    if client is not None:
+        if not hasattr(client, "submit"):
+            raise InputError(f"client must be a distributed.Client, not {type(client).__name__}")
+        chosen = replace(chosen, client=client)
+    if progress is True:
+        from tilework.runtime.bar import progress_bar
+
+        with progress_bar() as bar, using(replace(chosen, progress=bar)):
+            yield
+        return
+    if progress is not None:
+        if progress is not False and not callable(progress):
+            raise InputError("progress must be True, False or a function of (stage, fraction)")
+        chosen = replace(chosen, progress=progress or None)
+    with using(chosen):
+        yield
+
+
+def _read_bytes(memory: int | str) -> int:
+    if not isinstance(memory, str):
+        return read_integer(memory, "the memory limit", least=1)
+    match = re.fullmatch(r"([0-9]{1,20}(?:\.[0-9]{1,9})?) ?(?:([kmgt])(i?))?b?", memory.lower())
+    if not match or not Fraction(match[1]):
+        raise InputError(f"the memory limit must be a size such as 4GB, not {quoted(memory)}")
+    unit = (1024 if match[3] else 1000) ** " kmgt".index(match[2] or " ")
+    return int(Fraction(match[1]) * unit)
