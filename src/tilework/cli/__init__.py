@@ -1,39 +1,29 @@
 """The command line: its commands, and how each way of ending becomes a status."""
 
+import importlib
 import logging
 import os
 import sys
 import warnings
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 import tilework
-from tilework.cli import building, counting, other
-from tilework.cli.options import flattened
 from tilework.errors import CheckFailed, InputError, LimitError, NoTiling, TileworkError
 
-_HELP = """Count, build, sample and draw the tilings of any board.
-
-\b
-Examples:
-  tilework count 8x8
-  tilework count 4x50 -t mosaic --mod 1e6
-  tilework solve 8x8 -t L3 --hole 3,0
-  tilework serve
-"""
-_COMMANDS: dict[str, Any] = {
-    "count": counting.count,
-    "sequence": counting.sequence,
-    "recurrence": counting.recurrence,
-    "solve": building.solve,
-    "list": building.list_tilings,
-    "sample": building.sample,
-    "heatmap": building.heatmap,
-    "check": other.check,
-    "export": other.export,
-    "tiles": other.tiles,
-    "serve": other.serve,
+_COMMANDS = {
+    "count": "counting.count",
+    "sequence": "counting.sequence",
+    "recurrence": "counting.recurrence",
+    "solve": "building.solve",
+    "list": "building.list_tilings",
+    "sample": "building.sample",
+    "heatmap": "building.heatmap",
+    "check": "other.check",
+    "export": "other.export",
+    "tiles": "other.tiles",
+    "serve": "other.serve",
 }
 _STATUSES = (
     (NoTiling, "no tiling", 1),
@@ -44,31 +34,52 @@ _STATUSES = (
 )
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"tilework {tilework.__version__}")
-        raise typer.Exit
+class _Commands(click.Group):
+    """Imports only the command that is named."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        from tilework.cli.commands import command_of
+
+        module, function = _COMMANDS[cmd_name].split(".")
+        return command_of(
+            cmd_name, getattr(importlib.import_module(f"{__name__}.{module}"), function)
+        )
 
 
-def _top(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    """Holds the options that come before a command."""
+def _show_completion(context: click.Context, _: Any, shell: str | None) -> None:
+    if shell:
+        from click.shell_completion import get_completion_class
+
+        completer = get_completion_class(shell)
+        assert completer
+        print(completer(context.command, {}, "tilework", "_TILEWORK_COMPLETE").source())
+        context.exit()
 
 
-def _app(arguments: list[str]) -> typer.Typer:
-    settings = {"help_option_names": ["-h", "--help"]}
-    app = typer.Typer(
-        rich_markup_mode=None, pretty_exceptions_enable=False, context_settings=settings
-    )
-    app.callback(help=_HELP)(_top)
-    # Building a command takes milliseconds, so only the one that is named is built.
-    for name in _COMMANDS.keys() & arguments[:1] or _COMMANDS:
-        app.command(name)(flattened(_COMMANDS[name]))
-    return app
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(tilework.__version__, message="tilework %(version)s")
+@click.option(
+    "--show-completion",
+    type=click.Choice(["bash", "zsh", "fish"]),
+    callback=_show_completion,
+    expose_value=False,
+    help="Print the completion script for a shell.",
+)
+def _tilework() -> None:
+    """Count, build, sample and draw the tilings of any board.
+
+    \b
+    Examples:
+      tilework count 8x8
+      tilework count 4x50 -t mosaic --mod 1e6
+      tilework solve 8x8 -t L3 --hole 3,0
+      tilework serve
+    """
 
 
 def run(arguments: list[str]) -> int:
@@ -80,18 +91,15 @@ def run(arguments: list[str]) -> int:
         with warnings.catch_warnings():
             warnings.simplefilter("always", UserWarning)
             warnings.showwarning = lambda message, *_, **__: log.warning("warning: %s", message)
-            command = typer.main.get_command(_app(arguments))
-            status = command.main(arguments or ["--help"], "tilework", standalone_mode=False)
-            sys.stdout.flush()
-            return int(status or 0)
-    except typer.Abort:
+            return int(
+                _tilework.main(arguments or ["--help"], "tilework", standalone_mode=False) or 0
+            )
+    except click.Abort:
         return 130
-    except BrokenPipeError:
-        return 0
     except Exception as error:
         message, status = _explain(error)
         log.error("%s", " ".join(message.splitlines()))
-        return int(status)
+        return status
     finally:
         log.removeHandler(handler)
 
@@ -100,7 +108,7 @@ def _explain(error: Exception) -> tuple[str, int]:
     for kind, heading, status in _STATUSES:
         if isinstance(error, kind):
             return f"{heading}: {error}", status
-    if hasattr(error, "format_message"):
+    if isinstance(error, click.ClickException):
         return f"error: {error.format_message()}", 2
     if isinstance(error, MemoryError):
         return "error: the machine ran out of memory; try a smaller board, or a lower --memory", 3

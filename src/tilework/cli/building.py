@@ -8,16 +8,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 from tilework.arithmetic.text import decimal, read_integer
-from tilework.cli.options import (
-    Alike,
-    BoardWord,
-    Json,
-    Limits,
-    Output,
-    Shape,
-    option,
-    refuse_together,
-)
+from tilework.cli.commands import option
+from tilework.cli.options import Alike, BoardWord, Json, Limits, Output, Shape, refuse_together
 from tilework.cli.output import in_colour, print_json, print_scenes, summary
 from tilework.errors import InputError, LimitError, NoTiling
 from tilework.model.problem import Problem

@@ -7,16 +7,8 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from tilework.arithmetic.text import decimal
-from tilework.cli.options import (
-    Counting,
-    Json,
-    LongRun,
-    Resumable,
-    Shape,
-    argument,
-    option,
-    refuse_together,
-)
+from tilework.cli.commands import argument, option
+from tilework.cli.options import Counting, Json, LongRun, Resumable, Shape, refuse_together
 from tilework.cli.output import print_json, summary
 from tilework.errors import InputError
 from tilework.model.board import OPEN, describe, is_family

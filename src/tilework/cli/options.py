@@ -1,18 +1,13 @@
 """Options that several commands share, in groups that a command takes as one argument."""
 
 import contextlib
-import dataclasses
-import functools
-import inspect
-import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated, Any
-
-import typer
+from typing import Annotated
 
 from tilework.arithmetic.text import read_modulus
+from tilework.cli.commands import argument, option
 from tilework.errors import InputError
 from tilework.formats import boards
 from tilework.model.board import require_finite
@@ -20,15 +15,6 @@ from tilework.model.problem import Problem
 from tilework.questions import arguments
 from tilework.questions.count import Question
 from tilework.runtime.settings import settings
-
-
-def option(*names: str, help: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar, show_default=False)
-
-
-def argument(metavar: str, help: str) -> Any:
-    return typer.Argument(metavar=metavar, help=help, show_default=False)
-
 
 BoardWord = Annotated[
     str, argument("BOARD", "8x8, 3x4x5, aztec:20, XXX/X.X, a file, or - for input.")
@@ -42,7 +28,7 @@ class Shape:
     """What makes a board and tiles into a problem."""
 
     tiles: Annotated[
-        list[str] | None,
+        tuple[str, ...],
         option(
             "-t",
             "--tile",
@@ -53,11 +39,11 @@ class Shape:
                 "Suffixes: :one-sided, :fixed, :2, :0-1, :3-. To leave gaps, add monomino."
             ),
         ),
-    ] = None
+    ] = ()
     holes: Annotated[
-        list[str] | None,
+        tuple[str, ...],
         option("--hole", metavar="R,C", help="Remove a cell, counting from 0. May repeat."),
-    ] = None
+    ] = ()
     wrap: Annotated[
         str | None, option("--wrap", metavar="rows|cols|both", help="Join opposite edges.")
     ] = None
@@ -66,7 +52,7 @@ class Shape:
     ] = None
 
     def family(self, word: str) -> Problem:
-        board = boards.board(word, holes=self.holes or (), wrap=self.wrap, cell=self.cell)
+        board = boards.board(word, holes=self.holes, wrap=self.wrap, cell=self.cell)
         return arguments.problem_of(board, self.tiles or "domino")
 
     def problem(self, word: str) -> Problem:
@@ -175,35 +161,9 @@ class LongRun(Resumable):
 
 def refuse_together(**given: object) -> None:
     names = [
-        "--" + name.replace("_", "-") for name, value in given.items() if value not in (None, False)
+        "--" + name.replace("_", "-")
+        for name, value in given.items()
+        if value is not None and value is not False
     ]
     if len(names) > 1:
         raise InputError(f"{names[0]} and {names[1]} cannot be combined")
-
-
-def flattened(command: Callable[..., None]) -> Callable[..., None]:
-    """The command with each group's options as its own, running under its limits."""
-    groups, parameters = {}, []
-    for name, parameter in inspect.signature(command).parameters.items():
-        if dataclasses.is_dataclass(parameter.annotation):
-            groups[name] = parameter.annotation
-        else:
-            parameters.append(parameter)
-    for group in groups.values():
-        parameters += inspect.signature(group).parameters.values()
-
-    @functools.wraps(command)
-    def run(**values: Any) -> None:
-        for name, group in groups.items():
-            values[name] = group(**{f.name: values.pop(f.name) for f in dataclasses.fields(group)})
-        try:
-            with values["limits"].applied() if "limits" in groups else contextlib.nullcontext():
-                command(**values)
-                sys.stdout.flush()
-        except BrokenPipeError:  # the reader has had enough, as with `| head`
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-    keywords = [own.replace(kind=inspect.Parameter.KEYWORD_ONLY) for own in parameters]
-    run.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
-    run.__annotations__ = {own.name: own.annotation for own in keywords}
-    return run

@@ -5,16 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from tilework.arithmetic.text import plural
 from tilework.cli.building import Showing
-from tilework.cli.options import (
-    BoardWord,
-    Json,
-    Limits,
-    Output,
-    Shape,
-    argument,
-    option,
-    refuse_together,
-)
+from tilework.cli.commands import argument, option
+from tilework.cli.options import BoardWord, Json, Limits, Output, Shape, refuse_together
 from tilework.cli.output import print_json, print_scenes, summary
 from tilework.errors import CheckFailed, InputError
 from tilework.formats import boards, catalogue
@@ -89,7 +81,7 @@ def _claims(grid: "Grid", board: str | None, shape: Shape) -> "Saved":
         return checking.claims_of(grid, problem.board, problem.tiles)
     own = tile_set(read_tiles(shape.tiles or "domino", grid.marks.ndim), grid.marks.ndim)
     marked = boards.board(
-        checking.board_under(grid, own), holes=shape.holes or (), wrap=shape.wrap, cell=shape.cell
+        checking.board_under(grid, own), holes=shape.holes, wrap=shape.wrap, cell=shape.cell
     )
     return checking.claims_of(grid, marked, own)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from tilework.arithmetic.text import quoted, read_integer
 from tilework.errors import InputError
-from tilework.formats import layout, marks, text
+from tilework.formats import marks, text
 from tilework.formats.cells import Position, mask_from_cells, mask_from_data, read_position
 from tilework.model.board import AXES, OPEN, Board, box, diamond, from_mask, with_holes
 from tilework.runtime.native import Mask
@@ -110,13 +110,15 @@ def _read_wrap(wrap: str, dimensions: int) -> tuple[bool, ...]:
 def from_file(path: str | os.PathLike[str], cell: str | None = None) -> Board:
     source = "standard input" if path == "-" else str(path)
     data = text.read_bytes(path)
-    if data.startswith(b"\x93NUMPY"):
+    if data.startswith(text.NUMPY_MARK):
         _refuse_mark(cell)
         return from_mask(mask_from_data(text.array_from(data, source), "board"))
     return from_mask(_drawn(text.lines_of(text.decode(data, source)), source, cell))
 
 
 def _drawn(lines: list[text.Line], source: str, cell: str | None) -> Mask:
+    from tilework.formats import layout
+
     lines, named = layout.take_cell_mark(lines, source)
     if cell and named and cell.upper() != named.upper():
         raise InputError(f"{source} says that {named!r} marks its cells, but --cell says {cell!r}")

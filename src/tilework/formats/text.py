@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from tilework.errors import InputError, LimitError
 
 MAX_FILE_BYTES = 64 * 10**6
+NUMPY_MARK = b"\x93NUMPY"
 _MAX_SHEET_CELLS = 4 * 10**6
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

@@ -1,23 +1,25 @@
 """The tile notation."""
 
-import itertools
 import math
 import os
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from tilework.arithmetic.text import quoted, read_integer
 from tilework.errors import InputError, LimitError
-from tilework.formats import catalogue, layout, marks, text
+from tilework.formats import catalogue, marks, text
 from tilework.formats.boards import read_sides
-from tilework.formats.cells import mask_from_cells, mask_from_data
+from tilework.formats.cells import mask_from_data
 from tilework.model.shapes import TURNS, inline_picture, mask_of, shape_of
 from tilework.model.tile import MAX_SET_CELLS, MAX_TILE_CELLS, MAX_TILES, Copies, Tile
 from tilework.runtime.native import Mask
+
+if TYPE_CHECKING:
+    from tilework.formats.tile_files import Drawing
 
 TileLike = Tile | str | os.PathLike[str] | Iterable[Any]
 _MAX_COPIES = 10**18
@@ -174,49 +176,20 @@ def _drawn(mask: Mask) -> Tile:
 
 
 def _from_file(path: str | os.PathLike[str]) -> list[Tile]:
+    from tilework.formats import tile_files
+
     source = "standard input" if path == "-" else str(path)
-    data = text.read_bytes(path)
-    if data.startswith(b"\x93NUMPY"):
-        return [_drawn(mask_from_data(text.array_from(data, source), "tile"))]
-    lines, cell = layout.take_cell_mark(text.lines_of(text.decode(data, source)), source)
-    tiles = _gather(_from_block(block, source, cell) for block in _blocks(lines))
+    tiles = _gather(
+        [_headed(drawing)] for drawing in tile_files.drawings(text.read_bytes(path), source)
+    )
     if not tiles:
         raise InputError(f"{source} has no picture of a tile")
     return [replace(one, _in_set=len(tiles) > 1) for one in tiles]
 
 
-def _blocks(lines: list[text.Line]) -> Iterable[list[text.Line]]:
-    """The lines of each tile. An empty line ends a picture, and so does a `name:` line."""
-    block: list[text.Line] = []
-    for line, following in itertools.zip_longest(lines, lines[1:]):
-        is_name = layout.setting(line, "name") is not None
-        if block and is_name:
-            yield block
-            block = []
-        if layout.bare(line):
-            block.append(line)
-        elif block and layout.setting(block[-1], "name") is None:
-            if "//" not in (layout.bare(block[-1]), following and layout.bare(following)):
-                yield block
-                block = []
-    if block:
-        yield block
-
-
-def _from_block(block: list[text.Line], source: str, cell: str | None) -> list[Tile]:
-    heading = layout.setting(block[0], "name")
-    where = f"{source}, line {block[0].number}"
-    lines = layout.without_title(block if heading is None else block[1:])
-    if not lines:
-        if heading is not None:
-            raise InputError(f"{where}: no picture follows this name")
-        return []
-    if not cell and (cells := layout.coordinates(lines, source)):
-        one = _drawn(mask_from_cells(cells, "tile"))
-    else:
-        one = _drawn(marks.tile_mask(layout.picture(lines, source), cell))
+def _headed(drawing: "Drawing") -> Tile:
     try:
-        name, turns, copies = _split_suffixes(heading or "")
+        name, turns, copies = _split_suffixes(drawing.heading)
+        return _with(_drawn(drawing.mask), name.strip() or None, turns, copies)
     except InputError as error:
-        raise InputError(f"{where}: {error}") from None
-    return [_with(one, name.strip() or None, turns, copies)]
+        raise InputError(f"{drawing.where}: {error}") from None

@@ -14,6 +14,7 @@ from tilework.questions.route import PLAIN_BUDGET, Route
 from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.limits import thread_count
 
+_SMALL_AREA = 100  # up to here the plain DP is over before FLINT has loaded
 LONG = 1000  # from this length on, a recurrence may beat walking the board
 
 
@@ -37,7 +38,7 @@ def by_choice(problem: Problem, modulus: int | None) -> Route:
         return Route("area", lambda: [0], detail="the pieces cannot add up to it")
     long = is_strip(problem) and max(board.shape) >= LONG
     corridor = long and board.holes and min(board.shape) <= 16 and board.area > 100_000
-    if is_dimer(problem) and not corridor:
+    if is_dimer(problem) and board.area > _SMALL_AREA and not corridor:
         return by_kasteleyn(problem, modulus)
     if is_puzzle(problem) and board.area > 30:
         return by_search(problem, modulus)
@@ -46,6 +47,8 @@ def by_choice(problem: Problem, modulus: int | None) -> Route:
     try:
         totals = reference.count(next(schedules(problem)), modulus, PLAIN_BUDGET)
     except reference.OverBudget:
+        if is_dimer(problem):
+            return by_kasteleyn(problem, modulus)
         return (by_search if is_puzzle(problem) else by_sweep)(problem, modulus)
     return Route("reference", lambda: totals)
 

@@ -1,8 +1,7 @@
-"""Run as a program: compile one module's kernels with Numba, and write their object code."""
+"""Compiles one module's kernels with Numba, to object code. Only a child process imports this."""
 
 import importlib
 import inspect
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -11,12 +10,12 @@ import numba
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import lower_builtin, register_jitable, type_callable
+from numba.extending import lower_builtin, type_callable
 
 from tilework.runtime import lanes, native
 
 _I32 = ir.IntType(32)
-_OPTIONS = {"error_model": "numpy", "_nrt": False}
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_rewrites": True}
 Emitter = Callable[..., Any]
 
 
@@ -122,19 +121,28 @@ def _trailing_zeros(builder: Any, word: Any) -> Any:
     return builder.cttz(word, ir.IntType(1)(0))
 
 
+_SCALARS = {int: _INT, float: _FLOAT, bool: types.boolean, None: types.none}
+
+
 def _numba_type(kind: Any) -> Any:
-    if kind in (int, float):
-        return _INT if kind is int else _FLOAT
+    if kind in _SCALARS:
+        return _SCALARS[kind]
     if isinstance(kind, type) and issubclass(kind, tuple):
         fields = [_numba_type(field) for field in kind.__annotations__.values()]
         return types.BaseTuple.from_types(fields, kind)
     return types.CPointer(numba.from_dtype(native.element_type(kind)))
 
 
+def _jitted(function: Callable[..., Any], inline: bool) -> Any:
+    """Compiled for the one signature that its annotations give. Callers convert their arguments."""
+    *arguments, result = map(_numba_type, function.__annotations__.values())
+    bare = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(result(*arguments), forceinline=inline, **bare, **_OPTIONS)(function)
+
+
 def _lower(kernel: native.Kernel[...]) -> Any:
     """One kernel as an LLVM module, with an entry point that takes its arguments as one block."""
-    body = kernel.function
-    register_jitable(forceinline=True, **_OPTIONS)(body)
+    body = _jitted(kernel.function, inline=True)
     block = types.CPointer(types.Tuple([_numba_type(kind) for kind in kernel.kinds]))
     entry = numba.cfunc(_INT(block), **_OPTIONS)(lambda arguments: body(*arguments[0]))
     code = llvm.parse_assembly(entry.inspect_llvm())
@@ -149,20 +157,17 @@ def _lower(kernel: native.Kernel[...]) -> Any:
 def compile_module(name: str) -> bytes:
     module = importlib.import_module(name)
     for function, inline in native.HELPERS:
-        register_jitable(forceinline=inline, **_OPTIONS)(function)
+        if function.__module__ == name:
+            setattr(module, function.__name__, _jitted(function, inline))
     kernels = [value for value in vars(module).values() if isinstance(value, native.Kernel)]
     code, *others = map(_lower, kernels)
     for other in others:
         code.link_in(other)
     machine = native.target_machine()
     # With the helpers internal, LLVM sees that none can raise, and drops the calls into Python.
-    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
+    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
     passes.getModulePassManager().run(code, passes)
     outside = [f.name for f in code.functions if f.is_declaration and "llvm." not in f.name]
     if any(name.startswith(("Py", "numba", "NRT")) for name in outside):
         raise TypeError(f"a kernel allocates or raises: it calls {outside}")
     return bytes(machine.emit_object(code))
-
-
-if __name__ == "__main__":
-    sys.stdout.buffer.write(compile_module(sys.argv[1]))

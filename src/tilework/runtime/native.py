@@ -38,6 +38,15 @@ Record = TypeVar("Record", bound=tuple[Any, ...])
 
 HELPERS: list[tuple[Callable[..., Any], bool]] = []
 _ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)
+# Collecting garbage, and tidying up at the end, would take a third of the compiler's time.
+_COMPILE = """
+import gc, os, sys
+gc.disable()
+from tilework.runtime.compiler import compile_module
+sys.stdout.buffer.write(compile_module(sys.argv[1]))
+sys.stdout.flush()
+os._exit(0)
+"""
 _engines: dict[str, Any] = {}
 _loading = threading.Lock()
 
@@ -167,8 +176,9 @@ def _compile(modules: list[str]) -> dict[str, bytes]:
     import subprocess
 
     logging.getLogger("tilework").info("compiling kernels for this machine; this happens once")
-    command = [sys.executable, "-P", "-m", "tilework.runtime.compiler"]
+    command = [sys.executable, "-P", "-c", _COMPILE]
     environment = {k: v for k, v in os.environ.items() if not k.startswith("NUMBA_")}
+    environment["NUMBA_OPT"] = "0"  # the compiler optimises once, at the end, not once a function
     environment["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     codes = {}

@@ -76,7 +76,7 @@ def plan(before: Diagram, after: Diagram, steps: list[Step], counters: Counters,
         costs=costs / costs[-1],
         group_ports=tape.ports,
         ports=np.ascontiguousarray(ports),
-        row_offsets=np.concatenate([rows.offsets, np.zeros(8, np.int64)]),  # prefetch reads on
+        row_offsets=np.concatenate([rows.offsets, np.zeros(64, np.int64)]),  # prefetch reads on
         prefix_offsets=rows.prefix_offsets,
         suffix_offsets=rows.suffix_offsets,
         suffixes=suffixes,

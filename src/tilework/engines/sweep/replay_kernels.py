@@ -138,6 +138,10 @@ def _move(
                 length, address = scratch.runs[run + 1] - lane, scratch.addresses[lane]
                 lane += batch.base
                 row, end = block, min(block + _BLOCK, end_row)
+                if length == 1 and end < end_row:
+                    # The processor cannot follow so many streams, so ask for the next block.
+                    prefetch(vector, address + tables.row_offsets[end + _BLOCK // 2 - 1])
+                    prefetch(vector, address + tables.row_offsets[end + _BLOCK - 1])
                 while length == 1 and row < end:
                     if inward:
                         rows[(shift + row) * width + lane] = vector[
@@ -149,7 +153,7 @@ def _move(
                     row += 1
                 while row < end:
                     at = address + tables.row_offsets[row]
-                    ahead = address + tables.row_offsets[row + 8]
+                    ahead = address + tables.row_offsets[row + 16]
                     for line in range(0, length + 15, 16):
                         prefetch(vector, ahead + line)
                     if inward:
@@ -216,7 +220,7 @@ def _run_batch(
         batch = Batch(group, lanes, width, limb * stride)
         _move(tables, scratch, batch, vectors.source, vectors.source_size, limb, True)
     if vectors.kind == LIMBS:
-        _add_limbs(tables, vectors, scratch, Batch(group, lanes, width, 0 * stride))
+        _add_limbs(tables, vectors, scratch, Batch(group, lanes, width, 0))
     elif vectors.kind == LOGS:
         _add(tables, scratch, group, width, True)
     elif width == 4:
@@ -246,7 +250,7 @@ def replay(tables: Tables, vectors: Vectors, scratch: Scratch, low: float, high:
         last = math.ceil(batches * min((high - before) / (after - before), 1.0))
         for lane in range(first * width, last * width, width):
             filled = min(width, lanes - lane)
-            _name_lanes(tables, vectors, scratch, Batch(group, filled, width, 0 * lane), lane)
+            _name_lanes(tables, vectors, scratch, Batch(group, filled, width, 0), lane)
             _run_batch(tables, vectors, scratch, group, filled, width)
     return 0
 

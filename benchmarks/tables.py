@@ -1,0 +1,69 @@
+"""Make the b-files in `results/` again, or check them with `baselines/sparse.cpp`.
+
+python benchmarks/tables.py count|sparse [ENTRY ...]
+"""
+
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from measure import PRIME, agree, build, heading, row, run, tilework
+
+RESULTS = Path(__file__).parent.parent / "results"
+
+
+class Entry(NamedTuple):
+    question: str
+    known: int  # the last index in the tables we know of
+    last: int
+    pictures: str = ""  # the tiles for sparse.cpp, if it can take this problem
+    sparse_last: int = 0  # the last index that it has memory for
+    step: int = 1
+
+
+ENTRIES = {
+    "A219994": Entry("NxN -t domino,L3", 17, 22, "## ##/#.", 22),
+    "A220061": Entry("NxN -t monomino,L3", 17, 22, "# ##/#.", 22),
+    "A233807": Entry("NxN -t L3,monomino:0-1", 17, 22),
+    "A211348": Entry("NxN -t monomino,2x2,3x3", 16, 22, "# ##/## ###/###/###", 22),
+    "A356512": Entry("aztec:N -t domino,O4", 12, 18),
+    "A356513": Entry("aztec:N -t S4:fixed,Z4:fixed,O4", 15, 17),
+    "A356514": Entry("aztec:N -t S4:fixed,Z4:fixed,I4:fixed,O4", 12, 15),
+    "A342907": Entry("aztec:N -t S4,O4", 12, 14),
+    "A219952": Entry("NxN -t mosaic", 17, 26, "##/## ##/#.", 26),
+    "A263425": Entry("NxN -t tetrominoes --step 2", 6, 7, step=2),
+    "A219874": Entry("NxN -t domino,I3", 17, 18),
+}
+
+
+def b_file(name: str) -> Path:
+    return RESULTS / f"b{name[1:]}.txt"
+
+
+def count(name: str, entry: Entry) -> None:
+    line = f"sequence {entry.question} --terms {entry.last + 1} --bfile --verify"
+    found = tilework(line)
+    if "verified by" not in found.messages:
+        sys.exit(f"{name}: {found.messages}")
+    b_file(name).write_text(found.output + "\n")
+    cost = f"{found.seconds:.0f} s", f"{found.megabytes:,.0f} MB"
+    row(name, f"`tilework {line}`", entry.known, entry.last, *cost)
+
+
+def check(name: str, entry: Entry) -> None:
+    terms, sparse = b_file(name).read_text().split()[1::2], build("sparse")
+    for index in range(entry.known + 1, entry.sparse_last + 1):
+        side = index * entry.step
+        found = run(sparse, side, side, *entry.pictures.split())
+        agree(f"{name}({index})", int(found.output), int(terms[index]) % PRIME)
+        row(name, index, f"{found.seconds:.0f} s", f"{found.megabytes:,.0f} MB")
+
+
+if __name__ == "__main__":
+    task, *names = sys.argv[1:]
+    if task == "count":
+        heading("Entry", "Command", "Known to", "Here to", "Time", "Memory")
+    else:
+        heading("Entry", "Agrees at", "Time", "Memory")
+    for own in names or ENTRIES:
+        {"count": count, "sparse": check}[task](own, ENTRIES[own])
