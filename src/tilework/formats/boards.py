@@ -74,6 +74,13 @@ def from_word(word: str, cell: str | None = None, files: bool = True) -> Board:
     )
 
 
+def drawn_mark(word: str) -> str | None:
+    """The `cell` for a word that a program wrote: its pictures have X for cells, if they have any."""
+    if word and set(word) <= set("X./"):
+        return "X" if "X" in word else "#"
+    return None
+
+
 def read_sides(word: str) -> tuple[int, ...] | None:
     """The sides of `8x8` or `3x3xN`, or None if the word is no size."""
     parts = [part.strip() for part in re.split("[x×]", word.lower())]

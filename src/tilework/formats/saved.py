@@ -86,7 +86,7 @@ def _tile(data: dict[str, Any]) -> Tile:
 
 def _saved(data: dict[str, Any]) -> Saved:
     whole = boards.from_word(
-        data["board"]["notation"], _mark(data["board"]["notation"]), files=False
+        data["board"]["notation"], boards.drawn_mark(data["board"]["notation"]), files=False
     )
     size = len(whole.shape)
     holes = [_cell(hole, size) for hole in data["board"]["holes"]]
@@ -105,13 +105,6 @@ def _saved(data: dict[str, Any]) -> Saved:
         cells = tuple(_cell(cell, size) for cell in own["cells"])
         claims.append(Claim(tile, shape, _cell(own["offset"], size), cells))
     return Saved(board, tiles, claims, data.get("recursive") is True)
-
-
-def _mark(notation: str) -> str | None:
-    """Saved pictures draw their cells with X, even when there are none."""
-    if set(notation) <= set("X./"):
-        return "X" if "X" in notation else "#"
-    return None
 
 
 class Grid(NamedTuple):

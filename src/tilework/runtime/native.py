@@ -172,14 +172,18 @@ def _cached(module: str) -> bytes | None:
     return stored[32:] if hashlib.sha256(stored[32:]).digest() == stored[:32] else None
 
 
+def child_environment() -> dict[str, str]:
+    """For a child Python that must import what this one does."""
+    return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+
+
 def _compile(modules: list[str]) -> dict[str, bytes]:
     import subprocess
 
     logging.getLogger("tilework").info("compiling kernels for this machine; this happens once")
     command = [sys.executable, "-P", "-c", _COMPILE]
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("NUMBA_")}
+    environment = {k: v for k, v in child_environment().items() if not k.startswith("NUMBA_")}
     environment["NUMBA_OPT"] = "0"  # the compiler optimises once, at the end, not once a function
-    environment["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     codes = {}
     with contextlib.ExitStack() as stack:

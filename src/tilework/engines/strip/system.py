@@ -66,6 +66,16 @@ class System:
             live.update(earlier[profile])
         return live
 
+    def vectors(self, count: int) -> list[Ways]:
+        """The start vector, and what each further slice makes of it."""
+        found = [self.start]
+        while len(found) < count:
+            found.append(defaultdict(int))
+            for profile, ways in found[-2].items():
+                for following, factor in self.steps[profile].items():
+                    found[-1][following] += ways * factor
+        return found
+
     def picture(self, profile: Profile) -> Mask:
         """The covered cells of the next slices, with the axes as typed."""
         covered = np.zeros((self.depth, int(np.prod(self.section))), dtype=bool)

@@ -1,0 +1,1 @@
+"""The explorer: one page, a server on loopback, and workers that can be stopped."""

@@ -1,0 +1,99 @@
+"""Worker processes for the explorer. One whose answer is no longer wanted is killed."""
+
+import asyncio
+import contextlib
+import json
+import sys
+import time
+from asyncio.subprocess import PIPE, Process
+from collections.abc import Awaitable, Callable
+
+import psutil
+
+from tilework.runtime.native import child_environment
+from tilework.web.calls import MEMORY, SECONDS, Data
+
+_WORKERS, _SPARES = 4, 2
+_MAX_REPLY = 64 * 10**6
+_PATIENCE = 0.25  # seconds; a call this young is let finish, which is cheaper than a new worker
+
+
+def refusal(reason: str) -> bytes:
+    return json.dumps({"error": reason, "limit": True}).encode()
+
+
+class Pool:
+    def __init__(self) -> None:
+        self._idle: list[Process] = []
+        self._busy: set[Process] = set()
+        self._seats = asyncio.Semaphore(_WORKERS)
+
+    async def stock(self) -> None:
+        """Start spare workers now, so that no call waits for Python to load."""
+        while len(self._idle) < _SPARES and len(self._idle) + len(self._busy) <= _WORKERS:
+            self._idle.insert(0, await _start())
+
+    async def ask(self, name: str, request: Data, unwanted: Callable[[], Awaitable[bool]]) -> bytes:
+        async with self._seats:
+            if await unwanted():
+                return refusal("stopped")
+            self._idle = [own for own in self._idle if own.returncode is None]
+            worker = self._idle.pop() if self._idle else await _start()
+            assert worker.stdin
+            assert worker.stdout
+            self._busy.add(worker)
+            worker.stdin.write(json.dumps([name, request]).encode() + b"\n")
+            reading = asyncio.ensure_future(worker.stdout.readline())
+            try:
+                reason = await _watch(worker, reading, unwanted)
+                if not reason and not reading.exception() and reading.result():
+                    self._busy.remove(worker)
+                    self._idle.append(worker)
+                    return reading.result()
+                return refusal(reason or "the work was too large for the explorer")
+            finally:
+                reading.cancel()
+                if worker in self._busy:
+                    self._busy.remove(worker)
+                    await _stop(worker)
+                    await self.stock()
+
+    async def close(self) -> None:
+        for worker in [*self._idle, *self._busy]:
+            await _stop(worker)
+
+
+async def _start() -> Process:
+    return await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", "tilework.web.worker"),
+        stdin=PIPE,
+        stdout=PIPE,
+        limit=_MAX_REPLY,
+        env=child_environment(),
+        start_new_session=True,  # so that Ctrl-C reaches the server alone
+    )
+
+
+async def _watch(
+    worker: Process, reading: "asyncio.Future[bytes]", unwanted: Callable[[], Awaitable[bool]]
+) -> str | None:
+    """Wait for the reply, or say why not. The engines keep to the limits; this is the backstop."""
+    began = time.monotonic()
+    while not (await asyncio.wait([reading], timeout=0.05))[0]:
+        if time.monotonic() - began > _PATIENCE and await unwanted():
+            return "stopped"
+        if time.monotonic() - began > SECONDS + 5:
+            return f"no answer within {SECONDS} s; the command line has no such limit"
+        with contextlib.suppress(psutil.Error):
+            if psutil.Process(worker.pid).memory_info().rss > 1.3 * MEMORY:
+                return "the work needs more memory than the explorer allows"
+    return None
+
+
+async def _stop(worker: Process) -> None:
+    with contextlib.suppress(psutil.Error, ProcessLookupError):
+        children = psutil.Process(worker.pid).children(recursive=True)
+        worker.kill()
+        for child in children:
+            child.kill()
+    await worker.wait()
