@@ -1,11 +1,12 @@
-"""Count, build, sample and draw the tilings of any board. The public names are those in `__all__`."""
+"""Count, build, sample and draw the tilings of any board. `__all__` has the public names."""
 
 import importlib
 from typing import TYPE_CHECKING
 
+from tilework._version import VERSION
 from tilework.errors import InputError, LimitError, NoTiling, TileworkError
 
-__version__ = "0.1.0"
+__version__ = VERSION
 
 if TYPE_CHECKING:
     from tilework._api import (

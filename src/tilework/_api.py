@@ -58,7 +58,7 @@ def sequence(
     mod: Integer | None = None,
     up_to_symmetry: bool | str = False,
 ) -> list[int]:
-    """The counts of a family such as "4xN" at N = step * k, for `terms` values of k from `start`."""
+    """The counts of a family such as "4xN" at N = step * k, for k = start, start + 1, and on."""
     question = Question(problem_of(boards, tiles), read_modulus(mod), read_symmetry(up_to_symmetry))
     lengths = sequences.lengths_of(question, terms, start, step)
     return [answer.counts[0] for answer in sequences.sequence(question, lengths)]
@@ -82,10 +82,10 @@ def tilings(
 
 
 def sample(board: BoardLike, tiles: TileLike = "domino", *, seed: Integer | None = None) -> Tiling:
-    """A random tiling, with each exactly as likely as any other. Raises NoTiling if there is none."""
+    """A random tiling, each exactly as likely as any other. With none, it raises NoTiling."""
     return chance.samples(finite_problem(board, tiles), 1, seed)[0]
 
 
 def probabilities(board: BoardLike, tiles: TileLike = "domino") -> Mapping[Placement, Fraction]:
-    """For each placement, the share of the tilings that hold it. Raises NoTiling if there are none."""
+    """For each placement, the share of the tilings that hold it. With none, it raises NoTiling."""
     return chance.probabilities(finite_problem(board, tiles))

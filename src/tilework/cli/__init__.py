@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-import tilework
+from tilework._version import VERSION
 from tilework.errors import CheckFailed, InputError, LimitError, NoTiling, TileworkError
 
 _COMMANDS = {
@@ -62,7 +62,7 @@ def _show_completion(context: click.Context, _: Any, shell: str | None) -> None:
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(tilework.__version__, message="tilework %(version)s")
+@click.version_option(VERSION, message="tilework %(version)s")
 @click.option(
     "--show-completion",
     type=click.Choice(["bash", "zsh", "fish"]),

@@ -47,7 +47,7 @@ def _parameter(own: inspect.Parameter) -> click.Parameter:
 def command_of(name: str, function: Callable[..., None]) -> click.Command:
     """The command runs under its `limits` group, if it has one."""
     declared = inspect.signature(function).parameters
-    groups = {
+    groups: dict[str, Any] = {
         key: own.annotation
         for key, own in declared.items()
         if dataclasses.is_dataclass(own.annotation)

@@ -75,7 +75,7 @@ def from_word(word: str, cell: str | None = None, files: bool = True) -> Board:
 
 
 def drawn_mark(word: str) -> str | None:
-    """The `cell` for a word that a program wrote: its pictures have X for cells, if they have any."""
+    """The `cell` for a word that a program wrote: its pictures draw any cells with X."""
     if word and set(word) <= set("X./"):
         return "X" if "X" in word else "#"
     return None

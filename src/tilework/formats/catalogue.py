@@ -58,10 +58,7 @@ def canonical(word: str) -> str | None:
     if match := re.fullmatch(r"(?:([a-z])[-_ ])?([a-z]+)mino(?:e?s)?", word):
         letter, stem = match[1], _STEMS.get(match[2], match[2])
         size = _GENERATED.get(stem + "minoes")
-        if letter:
-            word = f"{letter}{size}"
-        else:
-            word = stem + ("minoes" if size else "mino")
+        word = f"{letter}{size}" if letter else stem + ("minoes" if size else "mino")
     return _BY_LOWER.get(word)
 
 
@@ -77,7 +74,7 @@ def named(name: str, turns: str | None) -> list[Tile]:
         return [Tile(key, _shape(PICTURES[key]), "one-sided") for key in PICTURES if "4" in key]
     tiles = []
     for key, shape in _free_shapes(_GENERATED[name]).items():
-        distinct = {}
+        distinct: dict[Shape, Shape] = {}
         for oriented in orientations(shape, "free"):
             distinct.setdefault(min(orientations(oriented, turns or "free")), oriented)
         for index, oriented in enumerate(distinct.values()):

@@ -42,7 +42,7 @@ def dlx(problem: Problem) -> str:
 
 
 def cnf(problem: Problem) -> str:
-    """DIMACS text with one model for each tiling. Comments say which variable is which placement."""
+    """DIMACS text with one model for each tiling. Comments give each variable's placement."""
     cover, tiles = problem.cover, problem.tiles
     formula, cells = clauses_of(cover), [show_cell(cell) for cell in cover.cells.tolist()]
     lines = [f"c tilings of {describe(problem.board)}"]

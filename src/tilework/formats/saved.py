@@ -1,4 +1,4 @@
-"""Reading tilings: saved JSON, and grids of letters from other solvers. Nothing here validates one."""
+"""Reading tilings: saved JSON, and grids of letters from other solvers. None is validated here."""
 
 import json
 import math

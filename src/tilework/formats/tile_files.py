@@ -40,11 +40,11 @@ def _blocks(lines: list[text.Line]) -> Iterator[list[text.Line]]:
         if block and is_name:
             yield block
             block = []
+        near_break = "//" in [layout.bare(own) for own in (*block[-1:], following) if own]
         if layout.bare(line):
             block.append(line)
-        elif block and layout.setting(block[-1], "name") is None:
-            if "//" not in (layout.bare(block[-1]), following and layout.bare(following)):
-                yield block
-                block = []
+        elif block and layout.setting(block[-1], "name") is None and not near_break:
+            yield block
+            block = []
     if block:
         yield block

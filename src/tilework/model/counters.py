@@ -37,7 +37,7 @@ class Counters:
         return all(digit >= least for digit, (least, _) in zip(tally, self.limits, strict=True))
 
     def totals(self, by_tally: Mapping[Tally, int], modulus: int | None = None) -> list[int]:
-        """The counts that meet the limits: one in all, or one for each value of the tracked digit."""
+        """The counts that meet the limits: one in all, or one for each tracked number."""
         totals = [0]
         for tally, count in by_tally.items():
             if self.accepts(tally):

@@ -93,7 +93,9 @@ def _distinct_orders(problem: Problem, long_axis: int | None) -> list[Order]:
     for motion in motions(len(board.shape)):
         if motion not in seen:
             chosen.append(motion)
-            seen |= {(tuple(g.axes[axis] for axis in motion.axes), motion(g.signs)) for g in group}
+            seen |= {
+                (tuple(g.axes[axis] for axis in motion.axes), motion.apply(g.signs)) for g in group
+            }
     slanted = len(board.shape) == 2 and not any(board.wrap)
     return [
         Order(*motion, diagonal) for diagonal in (False, True)[: 1 + slanted] for motion in chosen
@@ -101,20 +103,20 @@ def _distinct_orders(problem: Problem, long_axis: int | None) -> list[Order]:
 
 
 def _promising(cover: Cover, orders: list[Order]) -> list[Order]:
-    """The orders with narrow fronts, and no more than two of a kind."""
+    """The orders with narrow fronts, one of each kind before a second of any."""
     costs = {}
     for order in orders:
         tick()
         costs[order] = front_cost(cover, order)
     least = min(costs.values())
     kinds: Counter[object] = Counter()
-    chosen = []
+    turns = {}
     for order in sorted(orders, key=costs.__getitem__):
         kind = (True, math.prod(order.signs)) if order.diagonal else order.axes
         kinds[kind] += 1
         if kinds[kind] <= 2 and costs[order] <= 1.5 * least + 2:
-            chosen.append(order)
-    return chosen[:6]
+            turns[order] = kinds[kind]
+    return sorted(turns, key=turns.__getitem__)[:6]
 
 
 def _shortened(board: Board, axis: int, reach: int) -> tuple[Board, dict[int, int]]:

@@ -21,13 +21,13 @@ class Motion(NamedTuple):
     axes: tuple[int, ...]
     signs: tuple[int, ...]
 
-    def __call__(self, cell: Sequence[int]) -> Cell:
+    def apply(self, cell: Sequence[int]) -> Cell:
         return tuple(sign * cell[axis] for axis, sign in zip(self.axes, self.signs, strict=True))
 
     @property
     def is_rotation(self) -> bool:
         swaps = sum(a > b for a, b in itertools.combinations(self.axes, 2))
-        return math.prod(self.signs) == (-1) ** swaps
+        return (self.signs.count(-1) + swaps) % 2 == 0
 
 
 @functools.cache
@@ -53,7 +53,7 @@ def normal(cells: Iterable[Cell]) -> Shape:
 
 @functools.lru_cache(maxsize=1 << 14)
 def moved(shape: Shape, motion: Motion) -> Shape:
-    return normal(map(motion, shape))
+    return normal(map(motion.apply, shape))
 
 
 def orientations(shape: Shape, turns: str) -> tuple[Shape, ...]:

@@ -104,7 +104,7 @@ def permutations(cover: Cover, tiles: TileSet, symmetry: Symmetry) -> tuple[I32,
     shape_images, leaders = [], []  # a leader is the cell of a shape that becomes its first
     for owner, shape in zip(tiles.owners, tiles.shapes, strict=True):
         shape_images.append(index_of[symmetry.tiles[owner], moved(shape, symmetry.motion)])
-        leaders.append(shape.index(min(shape, key=symmetry.motion)))
+        leaders.append(shape.index(min(shape, key=symmetry.motion.apply)))
     leading = cover.moves[np.arange(len(cover.moves)), np.array(leaders)[cover.shapes]]
     keys = cover.shapes.astype(np.int64) * len(cover.cells) + cover.moves[:, 0]
     wanted = np.array(shape_images)[cover.shapes] * len(cover.cells) + new_cells[leading]

@@ -17,7 +17,7 @@ from tilework.runtime.native import I32, I64
 
 @dataclass(frozen=True)
 class Placement:
-    """A tile in one orientation at one offset. Where a board wraps, two may cover the same cells."""
+    """A tile in one orientation at one offset. On a torus, two may cover the same cells."""
 
     tile: Tile
     cells: tuple[Cell, ...]

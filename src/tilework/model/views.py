@@ -53,7 +53,7 @@ def _classes(tiling: Tiling, color_by: str) -> I32:
         raise InputError("colour by depth is for L3 on a 2^k square with one hole, from solve")
     # A piece sits at the centre of its square, whose side shows in the low bits of that row.
     centres = firsts[:, 0] + 1
-    return (len(tiling.labels).bit_length() - 2 - np.log2(centres & -centres)).astype(np.int32)
+    return np.array(len(tiling.labels).bit_length() - 2 - np.log2(centres & -centres), np.int32)
 
 
 def _letters(tiling: Tiling) -> str:

@@ -16,7 +16,7 @@ from tilework.questions.sequence import MAX_TERMS, sequence
 
 def read_sizes(lines: Iterable[str], numbers: int, skip: int) -> list[tuple[int, ...]]:
     """The numbers on each line, up to `0 0`, `-1` or the end."""
-    sizes = []
+    sizes: list[tuple[int, ...]] = []
     for number, line in enumerate(lines, start=1):
         words = re.findall(r"[^\s,;]+", line.lstrip("\ufeff").replace("\x1a", ""))
         if number <= skip or not words:

@@ -59,7 +59,7 @@ def validate(found: Saved) -> Tiling:
             bound = f"at least {least}" if used[index] < least else f"at most {most}"
             raise CheckFailed(f"{own.name} is used {used[index]} times, but should be used {bound}")
     labels = np.full(board.mask.shape, -1, np.int32)
-    labels[board.mask] = list(owners.values())
+    labels[board.mask] = np.array(list(owners.values()), np.int32)
     return _as_tiling(found, labels)
 
 
@@ -103,7 +103,7 @@ def board_under(grid: Grid, tiles: TileSet) -> Board:
 
 
 def claims_of(grid: Grid, board: Board, tiles: TileSet) -> Saved:
-    """Cells with one mark are one piece if they form a tile, and otherwise each connected part is."""
+    """Cells with one mark are one piece if they form a tile; else each connected part is."""
     cells: dict[int, list[Cell]] = {}
     if grid.marks.ndim != len(board.shape):
         raise CheckFailed(f"the grid and the {size_text(board)} board differ in their dimensions")
@@ -123,7 +123,8 @@ def claims_of(grid: Grid, board: Board, tiles: TileSet) -> Saved:
                     else f"{len(part)} cells"
                 )
                 raise CheckFailed(
-                    f"the piece {grid.names[mark]} at {show_cell(part[0])} ({picture}) is none of the tiles ({tiles})"
+                    f"the piece {grid.names[mark]} at {show_cell(part[0])} ({picture}) "
+                    f"is none of the tiles ({tiles})"
                 )
             claims.append(min(options, key=lambda claim: _reluctance(tiles, claim.tile, used)))
             used[claims[-1].tile] += 1

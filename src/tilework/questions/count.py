@@ -64,7 +64,8 @@ def count(question: Question) -> Answer:
             advice = "a smaller board" if modulus else "--mod"
             advice += "" if question.method == "auto" else ", or leave out --method"
             raise LimitError(
-                f"the {chosen.method} would take about {show_seconds(chosen.seconds or 0)}; try {advice}"
+                f"the {chosen.method} would take about {show_seconds(chosen.seconds or 0)}; "
+                f"try {advice}"
             )
         counts.append(chosen.run())
         methods.append(str(chosen))

@@ -35,15 +35,17 @@ class Coupled:
 
     def __str__(self) -> str:
         blocks = [
-            f"The strip's count is {self.answer}. Each function below counts the tilings of length m\n"
-            "that start as drawn, where a dot is a missing cell. Mirror images share a function.\n"
+            f"The strip's count is {self.answer}.\n"
+            "Each function below counts the tilings of length m "
+            "that start as drawn.\nA dot is a missing cell, and mirror images share a function.\n"
             "The equations hold for m >= 1, and every function is 0 for m < 0."
         ]
         for own in self.equations:
             picture = own.picture.replace("//", "\n\n").replace("/", "\n")
             used = f", with {own.used} used" * bool(own.used)
             blocks.append(
-                f"{own.text};  {own.name}(0) = {own.at_zero}{used}\n{textwrap.indent(picture, '    ')}"
+                f"{own.text};  {own.name}(0) = {own.at_zero}{used}\n"
+                + textwrap.indent(picture, "    ")
             )
         return "\n\n".join(blocks)
 

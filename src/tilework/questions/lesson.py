@@ -56,7 +56,8 @@ class Patch:
     def scene(self, color_by: str | None) -> scenes.Scene:
         """The bare cells are pieces too, in grey."""
         if color_by in (None, "depth"):
-            levels, classes = np.unique(self.depths, return_inverse=True)
+            levels = np.unique(self.depths)
+            classes = levels.searchsorted(self.depths).astype(np.int32)
             palette = colours.ramp(max(len(levels), 2))
         else:
             chosen = {"orientation": self.orientations, "tile": 0 * self.depths}

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from tilework.engines import obstruction
+from tilework.engines.dimer import matching
+from tilework.engines.dimer.listing import matchings
 from tilework.engines.search import plain
 from tilework.engines.search.bitboard import Bitboard
 from tilework.engines.search.layout import Layout
+from tilework.model.board import require_listable
 from tilework.model.problem import Problem
 from tilework.model.symmetry import permutations
 from tilework.model.tiling import Tiling, from_moves
@@ -18,6 +21,7 @@ from tilework.runtime.limits import need_memory
 
 
 def tilings(problem: Problem, symmetry: str | None) -> Iterator[Tiling]:
+    require_listable(problem.board)
     if obstruction.by_area(problem.board, problem.tiles):
         return
     cover, tiles = problem.cover, problem.tiles
@@ -39,6 +43,8 @@ def solutions(problem: Problem) -> Iterator[list[int]]:
     known = tiling_or_obstruction(problem)
     if not isinstance(known, Tiling):
         return iter(())
+    if matching.applies(problem.cover):
+        return matchings(problem.cover, _moves_of(problem, known))
     if is_puzzle(problem) and layout.size > 20 and (bitboard := Bitboard(layout)).usable:
         return bitboard.solutions()
     # With a known tiling's moves tried first, the search never strays before its first answer.

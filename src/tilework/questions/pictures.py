@@ -18,7 +18,7 @@ _MAX_PANELS = 24
 
 
 def heat_map(problem: Problem, chances: Mapping[Placement, Fraction]) -> list[scenes.Scene]:
-    """A panel for each orientation, or if they are many for each tile: the chance it covers a cell."""
+    """The chance of covering each cell: a panel an orientation, or a tile if those are many."""
     tiles, mask = problem.tiles, problem.board.mask
     shapes = dict(zip(tiles.tiles, tiles.orientations, strict=True))
     panels: dict[tuple[object, str], F64] = {}

@@ -72,7 +72,7 @@ def is_puzzle(problem: Problem) -> bool:
 
 
 def _along_strip(problem: Problem, modulus: int | None) -> Route:
-    """A recurrence of order d costs about 3d steps modulo a prime, and d^2 / 10 over the integers."""
+    """A recurrence of order d takes about 3d steps modulo a prime, or else d^2 / 10."""
     from tilework.questions import laws
 
     if quick := laws.quick_route(problem, modulus):

@@ -24,7 +24,8 @@ MAX_TERMS = 10**6
 def lengths_of(question: Question, count: Integer, start: Integer, step: Integer) -> range:
     if not is_family(question.problem.board):
         raise InputError(
-            f"a sequence needs a family such as 4xN, NxN or aztec:N, not {size_text(question.problem.board)}"
+            f"a sequence needs a family such as 4xN, NxN or aztec:N, "
+            f"not {size_text(question.problem.board)}"
         )
     count, start = read_integer(count, "the number of terms"), read_integer(start, "the start")
     step = read_integer(step, "the step", least=1)
@@ -35,7 +36,7 @@ def lengths_of(question: Question, count: Integer, start: Integer, step: Integer
 
 def member_question(question: Question, n: int) -> Question | None:
     board = member(question.problem.board, n)
-    return board and replace(question, problem=replace(question.problem, board=board))
+    return replace(question, problem=replace(question.problem, board=board)) if board else None
 
 
 def sequence(question: Question, lengths: Sequence[int]) -> Iterator[Answer]:

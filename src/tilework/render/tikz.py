@@ -44,7 +44,8 @@ def draw(scenes: Sequence[Scene]) -> str:
         if scene.caption:
             place = f"({left},{top + len(scene.labels)})"
             body.append(
-                rf"\node[below right, scale={1.4 * unit:.3f}] at {place} {{{escape(scene.caption)}}};"
+                rf"\node[below right, scale={1.4 * unit:.3f}] at {place} "
+                f"{{{escape(scene.caption)}}};"
             )
     options = f"x={unit:.4f}cm, y=-{unit:.4f}cm, line width={0.06 * unit:.4f}cm"
     return "\n".join(

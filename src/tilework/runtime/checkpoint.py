@@ -93,7 +93,7 @@ class Store:
 
 
 class Ledger:
-    """Finished results of one problem, by name. Use it in a `with` block, which saves at its end."""
+    """Finished results of one problem, by name. A `with` block saves them at its end."""
 
     def __init__(self, identity: str, name: str) -> None:
         self.store, self._name = Store(identity), name

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from tilework.errors import LimitError
 from tilework.runtime.checkpoint import Results
 from tilework.runtime.limits import memory_limit, tick
-from tilework.runtime.settings import Settings, current, using
+from tilework.runtime.settings import Settings, current, resident_bytes, using
 from tilework.runtime.threads import spread
 
 Item = TypeVar("Item")
@@ -104,5 +104,5 @@ def _on_worker(
     share = min(worker.memory_manager.memory_limit or math.inf, memory_limit())
     share = min(memory or math.inf, share / worker.state.nthreads)
     deadline = time.monotonic() + ends - time.time()
-    with using(Settings(threads=1, memory=int(share), timeout=timeout, deadline=deadline)):
+    with using(Settings(1, int(share), resident_bytes(), timeout, deadline)):
         return work(item)

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from tilework.errors import LimitError, OutOfTime
-from tilework.runtime.settings import current
+from tilework.runtime.settings import current, resident_bytes
 
 _SHARE = 0.8  # of free memory; the rest is for the interpreter and for everyone else
 _ALWAYS_FITS = 1 << 24
@@ -28,12 +28,18 @@ def thread_count() -> int:
 
 
 def memory_limit() -> int:
-    return current().memory or _free_memory()
+    return current().memory or _free_memory()[0]
 
 
 def need_memory(size: float, what: str, advice: str = "try a smaller board") -> None:
-    """Refuse before taking `size` bytes that are not there."""
-    if size > (current().memory or _ALWAYS_FITS) and size > memory_limit():
+    """Refuse before taking `size` bytes that are not there, beside those already taken."""
+    chosen = current()
+    if size <= min(chosen.memory or _ALWAYS_FITS, _ALWAYS_FITS):
+        return
+    size += max(
+        resident_bytes() - (chosen.memory_before if chosen.memory else _free_memory()[1]), 0
+    )
+    if size > memory_limit():
         raise LimitError(
             f"{what} would need about {show_bytes(size)} of memory, "
             f"and the limit is {show_bytes(memory_limit())}; {advice}"
@@ -68,7 +74,8 @@ def _cores() -> int:
 
 
 @functools.cache
-def _free_memory() -> int:
+def _free_memory() -> tuple[int, int]:
+    """The default limit, and what this process held when it was measured."""
     import psutil
 
     sizes = [int(psutil.virtual_memory().available)]
@@ -78,7 +85,7 @@ def _free_memory() -> int:
         process = psutil.Process()
         if (allowed := process.rlimit(psutil.RLIMIT_AS)[0]) > 0:
             sizes.append(allowed - process.memory_info().vms)
-    return int(min(sizes) * _SHARE)
+    return int(min(sizes) * _SHARE), resident_bytes()
 
 
 def _control_groups() -> list[Path]:

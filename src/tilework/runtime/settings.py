@@ -23,6 +23,7 @@ _MAX_THREADS = 1024
 class Settings:
     threads: int | None = None
     memory: int | None = None
+    memory_before: int = 0  # what the process held when the limit was set
     timeout: float | None = None
     deadline: float = math.inf  # on the monotonic clock
     progress: Progress | None = None
@@ -68,7 +69,7 @@ def settings(
         threads = read_integer(threads, "the number of threads", least=1)
         chosen = replace(chosen, threads=min(threads, _MAX_THREADS))
     if memory is not None:
-        chosen = replace(chosen, memory=_read_bytes(memory))
+        chosen = replace(chosen, memory=_read_bytes(memory), memory_before=resident_bytes())
     if timeout is not None:
         if isinstance(timeout, bool) or not isinstance(timeout, int | float) or not timeout > 0:
             raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r}")
@@ -92,6 +93,12 @@ def settings(
         chosen = replace(chosen, progress=progress or None)
     with using(chosen):
         yield
+
+
+def resident_bytes() -> int:
+    import psutil
+
+    return int(psutil.Process().memory_info().rss)
 
 
 def _read_bytes(memory: int | str) -> int:

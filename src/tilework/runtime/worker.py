@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NoReturn, TypeVar, cast
 
 from tilework.errors import LimitError
 from tilework.runtime.limits import memory_limit, show_bytes, tick
+from tilework.runtime.settings import resident_bytes
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -35,7 +36,7 @@ def killable(work: Callable[[], Result], slow: bool = True) -> Result:
         _answer(work, writer)
     try:
         writer.close()
-        inherited, watched = psutil.Process().memory_info().rss, psutil.Process(child)
+        inherited, watched = resident_bytes(), psutil.Process(child)
         while not reader.poll(0.05):
             tick()
             if watched.memory_info().rss - inherited > limit:

@@ -1,11 +1,11 @@
-"""What the page can ask. Requests hold notation only, and no word of it is taken for a file name."""
+"""What the page can ask. Requests hold notation only, and none of it is taken for a file name."""
 
 import base64
-import dataclasses
 import itertools
 import json
 import shlex
 from collections.abc import Callable
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from tilework.formats import boards, catalogue, export
 from tilework.formats.cells import read_position
 from tilework.formats.tiles import read_tiles
 from tilework.model import views
-from tilework.model.board import OPEN, box, size_text, with_holes, wrap_names
+from tilework.model.board import OPEN, box, is_diamond, size_text, with_holes, wrap_names
 from tilework.model.document import document
 from tilework.model.problem import Problem
 from tilework.model.shapes import inline_picture, mask_of, show_cell
@@ -107,7 +107,9 @@ def command(request: Data) -> Data:
     board = _problem(request).board
     gaps = [show_cell(cell) for cell in np.argwhere(~board.mask)]
     words = [inline_picture(board.mask), "--cell", "X"]
-    if len(gaps) <= 4:
+    if is_diamond(replace(board, wrap=(False, False))):
+        words = [size_text(board)]
+    elif len(gaps) <= 4:
         words = [size_text(box(*board.shape)), *(word for gap in gaps for word in ("--hole", gap))]
     words += ["-t", _text(request, "tiles")]
     if wraps := wrap_names(board):
@@ -189,7 +191,7 @@ def system(request: Data) -> Data:
     entries = [
         [numbers[a], numbers[b], decimal(n)] for a, row in own.steps.items() for b, n in row.items()
     ]
-    return {"profiles": profiles, "entries": entries} | dataclasses.asdict(coupled.coupled(own))
+    return {"profiles": profiles, "entries": entries} | asdict(coupled.coupled(own))
 
 
 def column(request: Data) -> Data:

@@ -1,6 +1,6 @@
 """Exactly uniform domino tilings: shuffling for Aztec diamonds, coupling from the past elsewhere.
 
-A tiling here is two masks: the left cells of its horizontal dominoes, and the top cells of the others.
+A tiling here is two masks: the left cells of horizontal dominoes, and the top cells of the others.
 """
 
 import random
@@ -82,7 +82,8 @@ def couple_from_the_past(labels: I32, generator: random.Random) -> Dominoes:
     Tilings are height functions on the grid's vertices, and turning a 2x2 block keeps their order.
     So once the highest and lowest have met, every start would have led to the same tiling.
     """
-    inner = _inner_vertices(labels >= 0)
+    inner = np.ascontiguousarray(_inner_vertices(labels >= 0))
+    flags, (rows, cols) = inner.view(np.int8), inner.shape
     padded = np.pad(labels, 1, constant_values=-1)
     across = (padded[1:-1, 1:] == padded[1:-1, :-1]) & (padded[1:-1, 1:] >= 0)  # by vertical edge
     down = (padded[1:, 1:-1] == padded[:-1, 1:-1]) & (padded[1:, 1:-1] >= 0)
@@ -92,7 +93,7 @@ def couple_from_the_past(labels: I32, generator: random.Random) -> Dominoes:
         while True:
             tick("finding the extreme tilings")
             before = heights.copy()
-            height_kernels.sweep(heights, inner.view(np.int8), *inner.shape, always, 1)
+            height_kernels.sweep(heights, flags, rows, cols, always, 1)
             if np.array_equal(before, heights):
                 break
     seeds: list[int] = []
@@ -107,7 +108,7 @@ def couple_from_the_past(labels: I32, generator: random.Random) -> Dominoes:
             words = np.random.PCG64(seed).random_raw(sweeps * inner.size // 64 + 1)
             coins = np.unpackbits(words.view(np.uint8)).view(np.int8)
             for heights in chains:
-                height_kernels.sweep(heights, inner.view(np.int8), *inner.shape, coins, sweeps)
+                height_kernels.sweep(heights, flags, rows, cols, coins, sweeps)
     heights = chains[0]
     across = np.where(inner[1:] | inner[:-1], np.abs(np.diff(heights, axis=0)) == 3, across)
     down = np.where(inner[:, 1:] | inner[:, :-1], np.abs(np.diff(heights, axis=1)) == 3, down)
@@ -117,7 +118,7 @@ def couple_from_the_past(labels: I32, generator: random.Random) -> Dominoes:
 def _heights(inner: Mask, across: Mask, down: Mask) -> I32:
     """From an even vertex the height rises 1 sideways and falls 1 up or down; from an odd one, the
     reverse. Through the middle of a domino it goes 3 the other way."""
-    heights: dict[tuple[int, int], int] = {}
+    heights: dict[tuple[int, ...], int] = {}
     for start in map(tuple, np.argwhere(inner).tolist()):
         queue = [] if start in heights else [start]
         heights.setdefault(start, 0)

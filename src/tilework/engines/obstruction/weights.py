@@ -80,8 +80,8 @@ class Weigher:
             yield (
                 weights,
                 (
-                    f"colour the board like a chessboard, with {counts[0]} cells of one colour weighing 1 "
-                    f"and {counts[1]} of the other weighing -1"
+                    f"colour the board like a chessboard, with {counts[0]} cells of one colour "
+                    f"weighing 1 and {counts[1]} of the other weighing -1"
                 ),
             )
         slopes = [
@@ -100,8 +100,9 @@ class Weigher:
             yield (
                 (colours == most).astype(np.int64) - (colours == fewest),
                 (
-                    f"colour the {kind} with {period} colours in turn, with the {counts_of[most]} cells "
-                    f"of one colour weighing 1 and the {counts_of[fewest]} of another weighing -1"
+                    f"colour the {kind} with {period} colours in turn, with the "
+                    f"{counts_of[most]} cells of one colour weighing 1 and the "
+                    f"{counts_of[fewest]} of another weighing -1"
                 ),
             )
 
@@ -122,7 +123,7 @@ class Weigher:
         return next(filter(None, (self.outweighs(np.array(own), told) for own in tries)), None)
 
     def _solve_program(self) -> list[float] | None:
-        """Variables: cell weights, then each tile's heaviest placement as a plus and a minus part."""
+        """Variables: cell weights, then the plus and minus parts of each tile's greatest weight."""
         from scipy import optimize, sparse
 
         moves, cells, kinds = self.cover.moves, len(self.cover.cells), len(self.tiles)
@@ -142,7 +143,7 @@ class Weigher:
         return found.x[:cells].tolist() if found.status == 0 and found.fun < -1e-7 else None
 
     def by_remainders(self) -> Obstruction | None:
-        """If even negative numbers of pieces cannot cover the board, weights show it modulo something."""
+        """If even negative numbers of pieces cannot cover the board, modular weights show it."""
         exact = [index for index, tile in enumerate(self.tiles) if tile.copies[0] == tile.copies[1]]
         moves, cells = self.cover.moves, len(self.cover.cells)
         if len(moves) * (cells + len(exact)) > _MAX_MATRIX:
@@ -153,9 +154,9 @@ class Weigher:
         matrix[-1, :-1] = [1] * cells + [self.tiles[index].copies[0] for index in exact]
         sizes = math.prod({len(tile.cells) for tile in self.tiles})
         for prime in (2, 3, 5, 7, 11, 13):
-            if (prime < 5 or sizes % prime == 0) and (found := _separate(matrix[:, :-1], prime)):
-                if proof := self.misses(found[0][:cells], found[1]):
-                    return proof
+            found = _separate(matrix[:, :-1], prime) if prime < 5 or sizes % prime == 0 else None
+            if found and (proof := self.misses(found[0][:cells], found[1])):
+                return proof
         return None
 
 

@@ -58,7 +58,7 @@ def _count(source: Problem | Bitboard, check: bool, subtree: Subtree) -> Results
 
 
 def _first_piece(problem: Problem, layout: Layout) -> list[Subtree] | None:
-    """Place a one-off tile first, in one position from each class that the symmetries make alike."""
+    """Place a one-off tile first, in one position from each symmetry class."""
     cover, tiles = problem.cover, problem.tiles
     one_offs = [index for index, tile in enumerate(tiles.tiles) if tile.copies == (1, 1)]
     if problem.fixed_by or not one_offs:

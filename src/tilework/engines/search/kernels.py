@@ -95,7 +95,7 @@ def _explore(puzzle: Puzzle, search: Search, budget: int, listing: int, words: i
 
 @Kernel
 def explore(puzzle: Puzzle, search: Search, budget: int, listing: int) -> int:
-    """Go on with a search, whose depth is -1 at first, for `budget` moves or to the next solution."""
+    """Go on for `budget` moves, or to the next solution. A new search has a depth of -1."""
     if puzzle.words == 1:
         return _explore(puzzle, search, budget, listing, 1)
     return _explore(puzzle, search, budget, listing, puzzle.words)

@@ -63,7 +63,7 @@ def _fits(monic: list[int], terms: list[int]) -> bool:
 
 
 class Transfer:
-    """One lap of an endless course as a matrix T, and the vector v at the start of the first lap."""
+    """One lap of an endless course as a matrix T, and the vector v before the first lap."""
 
     def __init__(self, course: Course, tail: Schedule | None) -> None:
         self.course, self.tail = course, tail

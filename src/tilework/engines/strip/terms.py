@@ -1,4 +1,4 @@
-"""The counts for many lengths of a strip, from one sweep: read the flush profile after each slice."""
+"""Many lengths of a strip from one sweep: read the flush profile after each slice."""
 
 import functools
 import math

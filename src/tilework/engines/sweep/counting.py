@@ -22,7 +22,7 @@ _BATCH_BYTES = 1 << 28  # more moduli at once gain nothing once the vectors are 
 class Sweep:
     """One count, followed through its diagrams and ready to run.
 
-    With `avoid` it is a check: in another cell order than that one, and with checkpoints of its own.
+    With `avoid` it is a check: in another cell order than that, with checkpoints of its own.
     """
 
     def __init__(self, problem: Problem, modulus: int | None, avoid: Order | None = None) -> None:

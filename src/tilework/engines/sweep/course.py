@@ -18,6 +18,7 @@ from tilework.runtime.threads import spread
 
 _KEPT_NODES = 2_000_000  # diagrams inside slices are kept up to here, and made again after
 _THREAD_SIZE = 200_000  # profiles; smaller plans are made mostly in Python, under the GIL
+_TRIAL_SHARE = 0.4  # of the best course's cost, which may go on trying others
 _ESTIMATE_SECONDS = 1.5
 
 
@@ -95,7 +96,7 @@ class Course:
             self.effort += 3e4 + (len(diagram) + 30 * len(diagram.roots)) * (
                 100 + 10 * len(step.moves)
             )
-            work += diagram.size * (0.15 + 0.02 * len(step.moves))
+            work += diagram.size * (0.15 + 0.035 * len(step.moves))
             visits += diagram.size
             self._nodes += len(diagram)
             tick("following the profiles")
@@ -184,10 +185,7 @@ def cheapest(
                 if course.peak > room:
                     too_large.append((course, progress))
                     break
-                if best and (
-                    course.nanoseconds >= best.nanoseconds
-                    or spent + course.effort > best.nanoseconds / 8
-                ):
+                if best and _is_beaten(course, best, spent):
                     break
             else:
                 best = course
@@ -196,11 +194,19 @@ def cheapest(
         except LimitError as error:
             refusal = error
         spent += course.effort * (course is not best)
-        if best and (spent > best.nanoseconds / 8 or best.nanoseconds < 2e7):
+        if best and (spent > best.nanoseconds * _TRIAL_SHARE or best.nanoseconds < 2e7):
             break
     if best:
         return best
     raise _out_of_memory(too_large, limbs) if too_large or not refusal else refusal
+
+
+def _is_beaten(course: Course, best: Course, spent: float) -> bool:
+    return (
+        course.nanoseconds >= best.nanoseconds
+        or course.peak > 4 * best.peak
+        or spent + course.effort > best.nanoseconds * _TRIAL_SHARE
+    )
 
 
 def _out_of_memory(courses: list[tuple[Course, Iterator[None]]], limbs: int) -> LimitError:

@@ -1,6 +1,6 @@
 """The set of reachable profiles, kept as a decision diagram and never listed.
 
-A count's index in a vector is its profile's rank: by tally, then by keys with absent before present.
+A count's index is its profile's rank: by tally, then by keys with absent before present.
 """
 
 import functools
@@ -48,7 +48,9 @@ class Diagram:
             isinstance(other, Diagram)
             and self.tallies == other.tallies
             and np.array_equal(self.roots, other.roots)
-            and all(map(np.array_equal, self.nodes[:3], other.nodes[:3]))
+            and np.array_equal(self.nodes.keys, other.nodes.keys)
+            and np.array_equal(self.nodes.low, other.nodes.low)
+            and np.array_equal(self.nodes.high, other.nodes.high)
         )
 
     @functools.cached_property
@@ -126,7 +128,7 @@ def kernel_moves(step: Step, counters: Counters) -> tuple[Moves, list[Tally]]:
     """A step as kernels take it, and the copies that each kind of move uses."""
     kinds = {counters.start: 0}
     numbers = np.array([kinds.setdefault(use, len(kinds)) for use in step.uses], np.int32)
-    return Moves(step.key, step.moves, *step.moves.shape, numbers), list(kinds)
+    return Moves(step.key, step.moves, len(step.moves), step.moves.shape[1], numbers), list(kinds)
 
 
 def _workspace(size: int) -> tuple[Room, Nodes, tuple[Room, Nodes]]:

@@ -41,9 +41,9 @@ class Room(NamedTuple):
     nodes: I32  # the node that each state reduces to
 
 
-# A thread follows one move down the old diagram: it is `pointer << 32 | node`. Pointer 0 has nothing
-# left to cover, 1 + i is to cover keys[i] next, the next one skips a cell that is already covered,
-# and those after it stand for all moves of one kind, before any of them has begun.
+# A thread follows one move down the old diagram: it is `pointer << 32 | node`. Pointer 0 has
+# nothing left to cover, 1 + i is to cover keys[i] next, the next one skips a covered cell, and
+# those after it stand for all moves of one kind, before any of them has begun.
 
 
 @helper
@@ -232,21 +232,33 @@ def visit(old: Nodes, moves: Moves, room: Room, roots: int, new: Nodes) -> int:
     return _reduce(room, level, new)
 
 
-@Kernel
-def survey(nodes: Nodes, count: int, reaching: F64, levels: I64, bits: F64, widths: F64) -> int:
-    """Add up each level's nodes, and its entropy in bits when all profiles are equally likely.
+class Levels(NamedTuple):
+    """What a diagram is like at each key."""
 
-    `reaching` starts with the chance of each root, and zero elsewhere.
-    """
+    keys: I64
+    bits: F64  # the entropy of its bit, when all profiles are equally likely
+    widths: F64  # the nodes that paths arrive at, as a change from the level before
+    spans: F64  # their sizes added up, likewise
+
+
+@Kernel
+def survey(nodes: Nodes, count: int, reaching: F64, born: I32, levels: Levels) -> int:
+    """`reaching` starts with each root's chance, and `born` with 0 at roots and -1 elsewhere."""
     level = 0
     for node in range(count - 1, 1, -1):
-        while levels[level] < nodes.keys[node]:
+        while levels.keys[level] < nodes.keys[node]:
             level += 1
-        share = nodes.sizes[nodes.high[node]] / nodes.sizes[node]
-        reaching[nodes.high[node]] += reaching[node] * share
-        reaching[nodes.low[node]] += reaching[node] * (1 - share)
-        widths[level] += 1
+        low, high, size = nodes.low[node], nodes.high[node], nodes.sizes[node]
+        share = nodes.sizes[high] / size
+        reaching[high] += reaching[node] * share
+        reaching[low] += reaching[node] * (1 - share)
+        born[low] = level + 1 if born[low] < 0 else born[low]
+        born[high] = level + 1 if born[high] < 0 else born[high]
+        levels.widths[born[node]] += 1
+        levels.widths[level + 1] -= 1
+        levels.spans[born[node]] += size
+        levels.spans[level + 1] -= size
         if share < 1:
             entropy = share * math.log2(share) + (1 - share) * math.log2(1 - share)
-            bits[level] -= reaching[node] * entropy
+            levels.bits[level] -= reaching[node] * entropy
     return 0

@@ -12,45 +12,64 @@ class Survey(NamedTuple):
     cells: int
     levels: int
     touched: I8  # [cell, level]
-    bits: F64  # [cell, level] entropy
-    widths: F64  # [cell, level] nodes
+    bits: F64  # [cell, level and one more] entropy
+    widths: F64  # likewise, the nodes that paths arrive at
+    spans: F64  # and their sizes added up
     sizes: F64  # [cell] profiles
     additions: F64  # [cell] a guess at the additions for each profile
     passes: float  # how many vectors will go through the plans
 
 
+class Split(NamedTuple):
+    """How a stretch divides the levels. `prefix` and `suffix` are entropies in bits."""
+
+    window_start: int
+    suffix_start: int
+    prefix: float
+    suffix: float
+
+
 @helper
-def _cost(survey: Survey, first: int, last: int, active: I8, cuts: I64, at: int) -> float:
-    """Estimated nanoseconds for one stretch. Writes its prefix's start and end, and its suffix's start."""
-    row = first * survey.levels
-    gap_start, gap, prefix, suffix_start = 0, 0.0, -1.0, 0
-    for level in range(survey.levels):
-        if active[level]:
-            if gap > prefix:
-                prefix, cuts[at], cuts[at + 1] = gap, gap_start, level
-            gap_start, gap, suffix_start = level + 1, 0.0, level + 1
-        else:
-            gap += survey.bits[row + level]
-    cuts[at + 2] = suffix_start
-    above, below = 1.0, 1.0
-    for level in range(max(cuts[at + 1] - 2, 0), cuts[at + 1]):
-        above = max(above, min(2 * survey.widths[row + level], math.exp2(prefix)))
-    for level in range(suffix_start, min(suffix_start + 2, survey.levels)):
-        below = max(below, survey.widths[row + level])
-    passive = math.exp2(prefix + gap)
-    groups = above * min(below, math.exp2(gap))
+def _cost(survey: Survey, first: int, last: int, split: Split) -> float:
+    """Estimated nanoseconds for one stretch. The constants are fitted to profiles of real plans."""
+    row, passive = first * (survey.levels + 1), math.exp2(split.prefix + split.suffix)
+    above = min(max(survey.widths[row + split.window_start], 1.0), 4 * math.exp2(split.prefix))
+    below = max(survey.widths[row + split.suffix_start], 1.0)
+    # Between the suffixes of a typical profile, and those of all nodes if none were shared.
+    suffixes = math.sqrt(math.exp2(split.suffix) * max(survey.spans[row + split.suffix_start], 1.0))
+    groups = min(above * min(below, suffixes), 4 * passive)
     profiles, additions, peak = 0.0, 0.0, survey.sizes[first]
     for cell in range(first, last):
         profiles += survey.sizes[cell + 1]
         additions += survey.sizes[cell + 1] * survey.additions[cell]
         peak = max(peak, survey.sizes[cell + 1])
-    rows = peak / passive
-    adding = (1.0 + min(rows / 4000, 6.0)) / min(passive / groups, 16.0)
-    moving = (0.15 if gap > 5 else 0.45) + (0.25 if peak > 2e6 else 0.0) + min(rows / 4e4, 1.0)
-    ends = survey.sizes[first] + survey.sizes[last]
-    planning = (profiles + additions) / passive * (8 * groups + 40) + 120 * above * rows
-    planning += 20 * (math.exp2(gap) * (below + above) + math.exp2(prefix)) + 6e5
+    rows, ends = peak / passive, survey.sizes[first] + survey.sizes[last]
+    adding = (1.0 + min(rows / 4000, 6.0)) / min(max(passive / groups, 1.0), 16.0)
+    moving = (0.15 if split.suffix > 5 else 0.45) + min(rows / 4e4, 1.0) + 0.25 * (peak > 2e6)
+    planning = (profiles + additions) / passive * (4 * groups + 40) + 120 * above * rows
+    planning += 30 * (suffixes * (2 * below + above) + math.exp2(split.prefix)) + 6e5
     return float(planning + survey.passes * (additions * adding + ends * moving + 1e4))
+
+
+@helper
+def _best_split(survey: Survey, first: int, last: int, active: I8, cuts: I64, at: int) -> float:
+    """A stretch's cost. Writes the levels where its prefix, window and suffix start."""
+    row, suffix_start, gap, prefix = first * (survey.levels + 1), 0, 0.0, -1.0
+    for level in range(survey.levels):
+        if active[level]:
+            if gap > prefix:
+                prefix, cuts[at], cuts[at + 1] = gap, suffix_start, level
+            gap, suffix_start = 0.0, level + 1
+        else:
+            gap += survey.bits[row + level]
+    # A window wider than the moves need has more rows, but a smaller table of suffixes.
+    least, cuts[at + 2] = math.inf, suffix_start
+    for level in range(suffix_start, min(suffix_start + 24, survey.levels + 1)):
+        cost = _cost(survey, first, last, Split(cuts[at + 1], level, prefix, max(gap, 0.0)))
+        if cost < least:
+            least, cuts[at + 2] = cost, level
+        gap -= survey.bits[row + level]
+    return least
 
 
 @Kernel
@@ -65,7 +84,7 @@ def choose_stretches(survey: Survey, active: I8, totals: F64, choices: I64) -> i
         for first in range(last - 1, max(last - 65, -1), -1):
             for level in range(survey.levels):
                 active[level] |= survey.touched[first * survey.levels + level]
-            total = totals[first] + _cost(survey, first, last, active, choices, spare)
+            total = totals[first] + _best_split(survey, first, last, active, choices, spare)
             if total < totals[last] or first == last - 1:
                 totals[last], choices[4 * last] = total, first
                 for index in range(3):

@@ -32,8 +32,8 @@ def all_keys(steps: list[Step], diagrams: list[Diagram]) -> I64:
     for diagram in diagrams:
         keys = diagram.nodes.keys
         parts.append(keys[1:][keys[1:] != keys[:-1]])
-    keys = np.sort(np.concatenate([*parts, [-1]]))
-    return keys[1:][keys[1:] != keys[:-1]]
+    every: I64 = np.sort(np.concatenate([*parts, [-1]]))
+    return every[1:].compress(every[1:] != every[:-1])
 
 
 def cut_slice(steps: list[Step], diagrams: list[Diagram], passes: float) -> list[Cut]:
@@ -43,17 +43,19 @@ def cut_slice(steps: list[Step], diagrams: list[Diagram], passes: float) -> list
     if sizes.sum() * (1 + passes / 100) < SMALL_WORK:
         return [Cut(0, len(steps), 0, 0, LAST_KEY, levels)]
     touched = np.zeros((len(steps), len(levels)), np.int8)
-    bits, widths = np.zeros((2, len(steps), len(levels)))
+    bits, widths, spans = np.zeros((3, len(steps), len(levels) + 1))
     for cell, (step, diagram) in enumerate(zip(steps, diagrams, strict=False)):
-        touched[cell, levels.searchsorted(np.append(step.moves[step.moves >= 0], step.key))] = 1
-        reaching = np.zeros(len(diagram))
-        np.add.at(reaching, diagram.roots, diagram.nodes.sizes[diagram.roots] / diagram.size)
-        diagram_kernels.survey(
-            diagram.nodes, len(diagram), reaching, levels, bits[cell], widths[cell]
-        )
+        touched[cell, levels.searchsorted(step.moves[step.moves >= 0])] = 1
+        touched[cell, levels.searchsorted(step.key)] = 1
+        reaching, born = np.zeros(len(diagram)), np.full(len(diagram), -1, np.int32)
+        reaching[diagram.roots] = diagram.nodes.sizes[diagram.roots] / diagram.size
+        born[diagram.roots] = 0
+        own = diagram_kernels.Levels(levels, bits[cell], widths[cell], spans[cell])
+        diagram_kernels.survey(diagram.nodes, len(diagram), reaching, born, own)
     additions = np.array([0.1 + 0.13 * len(step.moves) ** 0.8 for step in steps])
+    shape = bits, widths.cumsum(axis=1), spans.cumsum(axis=1)
     survey = record_kernels.Survey(
-        len(steps), len(levels), touched, bits, widths, sizes, additions, float(passes)
+        len(steps), len(levels), touched, *shape, sizes, additions, float(passes)
     )
     choices = np.zeros((len(steps) + 2, 4), np.int64)
     active, totals = np.empty(len(levels), np.int8), np.empty(len(steps) + 1)

@@ -1,4 +1,4 @@
-"""Kernels that turn diagrams into tables of patterns and offsets, and a pattern into its successors.
+"""Kernels that turn diagrams into tables of patterns and offsets, and find successors.
 
 A *pattern* is some `words` of bits, one for each active key. With limits on copies, the low half
 of its first word numbers its tally.

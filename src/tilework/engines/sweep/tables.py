@@ -107,7 +107,7 @@ class Stretch:
         )
 
     def extend(self, paths: Paths, stop: int = LAST_KEY) -> tuple[Paths, I32]:
-        """Every continuation of `paths` down to the key `stop`, and the path that each continues."""
+        """Every continuation of `paths` down to the key `stop`, and which path it continues."""
         counts = np.empty(len(self.forest.keys))
         kernels.count_paths(self.forest, len(counts), stop, counts)
         counts = counts[paths.ends]
@@ -122,7 +122,7 @@ class Stretch:
         """[pattern, node]: where each pattern down to `stop` leads from `nodes`, and its offset."""
         counts = np.empty(len(self.forest.keys))
         kernels.count_paths(self.forest, len(counts), stop, counts)
-        room = int(min(counts[nodes].sum(), 4 * counts[nodes].max()))
+        room = int(min(counts[nodes].sum(), 8 * counts[nodes].max()))
         stack = np.empty((self.depth, 2, len(nodes)), np.int64)
         while True:
             need_entries(room * len(nodes), 24)

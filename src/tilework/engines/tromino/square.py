@@ -95,8 +95,8 @@ def window(order: int, hole: Cell, top: int, left: int, rows: int, cols: int) ->
         if level > block:
             half = 1 << level - 1
             for (r, c), own in zip(_QUADRANTS, _centre_piece(row, col, half, missing), strict=True):
-                mark = marks if own == missing else [label, order - level]
-                waiting.append((level - 1, row + r * half, col + c * half, own, mark[0], mark[1]))
+                piece, depth = marks if own == missing else (label, order - level)
+                waiting.append((level - 1, row + r * half, col + c * half, own, piece, depth))
             label += 1
             continue
         inside = np.s_[low[0] - row : high[0] - row, low[1] - col : high[1] - col]

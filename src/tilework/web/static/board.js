@@ -46,6 +46,8 @@ function cellsOf(notation) {
 
 function notationOf(cells) {
   if (cells.flat().every(Boolean)) return `${cells.length}x${cells[0].length}`;
+  const order = cells.length / 2;
+  if (Number.isInteger(order) && JSON.stringify(cells) === JSON.stringify(diamond(order))) return `aztec:${order}`;
   return cells.map((row) => row.map((own) => (own ? "X" : ".")).join("")).join("/");
 }
 

@@ -8,6 +8,7 @@ import { Surface } from "./surface.js";
 
 const MAX_ORDER = 60;
 const DRAWN_ORDER = 7;
+const STALE_MILLISECONDS = 100;
 const BY_TURN = ["#0072b2", "#e69f00", "#56b4e9", "#f0e442"];
 const BY_HEIGHT = ["#a5d8f3", "#e69f00", "#009e73", "#f0e442", "#cc79a7", "#0072b2", "#d55e00"];
 
@@ -82,16 +83,20 @@ function wanted() {
   return { request, key: JSON.stringify(request), size, hole, corner, skipped: coarseness() };
 }
 
-/** One request is out at a time. Places that the pointer has left meanwhile are never asked for. */
+/** One request is out at a time. A reply for a place that the pointer has left is dropped, unless
+ * it came quickly: a moving pointer is always a little ahead, and the picture must keep up. */
 async function refresh() {
   if (asking) return;
   asking = true;
   for (let view = wanted(); view.key !== shown?.key; view = wanted()) {
+    const asked = performance.now();
     const reply = await call("chessboard", view.request);
     $("chess-error").textContent = reply.error ? sentence(reply.error) : "";
     if (reply.error) break;
+    const behind = view.key !== wanted().key;
+    if (behind && performance.now() - asked > STALE_MILLISECONDS) continue;
     shown = { ...view, ...reply };
-    if (view.key !== wanted().key && view.size === wanted().size) draw();
+    if (behind) draw();
   }
   asking = false;
   draw();

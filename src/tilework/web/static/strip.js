@@ -112,7 +112,7 @@ function showColumn({ counts, error }) {
 
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const typeset = (text) =>
-  text.replaceAll("-", "−").replace(/\^(\d+)/g, (_, digits) => [...digits].map((own) => SUPERSCRIPTS[own]).join(""));
+  text.replace(/([-+]|\d) (?=\w)/g, "$1\u00a0").replaceAll("-", "−").replace(/\^(\d+)/g, (_, digits) => [...digits].map((own) => SUPERSCRIPTS[own]).join(""));
 
 function showLaw(law) {
   const hint = (text) => element("p", { className: "hint" }, text);

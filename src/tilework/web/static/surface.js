@@ -20,7 +20,7 @@ export class Surface {
     canvas.width = canvas.clientWidth * this.ratio;
     canvas.height = canvas.clientHeight * this.ratio;
     const fit = Math.min((canvas.width - 6) / cols, (canvas.height - 6) / rows);
-    const cell = fit >= 4 ? Math.floor(fit) : Math.max(fit, 0.1);
+    const cell = fit >= 12 ? Math.floor(fit) : Math.max(fit, 0.1);
     const top = Math.floor((canvas.height - rows * cell) / 2);
     Object.assign(this, { rows, cols, cell, top, left: Math.floor((canvas.width - cols * cell) / 2) });
   }

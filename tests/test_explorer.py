@@ -1,0 +1,293 @@
+"""The server by plain HTTP, and the page in real Chromium."""
+
+import http.client
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+from urllib.parse import quote, urlsplit
+
+import psutil
+import pytest
+from helpers import COMMAND, run
+from playwright.sync_api import Error, expect, sync_playwright
+
+import tilework as tw
+
+HARD = {"board": "25x25", "tiles": "mosaic,monomino"}
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def server():
+    command = [*COMMAND, "serve", "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
+        child.address = child.stdout.readline().strip()
+        yield child
+        workers = psutil.Process(child.pid).children()
+        child.send_signal(signal.SIGINT)
+        assert child.wait(20) == 130
+        assert not psutil.wait_procs(workers, timeout=5)[1]
+
+
+def send(server, path, body=None, **headers):
+    connection = http.client.HTTPConnection(urlsplit(server.address).netloc, timeout=60)
+    connection.request("GET" if body is None else "POST", path, body and json.dumps(body), headers)
+    return connection
+
+
+def ask(server, name, body):
+    return json.load(send(server, f"/_api/{name}", body).getresponse())
+
+
+def test_only_its_own_page_is_answered(server):
+    def status(*arguments, **headers):
+        return send(server, *arguments, **headers).getresponse().status
+
+    body = {"board": "2x2", "tiles": "domino"}
+    assert status("/") == status("/_api/count", body, Origin=server.address[:-1]) == 200
+    assert status("/", Host="other.example") == status("/_api/count", body, Origin="null") == 403
+    assert status("/../server.py") == status("/_api/answer", body) == 404
+    assert status("/_api/count", [1]) == 400
+    assert status("/_api/count", {"board": "X" * 100_000}) == 413
+    listening = psutil.Process(server.pid).net_connections()
+    assert {own.laddr.ip for own in listening} == {"127.0.0.1"}
+
+
+def test_no_request_reads_a_file(server):
+    Path("picture").write_text("XX\n")
+    path = str(Path("picture").resolve())
+    assert tw.count(path, path) == 1
+    for body in (
+        {"board": path, "tiles": "domino"},
+        {"board": "1x2", "tiles": path},
+        {"board": "-", "tiles": "-"},
+    ):
+        assert "error" in ask(server, "count", body)
+
+
+def test_requests_have_limits(server):
+    assert ask(server, "count", {"board": "40x40", "tiles": "monomino,trominoes"})["limit"]
+    assert (
+        "sides from 1 to 64"
+        in ask(server, "count", {"board": "999x999", "tiles": "domino"})["error"]
+    )
+    assert "needs text" in ask(server, "count", {"board": 7})["error"]
+
+
+def test_abandoned_work_is_stopped_and_blocks_nothing(server):
+    def busiest():
+        return max(psutil.Process(server.pid).children(), key=lambda own: own.memory_info().rss)
+
+    slow = send(server, "/_api/count", HARD)
+    while (worker := busiest()).memory_info().rss < 3e8:
+        time.sleep(0.05)
+    assert ask(server, "count", {"board": "8x8", "tiles": "domino"})["count"] == "12988816"
+    slow.close()
+    assert not psutil.wait_procs([worker], timeout=10)[1]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = (
+        os.environ.get("TILEWORK_CHROMIUM")
+        or shutil.which("chromium")
+        or shutil.which("chromium-browser")
+    )
+    with sync_playwright() as playwright:
+        try:
+            yield playwright.chromium.launch(
+                executable_path=path, args=["--disable-background-networking"]
+            )
+        except Error:
+            if os.environ.get("TILEWORK_NEED_CHROMIUM"):
+                raise
+            pytest.skip("Chromium is not installed; put it on the PATH, or set TILEWORK_CHROMIUM")
+
+
+@pytest.fixture
+def visit(browser, server):
+    pages, faults = [], []
+
+    def open_page(state, **options):
+        pages.append(page := browser.new_page(**options))
+        page.on("pageerror", faults.append)
+        page.on("request", lambda own: server.address[:-1] in own.url or faults.append(own.url))
+        page.goto(f"{server.address}#{state}")
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert not faults
+
+
+def centre(canvas, side, row, col):
+    """Where a cell of a square board is on the screen."""
+    box = canvas.bounding_box()
+    cell = (min(box["width"], box["height"]) - 6) // side
+    return box["x"] + box["width"] / 2 + (col + 0.5 - side / 2) * cell, box["y"] + box[
+        "height"
+    ] / 2 + (row + 0.5 - side / 2) * cell
+
+
+def pixel(canvas, point):
+    script = """(canvas, [x, y]) => {
+        const box = canvas.getBoundingClientRect();
+        return [...canvas.getContext("2d").getImageData(x - box.x, y - box.y, 1, 1).data];
+    }"""
+    return canvas.evaluate(script, point)
+
+
+def test_the_hole_follows_the_pointer(visit):
+    page = visit("chessboard?order=3&hole=0,0")
+    canvas = page.locator("#chess-canvas")
+    expect(canvas).to_have_attribute("data-pieces", "21")
+    old, new = centre(canvas, 8, 0, 0), centre(canvas, 8, 6, 2)
+    hole_colour = pixel(canvas, old)
+    assert pixel(canvas, new) != hole_colour
+    page.mouse.move(*new)
+    expect(canvas).to_have_attribute("data-hole", "6,2")
+    assert pixel(canvas, new) == hole_colour != pixel(canvas, old)
+    page.mouse.click(*new)
+    page.mouse.move(*old)
+    canvas.press("ArrowRight")
+    expect(page).to_have_url(re.compile("hole=6,3"))
+    page.get_by_role("button", name="Double").click()
+    expect(canvas).to_have_attribute("data-pieces", "85")
+    page.get_by_role("button", name="Halve").click()
+    page.locator("#depth").fill("1")
+    expect(canvas).to_have_attribute("data-pieces", "1")
+    page.get_by_role("button", name="Play").click()
+    expect(canvas).to_have_attribute("data-pieces", "21")
+
+
+def test_a_stale_reply_is_not_drawn(visit):
+    page = visit("chessboard?order=3&hole=0,0")
+    canvas, held = page.locator("#chess-canvas"), []
+    expect(canvas).to_have_attribute("data-hole", "0,0")
+    page.route("**/_api/chessboard", lambda route: held.append(route))
+    for key in ("ArrowDown", "ArrowDown", "ArrowRight"):
+        canvas.press(key)
+    page.wait_for_timeout(300)
+    held[0].continue_()
+    while len(held) < 2:
+        page.wait_for_timeout(20)
+    expect(canvas).to_have_attribute("data-hole", "0,0")
+    held[1].continue_()
+    expect(canvas).to_have_attribute("data-hole", "2,1")
+
+
+def test_single_cells_of_the_largest_board(visit):
+    row = 2**60 - 101
+    page = visit(f"chessboard?order=60&hole={row},7")
+    page.get_by_role("button", name="To the hole").click()
+    canvas = page.locator("#chess-canvas")
+    expect(canvas).to_have_attribute("data-hole", f"{row},7")
+    canvas.press("ArrowDown")
+    expect(page.locator("#hole-row")).to_have_value(str(row + 1))
+    page.mouse.move(*centre(canvas, 16, 8, 8))
+    page.mouse.down()
+    page.mouse.move(*centre(canvas, 16, 5, 8), steps=3)
+    page.mouse.up()
+    expect(page.locator("#chess-status")).to_contain_text(f"Rows {row - 5} to {row + 10}")
+    assert (
+        run(page.locator("#chess-command").inner_text().removeprefix("tilework")).out.count(".")
+        == 1
+    )
+
+
+def test_painting_a_board(visit):
+    page = visit("board")
+    canvas, count = page.locator("#board-canvas"), page.locator("#count")
+    expect(count).to_have_text("12,988,816")
+    page.mouse.move(*centre(canvas, 8, 0, 0))
+    page.mouse.down()
+    page.mouse.move(*centre(canvas, 8, 0, 3))
+    page.mouse.up()
+    expected = tw.count(tw.board("8x8", holes=[(0, col) for col in range(4)]))
+    expect(count).to_have_text(f"{expected:,}")
+    expect(canvas).to_have_attribute("data-pieces", "30")
+    expect(page.locator("#board-command")).to_contain_text("--hole 0,3")
+    line = page.locator("#board-command").inner_text().splitlines()[0]
+    assert run(line.removeprefix("tilework")).out == f"{expected}\n"
+    expect(page).to_have_url(re.compile(r"board=\.\.\.\.XXXX"))
+    expect(visit(urlsplit(page.url).fragment).locator("#count")).to_have_text(f"{expected:,}")
+    page.get_by_role("button", name="Undo").click()
+    expect(count).to_have_text("12,988,816")
+    canvas.press("Space")
+    expect(page.locator("#reason")).to_contain_text("63 cells")
+
+
+def test_presets_paging_and_export(visit):
+    page = visit("board?board=2x2&tiles=domino")
+    expect(page.locator("#count")).to_have_text("2")
+    saved = set()
+    for _ in range(2):
+        with page.expect_download() as download:
+            page.get_by_role("button", name="JSON").click()
+        saved.add(tw.load(download.value.path()))
+        page.get_by_label("Next tiling").click(force=True)
+    assert saved == set(tw.tilings("2x2"))
+    expect(page.get_by_label("Next tiling")).to_be_disabled()
+    page.get_by_role("button", name="Heat map").click()
+    expect(page.locator("#panel option")).to_have_count(2)
+    page.get_by_role("button", name="Mutilated").click()
+    expect(page.locator("#reason")).to_contain_text("chessboard")
+    page.get_by_role("button", name="Pentominoes", exact=True).click()
+    expect(page.locator("#count")).to_have_text("9,356")
+    page.get_by_role("button", name="Aztec diamond").click()
+    expect(page.locator("#count")).to_have_attribute("data-count", str(2**78))
+    expect(page.locator("#board-canvas")).to_have_attribute("data-pieces", "156")
+
+
+def test_drawing_a_tile_and_limiting_it(visit):
+    page = visit("board?board=4x4&tiles=monomino")
+    tiles = page.locator("#board-tiles")
+    tiles.get_by_text("Add a tile").click()
+    for cell in ("1,1", "1,2", "2,1", "2,2"):
+        tiles.get_by_label(f"Cell {cell}").click()
+    tiles.get_by_role("button", name="Add my drawing").click()
+    expect(page.locator("#count")).to_have_text("35")
+    tiles.get_by_label("Copies of XX/XX").fill("2")
+    page.keyboard.press("Enter")
+    expect(page.locator("#count")).to_have_text("16")
+
+
+def test_what_users_type_stays_text(visit):
+    markup = "<b>bold</b>"
+    page = visit(f"strip?height=2&tiles={quote(markup)}%3Ddomino")
+    expect(page.locator("#law")).to_contain_text(markup)
+    expect(page.locator("b")).to_have_count(0)
+
+
+def test_the_strip(visit):
+    page = visit("strip?height=3&tiles=domino&column=3")
+    page.get_by_role("button", name="Next column").click()
+    expect(page.locator("#profiles .flush strong")).to_have_text("11")
+    expect(page.locator("#law")).to_contain_text("a(k) = 4 a(k−1) − a(k−2)")
+    expect(page.locator("#equations")).to_contain_text("g(m) = f(m−1) + g(m−2)")
+    expect(page.locator("#matrix tr")).to_have_count(7)
+    page.locator("#height").fill("8")
+    page.locator("#length").fill("10^18")
+    expect(page.locator("#term")).to_contain_text("digits")
+    page.locator("#mod").fill("1e9+7")
+    expect(page.locator("#term")).to_have_text("923,818,693")
+
+
+def test_a_phone_in_the_dark(visit):
+    phone = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "color_scheme": "dark"}
+    page = visit("chessboard?order=2", **phone)
+    canvas = page.locator("#chess-canvas")
+    expect(canvas).to_have_attribute("data-pieces", "5")
+    page.touchscreen.tap(*centre(canvas, 4, 1, 2))
+    expect(canvas).to_have_attribute("data-hole", "1,2")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(18, 21, 28)")
+    for view, ready in (("Board", "#board-command"), ("Strip", "#matrix table")):
+        page.get_by_role("link", name=view, exact=True).tap()
+        expect(page.locator(ready)).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360

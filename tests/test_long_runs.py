@@ -1,0 +1,227 @@
+"""Checkpoints, verification and clusters."""
+
+import os
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from helpers import COMMAND, run
+
+import tilework as tw
+from tilework.engines.dimer import rectangle
+from tilework.engines.sweep import counting, course
+from tilework.runtime import checkpoint
+
+SAMPLES = Path(__file__).parent / "samples"
+QUESTION = ("10x30", "mosaic")
+
+
+class Stopped(Exception):
+    pass
+
+
+@pytest.fixture
+def crossings(monkeypatch):
+    """Counts the slices that are swept, saves after each, and stops when `stop_at` is reached."""
+
+    class Crossings:
+        made, stop_at = 0, None
+
+    cross = course.Course.cross
+
+    def counted(*arguments):
+        if Crossings.made == Crossings.stop_at:
+            raise Stopped
+        Crossings.made += 1
+        cross(*arguments)
+
+    monkeypatch.setattr(course.Course, "cross", counted)
+    monkeypatch.setattr(checkpoint.Store, "due", property(lambda store: bool(store.folder)))
+    monkeypatch.setattr(counting, "_BATCH_BYTES", 1)
+    return Crossings
+
+
+def count(mod=None, folder="saved", question=QUESTION, **settings):
+    with tw.settings(checkpoint=folder, **settings):
+        return tw.count(*question, mod=mod, method="sweep")
+
+
+@pytest.mark.parametrize(("mod", "stop_at"), [(None, 10), (None, 75), (10**9 + 7, 20), (2**64, 20)])
+def test_a_stopped_count_goes_on_from_there(crossings, mod, stop_at):
+    expected, whole = count(mod, None), crossings.made
+    crossings.made, crossings.stop_at = 0, stop_at
+    with pytest.raises(Stopped):
+        count(mod, threads=2)
+    crossings.stop_at = None
+    assert count(mod, threads=1) == count(mod) == expected
+    assert crossings.made == whole
+    assert len(os.listdir("saved")) == 1
+
+
+def test_version_1_of_checkpoints_opens(crossings):
+    """The sample has the bound and one prime finished, and the next prime done to slice 15."""
+    expected, whole = count(folder=None), crossings.made
+    shutil.copytree(SAMPLES / "checkpoint-1", "saved")
+    assert count() == expected
+    assert crossings.made - whole == whole - 75
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:-1], lambda data: data.replace(b"0x", b"0X", 1), lambda _: b""]
+)
+def test_a_damaged_checkpoint_is_reported_and_redone(damage, caplog):
+    shutil.copytree(SAMPLES / "checkpoint-1", "saved")
+    for path in Path("saved").iterdir():
+        path.write_bytes(damage(path.read_bytes()))
+    assert count() == count(folder=None)
+    assert caplog.text.count("is damaged") == 2
+
+
+def test_another_problems_checkpoint_is_never_used(caplog):
+    other = ("10x30", "L3")
+    expected = count(question=other)
+    (path,) = Path("saved").iterdir()
+    shutil.copy(next((SAMPLES / "checkpoint-1").glob("*-sweep.ckpt")), path)
+    assert count(question=other) == expected
+    assert "another problem" in caplog.text
+
+
+def test_a_later_version_is_left_alone(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(checkpoint, "VERSION", 2)
+        count()
+    with pytest.raises(tw.InputError, match="later release"):
+        count()
+
+
+def test_a_full_disk_loses_nothing(monkeypatch, caplog, crossings):
+    def full_disk(_):
+        raise OSError(28, "No space left on device")
+
+    def contents():
+        return {own.name: own.read_bytes() for own in Path("saved").iterdir()}
+
+    shutil.copytree(SAMPLES / "checkpoint-1", "saved")
+    before = contents()
+    monkeypatch.setattr(os, "fsync", full_disk)
+    assert count() == count(folder=None)
+    assert "No space" in caplog.text
+    assert contents() == before
+
+
+def test_kill_9():
+    line = "count 600x18 -t mosaic --mod 2^200 --method sweep"
+    with subprocess.Popen([*COMMAND, *line.split(), "--checkpoint", "saved"]) as child:
+        while not list(Path().glob("saved/*.ckpt")) and child.poll() is None:
+            time.sleep(0.02)
+        child.kill()
+    assert child.returncode == -signal.SIGKILL
+    assert run(line + " --checkpoint saved") == run(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "count 300x302",
+        "count aztec:20",
+        "count 3x20 -t pentominoes:1",
+        "sequence 9xN -t mosaic --terms 60",
+        "recurrence 8xN -t mosaic",
+    ],
+)
+def test_other_engines_keep_their_work(line, monkeypatch):
+    first = run(line + " --checkpoint saved")
+    assert os.listdir("saved")
+    monkeypatch.setattr(checkpoint.Ledger, "add", lambda *_: pytest.fail("work was done again"))
+    assert run(line + " --checkpoint saved") == first
+
+
+@pytest.mark.parametrize(
+    ("question", "route"),
+    [
+        ("12x12 -t mosaic", "sweep"),
+        ("8x8", "kasteleyn"),
+        ("14x14 --mod 1e6", "sweep"),
+        ("300x300", "kasteleyn"),
+        ("8x1e18 --mod 97", "recurrence"),
+        ("3x20 -t pentominoes:1 --up-to-symmetry", "search"),
+    ],
+)
+def test_verify_names_its_route(question, route):
+    outcome = run(f"count {question} --verify")
+    assert outcome.out == run(f"count {question}").out
+    assert outcome.err.startswith(f"verified by {route}")
+
+
+def test_verify_says_when_there_is_no_route():
+    assert "not verified" in run("count 4x1e18 -t mosaic --mod 7 --verify").err
+
+
+def test_verify_catches_an_injected_fault(monkeypatch):
+    true = rectangle.count
+    monkeypatch.setattr(rectangle, "count", lambda *own: true(*own) + 1)
+    outcome = run("count 14x14 --verify")
+    assert (outcome.status, outcome.out) == (1, "")
+    assert "VERIFICATION FAILED" in outcome.err
+
+
+def test_the_spare_modulus_catches_a_low_bound(monkeypatch):
+    monkeypatch.setattr(counting, "bits_of", lambda _: 20)
+    assert "spare modulus" in run("count 10x30 -t mosaic --method sweep").err
+
+
+def test_the_mosaic_b_file_starts_as_counted():
+    path = Path(__file__).parent.parent / "results" / "b219952.txt"
+    assert path.read_text().startswith(run("sequence NxN -t mosaic --terms 19 --bfile").out)
+
+
+@pytest.fixture(scope="module")
+def client():
+    distributed = pytest.importorskip("distributed")
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1"}
+    options |= {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as own:
+        yield own
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        lambda: tw.count("14x14", "mosaic"),
+        lambda: tw.count("6x10", "pentominoes:1"),
+        lambda: tw.count("400x400"),
+        lambda: tw.sequence("NxN", "L3", terms=10),
+        lambda: tw.sequence("9xN", "mosaic", terms=60),
+    ],
+)
+def test_a_cluster_does_the_work(client, question):
+    def jobs_done():
+        return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+    before = jobs_done()
+    with tw.settings(client=client):
+        found = question()
+    assert jobs_done() > before + 1
+    assert found == question()
+
+
+def test_a_worker_may_die_mid_run(client):
+    victims, expected = list(client.run(os.getpid).values())[:1], tw.count("aztec:110")
+
+    def kill_one(stage, fraction):
+        if victims and stage == "taking the determinant":
+            assert fraction < 0.5
+            os.kill(victims.pop(), signal.SIGKILL)
+
+    with tw.settings(client=client, progress=kill_one):
+        assert tw.count("aztec:110") == expected
+    assert not victims
+
+
+def test_a_local_cluster_from_the_command_line():
+    command = [*COMMAND, "count", "14x14", "-t", "mosaic", "--cluster", "local", "--threads", "2"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr) == run("count 14x14 -t mosaic")
