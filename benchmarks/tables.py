@@ -30,7 +30,7 @@ ENTRIES = {
     "A356513": Entry("aztec:N -t S4:fixed,Z4:fixed,O4", 15, 22),
     "A356514": Entry("aztec:N -t S4:fixed,Z4:fixed,I4:fixed,O4", 12, 20),
     "A342907": Entry("aztec:N -t S4,O4", 12, 14),
-    "A219952": Entry("NxN -t mosaic", 17, 26, "##/## ##/#.", 26),
+    "A219952": Entry("NxN -t mosaic", 17, 26, "##/## ##/#.", 25),
     "A263425": Entry("NxN -t tetrominoes --step 2", 6, 7, step=2),
     "A219874": Entry("NxN -t domino,I3", 17, 18),
     "A356523": Entry("aztec:N -t domino,I4:fixed", 16, 17),

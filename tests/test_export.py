@@ -57,7 +57,7 @@ def covers(text):
         "4x4",
         "2x2 --wrap both",
         "4x5 -t pentominoes:0-1",
-        "3x5 -t L5:1,P5:1,U5:1",
+        "3x5 -t F5:1,P5:1,U5:1",
         "3x4 -t domino:3,monomino:2-,L3:0-2",
     ],
 )

@@ -123,6 +123,8 @@ def test_a_file_of_tiles():
     ]
     with pytest.raises(tw.InputError, match="line 1: both 'A' and 'B'"):
         tw.tile(written("AAB\nABB\n"))
+    with pytest.raises(tw.InputError, match="line 1: turns and copies"):
+        tw.tile(written("Big piece:2\nXX\n"))
 
 
 def test_a_huge_file_is_refused_unread():

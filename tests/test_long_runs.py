@@ -113,7 +113,7 @@ def test_a_full_disk_loses_nothing(monkeypatch, caplog, crossings):
 
 
 def test_kill_9():
-    line = "count 600x18 -t mosaic --mod 2^200 --method sweep"
+    line = "count 1500x18 -t mosaic --mod 1e9+7 --method sweep"
     with subprocess.Popen([*COMMAND, *line.split(), "--checkpoint", "saved"]) as child:
         while not list(Path().glob("saved/*.ckpt")) and child.poll() is None:
             time.sleep(0.02)

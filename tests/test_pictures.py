@@ -36,13 +36,20 @@ def test_png_shows_each_cell_in_its_colour():
     scene = views.scene(tw.sample("aztec:4", seed=1))
     image = Image.open(io.BytesIO(png.draw([scene])))
     for row, col in np.ndindex(8, 8):
-        assert image.getpixel((36 + 48 * col, 36 + 48 * row)) == colours.rgb_of(scene.colour_at((row, col)))
+        assert image.getpixel((36 + 48 * col, 36 + 48 * row)) == colours.rgb_of(
+            scene.colour_at((row, col))
+        )
 
 
 def test_the_four_domino_classes_freeze_the_corners():
     scene = views.scene(tw.sample("aztec:60", seed=1), "orientation")
     corners = [scene.labels[:4], scene.labels[-4:], scene.labels[:, :4], scene.labels[:, -4:]]
-    assert sorted(tuple(set(scene.classes[own[own >= 0]])) for own in corners) == [(0,), (1,), (2,), (3,)]
+    assert sorted(tuple(set(scene.classes[own[own >= 0]])) for own in corners) == [
+        (0,),
+        (1,),
+        (2,),
+        (3,),
+    ]
 
 
 @pytest.mark.parametrize("seed", seeds(5))
@@ -62,9 +69,7 @@ def test_colour_by_depth():
 def test_sheets_heat_maps_and_certificates():
     assert run("list 3x4 -o sheet.svg").status == 0
     assert len(ElementTree.parse("sheet.svg").findall(f"{SVG}g")) == 11
-    assert run("heatmap 2x3").out.startswith("domino as XX, in %
- 33 67 33
-")
+    assert run("heatmap 2x3").out.startswith("domino as XX, in %\n 33 67 33\n")
     assert run("solve 8x8 --hole 0,0 --hole 7,7 -o why.svg").status == 1
     notes = [own.text for own in ElementTree.parse("why.svg").iter(f"{SVG}text")]
     assert (notes.count("1"), notes.count("-1")) == (32, 30)
@@ -72,9 +77,16 @@ def test_sheets_heat_maps_and_certificates():
 
 def test_what_users_type_stays_text():
     label = r"<script>\input{x}&%"
-    assert run(f"tiles '{label}=L3' -o tile.svg").status == run(f"tiles '{label}=L3' -o tile.tex").status == 0
+    assert (
+        run(f"tiles '{label}=L3' -o tile.svg").status
+        == run(f"tiles '{label}=L3' -o tile.tex").status
+        == 0
+    )
     assert [own.text for own in ElementTree.parse("tile.svg").iter(f"{SVG}text")] == [label]
-    assert r"\textless{}script\textgreater{}\textbackslash{}input\{x\}\&\%" in Path("tile.tex").read_text()
+    assert (
+        r"\textless{}script\textgreater{}\textbackslash{}input\{x\}\&\%"
+        in Path("tile.tex").read_text()
+    )
 
 
 def test_boxes_show_as_layers():

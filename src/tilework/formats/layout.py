@@ -1,6 +1,8 @@
 """The layout of a picture file: titles, a size line, separators, spacing, or coordinates."""
 
+import bisect
 import csv
+import itertools
 import os
 import re
 from dataclasses import replace
@@ -116,18 +118,26 @@ def coordinates(lines: list[Line], source: str) -> list[Cell] | None:
 
 
 def _bracketed(lines: list[Line], source: str) -> list[Line]:
-    for line in lines:
-        if _BRACKETED.sub("", line.text).strip(" \t,;()[]{}"):
-            raise InputError(f"{source}, line {line.number}: expected positions such as (0, 1)")
-    found = [Line(n, position) for n, text in lines for position in _BRACKETED.findall(text)]
-    if not found:
-        raise InputError(f"{source} lists no positions")
-    return found
+    """Each position with the line it starts on. One may run over several, as in indented JSON."""
+    whole = "\n".join(line.text for line in lines)
+    starts = list(itertools.accumulate(len(line.text) + 1 for line in lines))
+
+    def line_at(offset: int) -> int:
+        return lines[bisect.bisect_right(starts, offset)].number
+
+    blanked = _BRACKETED.sub(lambda match: " " * len(match[0]), whole)
+    stray = re.search(r"[^\s,;()\[\]{}]", blanked)
+    if stray or blanked == whole:
+        number = line_at(stray.start() if stray else 0)
+        raise InputError(f"{source}, line {number}: expected positions such as (0, 1)")
+    return [
+        Line(line_at(own.start()), " ".join(own[1].split())) for own in _BRACKETED.finditer(whole)
+    ]
 
 
 def _may_be_grid(cells: list[Cell], lines: list[Line], source: str) -> bool:
     """Rows of 0 and 1, perhaps under a size line, look like positions too."""
-    if "(" in lines[0].text:
+    if any("(" in line.text for line in lines[:3]):
         return False
     sized = len(cells[0]) == 2 and cells[0] == (len(cells) - 1, len(cells[-1]))
     rows = cells[1:] if sized else cells

@@ -1,6 +1,7 @@
 """A file of tiles: pictures with empty lines between, each under an optional `name:` line."""
 
 import itertools
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -21,15 +22,33 @@ def drawings(data: bytes, source: str) -> Iterator[Drawing]:
         yield Drawing(mask_from_data(text.array_from(data, source), "tile"), "", source)
         return
     lines, cell = layout.take_cell_mark(text.lines_of(text.decode(data, source)), source)
-    for block in _blocks(lines):
+    blocks = list(_blocks(lines))
+    for index, block in enumerate(blocks):
+        if (
+            index == 0
+            and len(block) == 1
+            and len(blocks) > 1
+            and _is_title(block[0], blocks[1][-1])
+        ):
+            continue
         heading, where = layout.setting(block[0], "name"), f"{source}, line {block[0].number}"
         rows = layout.without_title(block if heading is None else block[1:])
+        for line in block[heading is not None : len(block) - len(rows)]:
+            if re.search(r":(free|fixed|one-sided|[0-9])", line.text):
+                raise InputError(
+                    f"{source}, line {line.number}: turns and copies go on a line 'name: A:2'"
+                )
         if not rows and heading is not None:
             raise InputError(f"{where}: no picture follows this name")
         if rows and not cell and (cells := layout.coordinates(rows, source)):
             yield Drawing(mask_from_cells(cells, "tile"), heading or "", where)
         elif rows:
             yield Drawing(marks.tile_mask(layout.picture(rows, source), cell), heading or "", where)
+
+
+def _is_title(line: text.Line, row: text.Line) -> bool:
+    """For a word alone at the top, which only a picture below can show to be no row."""
+    return ":" not in line.text and layout.without_title([line, row]) == [row]
 
 
 def _blocks(lines: list[text.Line]) -> Iterator[list[text.Line]]:

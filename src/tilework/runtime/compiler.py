@@ -100,6 +100,34 @@ def _add_logs(builder: Any, rows: Any, to: Any, a: Any, b: Any, width: int) -> N
     _store(builder, total, rows, to)
 
 
+def _spread(builder: Any, value: Any, width: int) -> Any:
+    vector = ir.VectorType(_I32, width)
+    first = builder.insert_element(vector(None), builder.trunc(value, _I32), _I32(0))
+    return builder.shuffle_vector(first, first, vector(None))
+
+
+def _split_limb(builder: Any, total: Any, rows: Any, to: Any, carries: Any, at: int) -> None:
+    """Add the carries at `at`, then store the limb and the new carries."""
+    width, vector = total.type.count, total.type
+    total = builder.add(total, _load(builder, carries, _I32(at), width))
+    _store(builder, builder.and_(total, vector([2**lanes.LIMB_BITS - 1] * width)), rows, to)
+    _store(builder, builder.ashr(total, vector([lanes.LIMB_BITS] * width)), carries, _I32(at))
+
+
+@_instruction(lanes.add_limb, types.none, _ROWS, _INT, _INT, _INT, _INT, _ROWS, None)
+def _add_limb(
+    builder: Any, rows: Any, to: Any, a: Any, b: Any, less: Any, carries: Any, n: int
+) -> None:
+    total = builder.add(_load(builder, rows, a, n), _load(builder, rows, b, n))
+    _split_limb(builder, builder.sub(total, _spread(builder, less, n)), rows, to, carries, 0)
+
+
+@_instruction(lanes.restore_limb, types.none, _ROWS, _INT, _INT, _ROWS, None)
+def _restore_limb(builder: Any, rows: Any, to: Any, more: Any, carries: Any, n: int) -> None:
+    owed = builder.and_(_spread(builder, more, n), _load(builder, carries, _I32(0), n))
+    _split_limb(builder, builder.add(_load(builder, rows, to, n), owed), rows, to, carries, n)
+
+
 @_instruction(lanes.prefetch, types.none, _ROWS, _INT)
 def _prefetch(builder: Any, array: Any, index: Any) -> None:
     address = builder.bitcast(builder.gep(array, [index]), ir.IntType(8).as_pointer())

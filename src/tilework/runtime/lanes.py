@@ -1,7 +1,7 @@
 """Single instructions and SIMD operations for kernels.
 
-The bodies here say what each one means, and tests hold the compiled forms in `compiler.py` to
-them. `width` must be a constant.
+The bodies here say what each one means; `compiler.py` has the forms that run. `width` must be a
+constant.
 """
 
 from fractions import Fraction
@@ -13,6 +13,7 @@ from tilework.runtime.native import I32
 LOG_UNIT = 256
 LOG_CHORDS = ((256, 116), (246, 95), (218, 67), (161, 38), (107, 21), (56, 8), (15, 1), (1, 0))
 LOG_CEILING = 2**31 - 2**10
+LIMB_BITS = 30
 
 
 def copy_lanes(target: I32, to: int, source: I32, start: int, width: int) -> None:
@@ -32,6 +33,20 @@ def add_logs(rows: I32, to: int, a: int, b: int, width: int) -> None:
         gap = min(high - low, 16 * LOG_UNIT)
         rise = max(height - (gap * slope >> 8) for height, slope in LOG_CHORDS)
         rows[to + lane] = min(high + rise, LOG_CEILING)
+
+
+def add_limb(rows: I32, to: int, a: int, b: int, less: int, carries: I32, width: int) -> None:
+    """Lane by lane, one limb of rows[a] + rows[b] - less. A carry is -1, 0 or 1."""
+    for lane in range(width):
+        total = int(rows[a + lane]) + int(rows[b + lane]) + int(carries[lane]) - less
+        carries[lane], rows[to + lane] = divmod(total, 1 << LIMB_BITS)
+
+
+def restore_limb(rows: I32, to: int, more: int, carries: I32, width: int) -> None:
+    """Add one limb back in the lanes whose carry was left at -1. Its own carries follow those."""
+    for lane in range(width):
+        total = int(rows[to + lane]) + (more & int(carries[lane])) + int(carries[width + lane])
+        carries[width + lane], rows[to + lane] = divmod(total, 1 << LIMB_BITS)
 
 
 def prefetch(array: I32, index: int) -> None:

@@ -8,7 +8,8 @@ import numpy as np
 from tilework.arithmetic.moduli import WORD
 from tilework.engines.sweep import replay_kernels as kernels
 from tilework.engines.sweep.diagram import NARROWER
-from tilework.engines.sweep.replay_kernels import LIMB_BITS, LIMBS, LOGS, RESIDUES, Scratch, Tables
+from tilework.engines.sweep.replay_kernels import LIMBS, LOGS, RESIDUES, Scratch, Tables
+from tilework.runtime.lanes import LIMB_BITS
 from tilework.runtime.limits import need_memory, thread_count
 from tilework.runtime.native import I32, packed
 from tilework.runtime.threads import spread
@@ -86,7 +87,7 @@ class Plan:
     def forward(self, vector: Vector) -> None:
         assert vector.size == self.size_before
         vectors = vector.turn(self.size_after)
-        room = self._room[vector.planes > vector.limbs] * vector.limbs
+        room = self._room[vector.planes > 1] * vector.limbs
         cost = self.cost * vector.planes
         if cost < (THREAD_COST if thread_count() > 1 else _CALL_COST):
             kernels.replay(self._tables, vectors, _scratch(room), 0.0, 1.0)
@@ -106,7 +107,7 @@ def _scratch(room: int) -> Scratch:
         need_memory(4 * room, "the plan of the sweep", NARROWER)
         rows = np.zeros(room + 16, np.int32)
         rows = rows[-rows.ctypes.data // 4 % 16 :]  # each slot on whole cache lines
-        words, numbers = np.ones((2, 128), np.int32), np.zeros((5, 65), np.int64)
+        words, numbers = np.zeros((2, 64), np.int32), np.zeros((5, 65), np.int64)
         _local.room, _local.scratch = room, packed(Scratch(rows, words[0], words[1], *numbers))
     scratch: Scratch = _local.scratch
     return scratch

@@ -6,11 +6,17 @@ A lane is one (plane, prefix, suffix). A plane is a whole vector, with its own m
 import math
 from typing import NamedTuple
 
-from tilework.runtime.lanes import add_logs, add_residues, copy_lanes, prefetch
+from tilework.runtime.lanes import (
+    add_limb,
+    add_logs,
+    add_residues,
+    copy_lanes,
+    prefetch,
+    restore_limb,
+)
 from tilework.runtime.native import F64, I32, I64, Kernel, helper, inlined
 
 RESIDUES, LOGS, LIMBS = range(3)
-LIMB_BITS = 30
 WIDE_SLOTS = 3000  # up to here, 64 lanes of every slot stay in the second-level cache
 # The columns of Tables.groups.
 PREFIX, PREFIXES, SUFFIX, SUFFIXES, PORT, PORTS_IN, PORTS_OUT = range(7)
@@ -46,7 +52,7 @@ class Vectors(NamedTuple):
 class Scratch(NamedTuple):
     rows: I32  # [limb, slot, lane]
     moduli: I32  # [lane]
-    carries: I32  # [2, lane]
+    carries: I32  # 32 in use, then 32 zeros to clear them with
     planes: I64  # [lane]
     prefixes: I64
     suffixes: I64
@@ -187,28 +193,21 @@ def _add(tables: Tables, scratch: Scratch, group: int, width: int, logs: bool) -
 def _add_limbs(tables: Tables, vectors: Vectors, scratch: Scratch, batch: Batch) -> None:
     """Add and subtract the modulus, then add it back in the lanes that went below zero."""
     first, rows, tape = tables.groups[batch.group + ADDITION], scratch.rows, tables.additions
-    width, carries, mask = batch.width, scratch.carries, (1 << LIMB_BITS) - 1
+    width, carries = batch.width, scratch.carries
     stride = tables.groups[batch.group + SLOTS] * width
     for at in range(first, first + tables.groups[batch.group + ADDITIONS], 3):
-        for lane in range(batch.lanes):
-            carries[lane] = 0
-        for limb in range(vectors.limbs):
-            base, part = limb * stride, vectors.moduli[limb]
+        for lane in range(0, width, 16):
             to, a, b = (
-                base + tape[at] * width,
-                base + tape[at + 1] * width,
-                base + tape[at + 2] * width,
+                tape[at] * width + lane,
+                tape[at + 1] * width + lane,
+                tape[at + 2] * width + lane,
             )
-            for lane in range(batch.lanes):
-                total = rows[a + lane] + rows[b + lane] + carries[lane] - part
-                rows[to + lane], carries[lane] = total & mask, total >> LIMB_BITS
-        for lane in range(batch.lanes):
-            carries[64 + lane] = 0
-        for limb in range(vectors.limbs):
-            to, part = limb * stride + tape[at] * width, vectors.moduli[limb]
-            for lane in range(batch.lanes):
-                total = rows[to + lane] + (part & carries[lane]) + carries[64 + lane]
-                rows[to + lane], carries[64 + lane] = total & mask, total >> LIMB_BITS
+            copy_lanes(carries, 0, carries, 32, 32)
+            for limb in range(vectors.limbs):
+                base = limb * stride
+                add_limb(rows, base + to, base + a, base + b, vectors.moduli[limb], carries, 16)
+            for limb in range(vectors.limbs):
+                restore_limb(rows, limb * stride + to, vectors.moduli[limb], carries, 16)
 
 
 @helper
@@ -244,7 +243,7 @@ def replay(tables: Tables, vectors: Vectors, scratch: Scratch, low: float, high:
         lanes = tables.groups[group + PREFIXES] * tables.groups[group + SUFFIXES]
         lanes *= vectors.planes // vectors.limbs
         roomy = tables.groups[group + SLOTS] * vectors.limbs <= WIDE_SLOTS
-        width = 4 if lanes <= 4 else 64 if lanes > 32 and roomy else 16
+        width = 4 if lanes <= 4 and vectors.limbs == 1 else 64 if lanes > 32 and roomy else 16
         batches = (lanes + width - 1) // width
         first = math.ceil(batches * max((low - before) / (after - before), 0.0))
         last = math.ceil(batches * min((high - before) / (after - before), 1.0))
