@@ -61,5 +61,6 @@ def test_regions_with_holes_match_the_reference(seed, monkeypatch):
 
 
 def test_large_regions():
+    assert tw.count("aztec:1000").bit_length() == 500_501
     assert tw.count("aztec:60") == 2 ** (60 * 61 // 2)
     assert tw.count(np.pad(np.ones((50, 61), dtype=bool), 1)) == tw.count("50x61")

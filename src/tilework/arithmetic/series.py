@@ -18,7 +18,7 @@ def need_digits(digits: float | int, bytes_a_digit: float = 8) -> None:
     if digits > MAX_DIGITS:
         size = f"{digits:.3g}" if digits < 1e300 else brief(int(digits)).removeprefix("about ")
         raise LimitError(
-            f"the exact count has about {size} digits, and the limit is {brief(MAX_DIGITS)}; "
+            f"the exact count has about {size} digits, and the limit is {MAX_DIGITS:,}; "
             "use --mod to get its remainder"
         )
     need_memory(digits * bytes_a_digit, f"a count of {digits:.3g} digits", "use --mod")

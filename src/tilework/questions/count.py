@@ -117,7 +117,7 @@ def _other_routes(problem: Problem, modulus: int, first: Route) -> Iterator[Rout
         exact_product = first.detail == "product" and modulus == FRESH_PRIME
         if first.method != "kasteleyn":
             options.insert(0, partial(routes.by_kasteleyn))
-        elif first.detail == "product":
+        elif first.detail != "determinant":
             options.append(partial(routes.by_kasteleyn, determinant=True))
             options += [partial(_by_resultant)] * exact_product
     for option in options:

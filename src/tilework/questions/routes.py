@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from tilework.arithmetic.moduli import WORD
+from tilework.arithmetic.series import need_digits
 from tilework.engines import obstruction, reference
 from tilework.errors import InputError, LimitError
-from tilework.model.board import is_box, is_flat
+from tilework.model.board import is_box, is_diamond, is_flat
 from tilework.model.orders import schedules
 from tilework.model.problem import Problem
 from tilework.model.schedule import Order
@@ -15,6 +16,7 @@ from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.limits import thread_count
 
 _SMALL_AREA = 100  # up to here the plain DP is over before FLINT has loaded
+_LARGE_DIAMOND = 110  # past this order the determinant takes more than a few seconds
 LONG = 1000  # from this length on, a recurrence may beat walking the board
 
 
@@ -121,6 +123,8 @@ def by_kasteleyn(problem: Problem, modulus: int | None, determinant: bool = Fals
     from tilework.engines.dimer import rectangle, region
 
     board = problem.board
+    if is_diamond(board) and board.shape[0] > 2 * _LARGE_DIAMOND and not determinant:
+        return _by_diamond_formula(board.shape[0] // 2, modulus)
     whole = is_box(board) and not board.holes and not determinant
     short, long = sorted(board.shape)
     seconds, size = rectangle.cost(short, long, modulus) if whole else region.cost(board.mask)
@@ -135,6 +139,18 @@ def by_kasteleyn(problem: Problem, modulus: int | None, determinant: bool = Fals
         return [total % modulus if modulus else total]
 
     return Route("kasteleyn", run, seconds, size, "product" if whole else "determinant")
+
+
+def _by_diamond_formula(order: int, modulus: int | None) -> Route:
+    """The determinant is 2^(n(n+1)/2), by Elkies, Kuperberg, Larsen and Propp (1992)."""
+    power = order * (order + 1) // 2
+    if not modulus:
+        need_digits(power * 30103 // 100000)
+    return Route(
+        "kasteleyn",
+        lambda: [pow(2, power, modulus) if modulus else 1 << power],
+        detail="diamond formula",
+    )
 
 
 def by_search(problem: Problem, modulus: int | None, check: bool = False) -> Route:

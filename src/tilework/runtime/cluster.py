@@ -5,6 +5,8 @@ import logging
 from collections.abc import Iterator
 from typing import Any
 
+import psutil
+
 from tilework.errors import InputError
 from tilework.runtime.limits import memory_limit, thread_count
 
@@ -30,15 +32,15 @@ def connected(address: str) -> Iterator[Any]:
     try:
         yield client
     finally:
-        # Workers that are still counting would hold up an orderly close.
-        for nanny in list(cluster.workers.values()) if cluster else ():
-            with contextlib.suppress(AttributeError, OSError, ValueError):
-                nanny.auto_restart = False
-                nanny.process.process._process.kill()
-        with contextlib.suppress(Exception):
-            client.close(timeout=0.3)
-            if cluster:
-                cluster.close(timeout=0.3)
+        client.close()
+        if cluster:
+            # Workers that are still counting would hold up an orderly close.
+            for nanny in list(cluster.workers.values()):
+                nanny.status = distributed.Status.closing_gracefully  # so it starts no new worker
+                if nanny.pid:
+                    with contextlib.suppress(psutil.Error):
+                        psutil.Process(nanny.pid).kill()
+            cluster.close()
 
 
 def _local(distributed: Any) -> Any:
