@@ -21,7 +21,7 @@ class _Matcher:
             self.links[other].append((one, move))
         self.partners: list[Link] = [(0, 0)] * len(self.links)
         for move in first:
-            self.join(*pairs[move], move)
+            self.join(pairs[move][0], pairs[move][1], move)
         self.settled = [False] * len(self.links)
 
     def join(self, one: int, other: int, move: int) -> None:

@@ -107,7 +107,7 @@ def _scratch(room: int) -> Scratch:
         need_memory(4 * room, "the plan of the sweep", NARROWER)
         rows = np.zeros(room + 16, np.int32)
         rows = rows[-rows.ctypes.data // 4 % 16 :]  # each slot on whole cache lines
-        words, numbers = np.zeros((2, 64), np.int32), np.zeros((5, 65), np.int64)
+        words, numbers = np.zeros((2, 64), np.int32), np.zeros((6, 65), np.int64)
         _local.room, _local.scratch = room, packed(Scratch(rows, words[0], words[1], *numbers))
     scratch: Scratch = _local.scratch
     return scratch

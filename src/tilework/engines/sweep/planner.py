@@ -18,6 +18,7 @@ from tilework.engines.sweep.replay_kernels import Tables
 from tilework.engines.sweep.stretches import Cut
 from tilework.engines.sweep.table_kernels import Paths
 from tilework.engines.sweep.tables import (
+    Passive,
     Stretch,
     branch,
     bucket,
@@ -39,11 +40,11 @@ class _Rows(NamedTuple):
     offsets: I64
     outgoing: Mask
     ports: Ports
-    port_threads: I32  # which of the head's end nodes each port goes through
+    port_places: I32  # which of a prefix's offsets each port takes
     class_starts: I64
-    prefix_offsets: I64  # [thread, prefix], sorted by class
-    suffix_classes: I32
-    suffix_offsets: I64  # [end, suffix]
+    prefix_starts: I64  # sorted by class
+    prefix_offsets: I64
+    suffixes: Passive
 
 
 def plan(before: Diagram, after: Diagram, steps: list[Step], counters: Counters, cut: Cut) -> Plan:
@@ -64,11 +65,7 @@ def plan(before: Diagram, after: Diagram, steps: list[Step], counters: Counters,
     lanes = prefix_counts * suffix_counts
     costs = starts_of(((lanes + 3) * (slots + results + additions // 6 + 8))[results > 0])
     ports = np.array(
-        [
-            *(rows.ports.rows[:-1], rows.ports.rows[1:]),
-            rows.port_threads.astype(np.int64) * rows.prefix_offsets.shape[1],
-            rows.ports.ends.astype(np.int64) * rows.suffix_offsets.shape[1],
-        ]
+        [rows.ports.rows[:-1], rows.ports.rows[1:], rows.port_places, rows.ports.ends]
     ).T
     tables = Tables(
         group_count=len(groups),
@@ -77,9 +74,13 @@ def plan(before: Diagram, after: Diagram, steps: list[Step], counters: Counters,
         group_ports=tape.ports,
         ports=np.ascontiguousarray(ports),
         row_offsets=np.concatenate([rows.offsets, np.zeros(64, np.int64)]),  # prefetch reads on
+        prefix_starts=rows.prefix_starts,
         prefix_offsets=rows.prefix_offsets,
-        suffix_offsets=rows.suffix_offsets,
         suffixes=suffixes,
+        suffix_starts=rows.suffixes.starts,
+        suffix_offsets=rows.suffixes.offsets,
+        suffix_rows=rows.suffixes.classes * np.int32(rows.ports.end_count),
+        suffix_places=rows.suffixes.places(),
         additions=tape.additions,
         results=tape.results,
     )
@@ -89,21 +90,20 @@ def plan(before: Diagram, after: Diagram, steps: list[Step], counters: Counters,
 def _rows(stretch: Stretch, cut: Cut, incoming_roots: int) -> _Rows:
     heads, head_roots = stretch.extend(stretch.roots, cut.prefix)
     threads, first_heads = number_rows(heads.ends)
-    reached, prefix_offsets = stretch.passive(heads.ends[first_heads], cut.window)
-    classes, first_prefixes = number_rows(reached)
-    by_class, class_starts = bucket(classes, len(first_prefixes))
+    prefixes = stretch.passive(heads.ends[first_heads], cut.window)
+    class_count = len(prefixes.reached)
+    by_class, class_starts = bucket(prefixes.classes, class_count)
 
-    need_entries(len(first_prefixes) * len(threads), 40)
-    entries = reached[first_prefixes][:, threads]
+    need_entries(class_count * len(threads), 40)
+    entries = prefixes.reached[:, threads]
     entry_classes, entry_heads = entries.nonzero()
     entered = Paths(
         heads.words, heads.patterns[entry_heads], heads.offsets[entry_heads], entries[entries > 0]
     )
     paths, path_entries = stretch.extend(entered, cut.suffix)
     ends, first_ends = number_rows(paths.ends)
-    held, suffix_offsets = stretch.passive(paths.ends[first_ends])
-    holds = held.astype(np.int8)
-    suffix_classes, first_suffixes = number_rows(holds)
+    suffixes = stretch.passive(paths.ends[first_ends])
+    holds = suffixes.reached.astype(np.int8)
 
     # Entries come by class and then by side, so ports numbered in order of appearance do too.
     sides = 2 * entry_classes + (head_roots[entry_heads] >= incoming_roots)
@@ -111,34 +111,34 @@ def _rows(stretch: Stretch, cut: Cut, incoming_roots: int) -> _Rows:
     path_ports, first_paths = number_rows(doors[path_entries].astype(np.int64) << 32 | ends)
     order, port_rows = bucket(path_ports, len(first_paths))
     port_entries = path_entries[first_paths]
-    port_starts = sides[port_entries].searchsorted(np.arange(2 * len(first_prefixes) + 1))
+    port_starts = sides[port_entries].searchsorted(np.arange(2 * class_count + 1))
     return _Rows(
         patterns=paths.patterns[order],
         offsets=paths.offsets[order],
         outgoing=(sides[port_entries] % 2 == 1).repeat(np.diff(port_rows)),
-        ports=Ports(
-            port_starts, port_rows, ends[first_paths], len(first_ends), holds[first_suffixes]
-        ),
-        port_threads=threads[entry_heads[port_entries]],
+        ports=Ports(port_starts, port_rows, ends[first_paths], len(first_ends), holds),
+        port_places=prefixes.places()[
+            entry_classes[port_entries], threads[entry_heads[port_entries]]
+        ],
         class_starts=class_starts,
-        prefix_offsets=np.ascontiguousarray(prefix_offsets[by_class].T),
-        suffix_classes=suffix_classes,
-        suffix_offsets=np.ascontiguousarray(suffix_offsets.T),
+        prefix_starts=prefixes.starts[by_class],
+        prefix_offsets=prefixes.offsets,
+        suffixes=suffixes,
     )
 
 
 def _groups(rows: _Rows) -> tuple[I64, I64, I32]:
     """Each group's (class, suffix class), and its suffixes as starts into one list."""
     classes, kinds = len(rows.class_starts) - 1, len(rows.ports.holds)
-    suffix_count = len(rows.suffix_classes)
+    suffix_count = len(rows.suffixes.classes)
     need_entries(classes * suffix_count, 24)
     groups, renumber = np.zeros((classes, kinds), np.int32), np.empty(2 * kinds + 2, np.int32)
     count = kernels.group_suffixes(rows.ports, classes, kinds, renumber, groups)
-    order, starts = bucket(groups.take(rows.suffix_classes, axis=1).ravel(), count + 1)
+    order, starts = bucket(groups.take(rows.suffixes.classes, axis=1).ravel(), count + 1)
     own, suffixes = np.divmod(order[starts[1] :], np.int32(suffix_count))
     starts = starts[1:] - starts[1]
     members = np.empty((count, 2), np.int64)
-    members[:, 0], members[:, 1] = own[starts[:-1]], rows.suffix_classes[suffixes[starts[:-1]]]
+    members[:, 0], members[:, 1] = own[starts[:-1]], rows.suffixes.classes[suffixes[starts[:-1]]]
     return members, starts, suffixes
 
 

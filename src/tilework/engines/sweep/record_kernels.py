@@ -36,7 +36,8 @@ def _cost(survey: Survey, first: int, last: int, split: Split) -> float:
     above = min(max(survey.widths[row + split.window_start], 1.0), 4 * math.exp2(split.prefix))
     below = max(survey.widths[row + split.suffix_start], 1.0)
     # Between the suffixes of a typical profile, and those of all nodes if none were shared.
-    suffixes = math.sqrt(math.exp2(split.suffix) * max(survey.spans[row + split.suffix_start], 1.0))
+    span = max(survey.spans[row + split.suffix_start], 1.0)
+    suffixes = math.sqrt(math.exp2(split.suffix) * span)
     groups = min(above * min(below, suffixes), 4 * passive)
     profiles, additions, peak = 0.0, 0.0, survey.sizes[first]
     for cell in range(first, last):
@@ -47,7 +48,7 @@ def _cost(survey: Survey, first: int, last: int, split: Split) -> float:
     adding = (1.0 + min(rows / 4000, 6.0)) / min(max(passive / groups, 1.0), 16.0)
     moving = (0.15 if split.suffix > 5 else 0.45) + min(rows / 4e4, 1.0) + 0.25 * (peak > 2e6)
     planning = (profiles + additions) / passive * (4 * groups + 40) + 120 * above * rows
-    planning += 30 * (suffixes * (2 * below + above) + math.exp2(split.prefix)) + 6e5
+    planning += 30 * (2 * span + suffixes * above + math.exp2(split.prefix)) + 6e5
     return float(planning + survey.passes * (additions * adding + ends * moving + 1e4))
 
 

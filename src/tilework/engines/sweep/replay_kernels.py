@@ -29,11 +29,15 @@ class Tables(NamedTuple):
     groups: I64
     costs: F64  # [group] the share of the work before it
     group_ports: I32
-    ports: I64  # [port] first row, end row, start in prefix_offsets, start in suffix_offsets
+    ports: I64  # [port] first row, end row, place among a prefix's offsets, end node
     row_offsets: I64
+    prefix_starts: I64  # [prefix] in prefix_offsets
     prefix_offsets: I64
+    suffixes: I32  # those of each group in turn
+    suffix_starts: I64  # [suffix] in suffix_offsets
     suffix_offsets: I64
-    suffixes: I32
+    suffix_rows: I32  # [suffix] where its class starts in suffix_places
+    suffix_places: I32  # [class, end node] the place among a suffix's offsets
     additions: I32
     results: I32
 
@@ -54,8 +58,9 @@ class Scratch(NamedTuple):
     moduli: I32  # [lane]
     carries: I32  # 32 in use, then 32 zeros to clear them with
     planes: I64  # [lane]
-    prefixes: I64
-    suffixes: I64
+    prefix_starts: I64
+    suffix_starts: I64
+    suffix_rows: I64
     addresses: I64
     runs: I64  # the first lane of each run of neighbouring addresses
 
@@ -77,8 +82,10 @@ def _name_lanes(
     plane = first // suffixes // prefixes
     for lane in range(batch.lanes):
         scratch.planes[lane], scratch.moduli[lane] = plane, vectors.moduli[plane]
-        scratch.prefixes[lane] = groups[group + PREFIX] + prefix
-        scratch.suffixes[lane] = tables.suffixes[groups[group + SUFFIX] + suffix]
+        scratch.prefix_starts[lane] = tables.prefix_starts[groups[group + PREFIX] + prefix]
+        own = tables.suffixes[groups[group + SUFFIX] + suffix]
+        scratch.suffix_starts[lane] = tables.suffix_starts[own]
+        scratch.suffix_rows[lane] = tables.suffix_rows[own]
         suffix += 1
         if suffix == suffixes:
             suffix, prefix = 0, prefix + 1
@@ -90,12 +97,13 @@ def _name_lanes(
 def _find_runs(
     tables: Tables, scratch: Scratch, lanes: int, port: int, size: int, base: int
 ) -> int:
-    prefix, suffix = tables.ports[port + 2], tables.ports[port + 3]
+    place, end = tables.ports[port + 2], tables.ports[port + 3]
     runs, expected = 0, -1
     for lane in range(lanes):
         address = base + scratch.planes[lane] * size
-        address += tables.prefix_offsets[prefix + scratch.prefixes[lane]]
-        address += tables.suffix_offsets[suffix + scratch.suffixes[lane]]
+        address += tables.prefix_offsets[scratch.prefix_starts[lane] + place]
+        suffix = scratch.suffix_starts[lane] + tables.suffix_places[scratch.suffix_rows[lane] + end]
+        address += tables.suffix_offsets[suffix]
         scratch.addresses[lane], scratch.runs[runs] = address, lane
         runs += address != expected
         expected = address + 1

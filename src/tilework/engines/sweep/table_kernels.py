@@ -6,9 +6,10 @@ of its first word numbers its tally.
 
 from typing import NamedTuple
 
-from tilework.runtime.native import F64, I32, I64, Kernel, helper
+from tilework.runtime.native import F64, I32, I64, Kernel, inlined
 
 _MIX = 0x2545F4914F6CDD1D
+_NODE = 0xFFFFFFFF
 _LAST_KEY = 2**63 - 1
 
 
@@ -80,59 +81,85 @@ def extend_paths(forest: Forest, old: Paths, count: int, stop: int, stack: I64, 
     return made
 
 
-@Kernel
-def list_passive(forest: Forest, count: int, stop: int, stack: I64, room: int, found: Paths) -> int:
-    """List the patterns down to `stop` that lead anywhere from the `count` nodes on `stack`.
+class Lists(NamedTuple):
+    """Lists laid end to end. An entry is `thread << 32 | node`, with its offset."""
 
-    For each, and each of those nodes, give the offset and the node reached: 0 for none.
-    Returns how many patterns there are, or -1 if more than `room`.
+    starts: I64
+    entries: I64
+    offsets: I64
+
+
+@Kernel
+def list_passive(forest: Forest, count: int, stop: int, stack: Lists, found: Lists) -> int:
+    """Follow the `count` threads on `stack` together, through every pattern down to `stop`.
+
+    Each pattern gets a list of the threads that survive it. Returns how many patterns there are.
     """
-    frame, top, made = 2 * count, 0, 0
+    stack.starts[0], stack.starts[1], top, made, filled = 0, count, 0, 0, 0
     while top >= 0:
-        key, alive = _LAST_KEY, 0
-        for index in range(top, top + count):
-            key, alive = min(key, forest.keys[stack[index]]), alive | stack[index]
-        if alive and key < stop:
-            for index in range(top, top + count):
-                node = stack[index]
-                splits = forest.keys[node] == key
-                stack[index + frame] = forest.low[node] if splits else node
-                stack[index + frame + count] = stack[index + count]
-                stack[index] = forest.high[node] if splits else 0
-                stack[index + count] += forest.sizes[forest.low[node]]
-            top += frame
+        first, last, key = stack.starts[top], stack.starts[top + 1], _LAST_KEY
+        for index in range(first, last):
+            key = min(key, forest.keys[stack.entries[index] & _NODE])
+        if key >= stop:
+            found.starts[made] = filled
+            for index in range(first, last):
+                found.entries[filled], found.offsets[filled] = (
+                    stack.entries[index],
+                    stack.offsets[index],
+                )
+                filled += 1
+            made, top = made + (last > first), top - 2
             continue
-        if alive:
-            if made == room:
-                return -1
-            for index in range(count):
-                found.ends[made * count + index] = stack[top + index]
-                found.offsets[made * count + index] = stack[top + count + index]
-            made += 1
-        top -= frame
+        # The high branch shrinks in place, and the low one goes on top to be first.
+        high, low = first, last
+        for index in range(first, last):
+            entry, offset = stack.entries[index], stack.offsets[index]
+            node = below = entry & _NODE
+            if forest.keys[node] == key:
+                below = forest.low[node]
+                stack.entries[high] = entry - node + forest.high[node]
+                stack.offsets[high], high = offset + forest.sizes[below], high + 1
+            stack.entries[low], stack.offsets[low] = entry - node + below, offset
+            low += below != 0
+        stack.starts[top + 1], stack.starts[top + 2], stack.starts[top + 3] = high, last, low
+        top += 2
+    found.starts[made] = filled
     return made
 
 
-@helper
-def _same_row(rows: I64, a: int, b: int, words: int) -> bool:
-    word = 0
-    while word < words and rows[a * words + word] == rows[b * words + word]:
-        word += 1
-    return word == words
+class Rows(NamedTuple):
+    """Rows of `words` each; or, if that is 0, of the lengths that `starts` gives."""
+
+    values: I64
+    words: int
+    starts: I64
+
+
+@inlined
+def _row_start(rows: Rows, row: int) -> int:
+    return row * rows.words if rows.words else rows.starts[row]
+
+
+@inlined
+def _is_row(rows: Rows, row: int, start: int, end: int) -> bool:
+    at = _row_start(rows, row)
+    if _row_start(rows, row + 1) - at != end - start:
+        return False
+    while start < end and rows.values[at] == rows.values[start]:
+        at, start = at + 1, start + 1
+    return start == end
 
 
 @Kernel
-def number_rows(
-    rows: I64, count: int, words: int, table: I32, mask: int, numbers: I32, firsts: I32
-) -> int:
+def number_rows(rows: Rows, count: int, table: I32, mask: int, numbers: I32, firsts: I32) -> int:
     """Give equal rows equal numbers, in order of appearance. `table` starts as all -1."""
     made = 0
     for row in range(count):
-        code = 0
-        for word in range(words):
-            code = (code ^ code >> 29 ^ rows[row * words + word]) * _MIX
+        code, start, end = 0, _row_start(rows, row), _row_start(rows, row + 1)
+        for index in range(start, end):
+            code = (code ^ code >> 29 ^ rows.values[index]) * _MIX
         slot = ((code ^ code >> 32) * _MIX) >> 32 & mask
-        while table[slot] >= 0 and not _same_row(rows, table[slot], row, words):
+        while table[slot] >= 0 and not _is_row(rows, table[slot], start, end):
             slot = (slot + 1) & mask
         if table[slot] < 0:
             table[slot], numbers[row], firsts[made] = row, made, row

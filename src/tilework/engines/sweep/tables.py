@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from tilework.engines.sweep import table_kernels as kernels
 from tilework.engines.sweep.diagram import NARROWER, Diagram, kernel_moves
 from tilework.engines.sweep.diagram_kernels import LAST_KEY
-from tilework.engines.sweep.table_kernels import Choices, Forest, Paths
+from tilework.engines.sweep.table_kernels import Choices, Forest, Lists, Paths, Rows
 from tilework.errors import LimitError
 from tilework.model.counters import Counters
 from tilework.model.schedule import Step
 from tilework.runtime.limits import need_memory
-from tilework.runtime.native import I32, I64
+from tilework.runtime.native import F64, I32, I64
 
 
 def need_entries(count: float, bytes_each: float) -> None:
@@ -24,15 +24,14 @@ def need_entries(count: float, bytes_each: float) -> None:
 
 def number_rows(rows: NDArray[Any]) -> tuple[I32, I32]:
     """A number for each row, equal for equal rows, and the first row with each number."""
-    count = len(rows)
-    if rows.ndim == 1:
-        rows = rows.astype(np.int64, copy=False)[:, None]
-    if spare := -rows.shape[1] % (8 // rows.itemsize):
-        rows = np.concatenate([rows, np.zeros((count, spare), rows.dtype)], axis=1)
-    words = np.ascontiguousarray(rows).view(np.int64)
+    values = np.ascontiguousarray(rows, np.int64)
+    return _numbered(Rows(values, values.shape[1] if values.ndim > 1 else 1, values), len(values))
+
+
+def _numbered(rows: Rows, count: int) -> tuple[I32, I32]:
     table = np.full(1 << (3 * count // 2 + 1).bit_length(), -1, np.int32)
     numbers, firsts = np.empty(count, np.int32), np.empty(count, np.int32)
-    made = kernels.number_rows(words, count, words.shape[1], table, len(table) - 1, numbers, firsts)
+    made = kernels.number_rows(rows, count, table, len(table) - 1, numbers, firsts)
     return numbers, firsts[:made]
 
 
@@ -49,6 +48,20 @@ def bucket(numbers: I32, kinds: int) -> tuple[I32, I64]:
     order = np.empty(len(numbers), np.int32)
     kernels.bucket(numbers, len(numbers), starts.copy(), order)
     return order, starts
+
+
+class Passive(NamedTuple):
+    """The patterns of a passive part, followed from several nodes, or *threads*, at once."""
+
+    classes: I32  # [pattern]; those of a class take each thread to the same node
+    reached: I32  # [class, thread] that node, or 0 if the thread ends
+    starts: I64  # [pattern] where its offsets start: one for each thread that goes on
+    offsets: I64
+
+    def places(self) -> I32:
+        """[class, thread]: which of a pattern's offsets belongs to a thread."""
+        places: I32 = (self.reached > 0).cumsum(axis=1, dtype=np.int32) - np.int32(1)
+        return places
 
 
 class Edges(NamedTuple):
@@ -108,9 +121,7 @@ class Stretch:
 
     def extend(self, paths: Paths, stop: int = LAST_KEY) -> tuple[Paths, I32]:
         """Every continuation of `paths` down to the key `stop`, and which path it continues."""
-        counts = np.empty(len(self.forest.keys))
-        kernels.count_paths(self.forest, len(counts), stop, counts)
-        counts = counts[paths.ends]
+        counts = self._path_counts(stop)[paths.ends]
         need_entries(total := int(counts.sum()), 80 + 24 * self.words)
         patterns, offsets = np.empty((total, self.words), np.int64), np.empty(total, np.int64)
         longer = Paths(self.words, patterns, offsets, np.empty(total, np.int32))
@@ -118,21 +129,30 @@ class Stretch:
         kernels.extend_paths(self.forest, paths, len(paths.ends), stop, stack, longer)
         return longer, np.arange(len(counts), dtype=np.int32).repeat(counts.astype(np.int64))
 
-    def passive(self, nodes: I32, stop: int = LAST_KEY) -> tuple[I32, I64]:
-        """[pattern, node]: where each pattern down to `stop` leads from `nodes`, and its offset."""
+    def passive(self, nodes: I32, stop: int = LAST_KEY) -> Passive:
+        total = int(self._path_counts(stop)[nodes].sum())
+        need_entries(total, 24)
+        found = Lists(*(np.empty(total + 1, np.int64) for _ in range(3)))
+        stack = Lists(*np.empty((3, (self.depth + 2) * (len(nodes) + 2)), np.int64))
+        stack.entries[: len(nodes)], stack.offsets[: len(nodes)] = (
+            np.arange(len(nodes)) << 32 | nodes,
+            0,
+        )
+        count = kernels.list_passive(self.forest, len(nodes), stop, stack, found)
+        starts = found.starts[: count + 1].copy()
+        classes, firsts = _numbered(Rows(found.entries, 0, starts), count)
+        need_entries(len(firsts) * len(nodes), 16)
+        lengths = starts[firsts + 1] - starts[firsts]
+        shifts = (starts[firsts] - starts_of(lengths)[:-1]).repeat(lengths)
+        entries = found.entries[np.arange(len(shifts)) + shifts]
+        reached = np.zeros((len(firsts), len(nodes)), np.int32)
+        reached[np.arange(len(firsts)).repeat(lengths), entries >> 32] = entries.astype(np.int32)
+        return Passive(classes, reached, starts, found.offsets)
+
+    def _path_counts(self, stop: int) -> F64:
         counts = np.empty(len(self.forest.keys))
         kernels.count_paths(self.forest, len(counts), stop, counts)
-        room = int(min(counts[nodes].sum(), 8 * counts[nodes].max()))
-        stack = np.empty((self.depth, 2, len(nodes)), np.int64)
-        while True:
-            need_entries(room * len(nodes), 24)
-            ends, offsets = (np.empty((room, len(nodes)), kind) for kind in (np.int32, np.int64))
-            stack[0, 0], stack[0, 1] = nodes, 0
-            found = Paths(0, offsets, offsets, ends)
-            count = kernels.list_passive(self.forest, len(nodes), stop, stack, room, found)
-            if count >= 0:
-                return ends[:count], offsets[:count]
-            room *= 4
+        return counts
 
 
 def branch(patterns: I64, choices: Choices) -> Edges:

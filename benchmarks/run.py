@@ -1,0 +1,221 @@
+"""Measure tilework beside its baselines, check that the answers agree, and print tables.
+
+python benchmarks/run.py [sweep shapes scaling start strips puzzles cluster]
+"""
+
+import compileall
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import peers
+from measure import BASELINES, PRIME, agree, build, heading, row, run, tilework
+
+import tilework as tw
+from tilework.engines.sweep.counting import Sweep
+from tilework.questions.arguments import problem_of
+
+REPEATS = 3
+SWEEPS = (  # rows, columns, tiles, the arguments of dense.cpp if it applies, those of sparse.cpp
+    (24, 24, "domino", [], "##"),
+    (24, 24, "monomino,domino", ["monomers"], "# ##"),
+    (15, 15, "trominoes", None, "### ##/#."),
+    (500, 16, "mosaic", None, "##/## ##/#."),
+    (100, 10, "tetrominoes", None, "#### ##/## ###/.#. .##/##. #../###"),
+)
+
+
+def timed(work, repeats=REPEATS):
+    """The result, and the least seconds of some runs in this process."""
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - began)
+    return result, min(times)
+
+
+def seconds(value):
+    return f"{value:.3g} s"
+
+
+def versus(work, against, ours, theirs, target):
+    row(work, against, seconds(theirs), seconds(ours), f"{theirs / ours:.0f}x", target)
+
+
+def with_holes(side, count):
+    """Half of the holes on each colour, at seeded places."""
+    chance, cells = np.random.default_rng(1), np.argwhere(np.ones((side, side)))
+    colours = (cells[cells.sum(axis=1) % 2 == colour] for colour in (0, 1))
+    holes = [chance.choice(own, count // 2, replace=False) for own in colours]
+    return tw.board(f"{side}x{side}", holes=np.concatenate(holes).tolist())
+
+
+def sweep():
+    dense, sparse = build("dense"), build("sparse")
+    heading(
+        "Board", "Tiles", "Answer", "dense", "sparse", "tilework", "Ratio", "Memory", "sparse's"
+    )
+    for rows, cols, tiles, dense_words, pictures in SWEEPS:
+        ours = tilework(f"count {rows}x{cols} -t {tiles} --method sweep --mod {PRIME}", REPEATS)
+        theirs = [run(sparse, rows, cols, *pictures.split())]
+        theirs += [] if dense_words is None else [run(dense, rows, cols, *dense_words)]
+        agree(tiles, ours.output, *(own.output for own in theirs))
+        times = [seconds(theirs[1].seconds) if theirs[1:] else "", seconds(theirs[0].seconds)]
+        ratio = min(own.seconds for own in theirs) / ours.seconds
+        sizes = (f"{own.megabytes:,.0f} MB" for own in (ours, theirs[0]))
+        row(
+            f"{rows}x{cols}",
+            tiles,
+            ours.output,
+            *times,
+            seconds(ours.seconds),
+            f"{ratio:.0f}x",
+            *sizes,
+        )
+
+
+def shapes():
+    heading("Board", "Tiles", "Profiles at most", "Time", "ns a profile and cell")
+    for name, board, tiles in (
+        ("cylinder, 100x22", tw.board("100x22", wrap="cols"), "domino"),
+        ("torus, 12x12", tw.board("12x12", wrap="both"), "domino"),
+        ("22x22 with 10 holes", with_holes(22, 10), "mosaic"),
+        ("aztec:24", "aztec:24", "domino"),
+        ("box, 5x5x5", "5x5x5", "monomino,domino"),
+        ("26x26", "26x26", "mosaic"),
+    ):
+        course = Sweep(problem_of(board, tiles), PRIME).course
+        _, taken = timed(lambda b=board, t=tiles: tw.count(b, t, mod=PRIME, method="sweep"), 2)
+        row(
+            name, tiles, f"{course.peak:,.0f}", seconds(taken), f"{taken * 1e9 / course.visits:.2f}"
+        )
+
+
+def scaling():
+    heading("Work", "Time", "Memory", "Over the row above", "Allowed")
+    for first, second, allowed in (
+        ("2000x16 -t mosaic --mod 1e9+7", "20000x16 -t mosaic --mod 1e9+7", lambda _: 10),
+        (
+            "22x22 -t mosaic --mod 1e9+7",
+            "22x22 -t mosaic",
+            lambda own: int(own).bit_length() // 30 + 3,
+        ),
+    ):
+        one, other = (tilework(f"count {own} --method sweep", 2) for own in (first, second))
+        row(f"`{first}`", seconds(one.seconds), f"{one.megabytes:.0f} MB", "", "")
+        ratios = f"{other.seconds / one.seconds:.1f}x", f"{allowed(other.output)}x"
+        row(f"`{second}`", seconds(other.seconds), f"{other.megabytes:.0f} MB", *ratios)
+
+
+def start():
+    heading("Work", "Time")
+    imports = run(sys.executable, "-c", "import numpy, flint", repeats=10).seconds
+    small = tilework("count 8x8", 10).seconds
+    row('`python -c "import numpy, flint"`', seconds(imports))
+    row("`tilework count 8x8`", f"{seconds(small)}, which is {small / imports:.1f} times that")
+    with tempfile.TemporaryDirectory() as empty:
+        command = ("env", f"TILEWORK_CACHE={empty}", sys.executable, "-m", "tilework")
+        cold = run(*command, "count", "15x15", "-t", "trominoes")
+    row("the first `tilework count 15x15 -t trominoes`, which compiles", seconds(cold.seconds))
+
+
+def strips():
+    heading("Work", "Against", "Its time", "tilework", "Ratio", "Target")
+    ours = tilework("count 10x10^18 -t mosaic --mod 10^6", REPEATS)
+    theirs = run(sys.executable, BASELINES / "matrix_power.py", 10, 10**18, 10**6)
+    agree("mosaic", ours.output, theirs.output)
+    versus(
+        "`10x10^18 -t mosaic --mod 10^6`", "`matrix_power.py`", ours.seconds, theirs.seconds, "12x"
+    )
+    ours, (value, taken) = (
+        tilework("count 1000x1000", REPEATS),
+        timed(lambda: peers.resultant(1000), 1),
+    )
+    agree("1000x1000", ours.output, str(value))
+    versus("`1000x1000`", "FLINT's resultant", ours.seconds, taken, "6x")
+    board = with_holes(60, 10)
+    (count, own), (value, taken) = (
+        timed(lambda: tw.count(board)),
+        timed(lambda: peers.determinant(board.mask), 1),
+    )
+    agree("60x60", count, value)
+    versus("60x60 with 10 holes, in process", "FLINT's determinant", own, taken, "200x")
+    heading("Work", "Time")
+    for line in (
+        "count 4096x4096",
+        "count 10000x10000",
+        "count 1000x1e18 --mod 1e9+7",
+        "count 1000x1e18 --mod 1e6",
+        "recurrence 16xN",
+        "recurrence 5xN -t pentominoes",
+    ):
+        row(f"`{line}`", seconds(tilework(line).seconds))
+    row(
+        "300x300 with 10 holes, in process",
+        seconds(timed(lambda: tw.count(with_holes(300, 10)), 1)[1]),
+    )
+
+
+def puzzles():
+    heading("Work, in process", "Against", "Its time", "tilework", "Ratio", "Target")
+    count, own = timed(lambda: tw.count("6x10", "pentominoes:1"))
+    peers.exact_covers(problem_of("3x20", "pentominoes:1").cover)  # it compiles too
+    value, taken = timed(lambda: peers.exact_covers(problem_of("6x10", "pentominoes:1").cover), 1)
+    agree("6x10", count, value)
+    versus("count `6x10 -t pentominoes:1`", "`xcover`", own, taken, "40x")
+    board = tw.board("4096x4096", holes=[(1000, 3000)])
+    own = timed(lambda: tw.solve(board, "L3").labels, 5)[1]
+    taken = timed(lambda: np.arange(4096**2, dtype=np.int32), 5)[1]
+    times = seconds(taken), seconds(own), f"{own / taken:.1f} times as long"
+    row("solve `4096x4096 -t L3` to `.labels`", "`numpy.arange`", *times, "10 at most")
+    heading("Work, in process", "Time")
+    with tempfile.TemporaryDirectory() as folder:
+        for name, work in {
+            "count `3x4x5 -t pentominoes:1`": lambda: tw.count("3x4x5", "pentominoes:1"),
+            "solve 500x500 with 1000 holes": lambda: tw.solve(with_holes(500, 1000)),
+            "solve `25x25 -t Y5`, by SAT": lambda: tw.solve("25x25", "Y5"),
+            "solve `4096x4096 -t L3` and save it as PNG": lambda: tw.solve(board, "L3").save(
+                f"{folder}/a.png"
+            ),
+            "sample `aztec:500`": lambda: tw.sample("aztec:500", seed=1),
+            "sample `100x100`": lambda: tw.sample("100x100", seed=1),
+            "sample `10x20 -t tetris`": lambda: tw.sample("10x20", "tetris", seed=1),
+        }.items():
+            row(name, seconds(timed(work, 1)[1]))
+
+
+def cluster():
+    from distributed import Client, LocalCluster
+
+    heading("One-thread workers", "`23x23 -t mosaic`", "Speed-up")
+    found = []
+    for workers in (1, 2):
+        options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+        with (
+            LocalCluster(n_workers=workers, **options) as own,
+            Client(own) as client,
+            tw.settings(client=client),
+        ):
+            tw.count("14x14", "mosaic")  # loads the kernels in each worker
+            found.append(timed(lambda: tw.count("23x23", "mosaic"), 2))
+        row(workers, seconds(found[-1][1]), f"{found[0][1] / found[-1][1]:.2f}x")
+    agree("the clusters", *(count for count, _ in found))
+
+
+if __name__ == "__main__":
+    parts = {own.__name__: own for own in (sweep, shapes, scaling, start, strips, puzzles, cluster)}
+    compileall.compile_dir(Path(tw.__file__).parent, quiet=1)  # as an install does
+    for line in (
+        "count 4x4 --method sweep",
+        "count 4x4 --method search",
+        "count 300x300",
+        "sample 14x14",
+    ):
+        tilework(line)  # fills the kernel cache
+    print(f"tilework {tw.__version__} on {os.cpu_count()} cores")
+    for name in sys.argv[1:] or parts:
+        parts[name]()

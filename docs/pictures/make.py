@@ -1,0 +1,42 @@
+"""Draw the manual's pictures with tilework itself. The screenshot needs Chromium on the PATH."""
+
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+HERE = Path(__file__).parent
+TILEWORK = (sys.executable, "-m", "tilework")
+PICTURES = {
+    "tiles.svg": "tiles",
+    "fibonacci.svg": "list 2x4",
+    "mutilated.svg": "solve 8x8 --hole 0,0 --hole 7,7",
+    "modular.svg": "solve 10x10 -t T4",
+    "pentominoes.svg": "solve 8x8 -t pentominoes:1 --hole 3,3 --hole 3,4 --hole 4,3 --hole 4,4",
+    "arctic.png": "sample aztec:100 --seed 1",
+    **{f"level-{n}.svg": f"solve 8x8 -t L3 --hole 1,5 --depth {n}" for n in (1, 2, 3)},
+}
+
+for name, line in PICTURES.items():
+    subprocess.run([*TILEWORK, *line.split(), "-o", HERE / name], check=False)
+Image.open(HERE / "arctic.png").reduce(4).quantize(32).save(HERE / "arctic.png")
+
+serve = [*TILEWORK, "serve", "--port", "0", "--no-browser"]
+with (
+    subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as server,
+    sync_playwright() as playwright,
+):
+    try:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
+        page = browser.new_page(viewport={"width": 1200, "height": 780})
+        page.goto(server.stdout.readline().strip() + "#chessboard?order=5&hole=9,20")
+        page.wait_for_selector("#chess-canvas[data-pieces]")
+        page.screenshot(path=HERE / "explorer.png")
+    finally:
+        server.send_signal(signal.SIGINT)

@@ -1,0 +1,58 @@
+"""Every example in the README, the manual and --help."""
+
+import doctest
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+from helpers import COMMAND, run
+
+from tilework import cli
+
+ROOT = Path(__file__).parent.parent
+PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("results/*.md")])
+
+
+def blocks(page, language):
+    return "".join(re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S))
+
+
+def with_examples(language):
+    return pytest.mark.parametrize(
+        "page", [own for own in PAGES if blocks(own, language)], ids=lambda own: own.name
+    )
+
+
+@with_examples("console")
+def test_shell_examples(page):
+    for example in re.split(r"^\$ ", blocks(page, "console"), flags=re.M)[1:]:
+        line, _, expected = example.partition("\n")
+        script = f'tilework() {{ {shlex.join(COMMAND)} "$@"; }}; {line} 2>&1'
+        shown = subprocess.run(["bash", "-c", script], stdout=subprocess.PIPE, text=True).stdout
+        assert doctest.OutputChecker().check_output(expected, shown, doctest.ELLIPSIS), (
+            line,
+            shown,
+        )
+
+
+@with_examples("pycon")
+def test_python_examples(page):
+    examples = doctest.DocTestParser().get_doctest(blocks(page, "pycon"), {}, page.name, None, 0)
+    assert not doctest.DocTestRunner().run(examples).failed
+
+
+@pytest.mark.parametrize("name", [own for own in cli._COMMANDS if own != "serve"])
+def test_help_examples(name):
+    for output in ("tiling.json", "letters.txt"):
+        run(f"solve 6x10 -t pentominoes:1 -o {output}")
+    for line in re.findall(r"^ +tilework (.*)", run(f"{name} --help").out, re.M):
+        outcome = run(line)
+        assert outcome.status == outcome.err.startswith("no tiling"), line
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"(?:\]\(|src=\")([\w./-]+)", page.read_text()):
+            assert (page.parent / target).exists(), (page.name, target)
