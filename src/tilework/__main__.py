@@ -1,5 +1,6 @@
 """The `tilework` command."""
 
+import io
 import os
 import sys
 
@@ -7,6 +8,9 @@ import sys
 def main() -> None:
     # No engine uses BLAS, whose threads take a while to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A label may hold letters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         from tilework.cli import run
 

@@ -22,7 +22,7 @@ _AXIS_NAMES = {
     **dict.fromkeys(("row", "r", "i", "y"), 1),
     **dict.fromkeys(("column", "col", "c", "j", "x"), 2),
 }
-_FIELD_MARKS = {"": " ", "true": "1", "false": "0", "1.0": "1", "0.0": "0"}
+_FIELD_MARKS = {"": " ", "true": "1", "false": "0"}
 
 
 def bare(line: Line) -> str:
@@ -76,15 +76,20 @@ def without_title(lines: list[Line]) -> list[Line]:
 
 
 def _is_title(line: Line, last: Line, is_last: bool) -> bool:
-    text = bare(line)
-    if _axis_order(line):
+    text = bare(line)[:1000]
+    # A row with a remark beside it must not vanish as a title.
+    marks = set(last.text[:1000].upper()) | {"."}
+    words = re.split(r'[\s,;"]+', text.upper())
+    if _axis_order(line) or (
+        not is_last and sum(len(own) for own in words if set(own) <= marks) > 1
+    ):
         return False
     if is_prose(line):
         return True
     # One plain word is a title only if it could not be a row of the picture below.
-    shares_marks = set(text.upper()) & (set(last.text.upper()) | BLANK) - set(" -_")
+    shares_marks = set(text.upper()) & (set(last.text[:1000].upper()) | BLANK) - set(" -_")
     wordy = len({mark for mark in text.lower() if mark.isalpha()}) >= 3
-    return wordy and not is_last and not shares_marks and len(text) != len(bare(last))
+    return wordy and not is_last and not shares_marks and len(bare(line)) != len(bare(last))
 
 
 def _axis_order(line: Line) -> list[int] | None:
@@ -101,8 +106,11 @@ def coordinates(lines: list[Line], source: str) -> list[Cell] | None:
     body = lines[1:] if axes else lines
     bracketed = bool(re.match(r"\s*[(\[{]", body[0].text))
     found = _bracketed(body, source) if bracketed else [Line(n, bare(Line(n, t))) for n, t in body]
-    if not all(re.fullmatch(_POSITION, text.replace('"', "")) for _, text in found):
-        return None
+    for number, text in found:
+        if not re.fullmatch(_POSITION, text.replace('"', "")):
+            if axes:
+                raise InputError(f"{source}, line {number}: {quoted(text)} is not a position")
+            return None
     cells = [tuple(map(int, re.findall(_NUMBER, text))) for _, text in found]
     if not axes and _may_be_grid(cells, body, source):
         return None
@@ -156,7 +164,7 @@ def picture(lines: list[Line], source: str) -> Picture:
     """The rows of marks, one character a position, in layers."""
     size_line = lines[0] if _is_size_line(lines) else None
     body = without_title(lines[1:]) if size_line else lines
-    if not body:
+    if all(bare(line) in ("", "//") for line in body):
         raise InputError(f"{source} has no picture" + " under its size line" * bool(size_line))
     breaks = [bare(line) == "//" for line in body]
     rows = [line for line, is_break in zip(body, breaks, strict=True) if not is_break]
@@ -225,7 +233,10 @@ def split_fields(lines: list[Line], source: str) -> list[list[str]] | None:
         rows = [next(csv.reader([line.text], delimiter=separator or ","), []) for line in lines]
     except csv.Error as error:
         raise InputError(f"{source} is not a readable grid: {error}") from None
-    return [[field.strip() for field in row] for row in rows]
+    return [
+        [field.strip() for field in row] * bool(line.text.strip(" "))
+        for line, row in zip(lines, rows, strict=True)
+    ]
 
 
 def _from_fields(lines: list[Line], source: str) -> list[Line] | None:

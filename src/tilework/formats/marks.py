@@ -33,7 +33,9 @@ class Picture:
     def where(self, marks: set[str]) -> str:
         """The first line that holds one of `marks`, to begin a message."""
         lines = (line for layer in self.layers for line in layer)
-        number = next(line.number for line in lines if marks & set(line.text.upper()))
+        number = next(
+            line.number for line in lines if marks & {mark.upper() for mark in set(line.text)}
+        )
         return self.source if self.inline else f"{self.source}, line {number}"
 
     def marks(self) -> list[str]:

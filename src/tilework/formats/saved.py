@@ -51,9 +51,11 @@ def from_json(content: str, source: str) -> Iterator[Saved]:
             raise InputError(f"{source} is not valid JSON: {error}") from None
         if not isinstance(data, dict) or data.get("format") != document.FORMAT:
             raise InputError(f"{source} is not a saved tiling")
-        if data.get("version") != document.VERSION:
+        if type(data.get("version")) is not int:
+            raise InputError(f"{source} is not a well-formed tiling: its version is no number")
+        if data["version"] != document.VERSION:
             raise InputError(
-                f"{source} has format version {quoted(str(data.get('version')))}, and this release "
+                f"{source} has format version {data['version']}, and this release "
                 f"reads version {document.VERSION}; upgrade tilework"
             )
         try:
@@ -78,7 +80,11 @@ def _cell(value: Any, dimensions: int) -> Cell:
 def _tile(data: dict[str, Any]) -> Tile:
     cells = normal({_cell(cell, 3 if len(data["cells"][0]) == 3 else 2) for cell in data["cells"]})
     least, most = data["copies"]
-    if data["turns"] not in (*TURNS, None) or not isinstance(data["label"] or data["name"], str):
+    if (
+        data["turns"] not in (*TURNS, None)
+        or not isinstance(data["name"], str)
+        or not isinstance(data["label"], str | None)
+    ):
         raise ValueError("a tile's name or turns are not valid")
     copies = _number(least), None if most is None else _number(most)
     return Tile(str(data["name"]), cells, data["turns"], copies, data["label"])

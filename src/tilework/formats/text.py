@@ -20,6 +20,7 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
+_WHOLE_FLOAT = re.compile(r"(?<![^\s,;])([0-9]+)(?:\.0+)?(?:[eE]\+0+)?(?![^\s,;])")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\ufe0e\ufe0f\x1a")) | {0xA0: " ", 0x3000: " "}
 
 
@@ -70,13 +71,21 @@ def decode(data: bytes, name: object) -> str:
 
 def lines_of(text: str) -> list[Line]:
     """The numbered lines, without those that `%` makes comments."""
-    if text.count("\n") + text.count("\r") > 4 * 10**6:
+    if max(text.count("\n"), text.count("\r")) > 2 * 10**6:
         raise LimitError("the file has more lines than the limit of 2,000,000")
     return [
-        Line(number, line)
+        Line(number, _without_points(line))
         for number, line in enumerate(re.split(r"\r*\n|\r", text), start=1)
         if not line.lstrip(' \t"').startswith("%")
     ]
+
+
+def _without_points(line: str) -> str:
+    """Numerical software writes 1 as 1.0 or 1.000e+00. A line of one word is left alone."""
+    fields = re.split(r"[\s,;]+", line[:200].strip())[:2]
+    if len(fields) < 2 or not re.search(r"[0-9](\.0|[eE]\+0)", line):
+        return line
+    return _WHOLE_FLOAT.sub(r"\1", line)
 
 
 def _sheet_text(data: bytes, name: object) -> str:

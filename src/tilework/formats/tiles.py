@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from tilework.formats.tile_files import Drawing
 
 TileLike = Tile | str | os.PathLike[str] | Iterable[Any]
+_MAX_FILE_BYTES = 4 * 10**6
 _MAX_COPIES = 10**18
 _MAX_SPAN = 10**6  # positions in a tile's bounding box
 
@@ -180,7 +181,8 @@ def _from_file(path: str | os.PathLike[str]) -> list[Tile]:
 
     source = "standard input" if path == "-" else str(path)
     tiles = _gather(
-        [_headed(drawing)] for drawing in tile_files.drawings(text.read_bytes(path), source)
+        [_headed(drawing)]
+        for drawing in tile_files.drawings(text.read_bytes(path, _MAX_FILE_BYTES), source)
     )
     if not tiles:
         raise InputError(f"{source} has no picture of a tile")

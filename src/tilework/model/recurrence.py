@@ -3,7 +3,7 @@
 import functools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from tilework.arithmetic import series
@@ -21,7 +21,7 @@ class Recurrence:
     step: int
     numerator: tuple[int, ...]
     denominator: tuple[int, ...]
-    _subject: str = "the strip"
+    _subject: str = field(default="the strip", compare=False)
 
     @property
     def signature(self) -> tuple[int, ...]:

@@ -15,8 +15,8 @@ from tilework.engines.search import plain, sat
 from tilework.engines.search.bitboard import Bitboard
 from tilework.engines.search.layout import Layout
 from tilework.engines.tromino import rectangle, square
-from tilework.errors import CheckFailed, NoTiling
-from tilework.model.board import box, describe, is_box, is_flat, require_listable
+from tilework.errors import CheckFailed, LimitError, NoTiling
+from tilework.model.board import MAX_CELLS, box, describe, is_box, is_flat, require_listable
 from tilework.model.problem import Problem
 from tilework.model.shapes import Cell, orientations
 from tilework.model.tile import L_TROMINO, TileSet
@@ -24,6 +24,7 @@ from tilework.model.tiling import Pieces, Tiling, from_moves
 from tilework.questions.routes import is_puzzle
 from tilework.runtime.limits import need_memory
 from tilework.runtime.native import I32
+from tilework.runtime.worker import killable
 
 _QUICK_STEPS = 20_000
 _PLAIN_STEPS = 400_000
@@ -69,7 +70,7 @@ def moves_or_obstruction(problem: Problem) -> list[int] | Obstruction:
             return moves
         exhausted = True
     if matching.applies(cover):
-        matched, crowded = matching.match(cover)
+        matched, crowded = killable(lambda: matching.match(cover), slow=layout.size > 300_000)
         if matched is not None:
             return [int(move) for move in matched]
         if found := obstruction.by_neighbours(cover, crowded):
@@ -145,8 +146,12 @@ def recursion_order(problem: Problem) -> int | None:
 
 
 def _trominoes(problem: Problem, hole: Cell | None) -> Tiling:
-    need_memory(6 * require_listable(problem.board), f"a tiling of {describe(problem.board)}")
     order = recursion_order(problem)
+    if order and problem.board.area >= MAX_CELLS:
+        raise LimitError(
+            f"a whole tiling may have {MAX_CELLS:,} cells at most; --window shows a part"
+        )
+    need_memory(6 * require_listable(problem.board), f"a tiling of {describe(problem.board)}")
 
     def solve_core(rows: int, cols: int, own: Cell | None) -> I32:
         core = replace(

@@ -18,6 +18,7 @@ from tilework.runtime.threads import spread
 
 _KEPT_NODES = 2_000_000  # diagrams inside slices are kept up to here, and made again after
 _THREAD_SIZE = 200_000  # profiles; smaller plans are made mostly in Python, under the GIL
+_ALWAYS_FOLLOWED = 2e7  # nodes times moves at one cell
 _TRIAL_SHARE = 0.4  # of the best course's cost, which may go on trying others
 _ESTIMATE_SECONDS = 1.5
 
@@ -98,6 +99,7 @@ class Course:
             )
             work += diagram.size * (0.15 + 0.035 * len(step.moves))
             visits += diagram.size
+            _require_regular(diagram, len(step.moves))
             self._nodes += len(diagram)
             tick("following the profiles")
             yield
@@ -161,6 +163,17 @@ class Course:
         kept = sum(one.bytes for crossing in self._known.values() for one in crossing.plans or ())
         self.plan_room = (memory_limit() - 8 * self.peak * vector.planes) / 2 - kept
         return vector
+
+
+def _require_regular(diagram: Diagram, moves: int) -> None:
+    """Where the diagram grows as fast as the profiles, reaching the memory limit takes minutes."""
+    work = len(diagram) * (10 + moves)
+    if work > _ALWAYS_FOLLOWED and work > memory_limit() / 400:
+        raise LimitError(
+            f"the profiles are too irregular to plan for in {show_bytes(memory_limit())} "
+            f"of memory: the first {diagram.size:.3g} already take {len(diagram):,} nodes; "
+            f"{NARROWER}, or --method search"
+        )
 
 
 def cheapest(
