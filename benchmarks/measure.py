@@ -1,15 +1,20 @@
 """Timing whole processes, and building the C++ baselines."""
 
-import os
 import subprocess
 import sys
-import tempfile
-import time
 from pathlib import Path
 from typing import NamedTuple
 
 BASELINES = Path(__file__).parent / "baselines"
 PRIME = 1_000_000_007
+# A process's peak memory starts at its parent's, so a small process in between starts it.
+_LAUNCHER = """
+import os, sys, time
+began = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", time.perf_counter() - began, usage.ru_maxrss, sep="\\t", file=sys.stderr)
+sys.exit(status != 0)
+"""
 
 
 class Run(NamedTuple):
@@ -21,19 +26,15 @@ class Run(NamedTuple):
 
 def run(*command: object, repeats: int = 1) -> Run:
     """The quickest of some runs. A failure stops the benchmark."""
-    runs = []
+    runs, words = [], list(map(str, command))
     for _ in range(repeats):
-        with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
-            began = time.perf_counter()
-            child = subprocess.Popen(list(map(str, command)), stdout=out, stderr=err)
-            _, status, usage = os.wait4(child.pid, 0)
-            seconds, child.returncode = time.perf_counter() - began, status
-            out.seek(0)
-            err.seek(0)
-            if status:
-                sys.exit(f"{' '.join(map(str, command))} failed: {err.read()}")
-            megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-            runs.append(Run(out.read().strip(), err.read().strip(), seconds, megabytes))
+        launch = [sys.executable, "-S", "-c", _LAUNCHER, *words]
+        done = subprocess.run(launch, capture_output=True, text=True, check=False)
+        if done.returncode:
+            sys.exit(f"{' '.join(words)} failed: {done.stderr}")
+        messages, seconds, peak = done.stderr.rsplit("\t", 2)
+        megabytes = int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6
+        runs.append(Run(done.stdout.strip(), messages.strip(), float(seconds), megabytes))
     return min(runs, key=lambda own: own.seconds)
 
 

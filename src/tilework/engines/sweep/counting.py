@@ -3,7 +3,7 @@
 import functools
 import itertools
 
-from tilework.arithmetic.moduli import Remainders, primes_for
+from tilework.arithmetic.moduli import Remainders, primes_for, word_primes
 from tilework.engines.sweep.course import Course, cheapest
 from tilework.engines.sweep.plan import planes_for
 from tilework.engines.sweep.saved import SavedPass
@@ -64,7 +64,9 @@ class Sweep:
         rest = [modulus for modulus in missing if modulus not in first]
         batches = [first] * bool(first) + [rest[at : at + size] for at in range(0, len(rest), size)]
         if not moduli and _name(None) not in ledger.results:
-            batches = [[]]
+            # Workers would stand idle beside the bound, so they start on the first primes.
+            early = itertools.islice(word_primes(), max(slots - 1, 0))
+            batches = [[], *([prime] for prime in early)]
 
         def keep(results: Results) -> None:
             ledger.add(results)
