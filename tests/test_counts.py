@@ -1,6 +1,7 @@
 """Every counting method against the reference, and the reference against plain enumeration."""
 
 import math
+import operator
 import random
 from collections import Counter
 
@@ -144,6 +145,18 @@ def test_the_order_does_not_depend_on_how_the_board_is_typed():
 
     assert peak("8x100", "trominoes") == peak("100x8", "trominoes") < 10**4
     assert peak("aztec:12", "domino,O4") == 19_825
+
+
+@pytest.mark.parametrize("method", ["auto", "sweep", "reference"])
+@pytest.mark.parametrize("board", ["2x40", "40x2"])
+def test_long_bars_do_not_turn_the_sweep_sideways(board, method):
+    # Upright dominoes split the board into stretches, where each row is any composition.
+    ways = []
+    for length in range(41):
+        stretches = [4 ** max(n - 1, 0) for n in range(length + 1)]
+        ways.append(stretches[-1] + sum(map(operator.mul, stretches, reversed(ways))))
+    with tw.settings(memory="500MB"):
+        assert tw.count(board, [f"1x{n}" for n in range(1, 41)], method=method) == ways[40]
 
 
 def test_a_long_schedule_is_as_small_as_a_short_one():

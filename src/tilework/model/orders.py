@@ -103,7 +103,11 @@ def _distinct_orders(problem: Problem, long_axis: int | None) -> list[Order]:
 
 
 def _promising(cover: Cover, orders: list[Order]) -> list[Order]:
-    """The orders with narrow fronts, one of each kind before a second of any."""
+    """The orders with narrow fronts, one of each kind before a second of any.
+
+    The costs are guesses, so an order along the longest side is always among them. Unless it looks
+    much worse it comes first, since its slices repeat and so share their plans.
+    """
     costs = {}
     for order in orders:
         tick()
@@ -116,7 +120,9 @@ def _promising(cover: Cover, orders: list[Order]) -> list[Order]:
         kinds[kind] += 1
         if kinds[kind] <= 2 and costs[order] <= 1.5 * least + 2:
             turns[order] = kinds[kind]
-    return sorted(turns, key=turns.__getitem__)[:6]
+    chosen, sides = sorted(turns, key=turns.__getitem__)[:6], cover.board.shape
+    plain = min(orders, key=lambda own: (own.diagonal, -sides[own.axes[0]], costs[own]))
+    return list(dict.fromkeys([plain] * (costs[plain] < least + 3) + chosen + [plain]))
 
 
 def _shortened(board: Board, axis: int, reach: int) -> tuple[Board, dict[int, int]]:

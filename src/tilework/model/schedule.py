@@ -99,7 +99,10 @@ def positions(cover: Cover, order: Order) -> tuple[I64, I64]:
 
 
 def front_cost(cover: Cover, order: Order) -> float:
-    """log2 of the work if every pattern of the cells in play were a profile."""
+    """A guess at log2 of the work, from the cells in play: touched by a move, and not yet visited.
+
+    Each is worth a bit, but a long run of them straight ahead mostly fills from one end.
+    """
     along, across = positions(cover, order)
     times = np.empty(len(along) + 1, np.int64)
     times[np.lexsort((across, along))] = np.arange(len(along))
@@ -107,8 +110,12 @@ def front_cost(cover: Cover, order: Order) -> float:
     touched = times.copy()
     starts = times[cover.moves].min(axis=1, keepdims=True)
     np.minimum.at(touched, cover.moves.ravel(), np.broadcast_to(starts, cover.moves.shape).ravel())
-    in_play = np.cumsum(np.bincount(touched[:-1], minlength=len(along)) - 1)
-    return float(np.logaddexp2.reduce(in_play.astype(float), initial=0.0))
+    moments, changes = np.concatenate([touched[:-1], times[:-1]]), np.repeat([1, -1], len(along))
+    by_line = np.lexsort((moments, np.tile(across, 2)))
+    runs = np.cumsum(changes[by_line])  # back at 0 after each line
+    worth = np.minimum(runs, 1.75 * np.log2(runs + 1))
+    bits = np.cumsum(np.bincount(moments[by_line], np.diff(worth, prepend=0)))
+    return float(np.logaddexp2.reduce(bits, initial=0.0))
 
 
 def schedule_of(cover: Cover, order: Order, extra: dict[int, int] | None = None) -> Schedule:
