@@ -1,6 +1,6 @@
 """Measure tilework beside its baselines, check that the answers agree, and print tables.
 
-python benchmarks/run.py [sweep shapes scaling start strips puzzles cluster]
+python benchmarks/run.py [sweep shapes scaling rigid start strips puzzles cluster]
 """
 
 import compileall
@@ -111,6 +111,25 @@ def scaling():
         row(f"`{second}`", seconds(other.seconds), f"{other.megabytes:.0f} MB", *ratios)
 
 
+def picture(cells):
+    rows, cols = np.max(cells, axis=0) + 1
+    lines = (("#" if (r, c) in cells else "." for c in range(cols)) for r in range(rows))
+    return "/".join(map("".join, lines))
+
+
+def rigid():
+    sparse = build("sparse")
+    heading("Board", "Tiles", "sparse", "tilework", "Ratio")
+    for rows, cols, tiles in ((10, 8, "pentominoes"), (8, 6, "hexominoes"), (15, 12, "L5")):
+        board = f"{rows}x{cols}"
+        ours = tilework(f"count {board} -t {tiles} --method sweep --mod {PRIME}", 2)
+        pictures = (picture(list(tile.cells)) for tile in problem_of(board, tiles).tiles.tiles)
+        theirs = run(sparse, rows, cols, *pictures)
+        agree(tiles, ours.output, theirs.output)
+        ratio = f"{theirs.seconds / ours.seconds:.2g}x"
+        row(board, tiles, seconds(theirs.seconds), seconds(ours.seconds), ratio)
+
+
 def start():
     heading("Work", "Time")
     imports = run(sys.executable, "-c", "import numpy, flint", repeats=10).seconds
@@ -207,7 +226,8 @@ def cluster():
 
 
 if __name__ == "__main__":
-    parts = {own.__name__: own for own in (sweep, shapes, scaling, start, strips, puzzles, cluster)}
+    tables = sweep, shapes, scaling, rigid, start, strips, puzzles, cluster
+    parts = {own.__name__: own for own in tables}
     compileall.compile_dir(Path(tw.__file__).parent, quiet=1)  # as an install does
     for line in (
         "count 4x4 --method sweep",
