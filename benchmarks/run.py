@@ -16,6 +16,7 @@ from measure import BASELINES, PRIME, agree, build, heading, row, run, tilework
 
 import tilework as tw
 from tilework.engines.sweep.counting import Sweep
+from tilework.model.shapes import inline_picture, mask_of
 from tilework.questions.arguments import problem_of
 
 REPEATS = 3
@@ -111,20 +112,14 @@ def scaling():
         row(f"`{second}`", seconds(other.seconds), f"{other.megabytes:.0f} MB", *ratios)
 
 
-def picture(cells):
-    rows, cols = np.max(cells, axis=0) + 1
-    lines = (("#" if (r, c) in cells else "." for c in range(cols)) for r in range(rows))
-    return "/".join(map("".join, lines))
-
-
 def rigid():
     sparse = build("sparse")
     heading("Board", "Tiles", "sparse", "tilework", "Ratio")
     for rows, cols, tiles in ((10, 8, "pentominoes"), (8, 6, "hexominoes"), (15, 12, "L5")):
         board = f"{rows}x{cols}"
         ours = tilework(f"count {board} -t {tiles} --method sweep --mod {PRIME}", 2)
-        pictures = (picture(list(tile.cells)) for tile in problem_of(board, tiles).tiles.tiles)
-        theirs = run(sparse, rows, cols, *pictures)
+        masks = (mask_of(tile.cells) for tile in problem_of(board, tiles).tiles.tiles)
+        theirs = run(sparse, rows, cols, *(inline_picture(own).replace("X", "#") for own in masks))
         agree(tiles, ours.output, theirs.output)
         ratio = f"{theirs.seconds / ours.seconds:.2g}x"
         row(board, tiles, seconds(theirs.seconds), seconds(ours.seconds), ratio)
