@@ -135,9 +135,8 @@ def _tiling(problem: Problem, request: Data) -> Tiling:
     return found
 
 
-def _scenes(request: Data) -> tuple[list[Scene], str | None]:
+def _scenes(problem: Problem, request: Data) -> tuple[list[Scene], str | None]:
     """What the board view shows, and the reason if there is no tiling."""
-    problem = _problem(request)
     try:
         if _text(request, "show", "tiling") == "heat":
             return pictures.heat_map(problem, chance.probabilities(problem)), None
@@ -148,7 +147,7 @@ def _scenes(request: Data) -> tuple[list[Scene], str | None]:
 
 
 def picture(request: Data) -> Data:
-    scenes, reason = _scenes(request)
+    scenes, reason = _scenes(_problem(request), request)
     panels = [
         {
             "labels": scene.labels.ravel().tolist(),
@@ -164,7 +163,7 @@ def picture(request: Data) -> Data:
 def download(request: Data) -> Data:
     kind, problem = _text(request, "kind"), _problem(request)
     if kind in files.PICTURES:
-        scenes, reason = _scenes(request)
+        scenes, reason = _scenes(problem, request)
         if not scenes:
             raise InputError(f"there is nothing to draw: {reason}")
         content = files.encode(scenes, kind)
