@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tilework.runtime.native import F64, I32, I64, Kernel, inlined
 
+# As in diagram_kernels. They are not imported, since the kernel cache sees only this file change.
 _MIX = 0x2545F4914F6CDD1D
 _NODE = 0xFFFFFFFF
 _LAST_KEY = 2**63 - 1
