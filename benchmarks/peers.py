@@ -30,5 +30,5 @@ def exact_covers(cover):
     """The tilings of a puzzle whose tiles are each used once, enumerated by xcover."""
     import xcover
 
-    pieces = len(cover.cells) + cover.uses.argmax(axis=1)
+    pieces = cover.item_count + cover.uses.argmax(axis=1)
     return sum(1 for _ in xcover.covers(np.column_stack([cover.moves, pieces]).tolist()))

@@ -15,8 +15,9 @@ import peers
 from measure import BASELINES, PRIME, agree, build, heading, row, run, tilework
 
 import tilework as tw
-from tilework.engines.sweep.counting import Sweep
-from tilework.model.shapes import inline_picture, mask_of
+from tilework.engines.sweep.sweep import cheapest
+from tilework.geometry.orders import schedules
+from tilework.geometry.shapes import inline_picture, mask_of
 from tilework.questions.arguments import problem_of
 
 REPEATS = 3
@@ -89,11 +90,9 @@ def shapes():
         ("box, 5x5x5", "5x5x5", "monomino,domino"),
         ("26x26", "26x26", "mosaic"),
     ):
-        course = Sweep(problem_of(board, tiles), PRIME).course
+        sweep = cheapest(schedules(problem_of(board, tiles)), 1)
         _, taken = timed(lambda b=board, t=tiles: tw.count(b, t, mod=PRIME, method="sweep"), 2)
-        row(
-            name, tiles, f"{course.peak:,.0f}", seconds(taken), f"{taken * 1e9 / course.visits:.2f}"
-        )
+        row(name, tiles, f"{sweep.peak:,.0f}", seconds(taken), f"{taken * 1e9 / sweep.visits:.2f}")
 
 
 def scaling():

@@ -3,10 +3,10 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tilework.engines.dimer import height_kernels, rectangle_kernels
-from tilework.engines.search import kernels
+from tilework.engines.dimer import height_kernels, product_kernels
+from tilework.engines.search import bitboard_kernels
 from tilework.engines.sweep import diagram_kernels, record_kernels, replay_kernels, table_kernels
-from tilework.runtime import native
+from tilework.native import loader
 
 settings.register_profile(
     "seeded",
@@ -22,7 +22,9 @@ settings.load_profile("seeded")
 def pytest_sessionstart():
     """Compile once, up front, so that no test's timeout or messages depend on the cache."""
     sweep = (diagram_kernels, record_kernels, replay_kernels, table_kernels)
-    native.load(*(own.__name__ for own in (*sweep, kernels, height_kernels, rectangle_kernels)))
+    loader.load(
+        *(own.__name__ for own in (*sweep, bitboard_kernels, height_kernels, product_kernels))
+    )
 
 
 @pytest.fixture(autouse=True)
@@ -34,5 +36,4 @@ def empty_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def no_plain_method(monkeypatch):
     """Send even tiny problems to the tuned engines."""
-    for module in ("routes", "laws", "sequence", "chance"):
-        monkeypatch.setattr(f"tilework.questions.{module}.PLAIN_BUDGET", 0)
+    monkeypatch.setattr("tilework.methods.route.PLAIN_BUDGET", 0)

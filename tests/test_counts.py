@@ -10,12 +10,12 @@ import pytest
 from helpers import MODULI, enumerate_tilings, random_problem, random_tiles, seeds
 
 import tilework as tw
-from tilework.engines.sweep import course, plan, stretches
-from tilework.engines.sweep.counting import Sweep
-from tilework.model import orders
-from tilework.model.orders import schedules
+from tilework.engines.sweep import plan, stretches, sweep
+from tilework.engines.sweep.sweep import cheapest
+from tilework.geometry import orders
+from tilework.geometry.orders import schedules
+from tilework.native import simd
 from tilework.questions.arguments import problem_of
-from tilework.runtime import lanes
 
 
 @pytest.mark.parametrize("seed", seeds(120))
@@ -58,12 +58,12 @@ def test_any_cut_into_stretches_is_right(seed, monkeypatch):
             keys = [*levels.tolist(), stretches.LAST_KEY]
             active = np.concatenate([levels[:prefix], levels[window:suffix]])
             cuts.append(
-                stretches.Cut(first, last, keys[prefix], keys[window], keys[suffix], active)
+                stretches.Stretch(first, last, keys[prefix], keys[window], keys[suffix], active)
             )
         return cuts
 
-    monkeypatch.setattr(course, "cut_slice", cut_at_random)
-    monkeypatch.setattr(course, "_KEPT_NODES", chance.choice((0, 10**6)))
+    monkeypatch.setattr(sweep, "cut_slice", cut_at_random)
+    monkeypatch.setattr(sweep, "_KEPT_NODES", chance.choice((0, 10**6)))
     monkeypatch.setattr(plan, "THREAD_COST", 100)
     board, tiles = random_problem(seed, area=28)
     exact = tw.count(board, tiles, method="reference")
@@ -141,7 +141,7 @@ def test_the_empty_board_has_one_tiling(board):
 
 def test_the_order_does_not_depend_on_how_the_board_is_typed():
     def peak(board, tiles):
-        return Sweep(problem_of(board, tiles), 7).course.peak
+        return cheapest(schedules(problem_of(board, tiles)), 1).peak
 
     assert peak("8x100", "trominoes") == peak("100x8", "trominoes") < 10**4
     assert peak("aztec:12", "domino,O4") == 19_825
@@ -164,24 +164,15 @@ def test_a_long_schedule_is_as_small_as_a_short_one():
     assert (len(long.runs), long.length) == (len(short.runs), 10**18)
 
 
-def test_logarithms_only_round_up():
-    for gap in range(5000):
-        rows = np.array([0, 7000, 7000 - gap], np.int32)
-        lanes.add_logs(rows, 0, 1, 2, 1)
-        assert (
-            0 <= rows[0] - 7000 - lanes.LOG_UNIT * math.log2(1 + 2 ** (-gap / lanes.LOG_UNIT)) < 8
-        )
-
-
 @pytest.mark.parametrize("seed", seeds(15))
 def test_the_bound_holds_and_is_close(seed):
     tiles = ["monomino", *random_tiles(random.Random(seed), copies=False)]
-    sweep = Sweep(problem_of("3x60", tiles), None)
-    vector = sweep.course.vector([])
-    for crossing in sweep.course.crossings():
-        sweep.course.cross(vector, crossing)
-    bits = math.log2(sweep.count()[0])
-    assert bits <= vector.at(0)[0] / lanes.LOG_UNIT + 1e-9 <= 1.1 * bits + 5
+    sweep = cheapest(schedules(problem_of("3x60", tiles)), 1)
+    vector = sweep.vector([])
+    for transition in sweep.transitions():
+        sweep.cross(vector, transition)
+    bits = math.log2(tw.count("3x60", tiles))
+    assert bits <= vector.at(0)[0] / simd.LOG_UNIT + 1e-9 <= 1.1 * bits + 5
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 from helpers import MODULI, seeds
 
 import tilework as tw
-from tilework.engines.dimer import rectangle, region
+from tilework.engines.dimer import determinant, product
 from tilework.runtime.checkpoint import Ledger
 
 
@@ -25,9 +25,9 @@ def test_the_kernel_matches_the_resultant(seed):
     m = chance.randint(2, 70)
     n = m if seed % 2 and m % 2 == 0 else chance.randint(m, 150)
     n += m * n % 2
-    exact = rectangle.by_polynomials(m, n, None)
-    assert rectangle.by_primes(m, n, Ledger("", "")) == exact
-    assert exact < 10 ** rectangle.digits(m, n)
+    exact = product.by_polynomials(m, n, None)
+    assert product.by_primes(m, n, Ledger("", "")) == exact
+    assert exact < 10 ** product.digits(m, n)
 
 
 @pytest.mark.parametrize("board", ["1000x1000", "301x702", "300x701"])
@@ -38,8 +38,8 @@ def test_large_rectangles_match_their_remainders(board):
 
 
 def test_composite_moduli_at_huge_lengths():
-    product = tw.count("200x10^18", mod=10007 * 10009)
-    assert [product % p for p in (10007, 10009)] == [
+    both = tw.count("200x10^18", mod=10007 * 10009)
+    assert [both % p for p in (10007, 10009)] == [
         tw.count("200x10^18", mod=p) for p in (10007, 10009)
     ]
     assert tw.count("60x10^18", mod=2**70) % 2**20 == tw.count("60x10^18", mod=2**20)
@@ -54,7 +54,7 @@ def test_regions_with_holes_match_the_reference(seed, monkeypatch):
         spot = mask[row : row + 2 - flat, col : col + 1 + flat]
         spot |= spot.size == 2 and not spot.any()
     mask[0, 0] ^= seed % 10 == 0
-    monkeypatch.setattr(region, "_SPLIT_ABOVE", seed % 2 * 1000)
+    monkeypatch.setattr(determinant, "_SPLIT_ABOVE", seed % 2 * 1000)
     exact = tw.count(mask, method="reference")
     assert tw.count(mask, method="kasteleyn") == exact
     assert tw.count(mask, method="kasteleyn", mod=MODULI[seed % 5]) == exact % MODULI[seed % 5]

@@ -7,8 +7,8 @@ from pysat.formula import CNF
 from pysat.solvers import Cadical195
 
 import tilework as tw
+from tilework.engines.sat import cnf
 from tilework.formats import export
-from tilework.model import cnf
 from tilework.questions.arguments import problem_of
 
 

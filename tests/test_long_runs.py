@@ -1,4 +1,4 @@
-"""Checkpoints, verification and clusters."""
+"""Checkpoints and clusters."""
 
 import os
 import shutil
@@ -11,8 +11,7 @@ import pytest
 from helpers import COMMAND, run
 
 import tilework as tw
-from tilework.engines.dimer import rectangle
-from tilework.engines.sweep import counting, course
+from tilework.engines.sweep import passes, sweep
 from tilework.runtime import checkpoint
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -24,13 +23,13 @@ class Stopped(Exception):
 
 
 @pytest.fixture
-def crossings(monkeypatch):
+def transitions(monkeypatch):
     """Counts the slices that are swept, saves after each, and stops when `stop_at` is reached."""
 
     class Crossings:
         made, stop_at = 0, None
 
-    cross = course.Course.cross
+    cross = sweep.Sweep.cross
 
     def counted(*arguments):
         if Crossings.made == Crossings.stop_at:
@@ -38,9 +37,9 @@ def crossings(monkeypatch):
         Crossings.made += 1
         cross(*arguments)
 
-    monkeypatch.setattr(course.Course, "cross", counted)
+    monkeypatch.setattr(sweep.Sweep, "cross", counted)
     monkeypatch.setattr(checkpoint.Store, "due", property(lambda store: bool(store.folder)))
-    monkeypatch.setattr(counting, "_BATCH_BYTES", 1)
+    monkeypatch.setattr(passes, "_BATCH_BYTES", 1)
     return Crossings
 
 
@@ -50,23 +49,54 @@ def count(mod=None, folder="saved", question=QUESTION, **settings):
 
 
 @pytest.mark.parametrize(("mod", "stop_at"), [(None, 10), (None, 75), (10**9 + 7, 20), (2**64, 20)])
-def test_a_stopped_count_goes_on_from_there(crossings, mod, stop_at):
-    expected, whole = count(mod, None), crossings.made
-    crossings.made, crossings.stop_at = 0, stop_at
+def test_a_stopped_count_goes_on_from_there(transitions, mod, stop_at):
+    expected, whole = count(mod, None), transitions.made
+    transitions.made, transitions.stop_at = 0, stop_at
     with pytest.raises(Stopped):
         count(mod, threads=2)
-    crossings.stop_at = None
+    transitions.stop_at = None
     assert count(mod, threads=1) == count(mod) == expected
-    assert crossings.made == whole
+    assert transitions.made == whole
     assert len(os.listdir("saved")) == 1
 
 
-def test_version_1_of_checkpoints_opens(crossings):
+def test_version_1_of_checkpoints_opens(transitions):
     """The sample has the bound and one prime finished, and the next prime done to slice 15."""
-    expected, whole = count(folder=None), crossings.made
+    expected, whole = count(folder=None), transitions.made
     shutil.copytree(SAMPLES / "checkpoint-1", "saved")
     assert count() == expected
-    assert crossings.made - whole == whole - 75
+    assert transitions.made - whole == whole - 75
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "count 210x210",
+        "count aztec:9",
+        "count 3x20 -t pentominoes:1 --up-to-symmetry",
+        "sequence 9xN -t mosaic --terms 30",
+        "recurrence 8xN -t mosaic",
+        "count 6x6 -t monomino,O4 --by O4 --up-to-symmetry --method sweep",
+        "count 9x1e18 -t mosaic --mod 1e9+7",
+    ],
+)
+def test_work_that_version_1_finished_is_not_done_again(line, monkeypatch):
+    expected, added, add = run(line), set(), checkpoint.Ledger.add
+    shutil.copytree(SAMPLES / "checkpoint-1-finished", "saved")
+    monkeypatch.setattr(checkpoint.Ledger, "add", lambda *own: (added.update(own[1]), add(*own)))
+    assert run(line + " --checkpoint saved").out == expected.out
+    assert added <= {"bits"}  # version 1 did not keep a sequence's bound
+
+
+@pytest.mark.parametrize(
+    ("board", "tiles", "left"),
+    [("5x20", "L5", 8), (tw.board("6x6", wrap="both"), "mosaic", 1), ("12x12", "mosaic", 3)],
+)
+def test_a_pass_that_version_1_began_goes_on(transitions, board, tiles, left):
+    shutil.copytree(SAMPLES / "checkpoint-1-passes", "saved")
+    found = count(10**9 + 7, question=(board, tiles))
+    assert transitions.made == left
+    assert found == count(10**9 + 7, None, (board, tiles))
 
 
 @pytest.mark.parametrize(
@@ -97,7 +127,7 @@ def test_a_later_version_is_left_alone(monkeypatch):
         count()
 
 
-def test_a_full_disk_loses_nothing(monkeypatch, caplog, crossings):
+def test_a_full_disk_loses_nothing(monkeypatch, caplog, transitions):
     def full_disk(_):
         raise OSError(28, "No space left on device")
 
@@ -139,37 +169,8 @@ def test_other_engines_keep_their_work(line, monkeypatch):
     assert run(line + " --checkpoint saved") == first
 
 
-@pytest.mark.parametrize(
-    ("question", "route"),
-    [
-        ("12x12 -t mosaic", "sweep"),
-        ("8x8", "kasteleyn"),
-        ("14x14 --mod 1e6", "sweep"),
-        ("300x300", "kasteleyn"),
-        ("8x1e18 --mod 97", "recurrence"),
-        ("3x20 -t pentominoes:1 --up-to-symmetry", "search"),
-    ],
-)
-def test_verify_names_its_route(question, route):
-    outcome = run(f"count {question} --verify")
-    assert outcome.out == run(f"count {question}").out
-    assert outcome.err.startswith(f"verified by {route}")
-
-
-def test_verify_says_when_there_is_no_route():
-    assert "not verified" in run("count 4x1e18 -t mosaic --mod 7 --verify").err
-
-
-def test_verify_catches_an_injected_fault(monkeypatch):
-    true = rectangle.count
-    monkeypatch.setattr(rectangle, "count", lambda *own: true(*own) + 1)
-    outcome = run("count 14x14 --verify")
-    assert (outcome.status, outcome.out) == (1, "")
-    assert "VERIFICATION FAILED" in outcome.err
-
-
 def test_the_spare_modulus_catches_a_low_bound(monkeypatch):
-    monkeypatch.setattr(counting, "bits_of", lambda _: 20)
+    monkeypatch.setattr(passes, "bits_of", lambda _: 20)
     assert "spare modulus" in run("count 10x30 -t mosaic --method sweep").err
 
 

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tilework as tw
-from tilework.arithmetic.text import decimal, read_integer
+from tilework.arithmetic.digits import decimal
+from tilework.numbers import read_integer
 from tilework.questions.arguments import problem_of
 
 

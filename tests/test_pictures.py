@@ -10,8 +10,7 @@ from helpers import run, seeds
 from PIL import Image
 
 import tilework as tw
-from tilework.model import views
-from tilework.render import colours, png, scenes, terminal
+from tilework.render import colours, png, scenes, terminal, views
 
 SVG = "{http://www.w3.org/2000/svg}"
 

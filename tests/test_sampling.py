@@ -7,15 +7,16 @@ from helpers import assert_valid, random_problem, seeds
 from scipy.stats import chisquare
 
 import tilework as tw
-from tilework.arithmetic.sampling import weighted_choice
+from tilework.arithmetic.choice import weighted_choice
 from tilework.engines.dimer import sampling
-from tilework.questions import chance
+from tilework.methods import samples
+from tilework.questions import sample
 from tilework.questions.arguments import problem_of
 
 
 def assert_uniform(board, tiles="domino"):
     every = list(tw.tilings(board, tiles))
-    seen = Counter(chance.samples(problem_of(board, tiles), 40 * len(every), seed=1))
+    seen = Counter(sample.samples(problem_of(board, tiles), 40 * len(every), seed=1))
     assert set(seen) == set(every)
     assert chisquare(list(seen.values())).pvalue > 0.001
 
@@ -39,7 +40,7 @@ def test_shuffling_is_uniform():
     "board", ["4x4", "..XX./XXXXX/XXXXX/.XX..", "XX.XXX/XX.XXX", "XXX../XXX../...XX/...XX"]
 )
 def test_coupling_from_the_past_is_uniform(board, monkeypatch):
-    monkeypatch.setattr(chance, "_NARROW", 0)
+    monkeypatch.setattr(samples, "_NARROW", 0)
     monkeypatch.setattr(
         sampling, "_VERTICES_A_CALL", 1
     )  # one sweep a call, so it must go back often

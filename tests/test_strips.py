@@ -9,9 +9,9 @@ import scipy.io
 from helpers import MODULI, random_tiles, run, seeds
 
 import tilework as tw
-from tilework.engines.strip import law
+from tilework.engines.strip import recurrences
 from tilework.errors import CheckFailed
-from tilework.questions import coupled
+from tilework.questions import equations
 from tilework.questions.arguments import problem_of
 from tilework.render import formulas
 
@@ -65,8 +65,8 @@ def test_sequences_and_recurrences_match_direct_counts(seed, tuned, request):
 @pytest.mark.parametrize("seed", seeds(25))
 def test_coupled_equations_and_matrix_give_the_counts(seed):
     strip, tiles, direct = random_strip(seed)
-    system = coupled.system_of(problem_of(strip, tiles), 10**4)
-    found = coupled.coupled(system)
+    system = equations.Strip(problem_of(strip, tiles), 10**4)
+    found = equations.coupled(system)
     values = {(own.name, 0): own.at_zero for own in found.equations}
 
     def value(text, m):
@@ -76,10 +76,12 @@ def test_coupled_equations_and_matrix_give_the_counts(seed):
     for m in range(1, 8):
         values |= {(own.name, m): value(own.text.split("=")[1], m) for own in found.equations}
     assert [value(found.answer, n) for n in range(8)] == [direct(n) for n in range(8)]
-    content = coupled.matrix_market(system)
+    content = equations.matrix_market(system)
     matrix = scipy.io.mmread(io.BytesIO(content)).toarray()
     ends = np.array(re.findall(rb"start (\d+) end (\d)", content), int).reshape(-1, 2)
-    assert ends[:, 0] @ np.linalg.matrix_power(matrix, 6 - system.head) @ ends[:, 1] == direct(6)
+    assert ends[:, 0] @ np.linalg.matrix_power(matrix, 6 - system.system.head) @ ends[
+        :, 1
+    ] == direct(6)
 
 
 def test_the_classic_pair():
@@ -114,8 +116,8 @@ def test_degenerate_strips():
 
 
 def test_a_wrong_polynomial_is_never_accepted(monkeypatch, no_plain_method):
-    lifted = law.Transfer._lifted
-    monkeypatch.setattr(law.Transfer, "_lifted", lambda *own: [7, *lifted(*own)[1:]])
+    lifted = recurrences.TransferMatrix._lifted
+    monkeypatch.setattr(recurrences.TransferMatrix, "_lifted", lambda *own: [7, *lifted(*own)[1:]])
     with pytest.raises(CheckFailed):
         tw.recurrence("4xN")
 

@@ -8,11 +8,10 @@ import pytest
 from helpers import assert_valid, random_problem, run, seeds
 
 import tilework as tw
-from tilework.engines.obstruction.weights import Weigher
-from tilework.engines.search import sat
+from tilework.engines import sat
 from tilework.engines.search.bitboard import Bitboard
-from tilework.engines.search.layout import Layout
-from tilework.model.tiling import from_moves
+from tilework.geometry.tiling import from_moves
+from tilework.methods.tilings import by_plain_proof, by_weights, in_search_order
 from tilework.questions.arguments import problem_of
 
 
@@ -23,10 +22,8 @@ def test_every_way_to_find_a_tiling_agrees_with_the_count(seed):
     listed = list(tw.tilings(board, tiles))
     assert len(listed) == len(set(listed)) == total
     by_sat = sat.solution(problem.cover)
-    if (bitboard := Bitboard(Layout(problem.cover))).usable:
-        assert {from_moves(problem.cover, problem.tiles, m) for m in bitboard.solutions()} == set(
-            listed
-        )
+    if (bitboard := Bitboard(in_search_order(problem))).usable:
+        assert {from_moves(problem.lowering, m) for m in bitboard.solutions()} == set(listed)
     if not total:
         assert by_sat is None
         with pytest.raises(tw.NoTiling):
@@ -34,12 +31,11 @@ def test_every_way_to_find_a_tiling_agrees_with_the_count(seed):
         return
     for tiling in (
         tw.solve(board, tiles),
-        from_moves(problem.cover, problem.tiles, by_sat),
+        from_moves(problem.lowering, by_sat),
         listed[-1],
     ):
         assert_valid(tiling, board)
-    weigher = Weigher(problem.cover, problem.tiles)
-    assert not (weigher.by_colouring() or weigher.by_remainders() or weigher.by_program())
+    assert not (by_plain_proof(problem) or by_weights(problem))
 
 
 @pytest.mark.parametrize(
@@ -127,7 +123,7 @@ def test_certificates_hold_in_integers(board, tiles, modulus):
     if modulus is None:
         assert weights.sum() > max(sums.max(), 0) * weights.size // problem.cover.moves.shape[1]
         return
-    owners = np.array(problem.tiles.owners)[problem.cover.shapes]
+    owners = problem.lowering.owners
     each = [set(sums[owners == tile] % modulus) for tile in range(len(problem.tiles.tiles))]
     assert all(len(own) == 1 for own in each)
     assert tiles.endswith(":1") or each == [{0}]

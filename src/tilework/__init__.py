@@ -4,7 +4,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 from tilework._version import VERSION
-from tilework.errors import InputError, LimitError, NoTiling, TileworkError
+from tilework.errors import CheckFailed, InputError, LimitError, NoTiling, TileworkError
 
 __version__ = VERSION
 
@@ -19,18 +19,19 @@ if TYPE_CHECKING:
         solve,
         tilings,
     )
+    from tilework.arithmetic.recurrence import Recurrence
     from tilework.formats.boards import board
     from tilework.formats.tiles import tile
-    from tilework.model.board import Board
-    from tilework.model.recurrence import Recurrence
-    from tilework.model.tile import Tile
-    from tilework.model.tiling import Placement, Tiling
+    from tilework.geometry.board import Board
+    from tilework.geometry.tile import Tile
+    from tilework.geometry.tiling import Placement, Tiling
     from tilework.questions.check import load
-    from tilework.questions.lesson import tromino_at
+    from tilework.questions.window import tromino_at
     from tilework.runtime.settings import settings
 
 __all__ = [
     "Board",
+    "CheckFailed",
     "InputError",
     "LimitError",
     "NoTiling",
@@ -58,13 +59,13 @@ __all__ = [
 _HOMES = {
     "board": "formats.boards",
     "tile": "formats.tiles",
-    "Board": "model.board",
-    "Recurrence": "model.recurrence",
-    "Tile": "model.tile",
-    "Placement": "model.tiling",
-    "Tiling": "model.tiling",
+    "Board": "geometry.board",
+    "Recurrence": "arithmetic.recurrence",
+    "Tile": "geometry.tile",
+    "Placement": "geometry.tiling",
+    "Tiling": "geometry.tiling",
     "load": "questions.check",
-    "tromino_at": "questions.lesson",
+    "tromino_at": "questions.window",
     "settings": "runtime.settings",
 }
 

@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
-from tilework.arithmetic.text import Integer, read_modulus
+from tilework.arithmetic.recurrence import Recurrence
 from tilework.formats.boards import BoardLike
 from tilework.formats.tiles import TileLike
-from tilework.model.recurrence import Recurrence
-from tilework.model.tiling import Placement, Tiling
-from tilework.questions import arguments, chance, laws, listing
+from tilework.geometry.tiling import Placement, Tiling
+from tilework.numbers import Integer, read_modulus
+from tilework.questions import arguments, heatmap, listing
 from tilework.questions import count as counting
+from tilework.questions import recurrence as recurrences
+from tilework.questions import sample as sampling
 from tilework.questions import sequence as sequences
 from tilework.questions import solve as solving
 from tilework.questions.arguments import finite_problem, problem_of, read_symmetry
@@ -66,7 +68,7 @@ def sequence(
 
 def recurrence(strip: BoardLike, tiles: TileLike = "domino") -> Recurrence:
     """The proved, minimal recurrence of a strip such as "3xN"."""
-    return laws.recurrence(problem_of(strip, tiles))
+    return recurrences.recurrence(problem_of(strip, tiles))
 
 
 def solve(board: BoardLike, tiles: TileLike = "domino") -> Tiling:
@@ -83,9 +85,9 @@ def tilings(
 
 def sample(board: BoardLike, tiles: TileLike = "domino", *, seed: Integer | None = None) -> Tiling:
     """A random tiling, each exactly as likely as any other. With none, it raises NoTiling."""
-    return chance.samples(finite_problem(board, tiles), 1, seed)[0]
+    return sampling.samples(finite_problem(board, tiles), 1, seed)[0]
 
 
 def probabilities(board: BoardLike, tiles: TileLike = "domino") -> Mapping[Placement, Fraction]:
     """For each placement, the share of the tilings that hold it. With none, it raises NoTiling."""
-    return chance.probabilities(finite_problem(board, tiles))
+    return heatmap.probabilities(finite_problem(board, tiles))

@@ -1,8 +1,28 @@
 """The errors that tilework raises on purpose."""
 
+import re
+from collections.abc import Callable
+
 
 class TileworkError(Exception):
-    """The base of every error below."""
+    """The base of every error below.
+
+    `advice` is the way out. It names an option in braces, as in "use {mod}", since the command
+    line, Python and the explorer each have their own word for it.
+    """
+
+    def __init__(self, cause: object = "", advice: str = "") -> None:
+        super().__init__(cause)
+        self._advice = advice
+
+    def __str__(self) -> str:
+        return explain(self, lambda option: f"{option}= (or --{option})")
+
+
+def explain(error: TileworkError, spell: Callable[[str], str]) -> str:
+    """The error's message, with each option as `spell` writes it."""
+    advice = re.sub(r"\{(\w+)\}", lambda match: spell(match[1]), error._advice)
+    return f"{error.args[0]}; {advice}" if advice else str(error.args[0])
 
 
 class InputError(TileworkError, ValueError):
@@ -17,6 +37,10 @@ class OutOfTime(LimitError):
     """The timeout passed. Unlike other limits, no other method can get round it."""
 
 
+class OverBudget(Exception):
+    """A method that was tried for a short while has not finished. This never reaches a user."""
+
+
 class CheckFailed(TileworkError):
     """Two routes disagreed, or a tiling is not valid."""
 
@@ -28,3 +52,7 @@ class NoTiling(TileworkError):
         super().__init__(reason)
         self.reason = reason
         self._certificate = certificate
+
+
+def certificate_of(failure: NoTiling) -> object:
+    return failure._certificate

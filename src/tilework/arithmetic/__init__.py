@@ -1,1 +1,1 @@
-"""Moduli, remainders and big numbers as text."""
+"""Moduli, remainders, recurrences and big numbers."""

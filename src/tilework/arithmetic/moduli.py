@@ -38,12 +38,12 @@ class Remainders:
             pairs = [a * b for a, b in zip(level[::2], level[1::2], strict=False)]
             self._levels.append(pairs + level[2 * len(pairs) :])
         self.product = int(level[0])
-        # Going down the tree, each node gets the product of all other moduli, modulo its own.
+        # Going down the tree, each node gets the product of all other moduli, modulo its node.
         others = [fmpz(1)]
         for level in reversed(self._levels[:-1]):
             others = [
-                others[i // 2] % own * level[i ^ 1] % own if i ^ 1 < len(level) else others[-1]
-                for i, own in enumerate(level)
+                others[i // 2] % node * level[i ^ 1] % node if i ^ 1 < len(level) else others[-1]
+                for i, node in enumerate(level)
             ]
         self._inverses = [pow(int(o), -1, m) for o, m in zip(others, moduli, strict=True)]
         self._moduli = moduli

@@ -1,27 +1,15 @@
 """Sequences with a linear recurrence. Polynomials are lists, constant term first."""
 
+import itertools
 import math
-from collections.abc import Sequence
+import operator
+from collections import deque
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tilework.arithmetic.moduli import Remainders
-from tilework.arithmetic.text import brief
-from tilework.errors import LimitError
-from tilework.runtime.limits import need_memory, tick
-from tilework.runtime.worker import killable
-
-MAX_DIGITS = 10**9  # of an exact answer
-
-
-def need_digits(digits: float | int, bytes_a_digit: float = 8) -> None:
-    """Refuse an exact answer that is too long to hold."""
-    if digits > MAX_DIGITS:
-        size = f"{digits:.3g}" if digits < 1e300 else brief(int(digits)).removeprefix("about ")
-        raise LimitError(
-            f"the exact count has about {size} digits, and the limit is {MAX_DIGITS:,}; "
-            "use --mod to get its remainder"
-        )
-    need_memory(digits * bytes_a_digit, f"a count of {digits:.3g} digits", "use --mod")
+from tilework.runtime.child import killable
+from tilework.runtime.limits import tick
 
 
 def minimal_polynomial(terms: Sequence[int], prime: int) -> list[int]:
@@ -65,17 +53,22 @@ def fraction(terms: Sequence[int], denominator: Sequence[int]) -> tuple[list[int
     return killable(reduce, slow=len(terms) > 1500)
 
 
-def expand(numerator: Sequence[int], denominator: Sequence[int], count: int) -> list[int]:
-    """The first terms of a series whose denominator starts with 1."""
-    steps = [(back, factor) for back, factor in enumerate(denominator) if back and factor]
-    terms: list[int] = []
-    for index in range(count):
+def terms_of(
+    numerator: Sequence[int], denominator: Sequence[int], modulus: int | None = None
+) -> Iterator[int]:
+    """The terms of a series whose denominator starts with 1. Only the latest are held."""
+    factors = [-factor % modulus if modulus else -factor for factor in denominator[1:]]
+    latest: deque[int] = deque(maxlen=len(factors))
+    for given in itertools.chain(numerator, itertools.repeat(0)):
         tick()
-        own = numerator[index] if index < len(numerator) else 0
-        terms.append(
-            own - sum(factor * terms[index - back] for back, factor in steps if back <= index)
-        )
-    return terms
+        term = sum(map(operator.mul, factors, latest), given)
+        term = term % modulus if modulus else term
+        latest.appendleft(term)
+        yield term
+
+
+def expand(numerator: Sequence[int], denominator: Sequence[int], count: int) -> list[int]:
+    return list(itertools.islice(terms_of(numerator, denominator), count))
 
 
 def far_term(

@@ -10,20 +10,20 @@ from typing import Any
 import click
 
 from tilework._version import VERSION
-from tilework.errors import CheckFailed, InputError, LimitError, NoTiling, TileworkError
+from tilework.errors import CheckFailed, InputError, LimitError, NoTiling, TileworkError, explain
 
 _COMMANDS = {
-    "count": "counting.count",
-    "sequence": "counting.sequence",
-    "recurrence": "counting.recurrence",
-    "solve": "building.solve",
-    "list": "building.list_tilings",
-    "sample": "building.sample",
-    "heatmap": "building.heatmap",
-    "check": "other.check",
-    "export": "other.export",
-    "tiles": "other.tiles",
-    "serve": "other.serve",
+    "count": "count.count",
+    "sequence": "sequence.sequence",
+    "recurrence": "recurrence.recurrence",
+    "solve": "solve.solve",
+    "list": "listing.list_tilings",
+    "sample": "sample.sample",
+    "heatmap": "heatmap.heatmap",
+    "check": "check.check",
+    "export": "export.export",
+    "tiles": "tiles.tiles",
+    "serve": "serve.serve",
 }
 _STATUSES = (
     (NoTiling, "no tiling", 1),
@@ -43,7 +43,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        from tilework.cli.commands import command_of
+        from tilework.cli.declaring import command_of
 
         module, function = _COMMANDS[cmd_name].split(".")
         return command_of(
@@ -97,17 +97,17 @@ def run(arguments: list[str]) -> int:
     except click.Abort:
         return 130
     except Exception as error:
-        message, status = _explain(error)
+        message, status = _ending(error)
         log.error("%s", " ".join(message.splitlines()))
         return status
     finally:
         log.removeHandler(handler)
 
 
-def _explain(error: Exception) -> tuple[str, int]:
+def _ending(error: Exception) -> tuple[str, int]:
     for kind, heading, status in _STATUSES:
         if isinstance(error, kind):
-            return f"{heading}: {error}", status
+            return f"{heading}: {explain(error, lambda option: f'--{option}')}", status
     if isinstance(error, click.ClickException):
         return f"error: {error.format_message()}", 2
     if isinstance(error, MemoryError):

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
-from tilework.arithmetic.text import read_modulus
-from tilework.cli.commands import argument, option
+from tilework.cli.declaring import argument, option
 from tilework.errors import InputError
 from tilework.formats import boards
-from tilework.model.board import require_finite
-from tilework.model.problem import Problem
+from tilework.geometry.board import require_finite
+from tilework.geometry.problem import Problem
+from tilework.methods.table import NAMES
+from tilework.numbers import read_modulus
 from tilework.questions import arguments
 from tilework.questions.count import Question
 from tilework.runtime.settings import settings
@@ -24,7 +25,7 @@ Output = Annotated[str | None, option("-o", "--output", metavar="FILE", help="Sa
 
 
 @dataclass
-class Shape:
+class ProblemOptions:
     """What makes a board and tiles into a problem."""
 
     tiles: Annotated[
@@ -81,11 +82,10 @@ class Counting(Alike):
         str | None, option("--mod", metavar="M", help="Count modulo M, such as 1e9+7.")
     ] = None
     by: Annotated[
-        str | None, option("--by", metavar="TILE", help="Split by how many of TILE are used.")
-    ] = None
-    method: Annotated[
-        str, option("--method", metavar="NAME", help=", ".join(arguments.METHODS) + ".")
-    ] = "auto"
+        tuple[str, ...],
+        option("--by", metavar="TILE", help="Split by how many of TILE are used. May repeat."),
+    ] = ()
+    method: Annotated[str, option("--method", metavar="NAME", help=", ".join(NAMES) + ".")] = "auto"
     verify: Annotated[bool, option("--verify", help="Count again by an independent route.")] = False
     dry_run: Annotated[bool, option("--dry-run", help="Only say the method, time and memory.")] = (
         False
@@ -94,7 +94,7 @@ class Counting(Alike):
     def question(self, problem: Problem) -> Question:
         refuse_together(dry_run=self.dry_run, verify=self.verify)
         modulus, method = read_modulus(self.mod), arguments.read_method(self.method)
-        problem = problem if self.by is None else arguments.tracking(problem, self.by)
+        problem = arguments.tracking(problem, *self.by)
         return Question(problem, modulus, self.symmetry(), method, self.verify)
 
 

@@ -3,12 +3,12 @@
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TextIO
 
-from tilework.arithmetic.text import brief
-from tilework.model.board import describe
-from tilework.model.problem import Problem
+from tilework.geometry.board import describe
+from tilework.geometry.problem import Problem
+from tilework.numbers import brief
 
 if TYPE_CHECKING:
     from tilework.render.scenes import Scene
@@ -33,3 +33,9 @@ def summary(problem: Problem, method: str, modulus: int | None = None) -> str:
     """What was read, and how it was answered."""
     ending = f", modulo {brief(modulus)}" if modulus else ""
     return f"{describe(problem.board)} with {problem.tiles}: {method}{ending}"
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    """Print each as it comes, so that an interrupted run has shown all it had."""
+    for line in lines:
+        print(line, flush=True)

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from tilework.arithmetic.text import quoted, read_integer
+from tilework.arrays import Mask
 from tilework.errors import InputError
 from tilework.formats import marks, text
 from tilework.formats.cells import Position, mask_from_cells, mask_from_data, read_position
-from tilework.model.board import AXES, OPEN, Board, box, diamond, from_mask, with_holes
-from tilework.runtime.native import Mask
+from tilework.geometry.board import OPEN, Board, box, diamond, from_mask, lattice_of, with_holes
+from tilework.numbers import quoted, read_integer
 
 BoardLike = Board | str | os.PathLike[str] | Iterable[Any]
 _SIDE = re.compile(r"[0-9][-0-9_^*+.,e ]*|n")
@@ -45,7 +45,7 @@ def adjusted(whole: Board, holes: Iterable[Position], wrap: str | None) -> Board
     if isinstance(holes, str) or not isinstance(holes, Iterable):
         raise InputError("holes must be a list of positions, such as [(0, 0)]")
     if wrap is not None:
-        whole = replace(whole, wrap=_read_wrap(wrap, len(whole.shape)))
+        whole = replace(whole, wrap=_read_wrap(wrap, lattice_of(whole).axes))
     positions = [read_position(hole, "a hole") for hole in holes]
     return with_holes(whole, positions) if positions else whole
 
@@ -68,10 +68,8 @@ def from_word(word: str, cell: str | None = None, files: bool = True) -> Board:
         return from_file(word, cell)
     if drawable:
         return from_mask(marks.board_mask(marks.inline(word), cell))
-    raise InputError(
-        f"{quoted(word)} is not a size such as 8x8, {'an existing file, ' * files}"
-        "or a picture such as XXX/X.X"
-    )
+    forms = "a size such as 8x8, an existing file," if files else "a size such as 8x8,"
+    raise InputError(f"{quoted(word)} is not {forms} or a picture such as XXX/X.X")
 
 
 def drawn_mark(word: str) -> str | None:
@@ -104,8 +102,7 @@ def _refuse_mark(cell: str | None) -> None:
         raise InputError("--cell names the cells of a picture, and this board is not one")
 
 
-def _read_wrap(wrap: str, dimensions: int) -> tuple[bool, ...]:
-    axes = AXES[-dimensions:]
+def _read_wrap(wrap: str, axes: tuple[str, ...]) -> tuple[bool, ...]:
     spellings = {"both": "rows,cols", "all": ",".join(axes), "columns": "cols", "none": ""}
     words = [word.strip() for word in str(wrap).lower().split(",")]
     chosen = set(",".join(spellings.get(word, word) for word in words).split(",")) - {""}

@@ -3,11 +3,12 @@
 import difflib
 import re
 
-from tilework.arithmetic.text import quoted
 from tilework.errors import InputError
 from tilework.formats import marks
-from tilework.model.shapes import Shape, orientations, polyominoes, shape_of
-from tilework.model.tile import Tile
+from tilework.geometry.lattice import SQUARES, orientations, polyforms
+from tilework.geometry.shapes import Shape, shape_of
+from tilework.geometry.tile import Tile
+from tilework.numbers import quoted
 
 PICTURES = {
     "monomino": "X",
@@ -75,11 +76,11 @@ def named(name: str, turns: str | None) -> list[Tile]:
     tiles = []
     for key, shape in _free_shapes(_GENERATED[name]).items():
         distinct: dict[Shape, Shape] = {}
-        for oriented in orientations(shape, "free"):
-            distinct.setdefault(min(orientations(oriented, turns or "free")), oriented)
+        for oriented in orientations(SQUARES, shape, "free"):
+            distinct.setdefault(min(orientations(SQUARES, oriented, turns or "free")), oriented)
         for index, oriented in enumerate(distinct.values()):
-            own = f"{key}.{index}" if turns == "fixed" else key + "'" * index
-            tiles.append(Tile({"L4'": "J4", "S4'": "Z4"}.get(own, own), oriented))
+            member = f"{key}.{index}" if turns == "fixed" else key + "'" * index
+            tiles.append(Tile({"L4'": "J4", "S4'": "Z4"}.get(member, member), oriented))
     return tiles
 
 
@@ -91,14 +92,16 @@ def _free_shapes(size: int) -> dict[str, Shape]:
     letters: dict[Shape, tuple[str, Shape]] = {}
     for name, picture in PICTURES.items():
         if picture.count("X") == size:
-            letters.setdefault(min(orientations(_shape(picture), "free")), (name, _shape(picture)))
-    shapes = enumerate(polyominoes(size), start=1)
+            letters.setdefault(
+                min(orientations(SQUARES, _shape(picture), "free")), (name, _shape(picture))
+            )
+    shapes = enumerate(polyforms(SQUARES, size), start=1)
     return dict(sorted(letters.get(shape, (f"{size}-{n:03}", shape)) for n, shape in shapes))
 
 
 def refuse_bare_letter(word: str) -> None:
     if options := [name for name in PICTURES if name[:-1] == word.strip().upper()]:
-        one_cell = " (a single cell is 'monomino')" * (options == ["X5"])
+        one_cell = " (a single cell is 'monomino')" if options == ["X5"] else ""
         raise InputError(f"tile {word!r}: which one? Say {' or '.join(options)}{one_cell}")
 
 

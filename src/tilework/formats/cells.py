@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from tilework.arithmetic.text import Integer, quoted, read_integer
+from tilework.arrays import Cell, Mask
 from tilework.errors import InputError, LimitError
-from tilework.model.board import MAX_CELLS
-from tilework.model.shapes import Cell, normal, show_cell
-from tilework.runtime.native import Mask
+from tilework.geometry.board import MAX_CELLS
+from tilework.geometry.shapes import normal, show_cell
+from tilework.numbers import Integer, quoted, read_integer
 
 Position = str | Sequence[Integer]
 _SIZES = (2, 3)

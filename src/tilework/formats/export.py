@@ -1,24 +1,22 @@
 """A problem in the input formats of exact-cover and SAT solvers."""
 
-import numpy as np
-
-from tilework.model.board import describe
-from tilework.model.cnf import clauses_of
-from tilework.model.problem import Problem
-from tilework.model.shapes import show_cell
+from tilework.engines.sat.cnf import clauses_of
+from tilework.geometry.board import describe
+from tilework.geometry.problem import Problem
+from tilework.geometry.shapes import show_cell
 from tilework.runtime.limits import need_memory
 
 
 def dlx(problem: Problem) -> str:
     """Knuth's DLX text. A limit other than 1 or 0-1 is a DLX3 multiplicity, `least:most|item`."""
-    cover, tiles = problem.cover, problem.tiles
+    cover = problem.cover
     need_memory(30 * cover.moves.size, "the export")
     # Knuth's programs take names of up to 8 characters, so large boards number their cells.
-    names = ["_".join(map(str, cell)) for cell in cover.cells.tolist()]
+    names = ["_".join(map(str, cell)) for cell in problem.lowering.cells.tolist()]
     if max(map(len, names), default=0) > 8:
         names = [f"{index:x}" for index in range(len(names))]
     primary, secondary, comments = list(names), [], []
-    limited = [tiles.tiles[tile].name for tile in np.argmax(cover.counters.uses, axis=0)]
+    limited = problem.digit_names()
     for digit, (least, most) in enumerate(cover.counters.limits):
         most = max(problem.board.area, least) if most is None else most
         comments.append(f"| t{digit} is the tile {limited[digit]}")
@@ -35,7 +33,7 @@ def dlx(problem: Problem) -> str:
         )
         for items, use in zip(cover.moves.tolist(), cover.uses.tolist(), strict=True)
     ]
-    header = " ".join(primary + ["|"] * bool(secondary) + secondary)
+    header = " ".join([*primary, "|", *secondary] if secondary else primary)
     return (
         "\n".join([f"| tilings of {describe(problem.board)}", *comments, header, *options]) + "\n"
     )
@@ -44,10 +42,13 @@ def dlx(problem: Problem) -> str:
 def cnf(problem: Problem) -> str:
     """DIMACS text with one model for each tiling. Comments give each variable's placement."""
     cover, tiles = problem.cover, problem.tiles
-    formula, cells = clauses_of(cover), [show_cell(cell) for cell in cover.cells.tolist()]
+    formula, cells = (
+        clauses_of(cover),
+        [show_cell(cell) for cell in problem.lowering.cells.tolist()],
+    )
     lines = [f"c tilings of {describe(problem.board)}"]
     for variable, (shape, items) in enumerate(
-        zip(cover.shapes, cover.moves.tolist(), strict=True), 1
+        zip(problem.lowering.shapes, cover.moves.tolist(), strict=True), 1
     ):
         name = tiles.tiles[tiles.owners[shape]].name
         lines.append(f"c {variable} {name} " + " ".join(cells[item] for item in items if item >= 0))

@@ -7,11 +7,11 @@ import os
 import re
 from dataclasses import replace
 
-from tilework.arithmetic.text import quoted
+from tilework.arrays import Cell
 from tilework.errors import InputError
 from tilework.formats.marks import BLANK, Picture
 from tilework.formats.text import Line
-from tilework.model.shapes import Cell
+from tilework.numbers import quoted
 
 _NUMBER = r"-?[0-9]{1,18}"
 _POSITION = rf"{_NUMBER}(?:[\s,;]+{_NUMBER}){{1,2}}"
@@ -81,7 +81,7 @@ def _is_title(line: Line, last: Line, is_last: bool) -> bool:
     marks = set(last.text[:1000].upper()) | {"."}
     words = re.split(r'[\s,;"]+', text.upper())
     if _axis_order(line) or (
-        not is_last and sum(len(own) for own in words if set(own) <= marks) > 1
+        not is_last and sum(len(word) for word in words if set(word) <= marks) > 1
     ):
         return False
     if is_prose(line):
@@ -139,7 +139,8 @@ def _bracketed(lines: list[Line], source: str) -> list[Line]:
         number = line_at(stray.start() if stray else 0)
         raise InputError(f"{source}, line {number}: expected positions such as (0, 1)")
     return [
-        Line(line_at(own.start()), " ".join(own[1].split())) for own in _BRACKETED.finditer(whole)
+        Line(line_at(match.start()), " ".join(match[1].split()))
+        for match in _BRACKETED.finditer(whole)
     ]
 
 
@@ -165,7 +166,7 @@ def picture(lines: list[Line], source: str) -> Picture:
     size_line = lines[0] if _is_size_line(lines) else None
     body = without_title(lines[1:]) if size_line else lines
     if all(bare(line) in ("", "//") for line in body):
-        raise InputError(f"{source} has no picture" + " under its size line" * bool(size_line))
+        raise InputError(f"{source} has no picture" + (" under its size line" if size_line else ""))
     breaks = [bare(line) == "//" for line in body]
     rows = [line for line, is_break in zip(body, breaks, strict=True) if not is_break]
     fields = _from_fields(rows, source)
@@ -234,7 +235,7 @@ def split_fields(lines: list[Line], source: str) -> list[list[str]] | None:
     except csv.Error as error:
         raise InputError(f"{source} is not a readable grid: {error}") from None
     return [
-        [field.strip() for field in row] * bool(line.text.strip(" "))
+        [field.strip() for field in row] if line.text.strip(" ") else []
         for line, row in zip(lines, rows, strict=True)
     ]
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tilework.arithmetic.text import quoted
+from tilework.arrays import Mask
 from tilework.errors import InputError, LimitError
 from tilework.formats.text import Line
-from tilework.model.board import MAX_CELLS
-from tilework.runtime.native import Mask
+from tilework.geometry.board import MAX_CELLS
+from tilework.numbers import quoted
 
 INLINE = set("Xx#1._0 */")
 SOLID = set("#*1@█■▓▪◼◾⬛●")

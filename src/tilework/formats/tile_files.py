@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tilework.arrays import Mask
 from tilework.errors import InputError
 from tilework.formats import layout, marks, text
 from tilework.formats.cells import mask_from_cells, mask_from_data
-from tilework.runtime.native import Mask
 
 
 class Drawing(NamedTuple):
@@ -59,7 +59,7 @@ def _blocks(lines: list[text.Line]) -> Iterator[list[text.Line]]:
         if block and is_name:
             yield block
             block = []
-        near_break = "//" in [layout.bare(own) for own in (*block[-1:], following) if own]
+        near_break = "//" in [layout.bare(near) for near in (*block[-1:], following) if near]
         if layout.bare(line):
             block.append(line)
         elif block and layout.setting(block[-1], "name") is None and not near_break:

@@ -9,14 +9,23 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tilework.arithmetic.text import quoted, read_integer
+from tilework.arrays import Mask
+from tilework.cover.counters import Copies
 from tilework.errors import InputError, LimitError
 from tilework.formats import catalogue, marks, text
 from tilework.formats.boards import read_sides
 from tilework.formats.cells import mask_from_data
-from tilework.model.shapes import TURNS, inline_picture, mask_of, shape_of
-from tilework.model.tile import MAX_SET_CELLS, MAX_TILE_CELLS, MAX_TILES, Copies, Tile
-from tilework.runtime.native import Mask
+from tilework.geometry.lattice import TURNS
+from tilework.geometry.shapes import inline_picture, mask_of, shape_of
+from tilework.geometry.tile import (
+    MAX_SET_CELLS,
+    MAX_TILE_CELLS,
+    MAX_TILES,
+    Tile,
+    as_member,
+    labelled,
+)
+from tilework.numbers import quoted, read_integer
 
 if TYPE_CHECKING:
     from tilework.formats.tile_files import Drawing
@@ -53,7 +62,7 @@ def tile(
 def read_tiles(source: TileLike, dimensions: int = 2, files: bool = True) -> list[Tile]:
     """The tiles of a `tiles` argument: a tile, a notation, a path, or a list of those."""
     if isinstance(source, Tile):
-        return [replace(source, _in_set=False)]
+        return [as_member(source, False)]
     if isinstance(source, os.PathLike):
         return _from_file(source)
     if isinstance(source, str):
@@ -94,7 +103,7 @@ def _from_item(item: str, dimensions: int, files: bool) -> list[Tile]:
     if name := catalogue.canonical(body):
         # In a box a flat piece can be turned over, so its mirror image is no other tile.
         listed = None if dimensions == 3 and turns == "one-sided" else turns
-        found = [replace(t, _in_set=name in catalogue.SETS) for t in catalogue.named(name, listed)]
+        found = [as_member(one, name in catalogue.SETS) for one in catalogue.named(name, listed)]
     else:
         found = _from_body(body, files)
     return [_with(one, label if equals else None, turns, copies) for one in found]
@@ -138,7 +147,7 @@ def _with(one: Tile, label: str | None, turns: str | None, copies: Copies | None
     if label is not None:
         if not isinstance(label, str) or not label.strip() or not label.isprintable():
             raise InputError(f"a tile's label must be printable text, not {label!r}")
-        one = replace(one, name=label.strip(), _label=label.strip().casefold())
+        one = labelled(one, label.strip())
     return replace(one, turns=turns or one.turns, copies=copies or one.copies)
 
 
@@ -186,7 +195,7 @@ def _from_file(path: str | os.PathLike[str]) -> list[Tile]:
     )
     if not tiles:
         raise InputError(f"{source} has no picture of a tile")
-    return [replace(one, _in_set=len(tiles) > 1) for one in tiles]
+    return [as_member(one, len(tiles) > 1) for one in tiles]
 
 
 def _headed(drawing: "Drawing") -> Tile:

@@ -1,1 +1,1 @@
-"""One module a question: check the arguments, pick a method, combine engines."""
+"""One module a question: check the arguments, ask the table of methods, shape the answer."""

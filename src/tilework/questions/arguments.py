@@ -5,16 +5,16 @@ from dataclasses import replace
 from tilework.errors import InputError
 from tilework.formats import boards
 from tilework.formats.tiles import TileLike, read_tiles
-from tilework.model.board import require_finite
-from tilework.model.problem import Problem
-from tilework.model.tile import find_tiles, tile_set, tile_text
-
-METHODS = ("auto", "reference", "sweep", "recurrence", "kasteleyn", "search")
+from tilework.geometry.board import lattice_of, require_finite
+from tilework.geometry.lowering import Selection
+from tilework.geometry.problem import Problem
+from tilework.geometry.tile import TileSet, find_shapes, label_of, tile_set, tile_text
+from tilework.methods.table import NAMES
 
 
 def problem_of(board: boards.BoardLike, tiles: TileLike, files: bool = True) -> Problem:
-    own = boards.board(board)
-    return Problem(own, tile_set(read_tiles(tiles, len(own.shape), files), len(own.shape)))
+    whole = boards.board(board)
+    return Problem(whole, tile_set(read_tiles(tiles, len(whole.shape), files), lattice_of(whole)))
 
 
 def finite_problem(board: boards.BoardLike, tiles: TileLike) -> Problem:
@@ -23,23 +23,29 @@ def finite_problem(board: boards.BoardLike, tiles: TileLike) -> Problem:
     return problem
 
 
-def tracking(problem: Problem, wanted: TileLike) -> Problem:
-    """The problem counted by how many of `wanted` are used: a tile, a label, or a set."""
-    tiles = problem.tiles
-    word = wanted.strip().casefold() if isinstance(wanted, str) else None
-    tracked = [index for index, tile in enumerate(tiles.tiles) if word and tile._label == word]
-    for tile in [] if tracked else read_tiles(wanted, len(tiles.reach)):
-        if not (found := find_tiles(tiles, tile)):
+def tracking(problem: Problem, *choices: TileLike) -> Problem:
+    """The problem counted by how many pieces of each choice are used."""
+    return replace(problem, tracked=tuple(_selection(problem.tiles, choice) for choice in choices))
+
+
+def _selection(tiles: TileSet, choice: TileLike) -> Selection:
+    """The orientations that a label, a tile or a set picks."""
+    word = choice.strip().casefold() if isinstance(choice, str) else None
+    chosen = [
+        n for n, tile in enumerate(tiles.owners) if word and label_of(tiles.tiles[tile]) == word
+    ]
+    for tile in [] if chosen else read_tiles(choice, len(tiles.lattice.axes)):
+        if not (found := find_shapes(tiles, tile)):
             raise InputError(
                 f"cannot count by {tile_text(tile)}: it is not among the tiles ({tiles})"
             )
-        tracked += found
-    return replace(problem, tracked=tuple(sorted(set(tracked))))
+        chosen += found
+    return tuple(sorted(set(chosen)))
 
 
 def read_method(method: str) -> str:
-    if method not in METHODS:
-        raise InputError(f"the method must be one of {', '.join(METHODS)}; not {method!r}")
+    if method not in NAMES:
+        raise InputError(f"the method must be one of {', '.join(NAMES)}; not {method!r}")
     return method
 
 

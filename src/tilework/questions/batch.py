@@ -5,11 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from tilework.arithmetic.text import quoted, read_integer
 from tilework.errors import InputError, LimitError
-from tilework.model.board import OPEN, is_family
-from tilework.model.shapes import Motion
-from tilework.model.symmetry import symmetries
+from tilework.geometry.board import OPEN, is_family
+from tilework.geometry.shapes import Motion
+from tilework.numbers import quoted, read_integer
 from tilework.questions.count import Answer, Question
 from tilework.questions.sequence import MAX_TERMS, sequence
 
@@ -25,9 +24,10 @@ def read_sizes(lines: Iterable[str], numbers: int, skip: int) -> list[tuple[int,
             break
         if len(words) != numbers:
             form = "one length" if numbers == 1 else "rows and columns"
-            hint = "; --skip 1 passes over a count of cases" * (not sizes and len(words) == 1)
+            is_count = not sizes and len(words) == 1
             raise InputError(
-                f"line {number} of the input should be {form}, not {quoted(line.strip())}{hint}"
+                f"line {number} of the input should be {form}, not {quoted(line.strip())}",
+                "{skip} 1 passes over a count of cases" if is_count else "",
             )
         sizes.append(tuple(read_integer(word, f"a size on line {number}") for word in words))
         if len(sizes) > MAX_TERMS:
@@ -40,8 +40,8 @@ def of_pairs(question: Question, sizes: list[tuple[int, ...]]) -> Iterator[Answe
     board = question.problem.board
     assert is_family(board)
     square = replace(board, shape=(1, 1), holes=frozenset())
-    group = symmetries(square, question.problem.tiles, question.problem.tracked)
-    turns = not board.holes and any(own.motion == Motion((1, 0), (1, 1)) for own in group)
+    group = replace(question.problem, board=square).symmetries()
+    turns = not board.holes and any(member.motion == Motion((1, 0), (1, 1)) for member in group)
     places = [
         ((OPEN, cols), rows)
         if rows > cols and not turns
@@ -55,8 +55,8 @@ def of_pairs(question: Question, sizes: list[tuple[int, ...]]) -> Iterator[Answe
     for shape, length in places:
         if shape not in answers:
             strip = replace(question.problem, board=replace(board, shape=shape))
-            own = sorted(lengths[shape])
+            rising = sorted(lengths[shape])
             answers[shape] = dict(
-                zip(own, sequence(replace(question, problem=strip), own), strict=True)
+                zip(rising, sequence(replace(question, problem=strip), rising), strict=True)
             )
         yield answers[shape][length]

@@ -7,15 +7,16 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from tilework.arrays import I32, Cell
 from tilework.errors import CheckFailed, InputError
-from tilework.formats import saved, text
-from tilework.formats.saved import Claim, Grid, Saved
-from tilework.model.board import Board, from_mask, require_listable, size_text
-from tilework.model.shapes import Cell, Shape, inline_picture, mask_of, normal, show_cell
-from tilework.model.tile import TileSet
-from tilework.model.tiling import Pieces, Tiling
+from tilework.formats import text, tiling_json
+from tilework.formats.letter_grids import Grid
+from tilework.formats.tiling_json import Claim, ClaimedTiling
+from tilework.geometry.board import Board, from_mask, lattice_of, require_listable, size_text
+from tilework.geometry.shapes import Shape, inline_picture, mask_of, normal, show_cell
+from tilework.geometry.tile import TileSet
+from tilework.geometry.tiling import Pieces, Tiling
 from tilework.runtime.limits import tick
-from tilework.runtime.native import I32
 
 
 def _placed(board: Board, shape: Shape, offset: Cell) -> list[Cell]:
@@ -29,7 +30,7 @@ def _placed(board: Board, shape: Shape, offset: Cell) -> list[Cell]:
     )
 
 
-def validate(found: Saved) -> Tiling:
+def validate(found: ClaimedTiling) -> Tiling:
     """The tiling that the claims make. Otherwise CheckFailed names the first fault."""
     board, tiles, claims, _ = found
     require_listable(board)
@@ -53,38 +54,40 @@ def validate(found: Saved) -> Tiling:
         if owner is None:
             raise CheckFailed(f"no piece covers {show_cell(cell)}")
     used = Counter(claim.tile for claim in claims)
-    for index, own in enumerate(tiles.tiles):
-        least, most = own.copies
+    for index, kind in enumerate(tiles.tiles):
+        least, most = kind.copies
         if used[index] < least or (most is not None and used[index] > most):
             bound = f"at least {least}" if used[index] < least else f"at most {most}"
-            raise CheckFailed(f"{own.name} is used {used[index]} times, but should be used {bound}")
+            raise CheckFailed(
+                f"{kind.name} is used {used[index]} times, but should be used {bound}"
+            )
     labels = np.full(board.mask.shape, -1, np.int32)
     labels[board.mask] = np.array(list(owners.values()), np.int32)
     return _as_tiling(found, labels)
 
 
-def _as_tiling(found: Saved, labels: I32) -> Tiling:
+def _as_tiling(found: ClaimedTiling, labels: I32) -> Tiling:
     board, tiles, claims, recursive = found
     numbers = {pair: n for n, pair in enumerate(zip(tiles.owners, tiles.shapes, strict=True))}
     shapes = np.array([numbers[claim.tile, claim.shape] for claim in claims], np.int32)
-    firsts = np.array([_placed(board, own.shape[:1], own.offset)[0] for own in claims], np.int64)
-    tiling = Tiling(board, tiles, labels, Pieces(shapes, firsts.reshape(-1, labels.ndim)))
-    tiling._recursive = recursive
-    return tiling
+    firsts = np.array(
+        [_placed(board, claim.shape[:1], claim.offset)[0] for claim in claims], np.int64
+    )
+    return Tiling(board, tiles, labels, Pieces(shapes, firsts.reshape(-1, labels.ndim)), recursive)
 
 
 def read(path: str | os.PathLike[str]) -> tuple[str, str]:
     """A file's text, and its name for messages."""
     source = "standard input" if path == "-" else str(path)
-    return text.decode(text.read_bytes(path, saved.MAX_BYTES), source), source
+    return text.decode(text.read_bytes(path, tiling_json.MAX_BYTES), source), source
 
 
 def load(path: str | os.PathLike[str]) -> Tiling:
     """Read back a tiling that was saved as JSON. One that is not valid is an InputError."""
     content, source = read(path)
-    if not saved.is_json(content):
+    if not tiling_json.is_json(content):
         raise InputError(f"{source} is not a tiling saved as JSON")
-    found = list(itertools.islice(saved.from_json(content, source), 2))
+    found = list(itertools.islice(tiling_json.from_json(content, source), 2))
     if len(found) > 1:
         raise InputError(f"{source} holds several tilings, one a line; load takes a file with one")
     try:
@@ -102,7 +105,7 @@ def board_under(grid: Grid, tiles: TileSet) -> Board:
     return from_mask(mask)
 
 
-def claims_of(grid: Grid, board: Board, tiles: TileSet) -> Saved:
+def claims_of(grid: Grid, board: Board, tiles: TileSet) -> ClaimedTiling:
     """Cells with one mark are one piece if they form a tile; else each connected part is."""
     cells: dict[int, list[Cell]] = {}
     if grid.marks.ndim != len(board.shape):
@@ -110,10 +113,10 @@ def claims_of(grid: Grid, board: Board, tiles: TileSet) -> Saved:
     for cell in map(tuple, np.argwhere(grid.marks >= 0).tolist()):
         cells.setdefault(int(grid.marks[cell]), []).append(cell)
     claims, used = [], Counter[int]()
-    for mark, own in cells.items():
-        if grid.names[mark] == "0" and len(own) == 1 and own[0] in board.holes:
+    for mark, marked in cells.items():
+        if grid.names[mark] == "0" and len(marked) == 1 and marked[0] in board.holes:
             continue
-        for part in [own] if _matches(board, tiles, own) else _connected(board, own):
+        for part in [marked] if _matches(board, tiles, marked) else _connected(board, marked):
             tick()
             options = _matches(board, tiles, part)
             if not options:
@@ -128,7 +131,7 @@ def claims_of(grid: Grid, board: Board, tiles: TileSet) -> Saved:
                 )
             claims.append(min(options, key=lambda claim: _reluctance(tiles, claim.tile, used)))
             used[claims[-1].tile] += 1
-    return Saved(board, tiles, claims)
+    return ClaimedTiling(board, tiles, claims)
 
 
 def _reluctance(tiles: TileSet, tile: int, used: Counter[int]) -> tuple[bool, bool]:
@@ -143,7 +146,7 @@ def _matches(board: Board, tiles: TileSet, cells: Sequence[Cell]) -> list[Claim]
         for first in (
             (wanted if any(board.wrap) else wanted[:1]) if len(shape) == len(cells) else ()
         ):
-            offset = tuple(x - own for x, own in zip(first, shape[0], strict=True))
+            offset = tuple(x - start for x, start in zip(first, shape[0], strict=True))
             if _placed(board, shape, offset) == wanted:
                 found.append(Claim(tile, shape, offset, tuple(wanted)))
     return found
@@ -151,9 +154,7 @@ def _matches(board: Board, tiles: TileSet, cells: Sequence[Cell]) -> list[Claim]
 
 def _connected(board: Board, cells: list[Cell]) -> Iterator[list[Cell]]:
     left = set(cells)
-    steps = tuple(
-        map(tuple, np.vstack([np.eye(len(board.shape), dtype=int) * s for s in (1, -1)]).tolist())
-    )
+    steps = lattice_of(board).neighbours
     for start in cells:
         if start in left:
             left.remove(start)

@@ -1,21 +1,20 @@
 """The counts for many members of a family of boards."""
 
+import bisect
 import functools
-import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tilework.arithmetic.text import Integer, read_integer
-from tilework.engines import reference
-from tilework.engines.strip import terms
-from tilework.errors import CheckFailed, InputError, LimitError
-from tilework.model.board import OPEN, is_family, member, size_text
-from tilework.model.orders import strip_schedules
-from tilework.questions import laws, routes
-from tilework.questions.count import FRESH_PRIME, Answer, Question, count
-from tilework.questions.route import PLAIN_BUDGET
-from tilework.runtime.checkpoint import Ledger, Results
-from tilework.runtime.jobs import cluster_slots, run_jobs
+from tilework.errors import InputError, LimitError
+from tilework.geometry.board import OPEN, is_family, member, size_text
+from tilework.methods import table
+from tilework.methods.conditions import is_puzzle
+from tilework.methods.route import FRESH_PRIME, Route
+from tilework.numbers import Integer, read_integer
+from tilework.questions.count import Answer, Question, count, estimate, require_feasible
+from tilework.questions.verify import Verdict, disagreement
+from tilework.runtime.checkpoint import Ledger
+from tilework.runtime.jobs import cluster_slots, complete
 from tilework.runtime.limits import tick
 
 MAX_TERMS = 10**6
@@ -34,100 +33,98 @@ def lengths_of(question: Question, count: Integer, start: Integer, step: Integer
     return range(start * step, (start + count) * step, step)
 
 
-def member_question(question: Question, n: int) -> Question | None:
+def _member(question: Question, n: int) -> Question | None:
     board = member(question.problem.board, n)
     return replace(question, problem=replace(question.problem, board=board)) if board else None
 
 
+def _long_enough(question: Question, lengths: Sequence[int]) -> Sequence[int]:
+    """The lengths whose boards have room for the holes."""
+    return lengths[bisect.bisect(lengths, False, key=lambda n: bool(_member(question, n))) :]
+
+
 def sequence(question: Question, lengths: Sequence[int]) -> Iterator[Answer]:
-    """An answer for each length in turn. Boards too small for their holes count 0."""
-    members = {n: member_question(question, n) for n in lengths}
-    real = {n: own for n, own in members.items() if own}
-    known = _along_strip(question, real) if real else {}
-    if not known and cluster_slots() and not question.verify:
-        known = _on_cluster(question, real)
-    for n in lengths:
-        tick()
-        if n not in known:
-            own = members[n]
-            known[n] = (
-                count(own)
-                if own
-                else Answer([] if question.problem.tracked else [0], "too short", "its size")
-            )
-        yield known[n]
-
-
-def _along_strip(question: Question, members: dict[int, Question]) -> dict[int, Answer]:
-    """All terms at once, where one sweep or one recurrence is the quicker way; else nothing."""
-    problem, method, last = question.problem, question.method, max(members)
-    if not laws.is_open_strip(problem.board) or question.symmetry or problem.tracked:
-        return {}
-    width = max(side for side in problem.board.shape if side != OPEN)
-    if method in ("kasteleyn", "search") or 0 in problem.board.shape:
-        return {}
-    if method == "auto" and (
-        last < width
-        or len(members) < 3
-        or routes.is_puzzle(members[last].problem)
-        or (routes.is_dimer(members[last].problem) and (width > 14 or last > 10**5))
-    ):
-        return {}
-    if method == "recurrence" or (method == "auto" and last > 20 * len(members) + 100_000):
-        law = laws.recurrence(problem)
-        found, method = {n: law.term(n, question.modulus) for n in members}, "recurrence"
+    """An answer for each length, as it is found. They must rise. Too short for a hole counts 0."""
+    real = _long_enough(question, lengths)
+    for _ in range(len(lengths) - len(real)):
+        yield Answer([] if question.problem.tracked else [0], "too short", Verdict("definition"))
+    if route := _along_strip(question, real):
+        require_feasible(route, question)
+        for length, total in zip(real, route.run(), strict=True):
+            answer = Answer([total], route.method)
+            yield _verified(question, length, answer) if question.verify else answer
+    elif cluster_slots() and not question.verify:
+        yield from _on_cluster(question, real)
     else:
-        found, method = _swept(question, members)
-    answers = {n: Answer([value], method) for n, value in found.items()}
-    if question.verify:
-        answers = {n: _verified(members[n], answer) for n, answer in answers.items()}
-    return answers
+        yield from (_count_member(question, length) for length in real)
 
 
-def _swept(question: Question, members: dict[int, Question]) -> tuple[dict[int, int], str]:
-    problem, modulus, last = question.problem, question.modulus, max(members)
-    if last > 10**9:
-        raise LimitError("a sweep reaches lengths of 10^9 at most; try --method recurrence")
-    options = list(strip_schedules(problem))
-    if question.method == "reference":
-        return terms.plain_terms(options[0], members, modulus), "reference"
-    if question.method == "auto":
-        try:
-            return terms.plain_terms(options[0], members, modulus, PLAIN_BUDGET), "reference"
-        except reference.OverBudget:
-            pass
-    course = terms.course_to(options, last, modulus, members[last].problem.board.area)
-    with Ledger(f"{problem.identity()} at {_digest(sorted(members))}", "terms") as ledger:
-        return terms.swept_terms(course, members, modulus, ledger), "sweep"
+def in_any_order(question: Question, lengths: Sequence[int]) -> list[Answer]:
+    rising = sorted(set(lengths))
+    answers = dict(zip(rising, sequence(question, rising), strict=True))
+    return [answers[length] for length in lengths]
 
 
-def _digest(lengths: list[int]) -> str:
-    return hashlib.sha256(repr(lengths).encode()).hexdigest()
+def estimate_terms(question: Question, lengths: Sequence[int]) -> list[Route]:
+    """The route for all the terms of a strip. Of another family, those for its last term."""
+    real = _long_enough(question, lengths)
+    if route := _along_strip(question, real):
+        return [route]
+    if not real or not (last := _member(question, real[-1])):
+        raise InputError("an estimate is for the last term, and that has no board")
+    return estimate(last)
 
 
-def _verified(question: Question, answer: Answer) -> Answer:
+def _count_member(question: Question, length: int) -> Answer:
+    tick()
+    alone = _member(question, length)
+    assert alone
+    return count(alone)
+
+
+def _along_strip(question: Question, lengths: Sequence[int]) -> Route | None:
+    """All terms at once, where one sweep or one recurrence is the quicker way."""
+    problem, method = question.problem, question.method
+    if not lengths or question.symmetry or 0 in problem.board.shape:
+        return None
+    if not any(table.candidates(table.TERMS, problem, method)):
+        return None
+    if method == "auto" and _quicker_alone(question, lengths):
+        return None
+    route: Route = table.answer(table.TERMS, problem, lengths, question.modulus, name=method)
+    return route
+
+
+def _quicker_alone(question: Question, lengths: Sequence[int]) -> bool:
+    width = max(side for side in question.problem.board.shape if side != OPEN)
+    last = _member(question, lengths[-1])
+    if not last or lengths[-1] < width or len(lengths) < 3 or is_puzzle(last.problem):
+        return True
+    has_formula = any(table.candidates(table.COUNT, last.problem, "kasteleyn"))
+    return has_formula and (width > 14 or lengths[-1] > 10**5 + 50 * len(lengths))
+
+
+def _verified(question: Question, length: int, answer: Answer) -> Answer:
     """A term read off a strip is checked by counting its own board, and checking that."""
     modulus = question.modulus or FRESH_PRIME
-    alone = count(replace(question, modulus=modulus, method="auto"))
+    alone = _count_member(replace(question, modulus=modulus, method="auto"), length)
     if alone.counts[0] != answer.counts[0] % modulus:
-        raise CheckFailed(
-            f"VERIFICATION FAILED: {answer.method} and {alone.method} differ on "
-            f"{size_text(question.problem.board)}; trust neither, and please report this"
-        )
-    independent = alone.verified or not alone.method.startswith(answer.method)
-    return replace(answer, verified="a count of each board alone" if independent else None)
+        raise disagreement(f"{answer.method} and {alone.method} differ at N = {length}")
+    return replace(answer, verdict=alone.verdict)
 
 
-def _on_cluster(question: Question, members: dict[int, Question]) -> dict[int, Answer]:
+def _on_cluster(question: Question, lengths: Sequence[int]) -> list[Answer]:
     """Each term is a job, the largest first."""
     identity = f"{question.problem.identity()} {question.symmetry} {question.modulus or 0:#x}"
+    jobs = {hex(length): length for length in reversed(lengths)}
     with Ledger(identity, "members") as ledger:
-        missing = [n for n in sorted(members, reverse=True) if hex(n) not in ledger.results]
-        run_jobs(functools.partial(_member_counts, question), missing, ledger.add, "counting terms")
-    return {n: Answer(ledger.results[hex(n)], "one job a term") for n in members}
+        found = complete(ledger, functools.partial(_counts_of, question), jobs, "counting terms")
+    members = filter(None, (_member(question, length) for length in lengths))
+    return [
+        Answer(counts, "one job a term", None, alone.problem.counters)
+        for alone, counts in zip(members, reversed(found), strict=True)
+    ]
 
 
-def _member_counts(question: Question, n: int) -> Results:
-    own = member_question(question, n)
-    assert own
-    return {hex(n): count(own).counts}
+def _counts_of(question: Question, length: int) -> list[int]:
+    return _count_member(question, length).counts

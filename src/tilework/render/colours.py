@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tilework.arrays import I32, I64
 from tilework.runtime.limits import tick
-from tilework.runtime.native import I32, I64
 
 # The first seven are Okabe and Ito's; the rest are from Paul Tol's muted and light schemes.
 DISTINCT = (
@@ -47,8 +47,11 @@ def ramp(count: int) -> list[str]:
 def _neighbours(labels: I32, wrap: Sequence[bool]) -> tuple[I32, I32]:
     ones, others = [], []
     for axis in range(labels.ndim):
-        own = np.moveaxis(labels, axis, 0)
-        for a, b in [(own[:-1], own[1:])] + [(own[-1:], own[:1])] * bool(wrap and wrap[axis]):
+        lines = np.moveaxis(labels, axis, 0)
+        pairs = [(lines[:-1], lines[1:])]
+        if wrap and wrap[axis]:
+            pairs.append((lines[-1:], lines[:1]))
+        for a, b in pairs:
             touching = (a != b) & (a >= 0) & (b >= 0)
             ones.append(a[touching])
             others.append(b[touching])

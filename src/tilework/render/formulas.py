@@ -1,32 +1,14 @@
 """Recurrences as text, LaTeX, JSON data and Python."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Protocol
+from typing import Any
 
+from tilework.arithmetic.digits import decimal
+from tilework.arithmetic.recurrence import Recurrence, subject_of
 from tilework.arithmetic.series import expand
-from tilework.arithmetic.text import decimal
 from tilework.render.tikz import escape
 
 _SHOWN_TERMS = 8
-
-
-class Law(Protocol):
-    @property
-    def step(self) -> int: ...
-    @property
-    def numerator(self) -> tuple[int, ...]: ...
-    @property
-    def denominator(self) -> tuple[int, ...]: ...
-    @property
-    def signature(self) -> tuple[int, ...]: ...
-    @property
-    def start(self) -> int: ...
-    @property
-    def initial(self) -> tuple[int, ...]: ...
-    @property
-    def growth(self) -> float: ...
-    @property
-    def _subject(self) -> str: ...
 
 
 def signed_sum(terms: Iterable[tuple[int, str]], space: str = " ") -> str:
@@ -34,8 +16,10 @@ def signed_sum(terms: Iterable[tuple[int, str]], space: str = " ") -> str:
     text = ""
     for factor, name in terms:
         if factor:
-            size = "" if abs(factor) == 1 and name else decimal(abs(factor)) + space * bool(name)
-            text += (" - " if factor < 0 else " + ") + size + name
+            words = [name] if name else []
+            if abs(factor) != 1 or not name:
+                words.insert(0, decimal(abs(factor)))
+            text += (" - " if factor < 0 else " + ") + space.join(words)
     return ("-" if text[1] == "-" else "") + text[3:] if text else "0"
 
 
@@ -44,74 +28,87 @@ def polynomial(coefficients: Sequence[int], latex: bool = False) -> str:
     return signed_sum(zip(coefficients, powers, strict=False), space="")
 
 
-def meaning(law: Law) -> str:
-    return f"a(k) counts the tilings of {law._subject}, at N = {law.step if law.step > 1 else ''}k"
+def meaning(recurrence: Recurrence) -> str:
+    length = f"{recurrence.step}k" if recurrence.step > 1 else "k"
+    return f"a(k) counts the tilings of {subject_of(recurrence)}, at N = {length}"
 
 
-def rule(law: Law) -> str:
-    return "a(k) = " + signed_sum((c, f"a(k-{back})") for back, c in enumerate(law.signature, 1))
+def rule(recurrence: Recurrence) -> str:
+    return "a(k) = " + signed_sum(
+        (c, f"a(k-{back})") for back, c in enumerate(recurrence.signature, 1)
+    )
 
 
-def never(law: Law) -> str:
-    return f"There is no tiling of {law._subject}, for any N above 0."
+def never(recurrence: Recurrence) -> str:
+    return f"There is no tiling of {subject_of(recurrence)}, for any N above 0."
 
 
-def first_terms(law: Law) -> list[str]:
-    return list(map(decimal, expand(law.numerator, law.denominator, max(law.start, _SHOWN_TERMS))))
+def first_terms(recurrence: Recurrence) -> list[str]:
+    return list(
+        map(
+            decimal,
+            expand(
+                recurrence.numerator, recurrence.denominator, max(recurrence.start, _SHOWN_TERMS)
+            ),
+        )
+    )
 
 
-def as_text(law: Law) -> str:
-    if not law.step:
-        return never(law)
+def as_text(recurrence: Recurrence) -> str:
+    if not recurrence.step:
+        return never(recurrence)
+    start, above, below = recurrence.start, recurrence.numerator, recurrence.denominator
     lines = [
-        meaning(law) + ("; other lengths have none." if law.step > 1 else "."),
-        f"{rule(law)}  for k >= {law.start} (N >= {law.start * law.step})",
-        f"first terms, from k = 0: {', '.join(first_terms(law))}",
-        f"generating function: ({polynomial(law.numerator)}) / ({polynomial(law.denominator)})",
-        f"signature: ({', '.join(map(decimal, law.signature))})",
-        f"order: {len(law.signature)}",
-        f"growth: {law.growth:.12g} per unit of length",
+        meaning(recurrence) + ("; other lengths have none." if recurrence.step > 1 else "."),
+        f"{rule(recurrence)}  for k >= {start} (N >= {start * recurrence.step})",
+        f"first terms, from k = 0: {', '.join(first_terms(recurrence))}",
+        f"generating function: ({polynomial(above)}) / ({polynomial(below)})",
+        f"signature: ({', '.join(map(decimal, recurrence.signature))})",
+        f"order: {len(recurrence.signature)}",
+        f"growth: {recurrence.growth:.12g} per unit of length",
     ]
     return "\n".join(lines)
 
 
-def as_latex(law: Law) -> str:
-    if not law.step:
-        return rf"\[\text{{{escape(never(law))}}}\]"
-    above, below = (polynomial(own, latex=True) for own in (law.numerator, law.denominator))
-    initial = ", ".join(map(decimal, law.initial))
+def as_latex(recurrence: Recurrence) -> str:
+    if not recurrence.step:
+        return rf"\[\text{{{escape(never(recurrence))}}}\]"
+    above, below = (
+        polynomial(part, latex=True) for part in (recurrence.numerator, recurrence.denominator)
+    )
+    initial = ", ".join(map(decimal, recurrence.initial))
     lines = [
-        rf"& \text{{{escape(meaning(law))}}} \\",
-        rf"& {rule(law)} \quad (k \ge {law.start}) \\",
-        rf"& (a(k))_{{k < {law.start}}} = ({initial}) \\",
+        rf"& \text{{{escape(meaning(recurrence))}}} \\",
+        rf"& {rule(recurrence)} \quad (k \ge {recurrence.start}) \\",
+        rf"& (a(k))_{{k < {recurrence.start}}} = ({initial}) \\",
         rf"& \sum_{{k \ge 0}} a(k)\,x^k = \frac{{{above}}}{{{below}}}",
     ]
     return "\n".join([r"\begin{align*}", *lines, r"\end{align*}"])
 
 
-def as_data(law: Law) -> dict[str, Any]:
+def as_data(recurrence: Recurrence) -> dict[str, Any]:
     lists = ("signature", "initial", "numerator", "denominator")
     return {
-        "meaning": meaning(law) if law.step else never(law),
-        "step": law.step,
-        "order": len(law.signature),
-        "start": law.start,
-        **{name: list(map(decimal, getattr(law, name))) for name in lists},
-        "growth": law.growth,
+        "meaning": meaning(recurrence) if recurrence.step else never(recurrence),
+        "step": recurrence.step,
+        "order": len(recurrence.signature),
+        "start": recurrence.start,
+        **{name: list(map(decimal, getattr(recurrence, name))) for name in lists},
+        "growth": recurrence.growth,
     }
 
 
-def as_python(law: Law) -> str:
+def as_python(recurrence: Recurrence) -> str:
     def literal(numbers: Sequence[int]) -> str:
         # Python refuses very long decimal literals, but not hexadecimal ones.
         return "[" + ", ".join(str(n) if n.bit_length() < 2000 else hex(n) for n in numbers) + "]"
 
-    index = f"divmod(length, {law.step})" if law.step else "0, length"
+    index = f"divmod(length, {recurrence.step})" if recurrence.step else "0, length"
     return _PYTHON.format(
-        meaning=repr(meaning(law) if law.step else never(law)),
+        meaning=repr(meaning(recurrence) if recurrence.step else never(recurrence)),
         index=index,
-        above=literal(law.numerator),
-        below=literal(law.denominator),
+        above=literal(recurrence.numerator),
+        below=literal(recurrence.denominator),
     )
 
 

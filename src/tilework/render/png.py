@@ -32,7 +32,9 @@ def draw(scenes: Sequence[Scene]) -> bytes:
 
 
 def _paint(image: Image.Image, scene: Scene, origin: tuple[int, int], scale: int) -> None:
-    palette = np.array([colours.rgb_of(own) for own in (*scene.palette, colours.PAPER)], np.uint8)
+    palette = np.array(
+        [colours.rgb_of(colour) for colour in (*scene.palette, colours.PAPER)], np.uint8
+    )
     cells = Image.fromarray(palette[np.append(scene.classes, -1)[scene.labels]])
     image.paste(
         cells.resize((cells.width * scale, cells.height * scale), Image.Resampling.NEAREST), origin
@@ -41,8 +43,8 @@ def _paint(image: Image.Image, scene: Scene, origin: tuple[int, int], scale: int
         return
     labels, line = np.pad(scene.labels, 1, constant_values=-1), max(round(scale / 16), 1)
     edges = np.zeros((cells.height * scale + line, cells.width * scale + line), dtype=bool)
-    for own, view in ((labels, edges), (labels.T, edges.T)):
-        borders = (own[1:, 1:-1] != own[:-1, 1:-1]).repeat(scale, axis=1)
+    for turned, view in ((labels, edges), (labels.T, edges.T)):
+        borders = (turned[1:, 1:-1] != turned[:-1, 1:-1]).repeat(scale, axis=1)
         for across, along in np.ndindex(line, line):
             view[across::scale, along : along + borders.shape[1]] |= borders
     image.paste(colours.INK, (origin[0] - line // 2, origin[1] - line // 2), Image.fromarray(edges))

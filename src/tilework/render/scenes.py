@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tilework.arrays import F64, I32, I64, Mask
 from tilework.errors import LimitError
 from tilework.render import colours
 from tilework.runtime.limits import tick
-from tilework.runtime.native import F64, I32, I64, Mask
 
 Point = tuple[int, int]
 Loops = tuple[tuple[Point, ...], ...]
@@ -76,7 +76,7 @@ def of_shape(mask: Mask, caption: str = "", colour: int = 0) -> Scene:
     return replace(scene, caption=caption, letters="X")
 
 
-def of_chances(mask: Mask, chances: F64, caption: str) -> Scene:
+def of_probabilities(mask: Mask, chances: F64, caption: str) -> Scene:
     percents = np.rint(100 * chances).astype(np.int64)
     return replace(of_cells(mask, percents, colours.ramp(101), percents), caption=caption)
 
@@ -91,7 +91,7 @@ def of_weights(mask: Mask, weights: I64, modular: bool) -> Scene:
 def arrange(scenes: Sequence[Scene]) -> tuple[list[Point], int, int]:
     """A contact sheet: each scene's top left corner, then the rows and columns in all."""
     captions = max((len(scene.caption) for scene in scenes), default=0)
-    rows = max((scene.labels.shape[0] for scene in scenes), default=0) + bool(captions)
+    rows = max((scene.labels.shape[0] for scene in scenes), default=0) + (1 if captions else 0)
     cols = max((scene.labels.shape[1] for scene in scenes), default=0)
     cols = max(cols, math.ceil(captions * caption_size(scenes) * 0.6))
     across = max(

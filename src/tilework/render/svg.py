@@ -29,11 +29,11 @@ def draw(scenes: Sequence[Scene]) -> str:
 
 def _shapes(scene: Scene, caption_height: float) -> list[str]:
     paths = defaultdict(list)
-    for own, (row, col), loops in outlines(scene):
-        paths[scene.palette[own]].append(f"M{col} {row}{_steps(loops)}")
+    for class_, (row, col), loops in outlines(scene):
+        paths[scene.palette[class_]].append(f"M{col} {row}{_steps(loops)}")
     parts = [
-        f'<path fill="{colour}" stroke="{colours.INK}" fill-rule="evenodd" d="{"".join(own)}"/>'
-        for colour, own in paths.items()
+        f'<path fill="{colour}" stroke="{colours.INK}" fill-rule="evenodd" d="{"".join(steps)}"/>'
+        for colour, steps in paths.items()
     ]
     parts += [
         f'<circle cx="{col + 0.5}" cy="{row + 0.5}" r="0.28" fill="#7a8291"/>'

@@ -7,17 +7,17 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from tilework.arrays import I32
 from tilework.render import colours
 from tilework.render.scenes import Scene
-from tilework.runtime.native import I32
 
 LETTERS = string.ascii_uppercase + string.ascii_lowercase
 
 
 def _marks(labels: I32, letters: str | None, wrap: Sequence[bool] = ()) -> NDArray[np.uint8]:
     """With too many pieces for a letter each, neighbours still differ."""
-    own = np.arange(len(letters)) if letters else colours.contrast(labels, wrap) % len(LETTERS)
-    codes = np.frombuffer((letters or LETTERS).encode(), np.uint8)[own]
+    indices = np.arange(len(letters)) if letters else colours.contrast(labels, wrap) % len(LETTERS)
+    codes = np.frombuffer((letters or LETTERS).encode(), np.uint8)[indices]
     return np.append(codes, np.uint8(ord(".")))[labels]
 
 
@@ -26,13 +26,13 @@ def plain(labels: I32, letters: str | None, wrap: Sequence[bool] = ()) -> str:
     marks = _marks(labels, letters, wrap)
     layers = marks if marks.ndim == 3 else [marks]
     text = "\n//\n".join("\n".join(row.tobytes().decode() for row in layer) for layer in layers)
-    return text + "\n//" * (marks.ndim == 3 and len(marks) == 1)
+    return text + "\n//" if marks.ndim == 3 and len(marks) == 1 else text
 
 
 def draw(scene: Scene, colour: bool) -> str:
     marks = _marks(scene.labels, scene.letters)
-    width = max(map(len, scene.notes.values()), default=1) + bool(colour or scene.notes)
-    lines = []
+    width = max(map(len, scene.notes.values()), default=1) + (1 if colour or scene.notes else 0)
+    lines = [scene.caption] if scene.caption else []
     for row, labels in enumerate(scene.labels.tolist()):
         cells = []
         for col, label in enumerate(labels):
@@ -42,7 +42,7 @@ def draw(scene: Scene, colour: bool) -> str:
                 text = f"\x1b[48;5;{_code(back)};38;5;{_code(colours.text_on(back))}m{text}\x1b[0m"
             cells.append(text)
         lines.append("".join(cells))
-    return "\n".join([scene.caption] * bool(scene.caption) + lines)
+    return "\n".join(lines)
 
 
 @functools.cache

@@ -25,13 +25,13 @@ def draw(scenes: Sequence[Scene]) -> str:
     used = {colours.INK, colours.PAPER}
     body = []
     for scene, (top, left) in zip(scenes, corners, strict=True):
-        for own, (row, col), loops in outlines(scene):
-            used.add(scene.palette[own])
+        for class_, (row, col), loops in outlines(scene):
+            used.add(scene.palette[class_])
             path = " ".join(
                 "".join(f"({left + col + c},{top + row + r}) -- " for r, c in loop) + "cycle"
                 for loop in loops
             )
-            body.append(rf"\filldraw[fill={_name(scene.palette[own])}] {path};")
+            body.append(rf"\filldraw[fill={_name(scene.palette[class_])}] {path};")
         body += [
             rf"\fill[gray] ({left + c + 0.5},{top + r + 0.5}) circle (0.28);"
             for r, c in scene.holes
@@ -52,8 +52,8 @@ def draw(scenes: Sequence[Scene]) -> str:
         [
             rf"\begin{{tikzpicture}}[{options}, line join=round, even odd rule]",
             *(
-                rf"\definecolor{{{_name(own)}}}{{HTML}}{{{own[1:].upper()}}}"
-                for own in sorted(used)
+                rf"\definecolor{{{_name(colour)}}}{{HTML}}{{{colour[1:].upper()}}}"
+                for colour in sorted(used)
             ),
             *body,
             "\\end{tikzpicture}\n",

@@ -1,1 +1,1 @@
-"""Settings, limits, threads, kernels, checkpoints and jobs."""
+"""Settings, limits, threads, child processes, checkpoints and jobs."""

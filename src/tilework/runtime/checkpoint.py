@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilework.errors import InputError
-from tilework.runtime.files import replacing
 from tilework.runtime.limits import tick
+from tilework.runtime.saving import replacing
 from tilework.runtime.settings import current
 
 VERSION = 1
@@ -28,10 +28,10 @@ Results = dict[str, list[int]]
 
 
 class Store:
-    """The files of one problem. Without a checkpoint folder it holds nothing and saves nothing."""
+    """The files of one problem. With no checkpoint folder, or no identity, there are none."""
 
     def __init__(self, identity: str) -> None:
-        self.identity, self.folder = identity, current().checkpoint
+        self.identity, self.folder = identity, current().checkpoint if identity else None
         self._prefix = hashlib.sha256(identity.encode()).hexdigest()[:16]
         self._next_save = time.monotonic() + SAVE_SECONDS
         self._complained = False
@@ -95,10 +95,10 @@ class Store:
 class Ledger:
     """Finished results of one problem, by name. A `with` block saves them at its end."""
 
-    def __init__(self, identity: str, name: str) -> None:
+    def __init__(self, identity: str = "", name: str = "") -> None:
         self.store, self._name = Store(identity), name
         data, _ = self.store.load(name) or ({}, {})
-        self.results: Results = {key: [int(x, 16) for x in own] for key, own in data.items()}
+        self.results: Results = {key: [int(x, 16) for x in row] for key, row in data.items()}
         self._unsaved = False
         self._lock = threading.Lock()
 
@@ -106,20 +106,20 @@ class Ledger:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.flush()
+        self.save()
 
     def add(self, results: Results) -> None:
         with self._lock:
             self.results.update(results)
             self._unsaved = True
         if self.store.due:
-            self.flush()
+            self.save()
 
-    def flush(self) -> bool:
+    def save(self) -> bool:
         """Whether every result is now on disk."""
         with self._lock:
             if self._unsaved and self.store.folder:
-                data = {key: [hex(x) for x in own] for key, own in self.results.items()}
+                data = {key: [hex(x) for x in row] for key, row in self.results.items()}
                 self._unsaved = not self.store.save(self._name, data)
             return not self._unsaved
 

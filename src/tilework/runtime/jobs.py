@@ -1,14 +1,16 @@
 """Independent pieces of work: in turn, on threads, or on a Dask cluster."""
 
+import functools
 import math
 import queue
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from tilework.errors import LimitError
-from tilework.runtime.checkpoint import Results
+from tilework.runtime.checkpoint import Ledger, Results
 from tilework.runtime.limits import memory_limit, tick
 from tilework.runtime.settings import Settings, current, resident_bytes, using
 from tilework.runtime.threads import spread
@@ -20,6 +22,11 @@ def cluster_slots() -> int:
     """How many jobs the cluster runs at once; 0 without one."""
     client = current().client
     return max(sum(client.nthreads().values()), 1) if client else 0
+
+
+def on_this_machine() -> AbstractContextManager[None]:
+    """For jobs that share too much to be sent to a cluster."""
+    return using(replace(current(), client=None))
 
 
 def run_jobs(
@@ -47,6 +54,19 @@ def run_jobs(
             with using(_as_part(stage, done, len(items))):
                 results = work(item)
             finish(results)
+
+
+def complete(
+    ledger: Ledger, work: Callable[[Item], list[int]], jobs: Mapping[str, Item], stage: str
+) -> list[list[int]]:
+    """The result of each named job. Those that the ledger lacks are run, side by side."""
+    missing = [job for job in jobs.items() if job[0] not in ledger.results]
+    run_jobs(functools.partial(_named, work), missing, ledger.add, stage, threaded=True)
+    return [ledger.results[name] for name in jobs]
+
+
+def _named(work: Callable[[Item], list[int]], job: tuple[str, Item]) -> Results:
+    return {job[0]: work(job[1])}
 
 
 def _as_part(stage: str, done: int, total: int) -> Settings:

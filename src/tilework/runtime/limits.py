@@ -42,7 +42,8 @@ def need_memory(size: float, what: str, advice: str = "try a smaller board") -> 
     if size > memory_limit():
         raise LimitError(
             f"{what} would need about {show_bytes(size)} of memory, "
-            f"and the limit is {show_bytes(memory_limit())}; {advice}"
+            f"and the limit is {show_bytes(memory_limit())}",
+            advice,
         )
 
 
@@ -91,10 +92,10 @@ def _free_memory() -> tuple[int, int]:
 def _control_groups() -> list[Path]:
     """This process's control group and those above it: a container's limits are there."""
     try:
-        own = Path(Path("/proc/self/cgroup").read_text().rpartition("::/")[2].strip())
+        group = Path(Path("/proc/self/cgroup").read_text().rpartition("::/")[2].strip())
     except OSError:
         return []
-    return [_CGROUP / folder for folder in (own, *own.parents)]
+    return [_CGROUP / folder for folder in (group, *group.parents)]
 
 
 def _numbers(path: Path) -> list[int]:

@@ -12,8 +12,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from tilework.arithmetic.text import quoted, read_integer
 from tilework.errors import InputError
+from tilework.numbers import quoted, read_integer
 
 Progress = Callable[[str, float | None], None]
 _MAX_THREADS = 1024

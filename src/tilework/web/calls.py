@@ -5,26 +5,28 @@ import itertools
 import json
 import shlex
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
-from tilework.arithmetic.text import decimal, read_integer, read_modulus
-from tilework.errors import InputError, LimitError, NoTiling, TileworkError
+from tilework.arithmetic.digits import decimal
+from tilework.errors import InputError, LimitError, NoTiling, TileworkError, explain
 from tilework.formats import boards, catalogue, export
 from tilework.formats.cells import read_position
 from tilework.formats.tiles import read_tiles
-from tilework.model import views
-from tilework.model.board import OPEN, box, is_diamond, size_text, with_holes, wrap_names
-from tilework.model.document import document
-from tilework.model.problem import Problem
-from tilework.model.shapes import inline_picture, mask_of, show_cell
-from tilework.model.tiling import Tiling
-from tilework.questions import arguments, chance, coupled, laws, lesson, listing, pictures
+from tilework.formats.tiling_json import document
+from tilework.geometry.board import OPEN, box, is_diamond, size_text, with_holes, wrap_names
+from tilework.geometry.problem import Problem
+from tilework.geometry.shapes import inline_picture, mask_of, show_cell
+from tilework.geometry.tiling import Tiling
+from tilework.numbers import read_integer, read_modulus
+from tilework.questions import arguments, equations, heatmap, listing, window
 from tilework.questions import count as counting
-from tilework.questions.solve import solve
-from tilework.render import files, formulas
+from tilework.questions import recurrence as recurrences
+from tilework.questions.sample import samples
+from tilework.questions.solve import certificate_scene, solve
+from tilework.render import formulas, picture_files, views
 from tilework.render.scenes import Scene
 from tilework.runtime.settings import settings
 
@@ -39,11 +41,15 @@ def answer(name: str, request: Data) -> Data:
         with settings(timeout=SECONDS, memory=MEMORY):
             return CALLS[name](request)
     except LimitError as error:
-        return {"error": str(error), "limit": True}
+        return {"error": explain(error, _spelled), "limit": True}
     except TileworkError as error:
-        return {"error": str(error)}
+        return {"error": explain(error, _spelled)}
     except MemoryError:
         return {"error": "the work ran out of memory", "limit": True}
+
+
+def _spelled(option: str) -> str:
+    return "a modulus" if option == "mod" else f"--{option} on the command line"
 
 
 def _text(request: Data, key: str, default: str | None = None) -> str:
@@ -79,14 +85,14 @@ def _symmetry(request: Data) -> str | None:
 def chessboard(request: Data) -> Data:
     order = _number(request, "order", 60)
     hole = read_position(_text(request, "hole"), "the hole", (2,))
-    top, left, rows, cols = window = read_position(_text(request, "window"), "the window", (4,))
+    top, left, rows, cols = part = read_position(_text(request, "window"), "the window", (4,))
     with_holes(box(2**order, 2**order), [hole])
     inside = min(top, left) >= 0 and max(top + rows, left + cols) <= 2**order
     if not inside or not 0 < min(rows, cols) <= max(rows, cols) <= _MAX_WINDOW:
         raise InputError(f"the window must lie on the board, with sides from 1 to {_MAX_WINDOW}")
-    patch = lesson.patch(order, hole, window, None)
+    patch = window.patch(order, hole, part, None)
     lists = {"labels": patch.labels.ravel(), "depths": patch.depths, "turns": patch.orientations}
-    return {key: own.tolist() for key, own in lists.items()}
+    return {key: array.tolist() for key, array in lists.items()}
 
 
 def tile_names(_: Data) -> Data:
@@ -107,14 +113,14 @@ def command(request: Data) -> Data:
     board = _problem(request).board
     gaps = [show_cell(cell) for cell in np.argwhere(~board.mask)]
     words = [inline_picture(board.mask), "--cell", "X"]
-    if is_diamond(replace(board, wrap=(False, False))):
+    if is_diamond(board):
         words = [size_text(board)]
     elif len(gaps) <= 4:
         words = [size_text(box(*board.shape)), *(word for gap in gaps for word in ("--hole", gap))]
     words += ["-t", _text(request, "tiles")]
     if wraps := wrap_names(board):
         words += ["--wrap", "both" if len(wraps) == 2 else wraps[0]]
-    alike = ["--up-to-symmetry"] * bool(_symmetry(request))
+    alike = ["--up-to-symmetry"] if _symmetry(request) else []
     shown = {
         "tiling": ["list", *words, *alike, "--limit", str(_number(request, "index", 10**6) + 1)],
         "random": ["sample", *words, "--seed", str(_number(request, "seed", 2**53))],
@@ -126,7 +132,7 @@ def command(request: Data) -> Data:
 
 def _tiling(problem: Problem, request: Data) -> Tiling:
     if _text(request, "show", "tiling") == "random":
-        return chance.samples(problem, 1, _number(request, "seed", 2**53))[0]
+        return samples(problem, 1, _number(request, "seed", 2**53))[0]
     index = _number(request, "index", 10**6)
     found = next(itertools.islice(listing.tilings(problem, _symmetry(request)), index, None), None)
     if found is None:
@@ -139,10 +145,10 @@ def _scenes(problem: Problem, request: Data) -> tuple[list[Scene], str | None]:
     """What the board view shows, and the reason if there is no tiling."""
     try:
         if _text(request, "show", "tiling") == "heat":
-            return pictures.heat_map(problem, chance.probabilities(problem)), None
+            return heatmap.heat_map(problem, heatmap.probabilities(problem)), None
         return [views.scene(_tiling(problem, request), _text(request, "colour", "") or None)], None
     except NoTiling as failure:
-        scene = pictures.certificate_scene(problem.board, pictures.certificate(failure))
+        scene = certificate_scene(problem.board, failure)
         return [scene] if scene else [], failure.reason
 
 
@@ -151,7 +157,7 @@ def picture(request: Data) -> Data:
     panels = [
         {
             "labels": scene.labels.ravel().tolist(),
-            "colours": [scene.palette[own] for own in scene.classes.tolist()],
+            "colours": [scene.palette[class_] for class_ in scene.classes.tolist()],
             "notes": [[*cell, note] for cell, note in scene.notes.items()],
             "caption": scene.caption,
         }
@@ -162,11 +168,11 @@ def picture(request: Data) -> Data:
 
 def download(request: Data) -> Data:
     kind, problem = _text(request, "kind"), _problem(request)
-    if kind in files.PICTURES:
+    if kind in picture_files.PICTURES:
         scenes, reason = _scenes(problem, request)
         if not scenes:
             raise InputError(f"there is nothing to draw: {reason}")
-        content = files.encode(scenes, kind)
+        content = picture_files.encode(scenes, kind)
     elif kind == "json":
         content = json.dumps(document(_tiling(problem, request))).encode()
     elif kind in ("dlx", "cnf"):
@@ -177,37 +183,38 @@ def download(request: Data) -> Data:
 
 
 def system(request: Data) -> Data:
-    own = coupled.system_of(_strip(request), _MAX_PROFILES)
-    numbers = {profile: index for index, profile in enumerate(own.steps)}
+    strip = equations.Strip(_strip(request), _MAX_PROFILES)
+    matrix = strip.system
+    numbers = {profile: index for index, profile in enumerate(matrix.steps)}
     profiles = [
         {
-            "picture": coupled.picture_of(own, p),
-            "used": coupled.used_by(own, p),
-            "flush": own.is_flush(p),
+            "picture": strip.picture(p),
+            "used": strip.used(p),
+            "flush": matrix.is_flush(p),
         }
         for p in numbers
     ]
     entries = [
-        [numbers[a], numbers[b], decimal(n)] for a, row in own.steps.items() for b, n in row.items()
+        [numbers[a], numbers[b], decimal(n)]
+        for a, row in matrix.steps.items()
+        for b, n in row.items()
     ]
-    return {"profiles": profiles, "entries": entries} | asdict(coupled.coupled(own))
+    return {"profiles": profiles, "entries": entries} | asdict(equations.coupled(strip))
 
 
 def column(request: Data) -> Data:
     """The count of each profile after some columns, and after one fewer."""
-    own, length = (
-        coupled.system_of(_strip(request), _MAX_PROFILES),
-        _number(request, "column", _MAX_COLUMN),
-    )
-    vectors = own.vectors(length + 1)
-    return {"counts": [[decimal(ways.get(p, 0)) for p in own.steps] for ways in vectors[-2:]]}
+    matrix = equations.Strip(_strip(request), _MAX_PROFILES).system
+    length = _number(request, "column", _MAX_COLUMN)
+    vectors = matrix.vectors(length + 1)
+    return {"counts": [[decimal(ways.get(p, 0)) for p in matrix.steps] for ways in vectors[-2:]]}
 
 
 def recurrence(request: Data) -> Data:
-    law = laws.recurrence(_strip(request))
-    above, below = formulas.polynomial(law.numerator), formulas.polynomial(law.denominator)
-    written = {"rule": formulas.rule(law), "above": above, "below": below}
-    return formulas.as_data(law) | written | {"terms": formulas.first_terms(law)[:12]}
+    found = recurrences.recurrence(_strip(request))
+    above, below = formulas.polynomial(found.numerator), formulas.polynomial(found.denominator)
+    written = {"rule": formulas.rule(found), "above": above, "below": below}
+    return formulas.as_data(found) | written | {"terms": formulas.first_terms(found)[:12]}
 
 
 def term(request: Data) -> Data:
@@ -227,8 +234,8 @@ def warm_up(_: Data) -> Data:
 
 
 CALLS: dict[str, Callable[[Data], Data]] = {
-    own.__name__: own
-    for own in (
+    call.__name__: call
+    for call in (
         chessboard,
         tile_names,
         count,

@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable
 
 import psutil
 
-from tilework.runtime.native import child_environment
+from tilework.runtime.child import child_environment
 from tilework.web.calls import MEMORY, SECONDS, Data
 
 _WORKERS, _SPARES = 4, 2
@@ -37,7 +37,7 @@ class Pool:
         async with self._seats:
             if await unwanted():
                 return refusal("stopped")
-            self._idle = [own for own in self._idle if own.returncode is None]
+            self._idle = [idle for idle in self._idle if idle.returncode is None]
             worker = self._idle.pop() if self._idle else await _start()
             assert worker.stdin
             assert worker.stdout

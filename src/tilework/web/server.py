@@ -66,9 +66,9 @@ def application(port: int) -> Starlette:
     # The page's files are read once, here, so no request ever leads to the file system.
     folder = Path(__file__).with_name("static")
     pages = {
-        own.name: (own.read_bytes(), _TYPES[own.suffix])
-        for own in folder.iterdir()
-        if own.suffix in _TYPES
+        file.name: (file.read_bytes(), _TYPES[file.suffix])
+        for file in folder.iterdir()
+        if file.suffix in _TYPES
     }
 
     async def page(request: Request) -> Response:

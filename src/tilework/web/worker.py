@@ -3,7 +3,7 @@
 import json
 import sys
 
-from tilework.runtime.worker import die_with_parent
+from tilework.runtime.child import die_with_parent
 from tilework.web.calls import answer
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The Markov chain on height functions."""
 
-from tilework.runtime.native import I8, I32, Kernel
+from tilework.arrays import I8, I32
+from tilework.native.kernel import Kernel
 
 
 @Kernel

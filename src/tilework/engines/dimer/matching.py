@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilework.model.cover import Cover
-from tilework.runtime.native import I64, Mask
+from tilework.arrays import I64, Mask
+from tilework.cover import Cover
 
 
 class Matching(NamedTuple):
@@ -13,27 +13,22 @@ class Matching(NamedTuple):
     crowded: I64  # when there is none: cells of one colour with fewer neighbours than their number
 
 
-def _black(cover: Cover) -> Mask:
-    return np.asarray(cover.cells.sum(axis=1) % 2 == 0)
-
-
-def applies(cover: Cover) -> bool:
+def applies(cover: Cover, black: Mask) -> bool:
     """Whether every move covers one black and one white cell, and nothing limits the copies."""
     if cover.moves.shape[1] != 2 or cover.counters.limits or (cover.moves < 0).any():
         return False
-    return bool((_black(cover)[cover.moves].sum(axis=1) == 1).all())
+    return bool((black[cover.moves].sum(axis=1) == 1).all())
 
 
-def match(cover: Cover) -> Matching:
+def match(cover: Cover, black: Mask) -> Matching:
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
-    black, size = _black(cover), len(cover.cells)
+    size = cover.item_count
     larger = black if 2 * black.sum() >= size else ~black
     ends = np.where(larger[cover.moves[:, :1]], cover.moves, cover.moves[:, ::-1]).astype(np.int64)
-    _, moves = np.unique(
-        ends[:, 0] * size + ends[:, 1], return_index=True
-    )  # a narrow torus has twins
+    # A narrow torus has twin moves.
+    _, moves = np.unique(ends[:, 0] * size + ends[:, 1], return_index=True)
     source, sink, cells = size, size + 1, np.arange(size)
     tails = np.concatenate([ends[moves, 0], np.where(larger, source, cells)]).astype(np.int32)
     heads = np.concatenate([ends[moves, 1], np.where(larger, cells, sink)]).astype(np.int32)

@@ -7,9 +7,9 @@ import random
 
 import numpy as np
 
+from tilework.arrays import I32, I64, Mask
 from tilework.engines.dimer import height_kernels
 from tilework.runtime.limits import tick
-from tilework.runtime.native import I32, I64, Mask
 
 Dominoes = tuple[Mask, Mask]
 _VERTICES_A_CALL = 4_000_000

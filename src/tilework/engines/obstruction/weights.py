@@ -1,110 +1,68 @@
 """Weightings of the cells that no choice of pieces can add up to: colouring arguments."""
 
-import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 import numpy as np
 
-from tilework.engines.obstruction import Obstruction, on_board
-from tilework.model.cover import Cover
-from tilework.model.tile import TileSet
+from tilework.arrays import I32, I64
+from tilework.cover import Cover
+from tilework.engines.obstruction import Obstruction, Stock
+from tilework.runtime.child import killable
 from tilework.runtime.limits import tick
-from tilework.runtime.native import I32, I64
-from tilework.runtime.worker import killable
 
 _MAX_PROGRAM = 60_000  # entries of the linear program
 _MAX_MATRIX = 5 * 10**6  # entries of the dense matrix for modular weights
 
 
 class Weigher:
-    def __init__(self, cover: Cover, tiles: TileSet) -> None:
-        self.cover, self.tiles = cover, tiles.tiles
-        self.owners = np.array(tiles.owners)[cover.shapes]
+    def __init__(self, cover: Cover, stocks: Sequence[Stock], owners: I64) -> None:
+        """`owners` has the stock that each move takes from."""
+        self.cover, self.stocks, self.owners = cover, stocks, owners
+        self._by_owner = np.argsort(owners, kind="stable")
+        self._ends = np.searchsorted(owners[self._by_owner], np.arange(1, len(stocks)))
 
     def _placed(self, weights: I64) -> list[I64]:
         """For each tile, the weights of its placements."""
         sums = np.append(weights, 0)[self.cover.moves].sum(axis=1)
-        return [sums[self.owners == index] for index in range(len(self.tiles))]
+        return np.split(sums[self._by_owner], self._ends)
 
     def outweighs(self, weights: I64, told: str) -> Obstruction | None:
         """The proof, if the board weighs more than any allowed choice of pieces."""
         most = 0
-        for tile, sums in zip(self.tiles, self._placed(weights), strict=True):
-            heaviest, (low, high) = int(sums.max()) if len(sums) else 0, tile.copies
-            room = self.cover.board.area // len(tile.cells)
+        for (size, low, high), sums in zip(self.stocks, self._placed(weights), strict=True):
+            heaviest, room = int(sums.max()) if len(sums) else 0, self.cover.item_count // size
             most += heaviest * (low if heaviest <= 0 else room if high is None else min(high, room))
         if (total := int(weights.sum())) <= most:
             return None
         reason = f"{told}: the board weighs {total}, but the pieces together weigh at most {most}"
-        return Obstruction("weights", reason, on_board(self.cover, weights))
+        return Obstruction("weights", reason, weights)
 
     def misses(self, weights: I64, modulus: int) -> Obstruction | None:
         """The proof, if every allowed choice of pieces has another remainder than the board."""
         weights, reached, each = weights % modulus, 0, "every piece weighs"
-        for tile, sums in zip(self.tiles, self._placed(weights), strict=True):
+        for tile, sums in zip(self.stocks, self._placed(weights), strict=True):
             remainders = set((sums % modulus).tolist()) or {0}
-            if len(remainders) > 1 or (remainders != {0} and tile.copies[0] != tile.copies[1]):
+            if len(remainders) > 1 or (remainders != {0} and tile.least != tile.most):
                 return None
             if remainders != {0}:
-                reached, each = (
-                    reached + min(remainders) * tile.copies[0],
-                    "the pieces together weigh",
-                )
+                reached += min(remainders) * tile.least
+                each = "the pieces together weigh"
         if (total := int(weights.sum())) % modulus == reached % modulus:
             return None
         reason = (
             f"there is a weighting of the cells under which {each} {reached % modulus} modulo "
             f"{modulus} however placed, but the board weighs {total % modulus}"
         )
-        return Obstruction("weights", reason, on_board(self.cover, weights), modulus)
+        return Obstruction("weights", reason, weights, modulus)
 
-    def by_colouring(self) -> Obstruction | None:
-        """Chessboard, stripes and diagonals: the arguments that a person would give."""
-        for weights, told in self._colourings():
+    def by_colouring(self, colourings: Iterable[tuple[I64, str]]) -> Obstruction | None:
+        for weights, told in colourings:
             tick("looking for a colouring")
             if found := self.outweighs(weights, told):
                 return found
         return None
-
-    def by_chessboard(self) -> Obstruction | None:
-        tries = (self.outweighs(*own) for own in itertools.islice(self._colourings(), 2))
-        return next(filter(None, tries), None)
-
-    def _colourings(self) -> Iterator[tuple[I64, str]]:
-        cells = self.cover.cells
-        for sign in (1, -1):
-            weights = sign * (1 - 2 * (cells.sum(axis=1) % 2))
-            counts = int((weights > 0).sum()), int((weights < 0).sum())
-            yield (
-                weights,
-                (
-                    f"colour the board like a chessboard, with {counts[0]} cells of one colour "
-                    f"weighing 1 and {counts[1]} of the other weighing -1"
-                ),
-            )
-        slopes = [
-            own
-            for own in itertools.product((1, 0, -1), repeat=cells.shape[1])
-            if own > (0,) * len(own)
-        ]
-        periods = sorted({2, *(len(tile.cells) for tile in self.tiles)} - {1})[:4]
-        for period, slope in itertools.product(
-            periods, slopes if self.cover.moves.size < 10**6 else ()
-        ):
-            colours = cells @ slope % period
-            counts_of = np.bincount(colours, minlength=period)
-            most, fewest = counts_of.argmax(), counts_of.argmin()
-            kind = "stripes" if np.count_nonzero(slope) == 1 else "diagonals"
-            yield (
-                (colours == most).astype(np.int64) - (colours == fewest),
-                (
-                    f"colour the {kind} with {period} colours in turn, with the "
-                    f"{counts_of[most]} cells of one colour weighing 1 and the "
-                    f"{counts_of[fewest]} of another weighing -1"
-                ),
-            )
 
     def by_program(self) -> Obstruction | None:
         """Farkas' lemma: if even fractions of pieces cannot cover the board, weights show it."""
@@ -117,16 +75,16 @@ class Weigher:
         fractions = [Fraction(weight).limit_denominator(1000) for weight in real]
         scale = math.lcm(*(fraction.denominator for fraction in fractions))
         # Rounding down can only make the pieces lighter, so a fine enough scale always works.
-        tries = [[int(f * scale) for f in fractions]] * (scale < 10**6)
+        tries = [[int(f * scale) for f in fractions]] if scale < 10**6 else []
         tries += [[math.floor(w * 10**power) - 1 for w in real] for power in (3, 5, 7, 9)]
         told = "there is a weighting of the cells that no tiling can match"
-        return next(filter(None, (self.outweighs(np.array(own), told) for own in tries)), None)
+        return next(filter(None, (self.outweighs(np.array(whole), told) for whole in tries)), None)
 
     def _solve_program(self) -> list[float] | None:
         """Variables: cell weights, then the plus and minus parts of each tile's greatest weight."""
         from scipy import optimize, sparse
 
-        moves, cells, kinds = self.cover.moves, len(self.cover.cells), len(self.tiles)
+        moves, cells, kinds = self.cover.moves, self.cover.item_count, len(self.stocks)
         rows, _ = np.nonzero(moves >= 0)
         covers = sparse.csr_array(
             (np.ones(len(rows)), (rows, moves[moves >= 0])), (len(moves), cells)
@@ -134,7 +92,7 @@ class Weigher:
         owned = sparse.csr_array(
             (np.ones(len(moves)), (np.arange(len(moves)), self.owners)), (len(moves), kinds)
         )
-        lows, highs = zip(*(tile.copies for tile in self.tiles), strict=True)
+        _, lows, highs = zip(*self.stocks, strict=True)
         costs = [-1] * cells + [min(high or 0, cells) for high in highs] + [-low for low in lows]
         bounds = [(-1, 1)] * cells + [(0, 0 if high is None else None) for high in highs]
         bounds += [(0, cells)] * kinds
@@ -144,15 +102,15 @@ class Weigher:
 
     def by_remainders(self) -> Obstruction | None:
         """If even negative numbers of pieces cannot cover the board, modular weights show it."""
-        exact = [index for index, tile in enumerate(self.tiles) if tile.copies[0] == tile.copies[1]]
-        moves, cells = self.cover.moves, len(self.cover.cells)
+        exact = [index for index, tile in enumerate(self.stocks) if tile.least == tile.most]
+        moves, cells = self.cover.moves, self.cover.item_count
         if len(moves) * (cells + len(exact)) > _MAX_MATRIX:
             return None
         matrix = np.zeros((len(moves) + 1, cells + len(exact) + 1), np.int32)
         np.put_along_axis(matrix[:-1], moves, 1, axis=1)
         matrix[:-1, cells:-1] = self.owners[:, None] == exact
-        matrix[-1, :-1] = [1] * cells + [self.tiles[index].copies[0] for index in exact]
-        sizes = math.prod({len(tile.cells) for tile in self.tiles})
+        matrix[-1, :-1] = [1] * cells + [self.stocks[index].least for index in exact]
+        sizes = math.prod({tile.size for tile in self.stocks})
         for prime in (2, 3, 5, 7, 11, 13):
             found = _separate(matrix[:, :-1], prime) if prime < 5 or sizes % prime == 0 else None
             if found and (proof := self.misses(found[0][:cells], found[1])):

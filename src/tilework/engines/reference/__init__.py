@@ -8,9 +8,9 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 
-from tilework.errors import LimitError
-from tilework.model.counters import Counters, Tally
-from tilework.model.schedule import DEPTH, Schedule, Slice
+from tilework.cover.counters import Counters, Tally
+from tilework.cover.schedule import DEPTH, Schedule, Slice
+from tilework.errors import OverBudget
 from tilework.runtime.limits import need_memory, tick
 
 Profile = tuple[int, Tally]  # the covered cells ahead as bits, and the copies used
@@ -18,22 +18,18 @@ Ways = dict[Profile, int]
 Move = tuple[int, Tally]
 
 
-class OverBudget(LimitError):
-    """The problem is too large for the plain method to be the quick one."""
-
-
 class Walker:
     """Walks one schedule. It gives up after `budget` profile moves."""
 
     def __init__(self, schedule: Schedule, budget: float = math.inf) -> None:
         self.schedule, self.budget = schedule, budget
-        slices = {piece for piece, _ in schedule.runs}
-        keys = [int(step.moves.max(initial=step.key)) for piece in slices for step in piece.steps]
+        slices = {slice_ for slice_, _ in schedule.runs}
+        keys = [int(step.moves.max(initial=step.key)) for slice_ in slices for step in slice_.steps]
         self.breadth = max(keys, default=0) // DEPTH + 1
         self.cells = functools.cache(self._cells)
         self.tally_after = functools.cache(functools.partial(Counters.step, schedule.counters))
 
-    def _cells(self, piece: Slice) -> list[tuple[int, list[Move]]]:
+    def _cells(self, slice_: Slice) -> list[tuple[int, list[Move]]]:
         """Each cell's bit, with the bits and the uses of the moves that start there."""
 
         def bits(keys: list[int]) -> int:
@@ -41,7 +37,7 @@ class Walker:
 
         return [
             (bits([step.key]), list(zip(map(bits, step.moves.tolist()), step.uses, strict=True)))
-            for step in piece.steps
+            for step in slice_.steps
         ]
 
     def start(self) -> Ways:
@@ -54,7 +50,7 @@ class Walker:
         for index, ((covered, tally), count) in enumerate(ways.items()):
             if index % 20_000 == 19_999:
                 tick()
-                need_memory(400 * len(after), "the reference method", "try --method sweep")
+                need_memory(400 * len(after), "the reference method", "try {method} sweep")
             if covered & cell:
                 after[covered ^ cell, tally] += count
                 continue
@@ -65,9 +61,9 @@ class Walker:
                         after[covered ^ cells ^ cell, used] += count
         return after
 
-    def cross(self, ways: Ways, piece: Slice, modulus: int | None = None) -> Ways:
+    def cross(self, ways: Ways, slice_: Slice, modulus: int | None = None) -> Ways:
         """Visit a slice's cells, and make the profiles relative to the next slice."""
-        for cell, moves in self.cells(piece):
+        for cell, moves in self.cells(slice_):
             ways = self.visit(ways, cell, moves)
         return {
             (covered >> self.breadth, tally): count % modulus if modulus else count
@@ -91,9 +87,9 @@ def count(schedule: Schedule, modulus: int | None, budget: float = math.inf) -> 
         raise OverBudget
     walker = Walker(schedule, budget)
     ways, done, length = walker.start(), 0, schedule.length
-    for piece, repeats in schedule.runs:
+    for slice_, repeats in schedule.runs:
         for _ in range(repeats):
-            ways, done = walker.cross(ways, piece, modulus), done + 1
+            ways, done = walker.cross(ways, slice_, modulus), done + 1
             tick("counting", done / length)
     return schedule.counters.totals(flush(ways), modulus)
 
@@ -101,6 +97,6 @@ def count(schedule: Schedule, modulus: int | None, budget: float = math.inf) -> 
 def strip_ways(walker: Walker, modulus: int | None) -> Iterator[Ways]:
     """The counts by profile at lengths 0, 1, 2, ... of a strip, whose last run never ends."""
     ways = walker.start()
-    for piece in walker.schedule.endless():
+    for slice_ in walker.schedule.endless():
         yield ways
-        ways = walker.cross(ways, piece, modulus)
+        ways = walker.cross(ways, slice_, modulus)

@@ -1,1 +1,1 @@
-"""Backtracking at the first empty cell, and a SAT solver for the hard cases."""
+"""Backtracking at the first empty item."""

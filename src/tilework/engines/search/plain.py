@@ -4,32 +4,30 @@ import functools
 import math
 from collections.abc import Collection, Iterator
 
-from tilework.engines.search.layout import Layout
-from tilework.model.counters import Counters, Tally
+from tilework.cover.counters import Counters, Tally
+from tilework.engines.search.ordering import OrderedCover
+from tilework.errors import OverBudget
 from tilework.runtime.limits import memory_limit, tick
 
 State = tuple[int, int, Tally]  # the first empty item, the filled ones from there, copies used
 
 
-class GaveUp(Exception):
-    """The budget ran out before the search did."""
-
-
 def solutions(
-    layout: Layout, budget: float = math.inf, first: Collection[int] = ()
+    ordered: OrderedCover, budget: float = math.inf, first: Collection[int] = ()
 ) -> Iterator[list[int]]:
     """Each solution as its moves. The moves in `first` are tried before the others."""
-    counters = layout.cover.counters
+    counters = ordered.cover.counters
     after = functools.cache(functools.partial(Counters.step, counters))
-    if not layout.size:
-        yield from [[]] * counters.accepts(counters.start)
+    if not ordered.size:
+        if counters.accepts(counters.start):
+            yield []
         return
 
     def branches(state: State) -> Iterator[tuple[int, State]]:
         item, filled, tally = state
-        options = [own for own in layout.options(item) if not own.cells & filled]
+        options = [option for option in ordered.options(item) if not option.cells & filled]
         if first:
-            options.sort(key=lambda own: own.move not in first)
+            options.sort(key=lambda option: option.move not in first)
         for move, cells, use in options:
             if (used := after(tally, use) if tally else tally) is not None:
                 both = filled | cells
@@ -45,12 +43,12 @@ def solutions(
         if steps % 1024 == 0:
             tick("searching")
             if steps > budget:
-                raise GaveUp
+                raise OverBudget
             if len(dead) > 100_000 and 600 * len(dead) > min(memory_limit(), 2**31):
                 dead.clear()
         state, left, found_before = stack[-1]
         for move, following in left:
-            if following[0] == layout.size:
+            if following[0] == ordered.size:
                 if counters.accepts(following[2]):
                     found += 1
                     yield [*moves, move]

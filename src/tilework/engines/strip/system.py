@@ -3,17 +3,11 @@
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import numpy as np
-
+from tilework.cover.schedule import Schedule
 from tilework.engines.reference import Profile, Walker, Ways, strip_ways
 from tilework.errors import LimitError
-from tilework.model.board import OPEN
-from tilework.model.orders import strip_schedules
-from tilework.model.problem import Problem
-from tilework.model.symmetry import cell_images, symmetries
-from tilework.runtime.native import Mask
 
 Sum = Counter[tuple[Profile, int]]  # (profile, how much shorter) -> factor
 
@@ -29,13 +23,8 @@ class Equations:
 class System:
     """The profiles that lie on the way to some tiling, and one slice's step between them."""
 
-    def __init__(self, problem: Problem, most: int) -> None:
-        self.problem, self.axis = problem, problem.board.shape.index(OPEN)
-        schedule = next(strip_schedules(problem, as_typed=True))
-        self.walker, self.head = Walker(schedule), schedule.length - 1
-        self.section = tuple(side for side in problem.board.shape if side != OPEN)
-        self.depth = max(problem.tiles.reach[self.axis] - 1, 1)
-        self.walker.budget = 3000 * most
+    def __init__(self, schedule: Schedule, most: int) -> None:
+        self.walker, self.head = Walker(schedule, 3000 * most), schedule.length - 1
         start = next(itertools.islice(strip_ways(self.walker, None), self.head, None))
         steps: dict[Profile, Ways] = {}
         queue, seen = list(start), set(start)
@@ -52,7 +41,7 @@ class System:
         }
 
     def is_flush(self, profile: Profile) -> bool:
-        return not profile[0] and self.problem.counters.accepts(profile[1])
+        return not profile[0] and self.walker.schedule.counters.accepts(profile[1])
 
     def _live(self, steps: dict[Profile, Ways]) -> set[Profile]:
         earlier = defaultdict(list)
@@ -76,36 +65,8 @@ class System:
                     found[-1][following] += ways * factor
         return found
 
-    def picture(self, profile: Profile) -> Mask:
-        """The covered cells of the next slices, with the axes as typed."""
-        covered = np.zeros((self.depth, int(np.prod(self.section))), dtype=bool)
-        for bit in range(profile[0].bit_length()):
-            if profile[0] >> bit & 1:
-                covered[divmod(bit, self.walker.breadth)] = True
-        return np.moveaxis(covered.reshape(self.depth, *self.section), 0, self.axis)
-
-    def _merger(self) -> Callable[[Profile], Profile]:
-        """Sends each profile to the first of its mirror images."""
-        board, tiles = self.problem.board, self.problem.tiles
-        shape = tuple(self.depth if side == OPEN else side for side in board.shape)
-        block = replace(board, shape=shape, holes=frozenset())
-        cells = np.argwhere(block.mask)
-        maps = [
-            cell_images(symmetry, block, cells)
-            for symmetry in symmetries(block, tiles)
-            if (symmetry.motion.axes[self.axis], symmetry.motion.signs[self.axis]) == (self.axis, 1)
-            and (tiles.unlimited or symmetry.tiles == tuple(range(len(tiles.tiles))))
-        ]
-        firsts: dict[object, Profile] = {}
-        merged = {}
-        for profile in self.steps:
-            picture = self.picture(profile)
-            key = min(picture[image].tobytes() for image in maps), profile[1]
-            merged[profile] = firsts.setdefault(key, profile)
-        return merged.__getitem__
-
-    def equations(self) -> Equations:
-        merged = self._merger()
+    def equations(self, merged: Callable[[Profile], Profile]) -> Equations:
+        """`merged` sends each profile to the first of those with the same counts."""
 
         def as_sum(ways: Ways, shorter: int) -> Sum:
             total: Sum = Counter()

@@ -10,13 +10,14 @@ from collections.abc import Collection
 
 import numpy as np
 
+from tilework.arrays import I32, I64
+from tilework.cover.counters import Counters, Tally
+from tilework.cover.schedule import Step
 from tilework.engines.sweep import diagram_kernels as kernels
-from tilework.engines.sweep.diagram_kernels import LAST_KEY, Moves, Nodes, Room
+from tilework.engines.sweep.diagram_kernels import LAST_KEY, Moves, Nodes, Workspace
 from tilework.errors import LimitError
-from tilework.model.counters import Counters, Tally
-from tilework.model.schedule import Step
+from tilework.native.kernel import packed
 from tilework.runtime.limits import need_memory
-from tilework.runtime.native import I32, I64, packed
 from tilework.runtime.threads import spread
 
 NARROWER = "try a narrower board or fewer kinds of tile"
@@ -108,17 +109,17 @@ class Diagram:
                 if (used := counters.step(tally, use) if kind else tally) is not None:
                     states[used].append((first_kind + kind) << 32 | root)
         tallies = sorted(states)
-        threads = [thread for tally in tallies for thread in sorted(states[tally])]
+        cursors = [cursor for tally in tallies for cursor in sorted(states[tally])]
         starts = np.cumsum([0] + [len(states[tally]) for tally in tallies])
-        wanted = 4 * (len(self) + len(threads)) + len(step.moves)
+        wanted = 4 * (len(self) + len(cursors)) + len(step.moves)
         while True:
-            room, new, handles = _workspace(wanted)
-            room.threads[: len(threads)], room.starts[: len(starts)] = threads, starts
+            space, new, handles = _workspace(wanted)
+            space.cursors[: len(cursors)], space.starts[: len(starts)] = cursors, starts
             count = kernels.visit(self.nodes, moves, handles[0], len(tallies), handles[1])
             if count >= 0:
                 break
-            wanted = 2 * room.size
-        roots = room.nodes[: len(tallies)]
+            wanted = 2 * space.size
+        roots = space.nodes[: len(tallies)]
         reached = tuple(tally for tally, root in zip(tallies, roots.tolist(), strict=True) if root)
         nodes = Nodes._make(array[:count].copy() for array in new)
         return Diagram(nodes, reached, roots[roots > 0])
@@ -131,22 +132,24 @@ def kernel_moves(step: Step, counters: Counters) -> tuple[Moves, list[Tally]]:
     return Moves(step.key, step.moves, len(step.moves), step.moves.shape[1], numbers), list(kinds)
 
 
-def _workspace(size: int) -> tuple[Room, Nodes, tuple[Room, Nodes]]:
-    kept: tuple[Room, Nodes, tuple[Room, Nodes]] | None = getattr(_local, "workspace", None)
+def _workspace(size: int) -> tuple[Workspace, Nodes, tuple[Workspace, Nodes]]:
+    kept: tuple[Workspace, Nodes, tuple[Workspace, Nodes]] | None = getattr(
+        _local, "workspace", None
+    )
     if kept and size <= kept[0].size <= max(16 * size, 1 << 20):
         return kept
     size = max(2 * size, 1 << 14)
     need_memory(120 * size, "the diagram of the profiles", NARROWER)
     if 12 * size >= 2**31:
-        raise LimitError(f"the profiles are too irregular to hold in memory; {NARROWER}")
+        raise LimitError("the profiles are too irregular to hold in memory", NARROWER)
 
     def words(count: int) -> I32:
         return np.empty(count, np.int32)
 
-    threads, levels = np.empty(12 * size, np.int64), np.empty(2 * size + 4, np.int64)
-    room = Room(
-        size, threads, words(2 * size), words(2 * size), levels, words(4 * size), words(size)
+    cursors, levels = np.empty(12 * size, np.int64), np.empty(2 * size + 4, np.int64)
+    space = Workspace(
+        size, cursors, words(2 * size), words(2 * size), levels, words(4 * size), words(size)
     )
     new = Nodes(np.empty(size, np.int64), words(size), words(size), np.empty(size))
-    _local.workspace = room, new, (packed(room), packed(new))
-    return room, new, _local.workspace[2]
+    _local.workspace = space, new, (packed(space), packed(new))
+    return space, new, _local.workspace[2]

@@ -7,11 +7,12 @@ one key: `low` without it, `high` with it. Keys rise downwards, and children hav
 import math
 from typing import NamedTuple
 
-from tilework.runtime.native import F64, I32, I64, Kernel, helper
+from tilework.arrays import F64, I32, I64
+from tilework.native.kernel import Kernel, helper
 
 LAST_KEY = 2**63 - 1  # the key of nodes 0 and 1
-_MIX = 0x2545F4914F6CDD1D
-_NODE = 0xFFFFFFFF
+MIX = 0x2545F4914F6CDD1D
+NODE_MASK = 0xFFFFFFFF
 
 
 class Nodes(NamedTuple):
@@ -29,11 +30,11 @@ class Moves(NamedTuple):
     kinds: I32  # moves that use the same copies are of one kind; kind 0 uses none
 
 
-class Room(NamedTuple):
-    """Scratch space for `size` states. A state is a sorted list of threads."""
+class Workspace(NamedTuple):
+    """Scratch space for `size` states. A state is a sorted list of cursors."""
 
     size: int
-    threads: I64  # two levels of `4 * size`, then the opened threads of one state
+    cursors: I64  # two levels of `4 * size`, then the opened cursors of one state
     starts: I32  # two levels of `size`
     children: I32  # [state, bit]; -1 is the empty set
     levels: I64  # pairs of (key, first state)
@@ -41,7 +42,7 @@ class Room(NamedTuple):
     nodes: I32  # the node that each state reduces to
 
 
-# A thread follows one move down the old diagram: it is `pointer << 32 | node`. Pointer 0 has
+# A cursor follows one move down the old diagram: it is `pointer << 32 | node`. Pointer 0 has
 # nothing left to cover, 1 + i is to cover keys[i] next, the next one skips a covered cell, and
 # those after it stand for all moves of one kind, before any of them has begun.
 
@@ -57,27 +58,27 @@ def _next_key(moves: Moves, pointer: int, first_key: int) -> int:
 
 
 @helper
-def _open(moves: Moves, room: Room, start: int, end: int, to: int) -> int:
-    """Turn each thread for a kind into one for each move. Returns their end, or -1."""
+def _open(moves: Moves, space: Workspace, start: int, end: int, to: int) -> int:
+    """Turn each cursor for a kind into one for each move. Returns their end, or -1."""
     skip = moves.number * moves.width + 1
     for index in range(start, end):
-        if to + moves.number + 1 >= 12 * room.size:
+        if to + moves.number + 1 >= 12 * space.size:
             return -1
-        node, kind = room.threads[index] & _NODE, (room.threads[index] >> 32) - skip - 1
+        node, kind = space.cursors[index] & NODE_MASK, (space.cursors[index] >> 32) - skip - 1
         for move in range(moves.number):
             if moves.kinds[move] == kind:
-                room.threads[to] = (1 + move * moves.width) << 32 | node
+                space.cursors[to] = (1 + move * moves.width) << 32 | node
                 to += 1
         if kind == 0:
-            room.threads[to] = skip << 32 | node
+            space.cursors[to] = skip << 32 | node
             to += 1
     return to
 
 
 @helper
-def _follow(old: Nodes, moves: Moves, thread: int, key: int, bit: int) -> int:
-    """The thread after the new profile shows `bit` at `key`, or 0 if it ends there."""
-    pointer, node = thread >> 32, thread & _NODE
+def _follow(old: Nodes, moves: Moves, cursor: int, key: int, bit: int) -> int:
+    """The cursor after the new profile shows `bit` at `key`, or 0 if it ends there."""
+    pointer, node = cursor >> 32, cursor & NODE_MASK
     had = bit
     if pointer and _next_key(moves, pointer, LAST_KEY) == key:
         if bit != (key != moves.cell):
@@ -93,16 +94,16 @@ def _follow(old: Nodes, moves: Moves, thread: int, key: int, bit: int) -> int:
 
 
 @helper
-def _insert(threads: I64, start: int, end: int, thread: int) -> int:
+def _insert(cursors: I64, start: int, end: int, cursor: int) -> int:
     """Add to a sorted list without repeats, and return its new end."""
     at = end
-    while at > start and threads[at - 1] > thread:
+    while at > start and cursors[at - 1] > cursor:
         at -= 1
-    if at > start and threads[at - 1] == thread:
+    if at > start and cursors[at - 1] == cursor:
         return end
     for index in range(end, at, -1):
-        threads[index] = threads[index - 1]
-    threads[at] = thread
+        cursors[index] = cursors[index - 1]
+    cursors[at] = cursor
     return end + 1
 
 
@@ -117,119 +118,122 @@ def _clear_table(table: I32, entries: int) -> int:
 
 
 @helper
-def _state_number(room: Room, base: int, count: int, end: int, mask: int) -> int:
+def _state_number(space: Workspace, base: int, count: int, end: int, mask: int) -> int:
     """The number in its level of the state that ends at `end`; `count` if it is new."""
-    start = room.starts[base + count]
+    start = space.starts[base + count]
     code = 0
     for index in range(start, end):
-        code = (code ^ room.threads[index] ^ code >> 29) * _MIX
+        code = (code ^ space.cursors[index] ^ code >> 29) * MIX
     slot = code >> 32 & mask
-    while room.table[slot] >= 0:
-        other = room.starts[base + room.table[slot]]
-        same = room.starts[base + room.table[slot] + 1] - other == end - start
+    while space.table[slot] >= 0:
+        other = space.starts[base + space.table[slot]]
+        same = space.starts[base + space.table[slot] + 1] - other == end - start
         index = 0
         while same and index < end - start:
-            same = room.threads[other + index] == room.threads[start + index]
+            same = space.cursors[other + index] == space.cursors[start + index]
             index += 1
         if same:
-            return int(room.table[slot])
+            return int(space.table[slot])
         slot = (slot + 1) & mask
-    room.table[slot] = count
+    space.table[slot] = count
     return count
 
 
 @helper
 def _split_level(
-    old: Nodes, moves: Moves, room: Room, level: int, count: int, opening: bool
+    old: Nodes, moves: Moves, space: Workspace, level: int, count: int, opening: bool
 ) -> int:
     """Make the children of one level's states. Returns how many there are, or -1."""
-    key, first = room.levels[2 * level], room.levels[2 * level + 1]
-    here, there = level % 2 * room.size, (level + 1) % 2 * room.size
-    mask, made = _clear_table(room.table, 2 * count), 0
-    room.starts[there] = 4 * there
+    key, first = space.levels[2 * level], space.levels[2 * level + 1]
+    here, there = level % 2 * space.size, (level + 1) % 2 * space.size
+    mask, made = _clear_table(space.table, 2 * count), 0
+    space.starts[there] = 4 * there
     for state in range(count):
-        start, end = int(room.starts[here + state]), int(room.starts[here + state + 1])
+        start, end = int(space.starts[here + state]), int(space.starts[here + state + 1])
         if opening:
-            start, end = 8 * room.size, _open(moves, room, start, end, 8 * room.size)
+            start, end = 8 * space.size, _open(moves, space, start, end, 8 * space.size)
         for bit in range(2):
-            to = stop = int(room.starts[there + made])
-            if end < 0 or to + end - start >= 4 * (there + room.size):
+            to = stop = int(space.starts[there + made])
+            if end < 0 or to + end - start >= 4 * (there + space.size):
                 return -1
             for index in range(start, end):
-                thread = _follow(old, moves, room.threads[index], key, bit)
-                if thread:
-                    stop = _insert(room.threads, to, stop, thread)
+                cursor = _follow(old, moves, space.cursors[index], key, bit)
+                if cursor:
+                    stop = _insert(space.cursors, to, stop, cursor)
             child = -1
             if stop > to:
-                child = _state_number(room, there, made, stop, mask)
+                child = _state_number(space, there, made, stop, mask)
                 if child == made:
                     made += 1
-                    room.starts[there + made] = stop
+                    space.starts[there + made] = stop
                 child += first + count
-            room.children[2 * (first + state) + bit] = child
+            space.children[2 * (first + state) + bit] = child
     return made
 
 
 @helper
-def _reduce(room: Room, levels: int, new: Nodes) -> int:
+def _reduce(space: Workspace, levels: int, new: Nodes) -> int:
     """Merge equal states from the bottom up. Equal sets come out as equal arrays."""
     for node in range(2):
         new.keys[node], new.low[node], new.high[node], new.sizes[node] = LAST_KEY, 0, 0, node
     made = 2
     for level in range(levels - 1, -1, -1):
-        first, last = room.levels[2 * level + 1], room.levels[2 * level + 3]
-        mask = _clear_table(room.table, last - first)
+        first, last = space.levels[2 * level + 1], space.levels[2 * level + 3]
+        mask = _clear_table(space.table, last - first)
         for state in range(first, last):
-            without, within = room.children[2 * state], room.children[2 * state + 1]
-            low = room.nodes[without] if without >= 0 else 0
-            high = room.nodes[within] if within >= 0 else 0
+            without, within = space.children[2 * state], space.children[2 * state + 1]
+            low = space.nodes[without] if without >= 0 else 0
+            high = space.nodes[within] if within >= 0 else 0
             node = low
             if high:
-                slot = (low << 32 | high) * _MIX >> 32 & mask
-                node = room.table[slot]
+                slot = (low << 32 | high) * MIX >> 32 & mask
+                node = space.table[slot]
                 while node >= 0 and (new.low[node] != low or new.high[node] != high):
                     slot = (slot + 1) & mask
-                    node = room.table[slot]
+                    node = space.table[slot]
                 if node < 0:
-                    node = room.table[slot] = made
+                    node = space.table[slot] = made
                     new.keys[node], new.low[node], new.high[node] = (
-                        room.levels[2 * level],
+                        space.levels[2 * level],
                         low,
                         high,
                     )
                     new.sizes[node] = min(new.sizes[low] + new.sizes[high], 1e290)
                     made += 1
-            room.nodes[state] = node
+            space.nodes[state] = node
     return made
 
 
 @Kernel
-def visit(old: Nodes, moves: Moves, room: Room, roots: int, new: Nodes) -> int:
-    """The diagram after one cell, by the subset construction. Returns its nodes, or -1 for room.
+def visit(old: Nodes, moves: Moves, space: Workspace, roots: int, new: Nodes) -> int:
+    """The diagram after one cell, by the subset construction. Returns its nodes, or -1 if full.
 
-    The first `roots` states are in `room` at the start, and their nodes at the end.
+    The first `roots` states are in `space` at the start, and their nodes at the end.
     """
     first_key = moves.cell
     for move in range(moves.number):
         first_key = min(first_key, moves.keys[move * moves.width])
     level, first, count = 0, 0, roots
     while True:
-        key, here = LAST_KEY, level % 2 * room.size
-        for index in range(room.starts[here], room.starts[here + count]):
-            thread = room.threads[index]
-            key = min(key, old.keys[thread & _NODE], _next_key(moves, thread >> 32, first_key))
-        room.levels[2 * level], room.levels[2 * level + 1] = key, first
+        key, here = LAST_KEY, level % 2 * space.size
+        for index in range(space.starts[here], space.starts[here + count]):
+            cursor = space.cursors[index]
+            key = min(key, old.keys[cursor & NODE_MASK], _next_key(moves, cursor >> 32, first_key))
+        space.levels[2 * level], space.levels[2 * level + 1] = key, first
         if key == LAST_KEY:
             break
-        if first + 3 * count + 2 >= room.size:
+        if first + 3 * count + 2 >= space.size:
             return -1
-        first, count = first + count, _split_level(old, moves, room, level, count, key == first_key)
+        first, count = (
+            first + count,
+            _split_level(old, moves, space, level, count, key == first_key),
+        )
         if count < 0:
             return -1
         level += 1
     for state in range(first, first + count):
-        room.nodes[state] = 1
-    return _reduce(room, level, new)
+        space.nodes[state] = 1
+    return _reduce(space, level, new)
 
 
 class Levels(NamedTuple):

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from tilework.arithmetic.moduli import WORD
+from tilework.arrays import I32
 from tilework.engines.sweep import replay_kernels as kernels
 from tilework.engines.sweep.diagram import NARROWER
 from tilework.engines.sweep.replay_kernels import LIMBS, LOGS, RESIDUES, Scratch, Tables
-from tilework.runtime.lanes import LIMB_BITS
+from tilework.native.kernel import packed
+from tilework.native.simd import LIMB_BITS
 from tilework.runtime.limits import need_memory, thread_count
-from tilework.runtime.native import I32, packed
 from tilework.runtime.threads import spread
 
 THREAD_COST = 1_000_000  # a plan that costs less is over before a second thread wakes
@@ -82,12 +83,13 @@ class Plan:
         self._tables = packed(tables)
         slots = tables.groups[:, kernels.SLOTS]
         lanes = tables.groups[:, kernels.PREFIXES] * tables.groups[:, kernels.SUFFIXES]
-        self._room = int((slots * np.where(lanes > 4, 16, 4)).max()), 16 * int(slots.max())
+        self._one_room = int((slots * np.where(lanes > 4, 16, 4)).max())  # scratch, by planes
+        self._many_room = 16 * int(slots.max())
 
     def forward(self, vector: Vector) -> None:
         assert vector.size == self.size_before
         vectors = vector.turn(self.size_after)
-        room = self._room[vector.planes > 1] * vector.limbs
+        room = (self._many_room if vector.planes > 1 else self._one_room) * vector.limbs
         cost = self.cost * vector.planes
         if cost < (THREAD_COST if thread_count() > 1 else _CALL_COST):
             kernels.replay(self._tables, vectors, _scratch(room), 0.0, 1.0)

@@ -3,7 +3,8 @@
 import math
 from typing import NamedTuple
 
-from tilework.runtime.native import F64, I8, I32, I64, Kernel, helper
+from tilework.arrays import F64, I8, I32, I64
+from tilework.native.kernel import Kernel, helper
 
 
 class Survey(NamedTuple):
@@ -93,29 +94,29 @@ def choose_stretches(survey: Survey, active: I8, totals: F64, choices: I64) -> i
     return 0
 
 
-class Ports(NamedTuple):
-    """A port is the rows of one prefix class and one side that share their first and last nodes."""
+class Blocks(NamedTuple):
+    """A block is the rows of one prefix class and side that share their first and last nodes."""
 
-    by_class: I64  # [class, side] its first port
-    rows: I64  # [port] its first row
-    ends: I32  # [port] the node where its suffix starts
+    by_class: I64  # [class, side] its first block
+    rows: I64  # [block] its first row
+    ends: I32  # [block] the node where its suffix starts
     end_count: int
     holds: I8  # [suffix class, end]
 
 
 @Kernel
-def group_suffixes(ports: Ports, classes: int, suffixes: int, renumber: I32, groups: I32) -> int:
-    """groups[class, suffix class]: equal where the same ports are open, and 0 where none is."""
+def group_suffixes(blocks: Blocks, classes: int, suffixes: int, renumber: I32, groups: I32) -> int:
+    """groups[class, suffix class]: equal where the same blocks are open, and 0 where none is."""
     total = 0
-    for own in range(classes):
-        row, count = own * suffixes, 1
-        for port in range(ports.by_class[2 * own], ports.by_class[2 * own + 1]):
+    for class_ in range(classes):
+        row, count = class_ * suffixes, 1
+        for block in range(blocks.by_class[2 * class_], blocks.by_class[2 * class_ + 1]):
             for index in range(2 * count):
                 renumber[index] = -1
             renumber[0], count = 0, 1
             for suffix in range(suffixes):
                 pair = 2 * groups[row + suffix]
-                pair += ports.holds[suffix * ports.end_count + ports.ends[port]]
+                pair += blocks.holds[suffix * blocks.end_count + blocks.ends[block]]
                 if renumber[pair] < 0:
                     renumber[pair] = count
                     count += 1
@@ -133,7 +134,7 @@ class Graph(NamedTuple):
     finals: int  # patterns from this number on come after the last cell
     starts: I64
     targets: I32  # -1 where the target dies within the stretch
-    of_row: I32  # the pattern of each port's rows
+    of_row: I32  # the pattern of each block's rows
 
 
 @Kernel
@@ -161,7 +162,7 @@ class Slots(NamedTuple):
 class Tape(NamedTuple):
     """Recorded groups. `used` says how much of each array is full."""
 
-    ports: I32
+    blocks: I32
     additions: I32  # (sum, one, other) slots
     results: I32  # the slot of each outgoing row
     used: I64
@@ -205,7 +206,7 @@ def _record_additions(graph: Graph, slots: Slots, tape: Tape, queued: int) -> in
 
 @Kernel
 def record(
-    ports: Ports,
+    blocks: Blocks,
     graph: Graph,
     slots: Slots,
     tape: Tape,
@@ -216,21 +217,23 @@ def record(
 ) -> int:
     """Record groups, each a (class, suffix class) of `members`, until the tape passes `room`.
 
-    sizes[group] gets its incoming ports, outgoing ports, additions, results and slots.
+    sizes[group] gets its incoming blocks, outgoing blocks, additions, results and slots.
     """
     for group in range(count):
         if tape.used[0] > room[0] or tape.used[1] > room[1] or tape.used[2] > room[2]:
             return group
-        own, holds = members[2 * group], members[2 * group + 1] * ports.end_count
+        class_, holds = members[2 * group], members[2 * group + 1] * blocks.end_count
         additions, results, queued = tape.used[1], tape.used[2], 0
         for side in range(2):
             first = tape.used[0]
-            for port in range(ports.by_class[2 * own + side], ports.by_class[2 * own + side + 1]):
-                if not ports.holds[holds + ports.ends[port]]:
+            for block in range(
+                blocks.by_class[2 * class_ + side], blocks.by_class[2 * class_ + side + 1]
+            ):
+                if not blocks.holds[holds + blocks.ends[block]]:
                     continue
-                tape.ports[tape.used[0]] = port
+                tape.blocks[tape.used[0]] = block
                 tape.used[0] += 1
-                for row in range(ports.rows[port], ports.rows[port + 1]):
+                for row in range(blocks.rows[block], blocks.rows[block + 1]):
                     pattern = graph.of_row[row]
                     if side == 0:
                         slots.of_pattern[pattern], slots.users[queued] = queued, 1

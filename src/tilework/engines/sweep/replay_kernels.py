@@ -1,12 +1,14 @@
 """The kernel that does the counting: gather rows, replay additions over SIMD lanes, scatter rows.
 
-A lane is one (plane, prefix, suffix). A plane is a whole vector, with its own modulus.
+A lane is one (plane, prefix, suffix). A plane is a whole vector, with its number modulus.
 """
 
 import math
 from typing import NamedTuple
 
-from tilework.runtime.lanes import (
+from tilework.arrays import F64, I32, I64
+from tilework.native.kernel import Kernel, helper, inlined
+from tilework.native.simd import (
     add_limb,
     add_logs,
     add_residues,
@@ -14,22 +16,21 @@ from tilework.runtime.lanes import (
     prefetch,
     restore_limb,
 )
-from tilework.runtime.native import F64, I32, I64, Kernel, helper, inlined
 
 RESIDUES, LOGS, LIMBS = range(3)
 WIDE_SLOTS = 3000  # up to here, 64 lanes of every slot stay in the second-level cache
 # The columns of Tables.groups.
-PREFIX, PREFIXES, SUFFIX, SUFFIXES, PORT, PORTS_IN, PORTS_OUT = range(7)
+PREFIX, PREFIXES, SUFFIX, SUFFIXES, BLOCK, BLOCKS_IN, BLOCKS_OUT = range(7)
 ADDITION, ADDITIONS, RESULT, SLOTS, COLUMNS = range(7, 12)
-_BLOCK = 32  # rows moved together, so that lanes far apart still fill whole cache lines
+_CHUNK = 32  # rows moved together, so that lanes far apart still fill whole cache lines
 
 
 class Tables(NamedTuple):
     group_count: int
     groups: I64
     costs: F64  # [group] the share of the work before it
-    group_ports: I32
-    ports: I64  # [port] first row, end row, place among a prefix's offsets, end node
+    group_blocks: I32
+    blocks: I64  # [block] first row, end row, place among a prefix's offsets, end node
     row_offsets: I64
     prefix_starts: I64  # [prefix] in prefix_offsets
     prefix_offsets: I64
@@ -83,9 +84,9 @@ def _name_lanes(
     for lane in range(batch.lanes):
         scratch.planes[lane], scratch.moduli[lane] = plane, vectors.moduli[plane]
         scratch.prefix_starts[lane] = tables.prefix_starts[groups[group + PREFIX] + prefix]
-        own = tables.suffixes[groups[group + SUFFIX] + suffix]
-        scratch.suffix_starts[lane] = tables.suffix_starts[own]
-        scratch.suffix_rows[lane] = tables.suffix_rows[own]
+        number = tables.suffixes[groups[group + SUFFIX] + suffix]
+        scratch.suffix_starts[lane] = tables.suffix_starts[number]
+        scratch.suffix_rows[lane] = tables.suffix_rows[number]
         suffix += 1
         if suffix == suffixes:
             suffix, prefix = 0, prefix + 1
@@ -95,9 +96,9 @@ def _name_lanes(
 
 @inlined
 def _find_runs(
-    tables: Tables, scratch: Scratch, lanes: int, port: int, size: int, base: int
+    tables: Tables, scratch: Scratch, lanes: int, block: int, size: int, base: int
 ) -> int:
-    place, end = tables.ports[port + 2], tables.ports[port + 3]
+    place, end = tables.blocks[block + 2], tables.blocks[block + 3]
     runs, expected = 0, -1
     for lane in range(lanes):
         address = base + scratch.planes[lane] * size
@@ -133,31 +134,31 @@ def _copy_run(target: I32, to: int, source: I32, start: int, length: int) -> Non
 
 @inlined
 def _move(
-    tables: Tables, scratch: Scratch, batch: Batch, vector: I32, size: int, limb: int, inward: bool
+    tables: Tables, scratch: Scratch, batch: Batch, vector: I32, size: int, limb: int, midway: bool
 ) -> None:
     """Gather a batch's rows from `vector`, or scatter its results there."""
     groups, group, width, rows = tables.groups, batch.group, batch.width, scratch.rows
-    first_port = groups[group + PORT] + (0 if inward else groups[group + PORTS_IN])
-    done = 0 if inward else groups[group + RESULT]
+    first_block = groups[group + BLOCK] + (0 if midway else groups[group + BLOCKS_IN])
+    done = 0 if midway else groups[group + RESULT]
     for index in range(
-        first_port, first_port + groups[group + (PORTS_IN if inward else PORTS_OUT)]
+        first_block, first_block + groups[group + (BLOCKS_IN if midway else BLOCKS_OUT)]
     ):
-        port = 4 * tables.group_ports[index]
-        runs = _find_runs(tables, scratch, batch.lanes, port, size, limb * size)
-        first_row, end_row = tables.ports[port], tables.ports[port + 1]
+        block = 4 * tables.group_blocks[index]
+        runs = _find_runs(tables, scratch, batch.lanes, block, size, limb * size)
+        first_row, end_row = tables.blocks[block], tables.blocks[block + 1]
         shift = done - first_row
-        for block in range(first_row, end_row, _BLOCK):
+        for chunk in range(first_row, end_row, _CHUNK):
             for run in range(runs):
                 lane = scratch.runs[run]
                 length, address = scratch.runs[run + 1] - lane, scratch.addresses[lane]
                 lane += batch.base
-                row, end = block, min(block + _BLOCK, end_row)
+                row, end = chunk, min(chunk + _CHUNK, end_row)
                 if length == 1 and end < end_row:
-                    # The processor cannot follow so many streams, so ask for the next block.
-                    prefetch(vector, address + tables.row_offsets[end + _BLOCK // 2 - 1])
-                    prefetch(vector, address + tables.row_offsets[end + _BLOCK - 1])
+                    # The processor cannot follow so many streams, so ask for the next chunk.
+                    prefetch(vector, address + tables.row_offsets[end + _CHUNK // 2 - 1])
+                    prefetch(vector, address + tables.row_offsets[end + _CHUNK - 1])
                 while length == 1 and row < end:
-                    if inward:
+                    if midway:
                         rows[(shift + row) * width + lane] = vector[
                             address + tables.row_offsets[row]
                         ]
@@ -170,7 +171,7 @@ def _move(
                     ahead = address + tables.row_offsets[row + 16]
                     for line in range(0, length + 15, 16):
                         prefetch(vector, ahead + line)
-                    if inward:
+                    if midway:
                         _copy_run(rows, (shift + row) * width + lane, vector, at, length)
                     else:
                         _copy_run(
@@ -264,7 +265,7 @@ def replay(tables: Tables, vectors: Vectors, scratch: Scratch, low: float, high:
 
 @Kernel
 def add_multiple(total: I32, vector: I32, size: int, planes: int, factors: I64, moduli: I32) -> int:
-    """total += factor * vector, in each plane modulo its own modulus."""
+    """total += factor * vector, in each plane modulo its number modulus."""
     for plane in range(planes):
         modulus, factor = int(moduli[plane]), factors[plane]
         # With this reciprocal the quotient is at most one too low, so the sum is below 3 moduli.

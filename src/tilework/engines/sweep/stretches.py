@@ -1,19 +1,19 @@
-"""Where to cut a slice into stretches, and which keys are active in each."""
+"""Where to stretch a slice into stretches, and which keys are active in each."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from tilework.arrays import I64
+from tilework.cover.schedule import Step
 from tilework.engines.sweep import diagram_kernels, record_kernels
 from tilework.engines.sweep.diagram import Diagram
 from tilework.engines.sweep.diagram_kernels import LAST_KEY
-from tilework.model.schedule import Step
-from tilework.runtime.native import I64
 
 SMALL_WORK = 20_000  # profile visits; below this, one plan costs less than choosing
 
 
-class Cut(NamedTuple):
+class Stretch(NamedTuple):
     """Cells first to last - 1. Keys fall into a head, a prefix, a window and a suffix, in turn.
 
     Moves touch only the head and the window. The head holds the tally, and the far side of a seam.
@@ -39,12 +39,12 @@ def all_keys(steps: list[Step], diagrams: list[Diagram]) -> I64:
     return every[1:].compress(every[1:] != every[:-1])
 
 
-def cut_slice(steps: list[Step], diagrams: list[Diagram], passes: float) -> list[Cut]:
+def cut_slice(steps: list[Step], diagrams: list[Diagram], passes: float) -> list[Stretch]:
     """`diagrams` stand before each step and after the last."""
     levels = all_keys(steps, [diagrams[0]])
     sizes = np.array([diagram.size for diagram in diagrams])
     if sizes.sum() * (1 + passes / 100) < SMALL_WORK:
-        return [Cut(0, len(steps), 0, 0, LAST_KEY, levels)]
+        return [Stretch(0, len(steps), 0, 0, LAST_KEY, levels)]
     touched = np.zeros((len(steps), len(levels)), np.int8)
     bits, widths, spans = np.zeros((3, len(steps), len(levels) + 1))
     for cell, (step, diagram) in enumerate(zip(steps, diagrams, strict=False)):
@@ -53,8 +53,8 @@ def cut_slice(steps: list[Step], diagrams: list[Diagram], passes: float) -> list
         reaching, born = np.zeros(len(diagram)), np.full(len(diagram), -1, np.int32)
         reaching[diagram.roots] = diagram.nodes.sizes[diagram.roots] / diagram.size
         born[diagram.roots] = 0
-        own = diagram_kernels.Levels(levels, bits[cell], widths[cell], spans[cell])
-        diagram_kernels.survey(diagram.nodes, len(diagram), reaching, born, own)
+        found = diagram_kernels.Levels(levels, bits[cell], widths[cell], spans[cell])
+        diagram_kernels.survey(diagram.nodes, len(diagram), reaching, born, found)
     additions = np.array([0.1 + 0.13 * len(step.moves) ** 0.8 for step in steps])
     shape = bits, widths.cumsum(axis=1), spans.cumsum(axis=1)
     survey = record_kernels.Survey(
@@ -63,16 +63,16 @@ def cut_slice(steps: list[Step], diagrams: list[Diagram], passes: float) -> list
     choices = np.zeros((len(steps) + 2, 4), np.int64)
     active, totals = np.empty(len(levels), np.int8), np.empty(len(steps) + 1)
     record_kernels.choose_stretches(survey, active, totals, choices)
-    cuts, last, bounds = [], len(steps), [*levels.tolist(), LAST_KEY]
+    stretches, last, bounds = [], len(steps), [*levels.tolist(), LAST_KEY]
     while last:
         first, prefix, window, suffix = choices[last].tolist()
         keys = np.concatenate([levels[:prefix], levels[window:suffix]])
-        cuts.append(Cut(first, last, bounds[prefix], bounds[window], bounds[suffix], keys))
+        stretches.append(Stretch(first, last, bounds[prefix], bounds[window], bounds[suffix], keys))
         last = first
-    return cuts[::-1]
+    return stretches[::-1]
 
 
-def cell_cut(steps: list[Step], diagrams: list[Diagram], cell: int) -> Cut:
+def cell_stretch(steps: list[Step], diagrams: list[Diagram], cell: int) -> Stretch:
     """The stretch that is one cell alone."""
-    (cut,) = cut_slice(steps[cell : cell + 1], diagrams[cell : cell + 2], passes=10)
-    return cut._replace(first=cell, last=cell + 1)
+    (stretch,) = cut_slice(steps[cell : cell + 1], diagrams[cell : cell + 2], passes=10)
+    return stretch._replace(first=cell, last=cell + 1)

@@ -6,12 +6,9 @@ of its first word numbers its tally.
 
 from typing import NamedTuple
 
-from tilework.runtime.native import F64, I32, I64, Kernel, inlined
-
-# As in diagram_kernels. They are not imported, since the kernel cache sees only this file change.
-_MIX = 0x2545F4914F6CDD1D
-_NODE = 0xFFFFFFFF
-_LAST_KEY = 2**63 - 1
+from tilework.arrays import F64, I32, I64
+from tilework.engines.sweep.diagram_kernels import LAST_KEY, MIX, NODE_MASK
+from tilework.native.kernel import Kernel, inlined
 
 
 class Forest(NamedTuple):
@@ -83,7 +80,7 @@ def extend_paths(forest: Forest, old: Paths, count: int, stop: int, stack: I64, 
 
 
 class Lists(NamedTuple):
-    """Lists laid end to end. An entry is `thread << 32 | node`, with its offset."""
+    """Lists laid end to end. An entry is `cursor << 32 | node`, with its offset."""
 
     starts: I64
     entries: I64
@@ -92,15 +89,15 @@ class Lists(NamedTuple):
 
 @Kernel
 def list_passive(forest: Forest, count: int, stop: int, stack: Lists, found: Lists) -> int:
-    """Follow the `count` threads on `stack` together, through every pattern down to `stop`.
+    """Follow the `count` cursors on `stack` together, through every pattern down to `stop`.
 
-    Each pattern gets a list of the threads that survive it. Returns how many patterns there are.
+    Each pattern gets a list of the cursors that survive it. Returns how many patterns there are.
     """
     stack.starts[0], stack.starts[1], top, made, filled = 0, count, 0, 0, 0
     while top >= 0:
-        first, last, key = stack.starts[top], stack.starts[top + 1], _LAST_KEY
+        first, last, key = stack.starts[top], stack.starts[top + 1], LAST_KEY
         for index in range(first, last):
-            key = min(key, forest.keys[stack.entries[index] & _NODE])
+            key = min(key, forest.keys[stack.entries[index] & NODE_MASK])
         if key >= stop:
             found.starts[made] = filled
             for index in range(first, last):
@@ -115,7 +112,7 @@ def list_passive(forest: Forest, count: int, stop: int, stack: Lists, found: Lis
         high, low = first, last
         for index in range(first, last):
             entry, offset = stack.entries[index], stack.offsets[index]
-            node = below = entry & _NODE
+            node = below = entry & NODE_MASK
             if forest.keys[node] == key:
                 below = forest.low[node]
                 stack.entries[high] = entry - node + forest.high[node]
@@ -158,8 +155,8 @@ def number_rows(rows: Rows, count: int, table: I32, mask: int, numbers: I32, fir
     for row in range(count):
         code, start, end = 0, _row_start(rows, row), _row_start(rows, row + 1)
         for index in range(start, end):
-            code = (code ^ code >> 29 ^ rows.values[index]) * _MIX
-        slot = ((code ^ code >> 32) * _MIX) >> 32 & mask
+            code = (code ^ code >> 29 ^ rows.values[index]) * MIX
+        slot = ((code ^ code >> 32) * MIX) >> 32 & mask
         while table[slot] >= 0 and not _is_row(rows, table[slot], start, end):
             slot = (slot + 1) & mask
         if table[slot] < 0:
@@ -188,10 +185,10 @@ def branch(
     Returns how many there are. Only the first `room` are written.
     """
     words, edges = choices.words, 0
-    own_word, own_bit = choices.cell >> 6, 1 << (choices.cell & 63)
+    cell_word, cell_bit = choices.cell >> 6, 1 << (choices.cell & 63)
     for index in range(count):
         at, starts[index] = index * words, edges
-        covered = patterns[at + own_word] & own_bit != 0
+        covered = patterns[at + cell_word] & cell_bit != 0
         for move in range(-1 if covered else 0, 0 if covered else choices.number):
             tally, clash = patterns[at] & choices.tally_mask, 0
             if move >= 0:
@@ -204,7 +201,7 @@ def branch(
                 for word in range(words):
                     added = choices.masks[move * words + word] if move >= 0 else 0
                     made[edges * words + word] = patterns[at + word] | added
-                made[edges * words + own_word] &= ~own_bit
+                made[edges * words + cell_word] &= ~cell_bit
                 made[edges * words] = made[edges * words] & ~choices.tally_mask | tally
                 moves[edges] = move
             edges += tally >= 0

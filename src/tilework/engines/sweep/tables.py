@@ -5,21 +5,21 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tilework.arrays import F64, I32, I64
+from tilework.cover.counters import Counters
+from tilework.cover.schedule import Step
 from tilework.engines.sweep import table_kernels as kernels
 from tilework.engines.sweep.diagram import NARROWER, Diagram, kernel_moves
 from tilework.engines.sweep.diagram_kernels import LAST_KEY
 from tilework.engines.sweep.table_kernels import Choices, Forest, Lists, Paths, Rows
 from tilework.errors import LimitError
-from tilework.model.counters import Counters
-from tilework.model.schedule import Step
 from tilework.runtime.limits import need_memory
-from tilework.runtime.native import F64, I32, I64
 
 
 def need_entries(count: float, bytes_each: float) -> None:
     need_memory(count * bytes_each, "the plan of the sweep", NARROWER)
     if count >= 2**30:
-        raise LimitError(f"the plan of the sweep has too many entries for memory; {NARROWER}")
+        raise LimitError("the plan of the sweep has too many entries for memory", NARROWER)
 
 
 def number_rows(rows: NDArray[Any]) -> tuple[I32, I32]:
@@ -51,15 +51,15 @@ def bucket(numbers: I32, kinds: int) -> tuple[I32, I64]:
 
 
 class Passive(NamedTuple):
-    """The patterns of a passive part, followed from several nodes, or *threads*, at once."""
+    """The patterns of a passive part, followed from several nodes, or *cursors*, at once."""
 
-    classes: I32  # [pattern]; those of a class take each thread to the same node
-    reached: I32  # [class, thread] that node, or 0 if the thread ends
-    starts: I64  # [pattern] where its offsets start: one for each thread that goes on
+    classes: I32  # [pattern]; those of a class take each cursor to the same node
+    reached: I32  # [class, cursor] that node, or 0 if the cursor ends
+    starts: I64  # [pattern] where its offsets start: one for each cursor that goes on
     offsets: I64
 
     def places(self) -> I32:
-        """[class, thread]: which of a pattern's offsets belongs to a thread."""
+        """[class, cursor]: which of a pattern's offsets belongs to a cursor."""
         places: I32 = (self.reached > 0).cumsum(axis=1, dtype=np.int32) - np.int32(1)
         return places
 
@@ -72,20 +72,20 @@ class Edges(NamedTuple):
     moves: I32  # [edge] -1 where the cell was covered already
 
 
-class Stretch:
+class StretchTables:
     """Some cells of a slice, with the diagrams before and after them as one forest."""
 
     def __init__(
         self, before: Diagram, after: Diagram, steps: list[Step], counters: Counters, active: I64
     ) -> None:
         self.counters, self.active = counters, active
-        self.first_bit = 32 * bool(counters.limits)
+        self.first_bit = 32 if counters.limits else 0
         self.words = (self.first_bit + len(active)) // 64 + 1
 
         def joined(field: int) -> I32:
-            own = after.nodes[field][2:]
+            children = after.nodes[field][2:]
             return np.concatenate(
-                [before.nodes[field], own + (own > 1) * np.int32(len(before) - 2)]
+                [before.nodes[field], children + (children > 1) * np.int32(len(before) - 2)]
             )
 
         keys = np.concatenate([before.nodes.keys, after.nodes.keys[2:]])

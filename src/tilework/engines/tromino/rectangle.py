@@ -7,9 +7,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tilework.model.shapes import Cell
+from tilework.arrays import I32, Cell
 from tilework.runtime.limits import tick
-from tilework.runtime.native import I32
 
 CoreSolver = Callable[[int, int, Cell | None], I32]
 _BLOCK = np.array([[0, 0, 1], [0, 1, 1]], np.int32)
@@ -60,11 +59,11 @@ def _fill(view: I32, hole: Cell | None, label: int, solve_core: CoreSolver) -> i
             return label + grid.size // 3
     for turn in range(4):
         grid = (view, view[::-1], view.T, view.T[::-1])[turn]
-        own = hole and (hole if turn < 2 else hole[::-1])
-        own = own and (len(grid) - 1 - own[0], own[1]) if turn % 2 else own
-        margin = own[0] if own else len(grid) - 1
+        turned = hole and (hole if turn < 2 else hole[::-1])
+        turned = turned and (len(grid) - 1 - turned[0], turned[1]) if turn % 2 else turned
+        margin = turned[0] if turned else len(grid) - 1
         for strip in (margin // 6 * 6, margin // 6 * 6 - 6, 3, 2):
-            rest = own and (own[0] - strip, own[1])
+            rest = turned and (turned[0] - strip, turned[1])
             if 0 < strip <= margin and not (
                 obstacle(strip, grid.shape[1], None)
                 or obstacle(len(grid) - strip, grid.shape[1], rest)

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilework.model.shapes import Cell
+from tilework.arrays import I32, Cell
 from tilework.runtime.limits import tick
-from tilework.runtime.native import I32
 
 _QUADRANTS = ((0, 0), (0, 1), (1, 0), (1, 1))
 _BLOCK_ORDER = 6  # a window is pieced together from squares of at least this order
@@ -51,7 +50,8 @@ def _lay(square: I32, spared: Cell, corner: I32, value: int, numbered: bool) -> 
             quadrant = square[row * half : (row + 1) * half, col * half : (col + 1) * half]
             np.add(corner[:: 2 * row - 1, :: 2 * col - 1], following, out=quadrant)
             square[half - 1 + row, half - 1 + col] = value
-            following += (half * half - 1) // 3 * numbered
+            if numbered:
+                following += (half * half - 1) // 3
     return following
 
 
@@ -94,9 +94,13 @@ def window(order: int, hole: Cell, top: int, left: int, rows: int, cols: int) ->
             continue
         if level > block:
             half = 1 << level - 1
-            for (r, c), own in zip(_QUADRANTS, _centre_piece(row, col, half, missing), strict=True):
-                piece, depth = marks if own == missing else (label, order - level)
-                waiting.append((level - 1, row + r * half, col + c * half, own, piece, depth))
+            for (r, c), quadrant_hole in zip(
+                _QUADRANTS, _centre_piece(row, col, half, missing), strict=True
+            ):
+                piece, depth = marks if quadrant_hole == missing else (label, order - level)
+                waiting.append(
+                    (level - 1, row + r * half, col + c * half, quadrant_hole, piece, depth)
+                )
             label += 1
             continue
         inside = np.s_[low[0] - row : high[0] - row, low[1] - col : high[1] - col]

@@ -1,0 +1,101 @@
+"""The recurrence of a strip's counts."""
+
+import functools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from tilework.arithmetic import series
+from tilework.arithmetic.digits import need_digits
+from tilework.display import views
+from tilework.numbers import Integer, read_integer, read_modulus
+
+
+@dataclass(frozen=True, repr=False)
+class Recurrence:
+    """a(k) counts the tilings of length `step * k`.
+
+    Its generating function, in lowest terms, is `numerator` over `denominator`, each with the
+    constant term first. A `step` of 0 means that no length above 0 has a tiling.
+    """
+
+    step: int
+    numerator: tuple[int, ...]
+    denominator: tuple[int, ...]
+    _subject: str = field(default="the strip", compare=False)
+
+    @property
+    def signature(self) -> tuple[int, ...]:
+        """(4, -1) means a(k) = 4 a(k-1) - a(k-2)."""
+        return tuple(-coefficient for coefficient in self.denominator[1:])
+
+    @property
+    def start(self) -> int:
+        """The k from which the recurrence holds."""
+        return max(len(self.numerator), len(self.signature))
+
+    @functools.cached_property
+    def initial(self) -> tuple[int, ...]:
+        """The terms before `start`."""
+        return tuple(series.expand(self.numerator, self.denominator, self.start))
+
+    @functools.cached_property
+    def growth(self) -> float:
+        """The factor by which the counts grow for each unit of length, in the long run."""
+        return float(series.growth_rate(self.denominator) ** (1 / self.step)) if self.step else 0.0
+
+    def term(self, length: Integer, mod: Integer | None = None) -> int:
+        """The count for one length. It takes about log(length) polynomial products."""
+        length, modulus = read_integer(length, "the length"), read_modulus(mod)
+        index, off_step = divmod(length, self.step) if self.step else (0, length)
+        if off_step:
+            return 0
+        if not modulus and index > 10_000:
+            index, part = self._class_of(index)
+            if part.growth > 1:
+                digits = int(index * Fraction(math.log10(part.growth)))
+                need_digits(digits, 4 + 5 * len(part.signature))
+            return series.far_term(part.initial, part.denominator, index, None)
+        return series.far_term(self.initial, self.denominator, index, modulus)
+
+    def _class_of(self, index: int) -> tuple[int, "Recurrence"]:
+        """The terms a whole period from `index`. With holes, most such classes are all zero."""
+        period = math.gcd(*(power for power, c in enumerate(self.denominator) if c)) or 1
+        terms = self.initial[index % period :: period]
+        above, below = series.fraction(terms, self.denominator[::period])
+        return index // period, Recurrence(1, tuple(above), tuple(below))
+
+    def __str__(self) -> str:
+        return str(views().recurrence_text(self))
+
+    def __repr__(self) -> str:
+        return (
+            f"<Recurrence of order {len(self.signature)} and step {self.step} for {self._subject}>"
+        )
+
+    def _repr_latex_(self) -> str:
+        return str(views().recurrence_latex(self))
+
+
+def subject_of(recurrence: Recurrence) -> str:
+    """The strip and its tiles, in words."""
+    return recurrence._subject
+
+
+def from_terms(terms: Sequence[int], denominator: Sequence[int], subject: str) -> Recurrence:
+    """For the counts by length that start with `terms` and then follow `denominator`."""
+    above, below = series.fraction(terms, denominator)
+    step = math.gcd(*(power for part in (above, below) for power, c in enumerate(part) if c))
+    return Recurrence(step, tuple(above[:: step or 1]), tuple(below[:: step or 1]), subject)
+
+
+def terms_at(recurrence: Recurrence, lengths: Sequence[int], modulus: int | None) -> Iterator[int]:
+    """The counts at some lengths, which rise. Where they lie close, each term gives the next."""
+    if not recurrence.step or lengths[-1] > 50 * recurrence.step * len(lengths):
+        yield from (recurrence.term(length, modulus) for length in lengths)
+        return
+    stream = enumerate(series.terms_of(recurrence.numerator, recurrence.denominator, modulus))
+    for length in lengths:
+        wanted, off_step = divmod(length, recurrence.step)
+        yield 0 if off_step else next(term for index, term in stream if index == wanted)

@@ -1,0 +1,99 @@
+"""Counts as lines and as JSON, with what is said about them on standard error."""
+
+import sys
+from collections.abc import Iterable, Iterator
+
+from tilework.arithmetic.digits import decimal
+from tilework.cli.options import (
+    Limits,
+)
+from tilework.cli.output import print_json, summary
+from tilework.geometry.board import describe
+from tilework.methods.route import Route
+from tilework.numbers import plural
+from tilework.questions.count import Answer, Question
+from tilework.questions.verify import Verdict, combined
+from tilework.runtime.limits import show_bytes, show_seconds
+
+
+def about(question: Question) -> dict[str, object]:
+    board, modulus = (
+        describe(question.problem.board),
+        question.modulus and decimal(question.modulus),
+    )
+    return {"board": board, "tiles": str(question.problem.tiles), "mod": modulus}
+
+
+def rows(question: Question, answer: Answer) -> Iterator[list[str]]:
+    """Each count, after the number of pieces for each --by. With several, zeros are left out."""
+    by = len(question.problem.tracked)
+    for index, count in enumerate(answer.counts or [0]):
+        if count or by <= 1 or not answer.counts:
+            used = answer.counters.tracked_digits(index) or (0,) * by
+            yield [*map(str, used), decimal(count)]
+
+
+def line(question: Question, answer: Answer) -> str:
+    """One board's answer among many. With several --by it has rows, and an empty line after."""
+    if len(question.problem.tracked) > 1:
+        return "".join(" ".join(row) + "\n" for row in rows(question, answer))
+    return " ".join(map(decimal, answer.counts or [0]))
+
+
+def data(question: Question, answer: Answer) -> dict[str, object]:
+    by, found = len(question.problem.tracked), dict[str, object]()
+    if by > 1:
+        found["counts"] = [
+            {"used": list(map(int, used)), "count": count}
+            for *used, count in rows(question, answer)
+        ]
+    elif by:
+        found["counts"] = list(map(decimal, answer.counts))
+    else:
+        found["count"] = decimal(answer.counts[0])
+    found["method"] = answer.method
+    if question.verify:
+        found["verified"] = answer.verdict and answer.verdict.route
+        found["unchecked"] = answer.verdict and answer.verdict.unchecked
+    return found
+
+
+def reported(question: Question, answers: Iterable[Answer], limits: Limits) -> Iterator[Answer]:
+    """Each answer as it comes. After the last, the method and the verdict are told."""
+    last, verdicts, missed = None, dict[Verdict | None, None](), 0
+    for last in answers:
+        verdicts[last.verdict] = None
+        missed += last.verdict is None
+        yield last
+    if last:
+        limits.tell(summary(question.problem, last.method, question.modulus))
+    if last and question.verify:
+        print(
+            _in_words(combined([last.verdict, *verdicts]), missed, len(verdicts) > 1),
+            file=sys.stderr,
+        )
+
+
+def _in_words(verdict: Verdict | None, missed: int, others_passed: bool) -> str:
+    if not verdict:
+        which = f" for {plural(missed, 'count')}; the others agree" if others_passed else ""
+        return f"not verified: no second route that differs in substance is in reach{which}"
+    if not verdict.unchecked:
+        return f"verified by {verdict.route}"
+    return (
+        f"verified by {verdict.route}; not checked, as both use it: {', '.join(verdict.unchecked)}"
+    )
+
+
+def print_estimate(question: Question, routes: list[Route], as_json: bool) -> None:
+    seconds = None if routes[0].seconds is None else sum(route.seconds or 0 for route in routes)
+    size = None if routes[0].bytes is None else 6e7 + max(route.bytes or 0 for route in routes)
+    if as_json:
+        print_json(
+            about(question)
+            | {"method": str(routes[0]), "seconds": seconds, "bytes": size and int(size)}
+        )
+        return
+    print(f"method: {routes[0]}")
+    print("time:", "not known in advance" if seconds is None else f"about {show_seconds(seconds)}")
+    print("memory:", "not known in advance" if size is None else f"about {show_bytes(size)}")

@@ -1,0 +1,100 @@
+"""The command check."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from tilework.cli.declaring import argument, option
+from tilework.cli.options import (
+    Json,
+    Limits,
+    Output,
+    ProblemOptions,
+    refuse_together,
+)
+from tilework.cli.output import print_json, print_scenes
+from tilework.cli.showing import Showing
+from tilework.errors import CheckFailed, InputError
+from tilework.formats import boards, letter_grids, tiling_json
+from tilework.formats.letter_grids import Grid
+from tilework.formats.tiles import read_tiles
+from tilework.formats.tiling_json import ClaimedTiling
+from tilework.geometry.board import describe
+from tilework.geometry.lattice import BY_DIMENSIONS
+from tilework.geometry.tile import tile_set
+from tilework.geometry.tiling import tiles_of
+from tilework.numbers import plural
+from tilework.questions import check as checking
+from tilework.render import colours, picture_files, scenes
+
+
+def check(
+    given: ProblemOptions,
+    limits: Limits,
+    file: Annotated[
+        str, argument("FILE", "A saved JSON tiling, a grid of letters, or - for input.")
+    ],
+    board: Annotated[
+        str | None, argument("BOARD", "For a grid. The default is its marked cells.")
+    ] = None,
+    draw: Annotated[bool, option("--draw", help="Draw what was read.")] = False,
+    output: Output = None,
+    as_json: Json = False,
+) -> None:
+    """Say whether a file holds a valid tiling.
+
+    \b
+    Examples:
+      tilework check tiling.json
+      tilework check letters.txt 6x10 -t pentominoes:1 --draw
+    """
+    refuse_together(json=as_json, draw=draw)
+    Showing(output).check()
+    content, source = checking.read(file)
+    grid = None if tiling_json.is_json(content) else letter_grids.from_grid(content, source)
+    if not grid and (board or given != ProblemOptions()):
+        raise InputError(
+            "a saved tiling names its own board and tiles, so it takes no BOARD, -t or the like"
+        )
+    try:
+        found = [_claims(grid, board, given)] if grid else tiling_json.from_json(content, source)
+        tilings = list(map(checking.validate, found))
+    except CheckFailed as fault:
+        if as_json:
+            print_json({"valid": False, "fault": str(fault)})
+        if grid and (draw or output):
+            _draw_grid(grid, output)
+        raise
+    if output:
+        Showing(output).show(tilings)
+    if as_json:
+        print_json({"valid": True, "tilings": len(tilings)})
+        return
+    if draw:
+        Showing().show(tilings)
+    for tiling in tilings:
+        pieces = plural(len(tiling.placements), "piece")
+        print(f"valid: {pieces} ({tiles_of(tiling)}) on {describe(tiling.board)}")
+
+
+def _claims(grid: Grid, board: str | None, given: ProblemOptions) -> ClaimedTiling:
+    if board:
+        problem = given.problem(board)
+        return checking.claims_of(grid, problem.board, problem.tiles)
+    tiles = tile_set(
+        read_tiles(given.tiles or "domino", grid.marks.ndim), BY_DIMENSIONS[grid.marks.ndim]
+    )
+    marked = boards.board(
+        checking.board_under(grid, tiles), holes=given.holes, wrap=given.wrap, cell=given.cell
+    )
+    return checking.claims_of(grid, marked, tiles)
+
+
+def _draw_grid(grid: Grid, output: str | None) -> None:
+    classes = colours.contrast(grid.marks)
+    scene = scenes.of_labels(grid.marks, classes, colours.distinct(int(classes.max(initial=0)) + 1))
+    if all(len(name) == 1 and name.isascii() for name in grid.names):
+        scene = replace(scene, letters="".join(grid.names))
+    if output is None:
+        print_scenes([scene])
+    elif picture_files.kind_of(output, also=("json", "txt")) in picture_files.PICTURES:
+        picture_files.save([scene], output)

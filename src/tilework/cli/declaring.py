@@ -1,0 +1,81 @@
+"""From an annotated function to a Click command. A dataclass argument is a group of options."""
+
+import contextlib
+import dataclasses
+import inspect
+import os
+import sys
+from collections.abc import Callable
+from typing import Any, NamedTuple, get_args, get_origin
+
+import click
+
+
+class Spec(NamedTuple):
+    names: tuple[str, ...]  # none for an argument
+    help: str
+    metavar: str | None
+
+
+def option(*names: str, help: str, metavar: str | None = None) -> Spec:
+    return Spec(names, help, metavar)
+
+
+def argument(metavar: str, help: str) -> Spec:
+    return Spec((), help, metavar)
+
+
+def _parameter(parameter: inspect.Parameter) -> click.Parameter:
+    kind, spec = get_args(parameter.annotation)
+    kind = get_args(kind)[0] if type(None) in get_args(kind) else kind
+    # A Path that checks nothing is a string that shells complete with file names.
+    text = click.Path(readable=False) if spec.metavar in ("BOARD", "FILE", "DIR", "TILE") else str
+    if not spec.names:
+        required = parameter.default is parameter.empty
+        metavar = spec.metavar if required else f"[{spec.metavar}]"
+        return click.Argument([parameter.name], required=required, metavar=metavar, type=text)
+    settings: dict[str, Any] = {"help": spec.help, "is_flag": True}
+    if kind is not bool:
+        settings = {"help": spec.help, "metavar": spec.metavar, "default": parameter.default}
+        settings |= {
+            "type": kind if kind in (int, float) else text,
+            "multiple": get_origin(kind) is tuple,
+        }
+    return click.Option([*spec.names, parameter.name], **settings)
+
+
+def command_of(name: str, function: Callable[..., None]) -> click.Command:
+    """The command runs under its `limits` group, if it has one."""
+    declared = inspect.signature(function).parameters
+    groups: dict[str, Any] = {
+        key: parameter.annotation
+        for key, parameter in declared.items()
+        if dataclasses.is_dataclass(parameter.annotation)
+    }
+    parameters = [parameter for key, parameter in declared.items() if key not in groups]
+    shared = [
+        parameter
+        for group in groups.values()
+        for parameter in inspect.signature(group).parameters.values()
+    ]
+
+    def run(**values: Any) -> None:
+        for key, group in groups.items():
+            values[key] = group(
+                **{
+                    parameter.name: values.pop(parameter.name)
+                    for parameter in dataclasses.fields(group)
+                }
+            )
+        try:
+            with values["limits"].applied() if "limits" in groups else contextlib.nullcontext():
+                function(**values)
+                sys.stdout.flush()
+        except BrokenPipeError:  # the reader has had enough, as with `| head`
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+    specs = [get_args(parameter.annotation)[1] for parameter in parameters]
+    first, _, rest = (inspect.getdoc(function) or "").partition("\n\n")
+    notes = [f"{spec.metavar}: {spec.help}" for spec in specs if not spec.names]
+    params = list(map(_parameter, parameters + shared))
+    return click.Command(name, callback=run, params=params, help="\n\n".join([first, *notes, rest]))

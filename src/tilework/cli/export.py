@@ -1,0 +1,50 @@
+"""The command export."""
+
+from typing import Annotated
+
+from tilework.cli.declaring import option
+from tilework.cli.options import (
+    BoardWord,
+    Json,
+    Limits,
+    Output,
+    ProblemOptions,
+    refuse_together,
+)
+from tilework.cli.output import print_json, summary
+from tilework.errors import InputError
+from tilework.formats import export as exporting
+from tilework.runtime.saving import save_file
+
+
+def export(
+    given: ProblemOptions,
+    limits: Limits,
+    board: BoardWord,
+    form: Annotated[
+        str | None,
+        option("--format", metavar="dlx|cnf", help="The default is dlx, or cnf for -o *.cnf."),
+    ] = None,
+    output: Output = None,
+    as_json: Json = False,
+) -> None:
+    """Write the problem for an exact-cover or SAT solver.
+
+    \b
+    Examples:
+      tilework export 6x10 -t pentominoes:1 --format dlx
+      tilework export 8x8 -o board.cnf
+    """
+    refuse_together(json=as_json, output=output)
+    form = form or ("cnf" if (output or "").lower().endswith(".cnf") else "dlx")
+    if form not in ("dlx", "cnf"):
+        raise InputError(f"--format must be dlx or cnf, not {form!r}")
+    problem = given.problem(board)
+    limits.tell(summary(problem, f"exporting as {form}"))
+    text = exporting.dlx(problem) if form == "dlx" else exporting.cnf(problem)
+    if output is not None:
+        save_file(output, text)
+    elif as_json:
+        print_json({"format": form, "text": text})
+    else:
+        print(text, end="")

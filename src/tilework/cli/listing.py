@@ -1,0 +1,44 @@
+"""The command list."""
+
+import itertools
+import sys
+from typing import Annotated
+
+from tilework.cli.declaring import option
+from tilework.cli.options import (
+    Alike,
+    BoardWord,
+    Limits,
+    ProblemOptions,
+)
+from tilework.cli.output import summary
+from tilework.cli.showing import Showing, explained
+from tilework.numbers import read_integer
+from tilework.questions import listing
+from tilework.questions import solve as solving
+
+
+def list_tilings(
+    given: ProblemOptions,
+    alike: Alike,
+    showing: Showing,
+    limits: Limits,
+    board: BoardWord,
+    limit: Annotated[
+        str | None, option("--limit", metavar="COUNT", help="Stop after this many.")
+    ] = None,
+) -> None:
+    """List the tilings as they are found. With -o, make a contact sheet.
+
+    \b
+    Examples:
+      tilework list 3x4
+      tilework list 3x20 -t pentominoes:1 --up-to-symmetry -o sheet.svg
+    """
+    problem = given.problem(board)
+    most = None if limit is None else min(read_integer(limit, "the limit", least=1), sys.maxsize)
+    limits.tell(summary(problem, "listing"))
+    with explained(problem, showing):
+        found = listing.tilings(problem, alike.symmetry())
+        first = next(found, None) or solving.solve(problem)
+        showing.show(itertools.islice(itertools.chain([first], found), most))

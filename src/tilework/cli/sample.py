@@ -1,0 +1,39 @@
+"""The command sample."""
+
+from typing import Annotated
+
+from tilework.cli.declaring import option
+from tilework.cli.options import (
+    BoardWord,
+    Limits,
+    ProblemOptions,
+)
+from tilework.cli.output import summary
+from tilework.cli.showing import Showing, explained
+from tilework.numbers import read_integer
+from tilework.questions.sample import samples
+
+
+def sample(
+    given: ProblemOptions,
+    showing: Showing,
+    limits: Limits,
+    board: BoardWord,
+    seed: Annotated[
+        str | None, option("--seed", metavar="N", help="The same seed gives the same tilings.")
+    ] = None,
+    number: Annotated[
+        str, option("-n", "--number", metavar="COUNT", help="How many. The default is 1.")
+    ] = "1",
+) -> None:
+    """Draw tilings at random, each exactly as likely as any other.
+
+    \b
+    Examples:
+      tilework sample aztec:100 --seed 1 -o arctic.png
+      tilework sample 6x8 -t tetris -n 3
+    """
+    problem = given.problem(board)
+    limits.tell(summary(problem, "sampling uniformly"))
+    with explained(problem, showing):
+        showing.show(samples(problem, read_integer(number, "the number of samples", least=1), seed))

@@ -1,0 +1,86 @@
+"""The command sequence."""
+
+import io
+import sys
+import warnings
+from collections.abc import Iterable, Iterator
+from typing import Annotated
+
+from tilework.arithmetic.digits import decimal
+from tilework.cli import answers
+from tilework.cli.declaring import argument, option
+from tilework.cli.options import (
+    Counting,
+    Json,
+    LongRun,
+    ProblemOptions,
+    refuse_together,
+)
+from tilework.cli.output import print_json, print_lines
+from tilework.geometry.board import OPEN
+from tilework.numbers import brief
+from tilework.questions import sequence as sequences
+
+_BFILE_DIGITS = 1000
+
+
+def sequence(
+    given: ProblemOptions,
+    counting: Counting,
+    limits: LongRun,
+    boards: Annotated[str, argument("FAMILY", "4xN, 3x3xN, NxN or aztec:N.")],
+    terms: Annotated[
+        str | None,
+        option("--terms", metavar="COUNT", help="The default is 20 for a strip, else 10."),
+    ] = None,
+    start: Annotated[
+        str, option("--start", metavar="K", help="The first k. The default is 0.")
+    ] = "0",
+    step: Annotated[str, option("--step", metavar="STEP", help="a(k) counts N = STEP * k.")] = "1",
+    bfile: Annotated[
+        bool, option("--bfile", help="Print 'k a(k)' lines, as in an OEIS b-file.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Count each board of a family, one a line.
+
+    \b
+    Examples:
+      tilework sequence 4xN --terms 20
+      tilework sequence 3xN --step 2 --bfile
+      tilework sequence NxN -t mosaic --terms 12
+    """
+    refuse_together(bfile=bfile, json=as_json)
+    refuse_together(bfile=bfile, by=counting.by or None)
+    refuse_together(bfile=bfile, dry_run=counting.dry_run)
+    question = counting.question(given.family(boards))
+    usual = 20 if question.problem.board.shape.count(OPEN) == 1 else 10
+    lengths = sequences.lengths_of(question, usual if terms is None else terms, start, step)
+    if counting.dry_run:
+        answers.print_estimate(question, sequences.estimate_terms(question, lengths), as_json)
+        return
+    found = answers.reported(question, sequences.sequence(question, lengths), limits)
+    if as_json:
+        values = [
+            answers.data(question, one)["counts" if counting.by else "count"] for one in found
+        ]
+        first = {"start": decimal(lengths.start // lengths.step), "step": decimal(lengths.step)}
+        print_json(answers.about(question) | first | {"terms": values})
+        return
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(newline="\n")
+    lines = (answers.line(question, answer) for answer in found)
+    print_lines(_as_bfile(lines, lengths.start // lengths.step) if bfile else lines)
+
+
+def _as_bfile(lines: Iterable[str], first: int) -> Iterator[str]:
+    warned = False
+    for index, line in enumerate(lines, first):
+        if len(line) > _BFILE_DIGITS and not warned:
+            warned = True
+            warnings.warn(
+                f"term {brief(index)} has {len(line):,} digits, and the OEIS asks that a b-file "
+                f"stop before a term passes {_BFILE_DIGITS:,}",
+                stacklevel=2,
+            )
+        yield f"{decimal(index)} {line}"

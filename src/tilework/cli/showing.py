@@ -1,0 +1,100 @@
+"""Where tilings and certificates go: to the terminal, as JSON, or to a file."""
+
+import contextlib
+import itertools
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Annotated
+
+from tilework.cli.declaring import option
+from tilework.cli.options import (
+    Json,
+    Output,
+    refuse_together,
+)
+from tilework.cli.output import in_colour, print_json, print_scenes
+from tilework.errors import InputError, LimitError, NoTiling
+from tilework.formats.tiling_json import document
+from tilework.geometry.problem import Problem
+from tilework.geometry.tiling import Tiling
+from tilework.questions.solve import certificate_data, certificate_scene
+from tilework.render import picture_files, views
+from tilework.render.views import COLOURINGS
+
+_MAX_SHEET = 10_000
+_MAX_DRAWN_CELLS = 2500  # of a certificate on a terminal
+
+
+@dataclass
+class Showing:
+    output: Output = None
+    color_by: Annotated[
+        str | None,
+        option(
+            "--color-by", "--colour-by", metavar="HOW", help="tile, orientation, depth or contrast."
+        ),
+    ] = None
+    as_json: Json = False
+
+    def check(self) -> str | None:
+        """Refuse a bad choice before the work. Returns the file's kind."""
+        refuse_together(json=self.as_json, output=self.output)
+        refuse_together(json=self.as_json, color_by=self.color_by)
+        if self.color_by not in (None, *COLOURINGS):
+            raise InputError(
+                f"--color-by must be one of {', '.join(COLOURINGS)}; not {self.color_by!r}"
+            )
+        return (
+            None
+            if self.output is None
+            else picture_files.kind_of(self.output, also=("json", "txt"))
+        )
+
+    def show(self, tilings: Iterable[Tiling]) -> None:
+        if self.output is not None:
+            sheet = list(itertools.islice(tilings, _MAX_SHEET + 1))
+            if len(sheet) > _MAX_SHEET:
+                raise LimitError(
+                    f"a file holds {_MAX_SHEET:,} tilings at most; choose fewer with --limit"
+                )
+            views.save(sheet, self.output, self.color_by)
+            return
+        for index, tiling in enumerate(tilings):
+            if self.as_json:
+                print_json(document(tiling))
+                continue
+            scene = (
+                views.scene(tiling, self.color_by)
+                if self.color_by or in_colour(sys.stdout)
+                else None
+            )
+            if index:
+                print()
+            if scene and in_colour(sys.stdout):
+                print_scenes([scene])
+            else:
+                print(tiling, flush=index < 100)
+
+
+@contextlib.contextmanager
+def explained(problem: Problem, showing: Showing) -> Iterator[None]:
+    """If there is no tiling, its certificate goes where the tiling would have gone."""
+    kind = showing.check()
+    try:
+        yield
+    except NoTiling as failure:
+        scene = certificate_scene(problem.board, failure)
+        if showing.as_json:
+            print_json(
+                {
+                    "tiling": None,
+                    "reason": failure.reason,
+                    "certificate": certificate_data(failure),
+                }
+            )
+        elif scene and showing.output and kind in picture_files.PICTURES:
+            picture_files.save([scene], showing.output)
+        elif scene and scene.labels.size <= _MAX_DRAWN_CELLS and sys.stderr.isatty():
+            print_scenes([scene], sys.stderr)
+        raise

@@ -1,0 +1,73 @@
+"""The command solve."""
+
+import json
+import sys
+from typing import Annotated
+
+from tilework.cli.declaring import option
+from tilework.cli.options import (
+    BoardWord,
+    Limits,
+    ProblemOptions,
+)
+from tilework.cli.output import in_colour, print_scenes, summary
+from tilework.cli.showing import Showing, explained
+from tilework.geometry.problem import Problem
+from tilework.numbers import read_integer
+from tilework.questions import solve as solving
+from tilework.questions.window import patch_of
+from tilework.render import picture_files, terminal
+from tilework.runtime.saving import save_file
+
+
+def solve(
+    given: ProblemOptions,
+    showing: Showing,
+    limits: Limits,
+    board: BoardWord,
+    depth: Annotated[
+        str | None, option("--depth", metavar="LEVELS", help="Stop the L-tromino recursion early.")
+    ] = None,
+    window: Annotated[
+        str | None,
+        option(
+            "--window", metavar="TOP,LEFT,ROWS,COLS", help="Show a part of the L-tromino tiling."
+        ),
+    ] = None,
+) -> None:
+    """Build one tiling, or say why there is none.
+
+    \b
+    Examples:
+      tilework solve 8x8 -t L3 --hole 3,0 -o tiling.svg
+      tilework solve 8x8 -t pentominoes:1,monomino:4
+      tilework solve 8x8 --hole 0,0 --hole 7,7
+    """
+    problem = given.problem(board)
+    limits.tell(summary(problem, "solving"))
+    with explained(problem, showing):
+        if depth is None and window is None:
+            showing.show([solving.solve(problem)])
+        else:
+            _show_patch(
+                problem,
+                window,
+                None if depth is None else read_integer(depth, "the depth"),
+                showing,
+            )
+
+
+def _show_patch(problem: Problem, window: str | None, depth: int | None, showing: Showing) -> None:
+    patch, kind = patch_of(problem, window, depth), showing.check()
+    if showing.output and kind in picture_files.PICTURES:
+        picture_files.save([patch.scene(showing.color_by)], showing.output)
+    elif not showing.output and not showing.as_json and in_colour(sys.stdout):
+        print_scenes([patch.scene(showing.color_by)])
+    else:
+        letters = terminal.LETTERS if len(patch.depths) <= len(terminal.LETTERS) else None
+        as_json = showing.as_json or kind == "json"
+        text = json.dumps(patch.data()) if as_json else terminal.plain(patch.labels, letters)
+        if showing.output:
+            save_file(showing.output, text + "\n")
+        else:
+            print(text)

@@ -1,0 +1,148 @@
+"""A schedule: a cover's items in one order, as runs of (slice, repeats).
+
+An item's *key* is `across * DEPTH + ahead`: its place across the front, and how many slices ahead
+it lies. Keys are relative to the current slice, so equal slices are equal wherever they stand.
+"""
+
+import functools
+import itertools
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from tilework.arrays import I32, I64
+from tilework.cover import Cover
+from tilework.cover.counters import Counters, Tally
+from tilework.runtime.limits import tick
+
+DEPTH = 1 << 32
+Value = TypeVar("Value")
+
+
+class Positions(NamedTuple):
+    """An order of a cover's items. They are visited slice by slice, and across each slice."""
+
+    along: I64  # [item] its slice
+    across: I64  # [item] its place across the front
+
+
+class Step(NamedTuple):
+    """One cell, and the moves whose first cell it is."""
+
+    key: int
+    moves: I64  # [move, k] keys, rising, then -1s
+    uses: tuple[Tally, ...]
+
+
+class Slice:
+    def __init__(self, keys: I64, firsts: I64, moves: I64, uses: I32) -> None:
+        self._arrays = keys, firsts, moves, uses
+        self._content = (len(keys), *(array.tobytes() for array in self._arrays))
+        self._hash = hash(self._content)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Slice) and self._content == other._content
+
+    @functools.cached_property
+    def outline(self) -> tuple[bytes, bytes]:
+        """Its keys and its moves, whatever their order and the copies they use."""
+        keys, firsts, moves, _ = self._arrays
+        rows = np.column_stack([firsts, moves])
+        return keys.tobytes(), rows[np.lexsort(rows.T)].tobytes()
+
+    @functools.cached_property
+    def steps(self) -> list[Step]:
+        keys, firsts, moves, uses = self._arrays
+        ends = np.searchsorted(firsts, keys, side="right").tolist()
+        tallies = list(map(tuple, uses.tolist()))
+        return [
+            Step(key, moves[start:end], tuple(tallies[start:end]))
+            for key, start, end in zip(keys.tolist(), [0, *ends], ends, strict=False)
+        ]
+
+
+@dataclass(frozen=True)
+class Schedule:
+    order: tuple[Any, ...]  # a name for it, which checkpoints keep
+    counters: Counters
+    runs: tuple[tuple[Slice, int], ...]
+    sources: I64 = field(compare=False)  # the cover's number for each move of the steps, in turn
+
+    @property
+    def length(self) -> int:
+        return sum(repeats for _, repeats in self.runs)
+
+    def is_image_of(self, other: "Schedule") -> bool:
+        """Whether both make the same additions, as when a symmetry takes one to the other."""
+        ours, theirs = (
+            merged_runs((slice_.outline, repeats) for slice_, repeats in schedule.runs)
+            for schedule in (self, other)
+        )
+        return ours == theirs
+
+    def slices(self) -> Iterator[Slice]:
+        return (slice_ for slice_, repeats in self.runs for _ in range(repeats))
+
+    def endless(self) -> Iterator[Slice]:
+        """The slices of a strip, whose last one repeats for ever."""
+        return itertools.chain(self.slices(), itertools.repeat(self.runs[-1][0]))
+
+
+def merged_runs(runs: Iterable[tuple[Value, int]]) -> list[tuple[Value, int]]:
+    """Runs with their equal neighbours joined."""
+    groups = itertools.groupby(runs, key=lambda run: run[0])
+    return [(value, sum(repeats for _, repeats in group)) for value, group in groups]
+
+
+def front_cost(cover: Cover, positions: Positions) -> float:
+    """A guess at log2 of the work, from the cells in play: touched by a move, and not yet visited.
+
+    Each is worth a bit, but a long run of them straight ahead mostly fills from one end.
+    """
+    along, across = positions
+    times = np.empty(len(along) + 1, np.int64)
+    times[np.lexsort((across, along))] = np.arange(len(along))
+    times[-1] = len(along)  # where the padding of a move points
+    touched = times.copy()
+    starts = times[cover.moves].min(axis=1, keepdims=True)
+    np.minimum.at(touched, cover.moves.ravel(), np.broadcast_to(starts, cover.moves.shape).ravel())
+    moments, changes = np.concatenate([touched[:-1], times[:-1]]), np.repeat([1, -1], len(along))
+    by_line = np.lexsort((moments, np.tile(across, 2)))
+    runs = np.cumsum(changes[by_line])  # back at 0 after each line
+    worth = np.minimum(runs, 1.75 * np.log2(runs + 1))
+    bits = np.cumsum(np.bincount(moments[by_line], np.diff(worth, prepend=0)))
+    return float(np.logaddexp2.reduce(bits, initial=0.0))
+
+
+def schedule_of(
+    cover: Cover, positions: Positions, order: tuple[Any, ...], extra: dict[int, int] | None = None
+) -> Schedule:
+    """`extra` says how many more times to repeat some slices, by their position."""
+    along, across = positions
+    late = np.iinfo(np.int64).max
+    first = np.append(along * DEPTH + across, late)[cover.moves].min(axis=1)
+    sources = np.argsort(first, kind="stable")
+    moves, uses = cover.moves[sources], cover.uses[sources]
+    slices, places = np.divmod(first[sources], DEPTH)
+    keys = across[moves] * DEPTH + along[moves] - slices[:, None]
+    keys = np.sort(np.where(moves < 0, late, keys), axis=1)
+    keys[keys == late] = -1
+    visits = np.lexsort((across, along))
+    cell_keys, firsts = across[visits] * DEPTH, places * DEPTH
+    span = np.arange(int(along.max(initial=-1)) + 2)
+    cell_at = np.searchsorted(along[visits], span).tolist()
+    move_at = np.searchsorted(slices, span).tolist()
+    runs: list[tuple[Slice, int]] = []
+    known: dict[Slice, Slice] = {}
+    for index in range(len(span) - 1):
+        tick()
+        starting = slice(move_at[index], move_at[index + 1])
+        cells = cell_keys[cell_at[index] : cell_at[index + 1]]
+        slice_ = Slice(cells, firsts[starting], keys[starting], uses[starting])
+        runs.append((known.setdefault(slice_, slice_), 1 + (extra or {}).get(index, 0)))
+    return Schedule(order, cover.counters, tuple(merged_runs(runs)), sources)

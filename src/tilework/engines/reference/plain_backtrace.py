@@ -1,0 +1,61 @@
+"""Sampling and placement counts by the plain DP, keeping every dict."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+
+from tilework.arithmetic.choice import weighted_choice
+from tilework.engines.reference import Move, Profile, Walker, Ways
+
+
+class PlainBacktrace:
+    """The same calls as the sweep's `Backtrace`, on a whole schedule."""
+
+    def __init__(self, walker: Walker) -> None:
+        self.walker = walker
+        self.visits: list[tuple[Ways, int, list[Move], int]] = []
+        ways, first_move = walker.start(), 0
+        for position, slice_ in enumerate(walker.schedule.slices()):
+            shift = position * walker.breadth  # profiles here are not made relative
+            for cell, relative in walker.cells(slice_):
+                moves = [(cells << shift, use) for cells, use in relative]
+                self.visits.append((ways, cell << shift, moves, first_move))
+                ways, first_move = walker.visit(ways, cell << shift, moves), first_move + len(moves)
+        self.move_count = first_move
+        self.totals = {p: n for p, n in ways.items() if walker.schedule.counters.accepts(p[1])}
+
+    def _edges(self, index: int) -> Iterator[tuple[Profile, int, Profile]]:
+        """(profile, move, next profile) at one cell. The move is -1 where it is covered already."""
+        ways, cell, moves, first_move = self.visits[index]
+        for covered, tally in ways:
+            if covered & cell:
+                yield (covered, tally), -1, (covered ^ cell, tally)
+            for move, (cells, use) in enumerate(moves, first_move):
+                if (
+                    not covered & cells
+                    and (used := self.walker.tally_after(tally, use)) is not None
+                ):
+                    yield (covered, tally), move, (covered ^ cells ^ cell, used)
+
+    def sample(self, generators: list[random.Random]) -> list[list[int]]:
+        states = [weighted_choice(list(self.totals.items()), generator) for generator in generators]
+        chosen: list[list[int]] = [[] for _ in generators]
+        for index in reversed(range(len(self.visits))):
+            options = defaultdict(list)
+            for before, move, after in self._edges(index):
+                options[after].append(((move, before), self.visits[index][0][before]))
+            for which, generator in enumerate(generators):
+                move, states[which] = weighted_choice(options[states[which]], generator)
+                if move >= 0:
+                    chosen[which].append(move)
+        return chosen
+
+    def uses(self) -> tuple[list[int], int]:
+        onward, found = dict.fromkeys(self.totals, 1), [0] * (self.move_count + 1)
+        for index in reversed(range(len(self.visits))):
+            earlier: Ways = defaultdict(int)
+            for before, move, after in self._edges(index):
+                earlier[before] += onward.get(after, 0)
+                found[move] += self.visits[index][0][before] * onward.get(after, 0)
+            onward = earlier
+        return found[:-1], sum(self.totals.values())

@@ -1,0 +1,107 @@
+"""Counts by a sweep. A *pass* takes one vector, for a batch of moduli, through every slice."""
+
+import functools
+import itertools
+from collections.abc import Sequence
+
+from tilework.arithmetic.exact import ModularWork, Rows
+from tilework.cover.counters import Counters
+from tilework.cover.schedule import Schedule
+from tilework.engines.sweep.diagram import Diagram
+from tilework.engines.sweep.plan import Vector
+from tilework.engines.sweep.saved_pass import SavedPass
+from tilework.engines.sweep.sweep import Sweep, cheapest
+from tilework.errors import LimitError
+from tilework.native.simd import LOG_CEILING, LOG_UNIT
+from tilework.runtime.checkpoint import Ledger
+from tilework.runtime.jobs import cluster_slots
+from tilework.runtime.limits import memory_limit, tick
+
+_BATCH_BYTES = 1 << 28  # more moduli at once gain nothing once the vectors are this large
+
+
+def batch_size(sweep: Sweep) -> int:
+    """How many moduli go through at once."""
+    return max(int(min(memory_limit() / 3, _BATCH_BYTES) / (8 * sweep.peak)), 1)
+
+
+def bits_of(logarithm: int) -> int:
+    if logarithm >= LOG_CEILING:
+        raise LimitError("the count has too many digits for the sweep", "use {mod}")
+    return logarithm // LOG_UNIT + 1
+
+
+def read(vector: Vector, diagram: Diagram, counters: Counters) -> Rows:
+    """The totals that end flush here, for each modulus; or a bound on their bits."""
+    found = {t: vector.at(rank) for t, rank in diagram.flush.items() if counters.accepts(t)}
+    if not vector.moduli:
+        bits = max((bits_of(logarithm) for (logarithm,) in found.values()), default=0)
+        return [[bits + max(len(found) - 1, 0).bit_length()]]
+    return [
+        counters.totals({tally: residues[plane] for tally, residues in found.items()}, modulus)
+        for plane, modulus in enumerate(vector.moduli)
+    ]
+
+
+def count(sweep: Sweep, modulus: int | None, ledger: Ledger, saved: SavedPass) -> list[int]:
+    if not sweep.last.flush:
+        return [0]
+    if cluster_slots():
+        run = functools.partial(_count_pass, sweep.schedule, None, True)
+    else:
+        run = functools.partial(_count_pass, sweep, saved, not modulus)
+    work = ModularWork(
+        run,
+        batch_size(sweep),
+        ledger=ledger,
+        key="mod {:#x}",
+        begun=saved.moduli,
+        on_saved=saved.finish,
+    )
+    return work.answer(modulus)
+
+
+def terms(sweep: Sweep, lengths: Sequence[int], modulus: int | None, ledger: Ledger) -> list[int]:
+    """The count after each of some numbers of slices, which rise."""
+    run = functools.partial(_terms_pass, sweep.schedule if cluster_slots() else sweep, lengths)
+    return ModularWork(run, batch_size(sweep), ledger=ledger).answer(modulus)
+
+
+def _at_hand(source: Sweep | Schedule, planes: int) -> Sweep:
+    """A cluster's worker is sent the schedule alone."""
+    return source if isinstance(source, Sweep) else _followed(source, max(planes, 1))
+
+
+@functools.lru_cache(maxsize=1)
+def _followed(schedule: Schedule, planes: int) -> Sweep:
+    return cheapest([schedule], planes)
+
+
+def _count_pass(
+    source: Sweep | Schedule, saved: SavedPass | None, keep_plans: bool, moduli: list[int]
+) -> Rows:
+    sweep = _at_hand(source, len(moduli))
+    vector = sweep.vector(moduli)
+    start = saved.resume(sweep, vector) if saved else 0
+    work = sum(transition.work for transition in itertools.islice(sweep.transitions(), start))
+    for position, transition in enumerate(sweep.transitions(start), start):
+        if saved and position > start and saved.store.due:
+            saved.save(sweep, position, transition.entry, vector)
+        sweep.cross(vector, transition, keep_plans or transition.uses > 1)
+        work += transition.work
+        tick("counting", work / sweep.work)
+    return read(vector, sweep.last, sweep.counters)
+
+
+def _terms_pass(source: Sweep | Schedule, lengths: Sequence[int], moduli: list[int]) -> Rows:
+    sweep = _at_hand(source, len(moduli))
+    vector, transitions, diagram, done = sweep.vector(moduli), sweep.transitions(), sweep.first, 0
+    rows: Rows = [[] for _ in moduli or [0]]
+    for length in lengths:
+        for transition in itertools.islice(transitions, length - done):
+            sweep.cross(vector, transition)
+            diagram, done = transition.exit, done + 1
+            tick("counting", done / lengths[-1])
+        for row, totals in zip(rows, read(vector, diagram, sweep.counters), strict=True):
+            row += totals
+    return rows

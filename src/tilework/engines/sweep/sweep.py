@@ -1,0 +1,244 @@
+"""A schedule followed through its diagrams: all that is known before any count is made."""
+
+import math
+import time
+from collections.abc import Generator, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from tilework.cover.schedule import Schedule, Slice
+from tilework.engines.sweep import diagram_kernels, record_kernels, replay_kernels, table_kernels
+from tilework.engines.sweep.diagram import NARROWER, Diagram
+from tilework.engines.sweep.plan import Plan, Vector
+from tilework.engines.sweep.planner import plan
+from tilework.engines.sweep.stretches import Stretch, cut_slice
+from tilework.errors import LimitError, OutOfTime
+from tilework.native.kernel import prepare
+from tilework.runtime.limits import memory_limit, need_memory, show_bytes, tick
+from tilework.runtime.threads import spread
+
+_KEPT_NODES = 2_000_000  # diagrams inside slices are kept up to here, and made again after
+_THREAD_SIZE = 200_000  # profiles; smaller plans are made mostly in Python, under the GIL
+_ALWAYS_FOLLOWED = 2e7  # nodes times moves at part cell
+_TRIAL_SHARE = 0.4  # of the best sweep's cost, which may go on trying others
+_ESTIMATE_SECONDS = 1.5
+
+
+@dataclass(eq=False)
+class Transition:
+    """One slice, entered with part set of profiles."""
+
+    slice_: Slice
+    entry: Diagram
+    exit: Diagram
+    inside: list[Diagram] | None
+    work: float  # estimated nanoseconds for part plane
+    visits: float  # profiles, summed over the cells
+    uses: int = 0
+    plans: list[Plan] | None = field(default=None, repr=False)
+
+
+class Sweep:
+    """`cycles` is the schedule as (transitions, repeats). If `endless`, the last never ends."""
+
+    def __init__(
+        self, schedule: Schedule, planes: float, endless: bool = False, start: Diagram | None = None
+    ) -> None:
+        self.schedule, self.planes, self.endless = schedule, planes, endless
+        self.counters = schedule.counters
+        self.cycles: list[tuple[list[Transition], int]] = []
+        self.first = self.last = start or Diagram.start(schedule.counters)
+        self.peak, self.work, self.effort, self.visits = max(self.last.size, 1.0), 0.0, 0.0, 0.0
+        self.plan_room = 0.0  # bytes that kept plans may still take
+        self._known: dict[tuple[Slice, Diagram], Transition] = {}
+        self._nodes = self._held = 0
+
+    @property
+    def nanoseconds(self) -> float:
+        """Estimated time on part thread. Plans take several times as long as diagrams."""
+        return self.work * self.planes + 5 * self.effort
+
+    def follow(self) -> Iterator[None]:
+        """Work out the cycles, pausing after each cell."""
+        for index, (slice_, repeats) in enumerate(self.schedule.runs):
+            forever = self.endless and index == len(self.schedule.runs) - 1
+            seen: dict[Transition, int] = {}
+            while forever or len(seen) < repeats:
+                transition = yield from self._transition(slice_)
+                if transition in seen:
+                    cycle = list(seen)[seen[transition] :]
+                    del self.cycles[-len(cycle) :]
+                    rounds, rest = (0, 0) if forever else divmod(repeats - len(seen), len(cycle))
+                    self.cycles.append((cycle, 1))
+                    self._add_rounds(cycle, rounds)
+                    if rest:
+                        self.cycles.append((cycle[:rest], 0))
+                        self._add_rounds(cycle[:rest], 1)
+                    break
+                seen[transition] = len(seen)
+                self.cycles.append(([transition], 0))
+                self._add_rounds([transition], 1)
+            yield
+
+    def _add_rounds(self, transitions: list[Transition], rounds: int) -> None:
+        self.cycles[-1] = (transitions, self.cycles[-1][1] + rounds)
+        self.last = transitions[-1].exit
+        for transition in transitions:
+            transition.uses += rounds
+            self.work += transition.work * min(rounds, 10**100)
+            self.visits += transition.visits * min(rounds, 10**100)
+
+    def _transition(self, slice_: Slice) -> Generator[None, None, Transition]:
+        if known := self._known.get((slice_, self.last)):
+            return known
+        inside, work, visits = [self.last], 1e4, 0.0
+        for step in slice_.steps:
+            inside.append(diagram := inside[-1].after(step, self.counters))
+            self.peak = max(self.peak, diagram.size)
+            self.effort += 3e4 + (len(diagram) + 30 * len(diagram.roots)) * (
+                100 + 10 * len(step.moves)
+            )
+            work += diagram.size * (0.15 + 0.035 * len(step.moves))
+            visits += diagram.size
+            _require_regular(diagram, len(step.moves))
+            self._nodes += len(diagram)
+            tick("following the profiles")
+            yield
+        self._held += len(inside[-1]) + 50
+        need_memory(48 * self._held, "the diagrams of the profiles", NARROWER)
+        kept = inside if self._nodes < _KEPT_NODES else None
+        transition = Transition(slice_, self.last, inside[-1].shifted(), kept, work, visits)
+        return self._known.setdefault((slice_, self.last), transition)
+
+    def transitions(self, start: int = 0) -> Iterator[Transition]:
+        """The transitions in turn, from the part at position `start`."""
+        for cycle, repeats in self.cycles:
+            for position in range(start, len(cycle) * repeats):
+                yield cycle[position % len(cycle)]
+            start = max(start - len(cycle) * repeats, 0)
+
+    def diagrams(self, transition: Transition) -> list[Diagram]:
+        """The diagram before each cell of a transition, and after the last."""
+        if transition.inside:
+            return transition.inside
+        inside = [transition.entry]
+        for step in transition.slice_.steps:
+            tick()
+            inside.append(inside[-1].after(step, self.counters))
+        return inside
+
+    def stretches(self, transition: Transition, diagrams: list[Diagram]) -> list[Stretch]:
+        uses = 1000 if self.endless else min(transition.uses, 10**6)
+        return cut_slice(transition.slice_.steps, diagrams, uses * self.planes)
+
+    def plan(self, transition: Transition, diagrams: list[Diagram], stretch: Stretch) -> Plan:
+        steps = transition.slice_.steps[stretch.first : stretch.last]
+        return plan(diagrams[stretch.first], diagrams[stretch.last], steps, self.counters, stretch)
+
+    def cross(self, vector: Vector, transition: Transition, keep: bool = True) -> None:
+        """Take a vector through a transition. With `keep`, its plans are kept if there is room."""
+        plans = transition.plans
+        if plans is None:
+            plans = self._plans(transition)
+            size = sum(part.bytes for part in plans)
+            if keep and size <= self.plan_room:
+                transition.plans, self.plan_room = plans, self.plan_room - size
+        if not transition.exit.size:
+            vector.size = 0
+        for part in plans:
+            tick()
+            part.forward(vector)
+
+    def _plans(self, transition: Transition) -> list[Plan]:
+        if not transition.slice_.steps or not transition.exit.size:
+            return []
+        diagrams = self.diagrams(transition)
+        stretches = self.stretches(transition, diagrams)
+        if max(diagram.size for diagram in diagrams) < _THREAD_SIZE:
+            return [self.plan(transition, diagrams, stretch) for stretch in stretches]
+        return spread(lambda stretch: self.plan(transition, diagrams, stretch), stretches)
+
+    def vector(self, moduli: list[int]) -> Vector:
+        """The count 1, for the empty profile. Plans may keep half the memory that it leaves."""
+        vector = Vector(moduli, int(self.peak))
+        kept = sum(
+            part.bytes for transition in self._known.values() for part in transition.plans or ()
+        )
+        self.plan_room = (memory_limit() - 8 * self.peak * vector.planes) / 2 - kept
+        return vector
+
+
+def _require_regular(diagram: Diagram, moves: int) -> None:
+    """Where the diagram grows as fast as the profiles, reaching the memory limit takes minutes."""
+    work = len(diagram) * (10 + moves)
+    if work > _ALWAYS_FOLLOWED and work > memory_limit() / 400:
+        raise LimitError(
+            f"the profiles are too irregular to plan for in {show_bytes(memory_limit())} "
+            f"of memory: the first {diagram.size:.3g} already take {len(diagram):,} nodes",
+            NARROWER,
+        )
+
+
+def cheapest(
+    schedules: Iterable[Schedule], planes: float, limbs: int = 1, endless: bool = False
+) -> Sweep:
+    """The sweep that fits in memory and costs least, for about `planes` passes in all.
+
+    Later schedules are followed only while that is cheap beside the count itself.
+    """
+    prepare(replay_kernels, diagram_kernels, table_kernels, record_kernels)
+    room = memory_limit() / (8 * limbs)
+    best: Sweep | None = None
+    too_large: list[tuple[Sweep, Iterator[None]]] = []
+    refusal, spent = None, 0.0
+    for schedule in schedules:
+        sweep = Sweep(schedule, planes, endless)
+        progress = sweep.follow()
+        try:
+            for _ in progress:
+                if sweep.peak > room:
+                    too_large.append((sweep, progress))
+                    break
+                if best and _is_beaten(sweep, best, spent):
+                    break
+            else:
+                best = sweep
+        except OutOfTime:
+            raise
+        except LimitError as error:
+            refusal = error
+        if sweep is not best:
+            spent += sweep.effort
+        if best and (spent > best.nanoseconds * _TRIAL_SHARE or best.nanoseconds < 2e7):
+            break
+    if best:
+        return best
+    raise _out_of_memory(too_large, limbs) if too_large or not refusal else refusal
+
+
+def _is_beaten(sweep: Sweep, best: Sweep, spent: float) -> bool:
+    return (
+        sweep.nanoseconds >= best.nanoseconds
+        or sweep.peak > 4 * best.peak
+        or spent + sweep.effort > best.nanoseconds * _TRIAL_SHARE
+    )
+
+
+def _out_of_memory(sweeps: list[tuple[Sweep, Iterator[None]]], limbs: int) -> LimitError:
+    """Follow each sweep a little further, to say how much memory would do."""
+    estimates = []
+    for sweep, progress in sweeps:
+        stop, word = time.monotonic() + _ESTIMATE_SECONDS / len(sweeps), "at least"
+        try:
+            if all(time.monotonic() < stop for _ in progress):
+                word = "about"
+        except OutOfTime:
+            raise
+        except LimitError:
+            pass
+        estimates.append((sweep.peak, word))
+    peak, word = min(estimates, default=(math.inf, ""))
+    return LimitError(
+        f"the sweep would need {word} {show_bytes(8 * limbs * peak)} of memory for {peak:.3g} "
+        f"profiles, and the limit is {show_bytes(memory_limit())}",
+        NARROWER + ", or a higher {memory}",
+    )

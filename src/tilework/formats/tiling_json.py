@@ -1,0 +1,147 @@
+"""Saved tilings, written and read. `docs/files.md` gives the format. None is validated here."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from tilework.arrays import Cell
+from tilework.errors import InputError, LimitError
+from tilework.formats import boards
+from tilework.geometry.board import Board, lattice_of, notation, wrap_names
+from tilework.geometry.lattice import TURNS
+from tilework.geometry.shapes import Shape, normal
+from tilework.geometry.tile import Tile, TileSet, label_of, tile_set
+from tilework.geometry.tiling import Tiling, is_recursive, tiles_of
+from tilework.numbers import quoted
+from tilework.runtime.limits import tick
+
+MAX_BYTES = 500 * 10**6
+FORMAT, VERSION = "tilework tiling", 1
+MAX_CELLS = 2**22 + 2**20  # so that every saved file is small enough to read back
+
+
+def document(tiling: Tiling) -> dict[str, Any]:
+    board, tiles = tiling.board, tiles_of(tiling)
+    if tiling.labels.size > MAX_CELLS:
+        raise LimitError(f"JSON holds tilings of up to {MAX_CELLS:,} cells; save this one as PNG")
+    numbers = {id(tile): index for index, tile in enumerate(tiles.tiles)}
+    placements = []
+    for placed in tiling.placements:
+        tick()
+        entry = {"tile": numbers[id(placed.tile)], "orientation": placed.orientation}
+        placements.append(entry | {"offset": placed.offset, "cells": placed.cells})
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "board": {
+            "notation": notation(board),
+            "holes": sorted(board.holes),
+            "wrap": wrap_names(board),
+        },
+        "tiles": [
+            {
+                "name": tile.name,
+                "label": label_of(tile),
+                "cells": tile.cells,
+                "turns": tile.turns,
+                "copies": tile.copies,
+                "orientations": shapes,
+            }
+            for tile, shapes in zip(tiles.tiles, tiles.orientations, strict=True)
+        ],
+        "recursive": is_recursive(tiling),
+        "placements": placements,
+    }
+
+
+class Claim(NamedTuple):
+    """What a file says of one piece."""
+
+    tile: int
+    shape: Shape
+    offset: Cell
+    cells: tuple[Cell, ...]
+
+
+class ClaimedTiling(NamedTuple):
+    board: Board
+    tiles: TileSet
+    claims: list[Claim]
+    recursive: bool = False
+
+
+def is_json(content: str) -> bool:
+    return content.lstrip()[:1] == "{"
+
+
+def from_json(content: str, source: str) -> Iterator[ClaimedTiling]:
+    """Each tiling of a file that holds one, or several in a row."""
+    decoder, at = json.JSONDecoder(), 0
+    while (start := re.compile(r"\S").search(content, at)) is not None:
+        try:
+            data, at = decoder.raw_decode(content, start.start())
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{source} is not valid JSON: {error}") from None
+        if not isinstance(data, dict) or data.get("format") != FORMAT:
+            raise InputError(f"{source} is not a saved tiling")
+        if type(data.get("version")) is not int:
+            raise InputError(f"{source} is not a well-formed tiling: its version is no number")
+        if data["version"] != VERSION:
+            raise InputError(
+                f"{source} has format version {data['version']}, and this release "
+                f"reads version {VERSION}; upgrade tilework"
+            )
+        try:
+            yield _saved(data)
+        except (KeyError, TypeError, ValueError, IndexError, AttributeError) as error:
+            fault = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
+            raise InputError(f"{source} is not a well-formed tiling: {fault}") from None
+
+
+def _number(value: Any, below: float = 10**19) -> int:
+    if type(value) is not int or not 0 <= value < below:
+        raise ValueError(f"{quoted(str(value))} is out of range")
+    return value
+
+
+def _cell(value: Any, dimensions: int) -> Cell:
+    if len(value) != dimensions or not all(type(x) is int and abs(x) < 2**31 for x in value):
+        raise ValueError(f"{quoted(str(value))} is not a position")
+    return tuple(value)
+
+
+def _tile(data: dict[str, Any]) -> Tile:
+    cells = normal({_cell(cell, 3 if len(data["cells"][0]) == 3 else 2) for cell in data["cells"]})
+    least, most = data["copies"]
+    if (
+        data["turns"] not in (*TURNS, None)
+        or not isinstance(data["name"], str)
+        or not isinstance(data["label"], str | None)
+    ):
+        raise ValueError("a tile's name or turns are not valid")
+    copies = _number(least), None if most is None else _number(most)
+    return Tile(str(data["name"]), cells, data["turns"], copies, data["label"])
+
+
+def _saved(data: dict[str, Any]) -> ClaimedTiling:
+    whole = boards.from_word(
+        data["board"]["notation"], boards.drawn_mark(data["board"]["notation"]), files=False
+    )
+    size = len(whole.shape)
+    holes = [_cell(hole, size) for hole in data["board"]["holes"]]
+    board = boards.adjusted(whole, holes, ",".join(data["board"]["wrap"]) or None)
+    tiles = tile_set([_tile(tile) for tile in data["tiles"]], lattice_of(board))
+    if len(tiles.tiles) != len(data["tiles"]):
+        raise ValueError("it lists a tile twice")
+    shapes = [
+        [tuple(_cell(cell, size) for cell in shape) for shape in tile["orientations"]]
+        for tile in data["tiles"]
+    ]
+    claims = []
+    for entry in data["placements"]:
+        tile = _number(entry["tile"], len(shapes))
+        shape = shapes[tile][_number(entry["orientation"], len(shapes[tile]))]
+        cells = tuple(_cell(cell, size) for cell in entry["cells"])
+        claims.append(Claim(tile, shape, _cell(entry["offset"], size), cells))
+    return ClaimedTiling(board, tiles, claims, data.get("recursive") is True)

@@ -1,0 +1,116 @@
+"""From a board and tiles to a cover: cells become items, and placements become moves."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from tilework.arrays import I32, I64
+from tilework.cover import Cover
+from tilework.cover.counters import ANY_NUMBER, Copies, Counters
+from tilework.errors import LimitError
+from tilework.geometry.board import Board, require_listable, size_text
+from tilework.geometry.shapes import Shape, extent
+from tilework.geometry.tile import TileSet
+from tilework.runtime.limits import need_memory, tick
+
+MAX_ENTRIES = 10**8  # cells of all placements together
+Selection = tuple[int, ...]  # some orientations, as indices into TileSet.shapes
+
+
+class Digit(NamedTuple):
+    """A digit of the tally counts the pieces of some orientations."""
+
+    shapes: Selection
+    limits: Copies
+
+
+@dataclass(frozen=True, eq=False)
+class Lowering:
+    """A cover, and what its items and moves stand for."""
+
+    board: Board
+    tiles: TileSet
+    cover: Cover
+    cells: I64  # [cell, axis]
+    items: I32  # [cell] its item; under a symmetry, an item is an orbit of cells
+    shapes: I32  # [move] an index into TileSet.shapes
+
+    @property
+    def owners(self) -> I64:
+        """For each move, the index of its tile."""
+        return np.array(self.tiles.owners, np.int64)[self.shapes]
+
+
+def digits_for(tiles: TileSet, area: int | None, tracked: tuple[Selection, ...]) -> list[Digit]:
+    """One digit for each limit that can bind on this area (None: any), then the tracked ones."""
+    digits = []
+    for tile, shapes in zip(tiles.tiles, tiles.ranges, strict=True):
+        least, most = tile.copies
+        if area is not None:
+            room = area // len(tile.cells)
+            if len(tiles.tiles) == 1 and least <= room <= (room if most is None else most):
+                continue  # the area alone decides how many are used
+            least, most = min(least, room + 1), None if most is None or most > room else most
+        if (least, most) not in (ANY_NUMBER, (0, 0)):
+            digits.append(Digit(tuple(shapes), (least, most)))
+    for selection in tracked:
+        smallest = min(len(tiles.shapes[index]) for index in selection)
+        digits.append(Digit(selection, (0, (area or 0) // smallest)))
+    return digits
+
+
+def lower(board: Board, tiles: TileSet, digits: list[Digit], counters: Counters) -> Lowering:
+    """Every placement as a move, in order of shape and then of first cell."""
+    require_listable(board)
+    usable = [
+        index
+        for index, shape in enumerate(tiles.shapes)
+        if tiles.tiles[tiles.owners[index]].copies[1] != 0 and _can_fit(shape, board)
+    ]
+    width = max((len(tiles.shapes[index]) for index in usable), default=1)
+    entries = sum(min(board.area, _offsets(tiles.shapes[i], board)) for i in usable) * width
+    if max(entries, board.area) > MAX_ENTRIES:
+        raise LimitError(
+            f"{size_text(board)} has too many placements to list", "try a smaller board"
+        )
+    need_memory(40 * entries + 64 * board.area, f"the placements on {size_text(board)}")
+    cells = np.argwhere(board.mask)
+    numbers = np.full(board.mask.shape, -1, dtype=np.int32)
+    numbers[board.mask] = np.arange(len(cells))
+    blocks = [_placements(tiles.shapes[index], board, cells, numbers, width) for index in usable]
+    shapes = np.repeat(np.array(usable, np.int32), [len(block) for block in blocks])
+    need_memory(4 * (len(tiles.shapes) + len(shapes)) * len(digits), "the limits on copies")
+    uses = np.zeros((len(tiles.shapes), len(digits)), np.int32)
+    for column, digit in zip(uses.T, digits, strict=True):
+        column[list(digit.shapes)] = 1
+    moves = np.concatenate([np.empty((0, width), np.int32), *blocks])
+    cover = Cover(len(cells), moves, uses[shapes], counters)
+    return Lowering(board, tiles, cover, cells, np.arange(len(cells), dtype=np.int32), shapes)
+
+
+def _offsets(shape: Shape, board: Board) -> int:
+    sides = zip(board.shape, extent(shape), board.wrap, strict=True)
+    return math.prod(side if wraps else max(side - size + 1, 0) for side, size, wraps in sides)
+
+
+def _can_fit(shape: Shape, board: Board) -> bool:
+    """On a narrow cylinder a long tile would overlap itself."""
+    if not _offsets(shape, board):
+        return False
+    return not any(board.wrap) or len(np.unique(np.mod(shape, board.shape), axis=0)) == len(shape)
+
+
+def _placements(shape: Shape, board: Board, cells: I64, numbers: I32, width: int) -> I32:
+    tick()
+    steps = np.array(shape) - shape[0]
+    fits = (cells + steps.min(0) >= 0) & (cells + steps.max(0) < board.shape) | board.wrap
+    firsts = cells[fits.all(1)]
+    covered = numbers[
+        tuple((firsts[:, i, None] + steps[:, i]) % side for i, side in enumerate(board.shape))
+    ]
+    covered = covered[covered.min(1) >= 0]
+    block = np.full((len(covered), width), -1, np.int32)
+    block[:, : len(shape)] = covered
+    return block

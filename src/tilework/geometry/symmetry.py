@@ -1,0 +1,157 @@
+"""The symmetries of a board that keep its tile set, and the problem that each one leaves."""
+
+import itertools
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from tilework.arrays import I64, Cell
+from tilework.cover.quotient import Permutation, quotient
+from tilework.geometry.board import Board, is_box
+from tilework.geometry.lowering import Lowering, Selection
+from tilework.geometry.shapes import Motion, moved
+from tilework.geometry.tile import TileSet, label_of
+from tilework.runtime.limits import tick
+
+
+class Symmetry(NamedTuple):
+    """A cell goes to motion(cell) + shift, modulo the sides that wrap."""
+
+    motion: Motion
+    shift: Cell
+    tiles: tuple[int, ...]  # the tile that each tile becomes
+    shapes: tuple[int, ...]  # and the orientation that each orientation becomes
+
+
+def symmetries(
+    board: Board, tiles: TileSet, kept: Sequence[Selection] = (), shifts: bool = True
+) -> list[Symmetry]:
+    """The whole group, identity first. Without `shifts`, one member for each motion."""
+    found: list[Symmetry] = []
+    numbers = {pair: n for n, pair in enumerate(zip(tiles.owners, tiles.shapes, strict=True))}
+    for motion in tiles.lattice.motions:
+        tick()
+        if (images := _tile_images(tiles, motion)) is None:
+            continue
+        shapes = tuple(numbers[images[tile], moved(shape, motion)] for tile, shape in numbers)
+        if any({shapes[index] for index in selection} != set(selection) for selection in kept):
+            continue
+        fitting = (Symmetry(motion, shift, images, shapes) for shift in _shifts(board, motion))
+        fitting = (symmetry for symmetry in fitting if _keeps_board(symmetry, board))
+        found += itertools.islice(fitting, None if shifts else 1)
+    return found
+
+
+def _tile_images(tiles: TileSet, motion: Motion) -> tuple[int, ...] | None:
+    kinds = list(map(frozenset, tiles.orientations))
+    sharing, by_kind = Counter(kinds), {kind: index for index, kind in enumerate(kinds)}
+    by_label = {(kinds[index], label_of(tile)): index for index, tile in enumerate(tiles.tiles)}
+    images = []
+    for tile, kind in zip(tiles.tiles, kinds, strict=True):
+        turned = frozenset(moved(shape, motion) for shape in kind)
+        # Labels must match only where they have work to do: keeping equal shapes apart.
+        if sharing[kind] > 1 or sharing[turned] > 1:
+            image = by_label.get((turned, label_of(tile)))
+        else:
+            image = by_kind.get(turned)
+        if image is None or tiles.tiles[image].copies != tile.copies:
+            return None
+        images.append(image)
+    return tuple(images)
+
+
+def _shifts(board: Board, motion: Motion) -> "itertools.product[Cell]":
+    """The shifts that could bring the moved board back onto itself."""
+    low, high = _corners(board)
+    choices: list[range] = []
+    for axis, (source, sign) in enumerate(zip(*motion, strict=True)):
+        alike = high[axis] - low[axis] == high[source] - low[source]
+        if not alike or board.wrap[axis] != board.wrap[source]:
+            choices.append(range(0))
+        elif board.wrap[axis]:
+            choices.append(range(board.shape[axis]))
+        else:
+            shift = low[axis] - low[source] if sign > 0 else low[axis] + high[source]
+            choices.append(range(shift, shift + 1))
+    return itertools.product(*choices)
+
+
+def _corners(board: Board) -> tuple[list[int], list[int]]:
+    """The first and last position in use along each axis. Blank margins do not count."""
+    low, high = [0] * len(board.shape), [side - 1 for side in board.shape]
+    if board.area and (board.holes or not is_box(board)):
+        for axis, wraps in enumerate(board.wrap):
+            others = tuple(other for other in range(len(low)) if other != axis)
+            used = np.flatnonzero(board.mask.any(axis=others))
+            if not wraps:
+                low[axis], high[axis] = int(used[0]), int(used[-1])
+    return low, high
+
+
+def cell_images(symmetry: Symmetry, board: Board, cells: I64) -> tuple[I64, ...]:
+    image = cells[:, symmetry.motion.axes] * symmetry.motion.signs + symmetry.shift
+    return tuple((image % board.shape).T)
+
+
+def _keeps_board(symmetry: Symmetry, board: Board) -> bool:
+    if not board.area or (is_box(board) and not board.holes):
+        return True
+    tick()
+    return bool(board.mask[cell_images(symmetry, board, np.argwhere(board.mask))].all())
+
+
+def conjugacy_classes(group: list[Symmetry], board: Board) -> list[tuple[Symmetry, int]]:
+    """The first member of each class, and its size. Conjugates fix equally many tilings."""
+    matrices = np.array([_as_matrix(member, board) for member in group])
+    inverses = np.rint(np.linalg.inv(matrices)).astype(np.int64)
+    classes, seen = [], set[bytes]()
+    for member, matrix in zip(group, matrices, strict=True):
+        tick()
+        if matrix.tobytes() not in seen:
+            conjugates = _reduced(matrices @ matrix @ inverses, board)
+            members = {conjugate.tobytes() for conjugate in conjugates}
+            classes.append((member, len(members)))
+            seen |= members
+    return classes
+
+
+def _as_matrix(symmetry: Symmetry, board: Board) -> I64:
+    """It acts on a cell's coordinates, followed by a 1."""
+    size = len(symmetry.shift)
+    matrix = np.eye(size + 1, dtype=np.int64)
+    matrix[:size, :size] = np.transpose(list(map(symmetry.motion.apply, matrix[:size, :size])))
+    matrix[:size, size] = symmetry.shift if any(board.wrap) else 0
+    return _reduced(matrix, board)
+
+
+def _reduced(matrices: I64, board: Board) -> I64:
+    """The motion decides the shift along a side that does not wrap, so that is left out."""
+    matrices[..., :-1, -1] %= [
+        n if wraps else 1 for n, wraps in zip(board.shape, board.wrap, strict=True)
+    ]
+    return matrices
+
+
+def permutation(lowering: Lowering, symmetry: Symmetry) -> Permutation:
+    """Where a symmetry sends each cell and each placement."""
+    board, moves, shapes = lowering.board, lowering.cover.moves, lowering.shapes
+    numbers = np.full(board.shape, -1, np.int32)
+    numbers[board.mask] = lowering.items
+    new_cells = numbers[cell_images(symmetry, board, lowering.cells)]
+    # A leader is the cell of a shape that becomes its first.
+    leaders = [
+        shape.index(min(shape, key=symmetry.motion.apply)) for shape in lowering.tiles.shapes
+    ]
+    leading = moves[np.arange(len(moves)), np.array(leaders)[shapes]]
+    keys = shapes.astype(np.int64) * len(new_cells) + moves[:, 0]
+    wanted = np.array(symmetry.shapes)[shapes] * len(new_cells) + new_cells[leading]
+    return Permutation(new_cells, np.searchsorted(keys, wanted))
+
+
+def fixed_part(lowering: Lowering, symmetry: Symmetry) -> Lowering:
+    """Its solutions are the tilings that `symmetry` leaves as they are."""
+    cover, items, moves = quotient(lowering.cover, permutation(lowering, symmetry))
+    return replace(lowering, cover=cover, items=items, shapes=lowering.shapes[moves])

@@ -1,0 +1,187 @@
+"""Tiles as they are given, and the tile set that they make on one board."""
+
+import functools
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from tilework.cover.counters import ANY_NUMBER, Copies
+from tilework.display import views
+from tilework.errors import InputError, LimitError
+from tilework.geometry.lattice import SQUARES, Lattice, orientations
+from tilework.geometry.shapes import Shape, extent
+
+MAX_TILE_CELLS = 10_000
+MAX_TILES = 5_000
+MAX_SET_CELLS = 100_000
+
+
+@dataclass(frozen=True, repr=False)
+class Tile:
+    """A shape on offer. Make one with `tilework.tile`.
+
+    `turns` is "free", "one-sided", "fixed", or None to move as a real piece does.
+    `copies` is (least, most), where a most of None is no limit.
+    """
+
+    name: str
+    cells: Shape
+    turns: str | None = None
+    copies: Copies = ANY_NUMBER
+    _label: str | None = None
+    _in_set: bool = field(default=False, compare=False)
+
+    def __repr__(self) -> str:
+        return f"<Tile {tile_text(self)}>"
+
+    def _repr_svg_(self) -> str:
+        return str(views().tile_svg(self))
+
+
+def label_of(tile: Tile) -> str | None:
+    """What keeps it apart from other tiles of its shape."""
+    return tile._label
+
+
+def labelled(tile: Tile, label: str) -> Tile:
+    return replace(tile, name=label, _label=label.casefold())
+
+
+def as_member(tile: Tile, of_a_set: bool) -> Tile:
+    """A member of a set gives way to the same tile named by itself."""
+    return replace(tile, _in_set=of_a_set)
+
+
+def tile_text(tile: Tile) -> str:
+    return tile.name + suffixes(tile)
+
+
+def suffixes(tile: Tile) -> str:
+    least, most = tile.copies
+    copies = f":{least}" if least == most else f":{least}-{'' if most is None else most}"
+    return (f":{tile.turns}" if tile.turns else "") + (copies if tile.copies != ANY_NUMBER else "")
+
+
+@dataclass(frozen=True)
+class TileSet:
+    """Distinct tiles, each with its orientations on the board's lattice."""
+
+    lattice: Lattice
+    tiles: tuple[Tile, ...]
+    orientations: tuple[tuple[Shape, ...], ...]
+
+    @functools.cached_property
+    def shapes(self) -> list[Shape]:
+        """Every orientation of every tile. Placements refer to these by index."""
+        return [shape for shapes in self.orientations for shape in shapes]
+
+    @functools.cached_property
+    def owners(self) -> list[int]:
+        """For each of `shapes`, the index of its tile."""
+        return [index for index, shapes in enumerate(self.orientations) for _ in shapes]
+
+    @functools.cached_property
+    def ranges(self) -> list[range]:
+        """For each tile, its indices in `shapes`."""
+        ends = itertools.accumulate(map(len, self.orientations), initial=0)
+        return list(itertools.starmap(range, itertools.pairwise(ends)))
+
+    @functools.cached_property
+    def reach(self) -> tuple[int, ...]:
+        """The largest extent of any orientation along each axis."""
+        return tuple(map(max, zip(*map(extent, self.shapes), strict=True)))
+
+    @property
+    def unlimited(self) -> bool:
+        return all(tile.copies == ANY_NUMBER for tile in self.tiles)
+
+    def is_only(self, shape: Shape) -> bool:
+        """Whether this is one flat shape, in all its orientations."""
+        return sorted(self.shapes) == sorted(orientations(SQUARES, shape, "free"))
+
+    def __str__(self) -> str:
+        names = [tile_text(tile) for tile in self.tiles]
+        return ", ".join(names) if len(names) <= 7 else f"{len(names)} tiles"
+
+
+DOMINO: Shape = ((0, 0), (0, 1))
+L_TROMINO: Shape = ((0, 0), (1, 0), (1, 1))
+
+
+def tile_set(given: Sequence[Tile], lattice: Lattice) -> TileSet:
+    """Merge the tiles that are the same, and refuse those that only overlap."""
+    if not given:
+        raise InputError("no tiles are given")
+    if len(given) > MAX_TILES or sum(len(tile.cells) for tile in given) > MAX_SET_CELLS:
+        raise LimitError(f"a set may have {MAX_TILES:,} tiles and {MAX_SET_CELLS:,} cells at most")
+    groups: dict[tuple[str | None, frozenset[Shape]], list[Tile]] = {}
+    claims: dict[tuple[str | None, Shape], tuple[frozenset[Shape], Tile]] = {}
+    for tile in given:
+        turned = frozenset(tile_orientations(tile, lattice))
+        groups.setdefault((tile._label, turned), []).append(tile)
+        for shape in turned:
+            claimed, other = claims.setdefault((tile._label, shape), (turned, tile))
+            if claimed != turned:
+                raise InputError(
+                    f"{tile_text(other)} and {tile_text(tile)} share only some orientations; "
+                    "give them the same turns, or label one, as in red=L4"
+                )
+    tiles = [_merged(group, lattice) for group in groups.values()]
+    # A tile with no copies leaves the set, unless it is all there is.
+    tiles = [tile for tile in tiles if tile.copies[1] != 0] or tiles
+    return TileSet(lattice, tuple(tiles), tuple(tile_orientations(tile, lattice) for tile in tiles))
+
+
+def tile_orientations(tile: Tile, lattice: Lattice) -> tuple[Shape, ...]:
+    return orientations(lattice, _on_lattice(tile, lattice), tile.turns or lattice.turns)
+
+
+def _on_lattice(tile: Tile, lattice: Lattice) -> Shape:
+    dimensions = len(lattice.axes)
+    if len(tile.cells[0]) == dimensions:
+        return tile.cells
+    if dimensions == 3:
+        return tuple((0, *cell) for cell in tile.cells)
+    sides = extent(tile.cells)
+    if 1 not in (sides[:1] if tile.turns == "fixed" else sides):
+        raise InputError(f"tile {tile.name} has several layers, but the board is flat")
+    thin = sides.index(1)
+    return tuple(cell[:thin] + cell[thin + 1 :] for cell in tile.cells)
+
+
+def _merged(same: list[Tile], lattice: Lattice) -> Tile:
+    same = [tile for tile in same if not tile._in_set] or same
+    first = same[0]
+    if len(same) == 1:
+        return first
+    if any(tile.copies != ANY_NUMBER for tile in same):
+        turned = orientations(lattice, _on_lattice(first, lattice), "one-sided")
+        for tile in same:
+            if _on_lattice(tile, lattice) not in turned:
+                raise InputError(
+                    f"{first.name} and {tile.name} are mirror images, so as free tiles they are "
+                    "one tile; add :one-sided to limit each by itself"
+                )
+    mosts = [tile.copies[1] for tile in same]
+    most = None if None in mosts else sum(filter(None, mosts))
+    return replace(first, copies=(sum(tile.copies[0] for tile in same), most))
+
+
+def find_shapes(tiles: TileSet, wanted: Tile) -> list[int]:
+    """The orientations that `wanted` picks, as indices into `shapes`; under its label, if any."""
+    turned = set(tile_orientations(wanted, tiles.lattice))
+    drawn = _on_lattice(wanted, tiles.lattice)
+    # With no turns given, L4 is the tile that holds L4 as drawn, and not its mirror tile too.
+    holders = (
+        [] if wanted.turns else [n for n, held in enumerate(tiles.orientations) if drawn in held]
+    )
+    holders = holders or [n for n, held in enumerate(tiles.orientations) if turned & set(held)]
+    same_label = [n for n in holders if tiles.tiles[n]._label == wanted._label]
+    if same_label or wanted._label:
+        holders = same_label
+    return [
+        index
+        for tile in holders
+        for index in tiles.ranges[tile]
+        if not wanted.turns or tiles.shapes[index] in turned
+    ]

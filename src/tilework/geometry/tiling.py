@@ -1,0 +1,172 @@
+"""Tilings: an array of labels, with placements made only when they are asked for."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, overload
+
+import numpy as np
+
+from tilework.arrays import I32, I64, Cell
+from tilework.display import views
+from tilework.geometry.board import Board, describe
+from tilework.geometry.lowering import Lowering
+from tilework.geometry.tile import Tile, TileSet
+
+
+@dataclass(frozen=True)
+class Placement:
+    """A tile in one orientation at one offset. On a torus, two may cover the same cells."""
+
+    tile: Tile
+    cells: tuple[Cell, ...]
+    orientation: int  # 0 is the tile as drawn
+    offset: Cell  # of the orientation's bounding box
+
+
+class Pieces(NamedTuple):
+    """For each label: its index in TileSet.shapes, and where that shape's first cell lies."""
+
+    shapes: I32
+    firsts: I64  # [piece, axis]
+
+
+def placement(board: Board, tiles: TileSet, index: int, first: Sequence[int]) -> Placement:
+    shape, owner = tiles.shapes[index], tiles.owners[index]
+    offset = tuple(
+        (x - start) % side for x, start, side in zip(first, shape[0], board.shape, strict=True)
+    )
+    cells = (
+        tuple((x + shift) % side for x, shift, side in zip(cell, offset, board.shape, strict=True))
+        for cell in shape
+    )
+    return Placement(
+        tiles.tiles[owner], tuple(sorted(cells)), index - tiles.ranges[owner].start, offset
+    )
+
+
+class Tiling:
+    """One way to tile a board.
+
+    `labels` is a read-only array shaped like the board, with one number for each piece and -1 off
+    the board. `placements[n]` is the piece labelled n.
+    """
+
+    def __init__(
+        self,
+        board: Board,
+        tiles: TileSet,
+        labels: I32,
+        pieces: Pieces | None = None,
+        recursive: bool = False,
+    ) -> None:
+        labels.flags.writeable = False
+        self.board, self.labels = board, labels
+        self._tiles, self._pieces, self._recursive = tiles, pieces, recursive
+
+    @property
+    def placements(self) -> Sequence[Placement]:
+        return _Placements(self)
+
+    def save(self, path: str | os.PathLike[str], *, color_by: str | None = None) -> None:
+        """Save as .svg, .png, .tex, .txt or .json. A failed save leaves an existing file whole.
+
+        `color_by` is "tile", "orientation", "depth" or "contrast".
+        """
+        views().save([self], path, color_by)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Tiling) or self.labels.shape != other.labels.shape:
+            return False
+        return set(self.placements) == set(other.placements)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.placements))
+
+    def __str__(self) -> str:
+        return str(views().letters(self))
+
+    def __repr__(self) -> str:
+        return f"<Tiling of {describe(self.board)} by {len(self.placements)} pieces>"
+
+    def _repr_svg_(self) -> str | None:
+        return views().tiling_svg(self) if self.labels.size <= 20_000 else None
+
+    def _repr_png_(self) -> bytes | None:
+        return views().tiling_png(self) if self.labels.size > 20_000 else None
+
+
+def tiles_of(tiling: Tiling) -> TileSet:
+    return tiling._tiles
+
+
+def pieces_of(tiling: Tiling) -> Pieces:
+    if tiling._pieces is None:
+        tiling._pieces = _read_pieces(tiling.labels, tiles_of(tiling))
+    return tiling._pieces
+
+
+def is_recursive(tiling: Tiling) -> bool:
+    """Whether the divide-and-conquer construction made it."""
+    return tiling._recursive
+
+
+class _Placements(Sequence[Placement]):
+    def __init__(self, tiling: Tiling) -> None:
+        self._tiling = tiling
+
+    def __len__(self) -> int:
+        return int(self._tiling.labels.max(initial=-1)) + 1
+
+    @overload
+    def __getitem__(self, index: int) -> Placement: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Placement]: ...
+    def __getitem__(self, index: int | slice) -> Placement | list[Placement]:
+        tiling, pieces = self._tiling, pieces_of(self._tiling)
+        if isinstance(index, slice):
+            return [self[label] for label in range(len(pieces.shapes))[index]]
+        shape, first = int(pieces.shapes[index]), pieces.firsts[index].tolist()
+        return placement(tiling.board, tiles_of(tiling), shape, first)
+
+
+def from_moves(lowering: Lowering, moves: Sequence[int] | I64) -> Tiling:
+    """The tiling that uses these moves, labelled in reading order."""
+    board, covered = lowering.board, lowering.cover.moves
+    chosen = np.asarray(moves, np.int64)
+    chosen = chosen[np.argsort(covered[chosen, 0])]
+    flat = np.empty(len(lowering.cells) + 1, np.int32)
+    flat[covered[chosen]] = np.arange(len(chosen))[:, None]
+    labels = np.full(board.mask.shape, -1, np.int32)
+    labels[board.mask] = flat[:-1]
+    pieces = Pieces(lowering.shapes[chosen], lowering.cells[covered[chosen, 0]])
+    return Tiling(board, lowering.tiles, labels, pieces)
+
+
+def to_moves(lowering: Lowering, tiling: Tiling) -> list[int]:
+    shapes, firsts = pieces_of(tiling)
+    if not len(shapes):
+        return []
+    size, sides = np.int64(tiling.labels.size), tiling.labels.shape
+    starts = lowering.cells[lowering.cover.moves[:, 0]]
+    keys = lowering.shapes * size + np.ravel_multi_index(starts.T, sides)
+    wanted = shapes * size + np.ravel_multi_index(firsts.T, sides)
+    return [int(move) for move in np.searchsorted(keys, wanted)]
+
+
+def _read_pieces(labels: I32, tiles: TileSet) -> Pieces:
+    """For pieces of one tile that cross no seam, which is all that constructions make."""
+    flat = labels.ravel()
+    starts = np.full(int(flat.max(initial=-1)) + 2, flat.size)
+    np.minimum.at(starts, flat, np.arange(flat.size))
+    firsts = np.array(np.unravel_index(starts[:-1], labels.shape)).T
+    margin = max(tiles.reach)
+    padded = np.pad(labels, margin, constant_values=-1)
+    strides = np.array(padded.strides) // padded.itemsize
+    at, shapes = (firsts + margin) @ strides, np.zeros(len(firsts), np.int32)
+    for index, shape in enumerate(tiles.shapes):
+        steps = (np.array(shape[1:]) - shape[0]) @ strides
+        shapes[np.all([padded.take(at + step) == flat[starts[:-1]] for step in steps], axis=0)] = (
+            index
+        )
+    return Pieces(shapes, firsts)

@@ -1,0 +1,165 @@
+"""Recurrences: of a strip, and as a way to count a long box."""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+
+from tilework.arithmetic import series
+from tilework.arithmetic.digits import need_digits
+from tilework.arithmetic.moduli import WORD, is_prime
+from tilework.arithmetic.recurrence import Recurrence, from_terms
+from tilework.cover.schedule import Schedule
+from tilework.engines.strip import terms
+from tilework.engines.strip.recurrences import Series, TransferMatrix, plain_series
+from tilework.engines.sweep import passes
+from tilework.engines.sweep.sweep import cheapest
+from tilework.errors import LimitError, OverBudget
+from tilework.geometry.board import describe
+from tilework.geometry.orders import Order, strip_schedules
+from tilework.geometry.problem import Problem
+from tilework.methods import counts, route
+from tilework.methods.route import PLACEMENTS, Route
+from tilework.runtime.checkpoint import Ledger
+from tilework.runtime.limits import thread_count
+
+_MAX_OTHER_SLICES = 100_000  # besides the one long run
+_PLANES = 30  # a guess at how many primes go through at once
+_TRUSTS = (PLACEMENTS, "the jump to a far term")
+
+
+def by_reference(problem: Problem) -> Recurrence:
+    if 0 in problem.board.shape:
+        empty = int(problem.counters.accepts(problem.counters.start))
+        return _of_strip(problem, Series([empty], [1, -1]), 0)
+    schedule = next(strip_schedules(problem))
+    return _of_strip(problem, plain_series(schedule, None, route.PLAIN_BUDGET), schedule.length - 1)
+
+
+def by_sweep(problem: Problem) -> Recurrence:
+    sweep = cheapest(strip_schedules(problem), _PLANES, endless=True)
+    found = _remembered(problem, TransferMatrix(sweep, None), None)
+    return _of_strip(problem, found, sweep.schedule.length - 1)
+
+
+def _of_strip(problem: Problem, found: Series, too_short: int) -> Recurrence:
+    """The first `too_short` lengths have no room for the holes."""
+    subject = f"{describe(problem.board)} by {problem.tiles}"
+    return from_terms([0] * too_short + found.terms[too_short:], found.denominator, subject)
+
+
+def _remembered(problem: Problem, matrix: TransferMatrix, prime: int | None) -> Series:
+    order = Order(*matrix.sweep.schedule.order)
+    name = f"{list(order if order.midway else order[:3])} {prime}"
+    with Ledger(problem.identity(), "law") as ledger:
+        if name + " terms" not in ledger.results:
+            found = matrix.modulo(prime) if prime else matrix.exactly()
+            ledger.add({name + " terms": found.terms, name + " denominator": found.denominator})
+    return Series(ledger.results[name + " terms"], ledger.results[name + " denominator"])
+
+
+def _is_word_prime(modulus: int | None) -> bool:
+    """Large enough for random projections to be safe, and small enough for one plane."""
+    return modulus is not None and 2**16 < modulus < WORD and is_prime(modulus)
+
+
+class _LongBox:
+    """A box's schedule as a head that ends in its longest run, and the tail after that."""
+
+    def __init__(self, problem: Problem, schedule: Schedule) -> None:
+        runs, board = schedule.runs, problem.board
+        at = max(range(len(runs)), key=lambda index: runs[index][1])
+        self.order = Order(*schedule.order)
+        self.head = replace(schedule, runs=(*runs[:at], (runs[at][0], 1)))
+        self.tail: Schedule | None = replace(schedule, runs=runs[at + 1 :])
+        self.index = self.head.length - 1 + runs[at][1]
+        self.others = schedule.length - runs[at][1]
+        axis, rest = self.order.axes[0], schedule.length - self.index
+        plain = not board.wrap[axis] and not self.order.diagonal
+        holes = [hole[axis] for hole in board.holes]
+        if self.order.signs[0] < 0:
+            holes = [board.shape[axis] - 1 - x for x in holes]
+        # Where the tail only keeps pieces from sticking out, the flush profile says the same.
+        reach = problem.tiles.reach[axis]
+        if plain and rest < reach <= runs[at][1] and all(x < self.head.length - 1 for x in holes):
+            self.tail, self.index = None, schedule.length
+
+    @property
+    def has_one_long_run(self) -> bool:
+        return self.others <= _MAX_OTHER_SLICES
+
+    def term(self, found: Series, modulus: int | None) -> list[int]:
+        if modulus:
+            return [series.far_term(*found, self.index, modulus)]
+        return [from_terms(*found, subject="").term(self.index)]
+
+
+def _long_box(problem: Problem, first: Route | None = None) -> _LongBox | None:
+    return min(
+        (_LongBox(problem, schedule) for schedule in counts.options(problem, first)),
+        key=lambda box: (not box.has_one_long_run, box.order.diagonal, bool(box.tail)),
+        default=None,
+    )
+
+
+def count(problem: Problem, modulus: int | None, first: Route | None = None) -> Route | None:
+    if not (box := _long_box(problem, first)):
+        return None
+    if not box.has_one_long_run:
+        raise LimitError(
+            f"on a board this long, holes must lie within {_MAX_OTHER_SLICES:,} of an end"
+        )
+    return _plain_route(box, modulus) or _swept_route(problem, box, modulus)
+
+
+def count_if_quicker(problem: Problem, modulus: int | None) -> Route | None:
+    """Or else by the sweep. Order d takes about 3d steps modulo a prime, and otherwise d^2 / 10."""
+    box = _long_box(problem)
+    if not box or not box.has_one_long_run:
+        return None
+    if plain := _plain_route(box, modulus):
+        return plain
+    sweep = counts.by_sweep(problem, modulus)
+    order = sweep.profiles / 2 if sweep else 0
+    steps = 3 * order if _is_word_prime(modulus) else order**2 / 10 if modulus else 2 * order
+    return _swept_route(problem, box, modulus) if max(problem.board.shape) > steps else sweep
+
+
+def _plain_route(box: _LongBox, modulus: int | None) -> Route | None:
+    """For a strip so narrow that the reference finds its recurrence."""
+    try:
+        found = plain_series(box.head, box.tail, route.PLAIN_BUDGET)
+    except OverBudget:
+        return None
+    trusts = (*_TRUSTS, "the reference's own code")
+    return Route(
+        "recurrence", lambda: box.term(found, modulus), None, None, order=box.order, trusts=trusts
+    )
+
+
+def _swept_route(problem: Problem, box: _LongBox, modulus: int | None) -> Route:
+    if problem.counters.tallies > 10**4:
+        raise LimitError("for a recurrence, the limits on copies may multiply to 10,000 at most")
+    prime = modulus if _is_word_prime(modulus) else None
+    matrix = TransferMatrix(cheapest([box.head], 1 if prime else _PLANES, endless=True), box.tail)
+    if not modulus and matrix.size > 2000 and box.index > 10**8:
+        _refuse_if_exponential(box)
+    order, step = matrix.size / 2, sum(transition.work for transition in matrix.cycle) / 1e9
+    return Route(
+        "recurrence",
+        lambda: box.term(_remembered(problem, matrix, prime), modulus),
+        step * (4 * order if prime else order**2 / 5) / thread_count(),
+        20 * matrix.sweep.peak + (0 if prime else 12 * order**2),
+        f"{matrix.size:,} profiles",
+        box.order,
+        trusts=(*_TRUSTS, counts.SWEEP_KERNELS),
+    )
+
+
+def _refuse_if_exponential(box: _LongBox) -> None:
+    """A wide strip's recurrence is slow to find, but a few terms show that a count is too long."""
+    span = box.head.length + 120
+    sweep = cheapest([terms.up_to(box.head, span)], 3 + span / 40)
+    found = passes.terms(sweep, range(span + 1), None, Ledger())
+    early, late = (max(found[end - 29 : end + 1]) for end in (span - 60, span))
+    if early and late > early << 30:
+        need_digits(int(box.index * Fraction(math.log10(late // early) / 60)))

@@ -1,0 +1,103 @@
+"""Ways to uniform samples, and to the number of tilings that hold each placement.
+
+Where there is no tiling, each gives an empty list.
+"""
+
+import random
+from typing import TYPE_CHECKING
+
+from tilework.cover.schedule import Schedule
+from tilework.engines import reference
+from tilework.engines.dimer import sampling
+from tilework.engines.reference.plain_backtrace import PlainBacktrace
+from tilework.engines.search import plain
+from tilework.engines.search.bitboard import Bitboard
+from tilework.errors import LimitError, OverBudget
+from tilework.geometry.orders import schedules
+from tilework.geometry.problem import Problem
+from tilework.geometry.tiling import Tiling, from_moves
+from tilework.methods import route
+from tilework.methods.tilings import by_matching, in_search_order
+from tilework.runtime.limits import need_memory
+
+if TYPE_CHECKING:
+    from tilework.engines.sweep.backtrace import Backtrace
+
+Generators = list[random.Random]
+_MAX_COUPLED_CELLS = 10**6
+_NARROW = 12  # dominoes up to this width go through the sweep, whose time is linear in the length
+
+
+def by_shuffling(problem: Problem, generators: Generators) -> list[Tiling]:
+    order = problem.board.shape[0] // 2
+    return [_as_tiling(problem, sampling.shuffle(order, generator)) for generator in generators]
+
+
+def by_coupling(problem: Problem, generators: Generators) -> list[Tiling] | None:
+    board = problem.board
+    if min(board.shape) <= _NARROW or not sampling.is_hole_free(board.mask):
+        return None
+    if board.mask.size > _MAX_COUPLED_CELLS:
+        raise LimitError(f"random tilings reach {_MAX_COUPLED_CELLS:,} cells, except on diamonds")
+    if not isinstance(start := by_matching(problem), Tiling):
+        return []
+    found = (sampling.couple_from_the_past(start.labels, generator) for generator in generators)
+    return [_as_tiling(problem, dominoes) for dominoes in found]
+
+
+def _as_tiling(problem: Problem, dominoes: sampling.Dominoes) -> Tiling:
+    return Tiling(problem.board, problem.tiles, sampling.labels_of(dominoes))
+
+
+def by_list(problem: Problem, generators: Generators) -> list[Tiling]:
+    if not (found := _all_solutions(problem)):
+        return []
+    return [from_moves(problem.lowering, generator.choice(found)) for generator in generators]
+
+
+def uses_by_list(problem: Problem) -> list[int]:
+    """For each move, the tilings that hold it; and last, the number of all tilings."""
+    uses, found = [0] * len(problem.cover.moves), _all_solutions(problem)
+    for moves in found:
+        for move in moves:
+            uses[move] += 1
+    return [*uses, len(found)] if found else []
+
+
+def _all_solutions(problem: Problem) -> list[list[int]]:
+    found, ordered = [], in_search_order(problem)
+    bitboard = Bitboard(ordered)
+    for moves in (
+        bitboard.solutions() if ordered.size > 20 and bitboard.usable else plain.solutions(ordered)
+    ):
+        found.append(moves)
+        need_memory(len(found) * (100 + 40 * len(moves)), "holding every tiling of this puzzle")
+    return found
+
+
+def by_sweep(problem: Problem, generators: Generators) -> list[Tiling]:
+    schedule, backtrace = _backtrace(problem)
+    chosen = backtrace.sample(generators) if backtrace else []
+    return [from_moves(problem.lowering, schedule.sources[moves]) for moves in chosen]
+
+
+def uses_by_sweep(problem: Problem) -> list[int]:
+    schedule, backtrace = _backtrace(problem)
+    if not backtrace:
+        return []
+    counts, total = backtrace.uses()
+    return [*(counts[index] for index in schedule.sources.argsort().tolist()), total]
+
+
+def _backtrace(problem: Problem) -> tuple[Schedule, "Backtrace | PlainBacktrace | None"]:
+    options = list(schedules(problem, whole=True))
+    try:
+        short = PlainBacktrace(reference.Walker(options[0], 3 * route.PLAIN_BUDGET))
+        return options[0], short if short.totals else None
+    except OverBudget:
+        from tilework.engines.sweep.backtrace import Backtrace
+        from tilework.engines.sweep.sweep import cheapest
+
+        sweep = cheapest(options, 20)
+        ends = any(map(problem.counters.accepts, sweep.last.flush))
+        return sweep.schedule, Backtrace(sweep) if ends else None

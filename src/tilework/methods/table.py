@@ -1,0 +1,168 @@
+"""The one table of methods.
+
+Each question has rows, which are tried from the top. A row is given a problem only if it has every
+trait of that problem. It may still decline, by returning None or by raising OverBudget.
+"""
+
+import contextlib
+import importlib
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from tilework.errors import InputError, OverBudget
+from tilework.geometry.problem import BOX, EXACT, FLAT, LOWERED, Problem, Traits, in_words
+from tilework.methods.conditions import (
+    beats_a_sweep,
+    is_domino_diamond,
+    is_dominoes,
+    is_empty,
+    is_large_puzzle,
+    is_long,
+    is_open_strip,
+    is_puzzle,
+    is_tromino_rectangle,
+)
+
+NAMES = ("auto", "reference", "sweep", "recurrence", "kasteleyn", "search")  # that a user may give
+RECTANGLE, DIAMOND, HOLES = Traits(), Traits({"diamond"}), Traits({"holes"})
+
+
+def always(_: Problem) -> bool:
+    return True
+
+
+def by_name_only(_: Problem) -> bool:
+    return False
+
+
+class Method(NamedTuple):
+    name: str
+    function: str  # in this package; it is imported only when it is called
+    traits: Traits
+    needs: Callable[[Problem], bool] = always  # without this it would be wrong
+    suits: Callable[[Problem], bool] = always  # without this it would be slow
+
+    def supports(self, problem: Problem) -> bool:
+        return problem.traits <= self.traits and self.needs(problem)
+
+    def run(self, problem: Problem, *arguments: object) -> Any:
+        """The method's answer, or None if it declines."""
+        module, function = self.function.split(".")
+        with contextlib.suppress(OverBudget):
+            work = getattr(importlib.import_module(f"{__package__}.{module}"), function)
+            return work(problem, *arguments)
+        return None
+
+
+Rows = tuple[Method, ...]
+
+
+def _kasteleyn(suits: Callable[[Problem], bool]) -> Rows:
+    return (
+        Method("kasteleyn", "kasteleyn.by_product", RECTANGLE, is_dominoes, suits),
+        Method("kasteleyn", "kasteleyn.by_diamond_formula", DIAMOND, is_domino_diamond, suits),
+        Method("kasteleyn", "kasteleyn.by_determinant", FLAT, is_dominoes, suits),
+    )
+
+
+# (problem, modulus) -> Route
+EMPTY = Method("empty", "counts.of_empty_board", EXACT, is_empty)
+COUNT: Rows = (
+    EMPTY,
+    Method("area", "counts.by_area", EXACT),
+    *_kasteleyn(beats_a_sweep),
+    Method("search", "counts.by_search", LOWERED, suits=is_large_puzzle),
+    Method("long box", "recurrences.count_if_quicker", BOX, suits=is_long),
+    Method("short reference", "counts.by_short_reference", LOWERED),
+    *_kasteleyn(always),
+    Method("search", "counts.by_search", LOWERED, suits=is_puzzle),
+    Method("sweep", "counts.by_sweep", LOWERED),
+    Method("reference", "counts.by_reference", LOWERED, suits=by_name_only),
+    Method("recurrence", "recurrences.count", BOX, suits=by_name_only),
+)
+# (problem, modulus, the first route) -> Route; those that share least with others come first
+VERIFY: Rows = (
+    Method("kasteleyn", "kasteleyn.check_by_product", RECTANGLE, is_dominoes),
+    Method("reference", "counts.check_by_reference", LOWERED),
+    Method("sweep", "counts.by_sweep", LOWERED),
+    Method("recurrence", "recurrences.count", BOX, suits=is_long),
+    Method("kasteleyn", "kasteleyn.check_by_determinant", FLAT, is_dominoes),
+    Method("kasteleyn", "kasteleyn.check_by_resultant", RECTANGLE, is_dominoes),
+    Method("search", "counts.by_search", LOWERED),
+)
+# (strip, lengths, modulus) -> Route
+TERMS: Rows = (
+    Method("short reference", "strips.by_short_reference", BOX, is_open_strip),
+    Method("long strip", "strips.by_the_quicker", BOX, is_open_strip),
+    Method("sweep", "strips.by_sweep", BOX, is_open_strip, by_name_only),
+    Method("reference", "strips.by_reference", BOX, is_open_strip, by_name_only),
+    Method("recurrence", "strips.by_recurrence", BOX, is_open_strip, by_name_only),
+)
+# (strip) -> Recurrence
+RECURRENCE: Rows = (
+    Method("reference", "recurrences.by_reference", BOX, is_open_strip),
+    Method("sweep", "recurrences.by_sweep", BOX, is_open_strip),
+)
+# (problem) -> Tiling or Obstruction
+AREA = Method("area", "conditions.wrong_area", EXACT)
+TROMINOES = Method("trominoes", "constructions.by_trominoes", HOLES, is_tromino_rectangle)
+REPETITION = Method("repetition", "constructions.by_repetition", Traits({"wrap", "cubes"}))
+SHORT_SEARCH = Method("short search", "tilings.by_short_search", LOWERED)
+SOLVE: Rows = (
+    AREA,
+    TROMINOES,
+    REPETITION,
+    Method("plain proof", "tilings.by_plain_proof", EXACT),
+    SHORT_SEARCH,
+    Method("matching", "tilings.by_matching", FLAT | {"wrap", "cubes"}),
+    Method("weights", "tilings.by_weights", EXACT),
+    Method("bitboard", "tilings.by_bitboard", LOWERED, suits=is_puzzle),
+    Method("search", "tilings.by_plain_search", LOWERED),
+    Method("sat", "tilings.by_sat", LOWERED),
+)
+# (problem, the moves of one tiling) -> the moves of every tiling
+LIST: Rows = (
+    Method("matching", "tilings.list_by_matching", FLAT | {"wrap", "cubes"}),
+    Method("bitboard", "tilings.list_by_bitboard", LOWERED, suits=is_puzzle),
+    Method("search", "tilings.list_by_plain_search", LOWERED),
+)
+# (problem, generators) -> a tiling for each
+SAMPLE: Rows = (
+    Method("shuffling", "samples.by_shuffling", DIAMOND, is_domino_diamond),
+    Method("coupling", "samples.by_coupling", FLAT, is_dominoes),
+    Method("list", "samples.by_list", LOWERED, suits=is_puzzle),
+    Method("sweep", "samples.by_sweep", LOWERED),
+)
+# (problem) -> the tilings that hold each move, and then all tilings
+HEATMAP: Rows = (
+    Method("list", "samples.uses_by_list", LOWERED, suits=is_puzzle),
+    Method("sweep", "samples.uses_by_sweep", LOWERED),
+)
+
+
+def candidates(rows: Rows, problem: Problem, name: str = "auto") -> Iterator[Method]:
+    """The rows to try: those that suit the problem, or those of one name."""
+    for row in rows:
+        if row.supports(problem) and (row.suits(problem) if name == "auto" else row.name == name):
+            yield row
+
+
+def answer(rows: Rows, problem: Problem, *arguments: object, name: str = "auto") -> Any:
+    """The answer of the first row that gives one."""
+    for row in candidates(rows, problem, name):
+        if (found := row.run(problem, *arguments)) is not None:
+            return found
+    raise refusal(rows, problem, name)
+
+
+def attempt(row: Method, problem: Problem, *arguments: object) -> Any:
+    return row.run(problem, *arguments) if row.supports(problem) else None
+
+
+def refusal(rows: Rows, problem: Problem, name: str) -> InputError:
+    named = [row for row in rows if name in ("auto", row.name)]
+    others = min((problem.traits - row.traits for row in named), key=len)
+    subject = "this question" if name == "auto" else f"the method {name}"
+    if others:
+        return InputError(f"{subject} cannot be combined with {in_words(others)}")
+    return InputError(f"{subject} is not for the tiles {problem.tiles}")

@@ -1,0 +1,105 @@
+"""Ways to one tiling, or to a proof that there is none; and ways to list every tiling."""
+
+from collections.abc import Callable, Iterator
+
+from tilework.engines import obstruction, sat
+from tilework.engines.dimer import matching
+from tilework.engines.dimer.all_matchings import matchings
+from tilework.engines.obstruction import Obstruction
+from tilework.engines.obstruction.weights import Weigher
+from tilework.engines.search import plain
+from tilework.engines.search.bitboard import Bitboard
+from tilework.engines.search.ordering import OrderedCover
+from tilework.errors import CheckFailed
+from tilework.geometry import colourings
+from tilework.geometry.orders import lengthwise, positions
+from tilework.geometry.problem import Problem
+from tilework.geometry.shapes import show_cell
+from tilework.geometry.tiling import Tiling, from_moves
+from tilework.methods.conditions import stocks
+from tilework.runtime.child import killable
+
+Outcome = Tiling | Obstruction
+QUICK_STEPS = 20_000
+PLAIN_STEPS = 400_000
+_BITBOARD_MOVES = 300_000_000
+_EXHAUSTED = Obstruction("search", "an exhaustive search found no tiling")
+
+
+def in_search_order(problem: Problem) -> OrderedCover:
+    """Going along the longest side keeps the front short, so dead ends show soonest."""
+    return OrderedCover(problem.cover, positions(problem.lowering, lengthwise(problem)))
+
+
+def weigher_of(problem: Problem) -> Weigher:
+    return Weigher(problem.cover, stocks(problem), problem.lowering.owners)
+
+
+def _is_matching(problem: Problem) -> bool:
+    return matching.applies(problem.cover, colourings.black_cells(problem.lowering))
+
+
+def _cell_name(problem: Problem) -> Callable[[int], str]:
+    return lambda item: show_cell(problem.lowering.cells[item])
+
+
+def _outcome(problem: Problem, moves: list[int] | None) -> Outcome:
+    return _EXHAUSTED if moves is None else from_moves(problem.lowering, moves)
+
+
+def by_plain_proof(problem: Problem) -> Obstruction | None:
+    lone = obstruction.by_lone_item(problem.cover, _cell_name(problem))
+    return lone or weigher_of(problem).by_colouring(colourings.chessboards(problem.lowering))
+
+
+def by_weights(problem: Problem) -> Obstruction | None:
+    weigher = weigher_of(problem)
+    stripes = colourings.stripes(problem.lowering) if problem.cover.moves.size < 10**6 else ()
+    return weigher.by_colouring(stripes) or weigher.by_remainders() or weigher.by_program()
+
+
+def by_short_search(problem: Problem, steps: int | None = None) -> Tiling | None:
+    """Finding nothing is no answer here, since a proof is better than "the search found none"."""
+    steps = steps or QUICK_STEPS + (0 if _is_matching(problem) else problem.cover.item_count)
+    moves = next(plain.solutions(in_search_order(problem), steps), None)
+    return None if moves is None else from_moves(problem.lowering, moves)
+
+
+def by_matching(problem: Problem) -> Outcome | None:
+    if not _is_matching(problem):
+        return None
+    cover, black = problem.cover, colourings.black_cells(problem.lowering)
+    moves, crowded = killable(lambda: matching.match(cover, black), cover.item_count > 300_000)
+    if moves is not None:
+        return from_moves(problem.lowering, moves)
+    if proof := obstruction.by_neighbours(cover, crowded, _cell_name(problem)):
+        return proof
+    raise CheckFailed("the matching failed, but its certificate does not hold")
+
+
+def by_bitboard(problem: Problem) -> Outcome | None:
+    if not (bitboard := Bitboard(in_search_order(problem))).usable:
+        return None
+    return _outcome(problem, next(bitboard.solutions(_BITBOARD_MOVES), None))
+
+
+def by_plain_search(problem: Problem) -> Outcome:
+    return _outcome(problem, next(plain.solutions(in_search_order(problem), PLAIN_STEPS), None))
+
+
+def by_sat(problem: Problem) -> Outcome:
+    return _outcome(problem, sat.solution(problem.cover))
+
+
+def list_by_matching(problem: Problem, known: list[int]) -> Iterator[list[int]] | None:
+    return matchings(problem.cover, known) if _is_matching(problem) else None
+
+
+def list_by_bitboard(problem: Problem, known: list[int]) -> Iterator[list[int]] | None:
+    bitboard = Bitboard(in_search_order(problem))
+    return bitboard.solutions() if problem.cover.item_count > 20 and bitboard.usable else None
+
+
+def list_by_plain_search(problem: Problem, known: list[int]) -> Iterator[list[int]]:
+    """With a known tiling's moves tried first, the search never strays before its first answer."""
+    return plain.solutions(in_search_order(problem), first=set(known))

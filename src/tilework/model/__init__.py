@@ -1,1 +1,0 @@
-"""Immutable boards, tiles, placements, tilings, symmetries and schedules."""

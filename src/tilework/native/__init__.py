@@ -1,0 +1,1 @@
+"""Kernels: writing them, compiling them once, and loading them."""

@@ -1,0 +1,174 @@
+"""The cache of compiled kernels.
+
+Importing Numba and reading its cache takes longer than most counts. So a child process compiles
+a file's kernels to object code, which is cached and loaded by LLVM alone.
+"""
+
+import contextlib
+import ctypes
+import functools
+import hashlib
+import logging
+import os
+import sys
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from tilework.errors import TileworkError
+from tilework.runtime.child import child_environment
+from tilework.runtime.limits import tick
+from tilework.runtime.saving import replacing
+
+FUNCTIONS: dict[str, list[tuple[Callable[..., Any], str]]] = defaultdict(list)  # by module
+_ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)
+# Collecting garbage, and tidying up at the end, would take a third of the compiler's time.
+_COMPILE = """
+import gc, os, sys
+gc.disable()
+from tilework.native.compiler import compile_to_folder
+compile_to_folder(sys.argv[1])
+os._exit(0)
+"""
+_engines: dict[str, Any] = {}
+_loading = threading.Lock()
+
+
+def register(function: Callable[..., Any], role: str) -> None:
+    FUNCTIONS[function.__module__].append((function, role))
+
+
+def entry_point(kernel: Callable[..., Any]) -> Any:
+    load(kernel.__module__)
+    return _ENTRY(_engines[kernel.__module__].get_function_address("tilework_" + kernel.__name__))
+
+
+def load(*modules: str) -> None:
+    """Make the kernels of these modules ready. Those not cached compile side by side."""
+    if all(module in _engines for module in modules):
+        return
+    with _loading:
+        codes = {module: _cached(module) for module in modules if module not in _engines}
+        if missing := [module for module, code in codes.items() if code is None]:
+            codes.update(_compile(missing))
+        import llvmlite.binding as llvm
+
+        for module, code in codes.items():
+            engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+            engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+            engine.finalize_object()
+            _engines[module] = engine
+
+
+def target_machine() -> Any:
+    import llvmlite.binding as llvm
+
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    name, features = _processor()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    relocation = "static" if target.name.startswith("x86") else "default"
+    return target.create_target_machine(
+        name, features, opt=3, reloc=relocation, codemodel="jitdefault", jit=True
+    )
+
+
+@functools.cache
+def _processor() -> tuple[str, str]:
+    import llvmlite.binding as llvm
+
+    return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+
+
+def file_name(module: str) -> str:
+    """Named after all that the code depends on, so an edit or a new processor misses.
+
+    It describes the functions as they were imported, since their file may have changed since.
+    """
+    import llvmlite
+
+    described = [llvmlite.__version__, sys.platform, _processor()]
+    for function, role in FUNCTIONS[module]:
+        described += [role, *_describe(function)]
+    digest = hashlib.sha256(repr(described).encode())
+    for name in ("compiler.py", "simd.py"):  # which the child reads from disk
+        digest.update(Path(__file__).with_name(name).read_bytes())
+    return f"{module}-{digest.hexdigest()[:24]}.o"
+
+
+def _describe(function: Callable[..., Any]) -> Iterator[Any]:
+    code, known = function.__code__, function.__globals__
+    yield from (code.co_name, code.co_code, code.co_consts, code.co_names)
+    kinds = function.__annotations__.values()
+    yield from kinds
+    for value in (*kinds, *map(known.get, code.co_names)):
+        if isinstance(value, type) and issubclass(value, tuple):
+            yield value.__annotations__
+        elif isinstance(value, int | float | tuple):
+            yield value
+
+
+def _cache_file(module: str) -> Path:
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    folder = os.environ.get("TILEWORK_CACHE") or os.environ.get("NUMBA_CACHE_DIR")
+    return Path(folder or Path(home, "tilework"), file_name(module))
+
+
+def _cached(module: str) -> bytes | None:
+    try:
+        stored = _cache_file(module).read_bytes()
+    except OSError:
+        return None
+    return stored[32:] if hashlib.sha256(stored[32:]).digest() == stored[:32] else None
+
+
+def _compile(modules: list[str]) -> dict[str, bytes]:
+    """Each child works in an empty folder, where Numba finds no settings, and leaves a file there.
+
+    Its output is only kept for a message: anything may print while Python starts.
+    """
+    import subprocess
+    import tempfile
+
+    logging.getLogger("tilework").info("compiling kernels for this machine; this happens once")
+    command = [sys.executable, "-P", *["-O"] * sys.flags.optimize, "-c", _COMPILE]
+    environment = {k: v for k, v in child_environment().items() if not k.startswith("NUMBA_")}
+    environment["NUMBA_OPT"] = "0"  # the compiler optimises once, at the end, not once a function
+    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
+        children = {}
+        for module in modules:
+            log = stack.enter_context(Path(folder, module).open("wb"))
+            children[module] = subprocess.Popen(
+                [*command, module],
+                cwd=folder,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+            stack.enter_context(children[module])
+            stack.callback(children[module].kill)
+        for child in children.values():
+            while child.returncode is None:
+                tick("compiling kernels")
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    child.wait(0.1)
+        return {module: _collect(module, Path(folder)) for module in modules}
+
+
+def _collect(module: str, folder: Path) -> bytes:
+    made, path = folder / file_name(module), _cache_file(module)
+    if not made.exists():
+        if any(folder.glob(f"{module}-*.o")):
+            raise TileworkError(f"{module} has changed since it was imported; start Python again")
+        complaint = (folder / module).read_text(errors="replace")[-3000:]
+        raise TileworkError(f"cannot compile {module}: {complaint}")
+    code = made.read_bytes()
+    # With no writable folder the kernels still run, and the next process compiles them again.
+    with contextlib.suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as file:
+            file.write(hashlib.sha256(code).digest() + code)
+    return code

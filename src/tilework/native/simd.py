@@ -1,0 +1,68 @@
+"""Single instructions and SIMD operations for kernels.
+
+The bodies here run in the plain mode, and `compiler.py` has the compiled forms. `width` must be a
+constant.
+"""
+
+from fractions import Fraction
+
+from tilework.arrays import I32
+
+# Logarithms are in units of 1/LOG_UNIT bit. log2(1 + 2^-gap) is convex, so it lies under its
+# chords. Each pair here is a line at or above one chord: height - (gap * slope >> 8).
+LOG_UNIT = 256
+LOG_CHORDS = ((256, 116), (246, 95), (218, 67), (161, 38), (107, 21), (56, 8), (15, 1), (1, 0))
+LOG_CEILING = 2**31 - 2**10
+LIMB_BITS = 30
+
+
+def copy_lanes(target: I32, to: int, source: I32, start: int, width: int) -> None:
+    for lane, value in enumerate([source[start + lane] for lane in range(width)]):
+        target[to + lane] = value
+
+
+def add_residues(rows: I32, to: int, a: int, b: int, moduli: I32, at: int, width: int) -> None:
+    """Lane by lane, rows[to] = rows[a] + rows[b] modulo moduli[at]."""
+    for lane in range(width):
+        total, modulus = rows[a + lane] + rows[b + lane], moduli[at + lane]
+        rows[to + lane] = total - modulus if total >= modulus else total
+
+
+def add_logs(rows: I32, to: int, a: int, b: int, width: int) -> None:
+    """Lane by lane, a logarithm no lower than that of the sum. It sticks at LOG_CEILING."""
+    for lane in range(width):
+        low, high = sorted((int(rows[a + lane]), int(rows[b + lane])))
+        gap = min(high - low, 16 * LOG_UNIT)
+        rise = max(height - (gap * slope >> 8) for height, slope in LOG_CHORDS)
+        rows[to + lane] = min(high + rise, LOG_CEILING)
+
+
+def add_limb(rows: I32, to: int, a: int, b: int, less: int, carries: I32, width: int) -> None:
+    """Lane by lane, one limb of rows[a] + rows[b] - less. A carry is -1, 0 or 1."""
+    for lane in range(width):
+        total = int(rows[a + lane]) + int(rows[b + lane]) + int(carries[lane]) - less
+        carries[lane], rows[to + lane] = divmod(total, 1 << LIMB_BITS)
+
+
+def restore_limb(rows: I32, to: int, more: int, carries: I32, width: int) -> None:
+    """Add one limb back in the lanes whose carry was left at -1. Its own carries follow those."""
+    for lane in range(width):
+        total = int(rows[to + lane]) + (more & int(carries[lane])) + int(carries[width + lane])
+        carries[width + lane], rows[to + lane] = divmod(total, 1 << LIMB_BITS)
+
+
+def prefetch(array: I32, index: int) -> None:
+    """A hint that array[index] is wanted soon."""
+
+
+def fused(a: float, b: float, c: float) -> float:
+    """a * b + c, rounded once."""
+    return float(Fraction(a) * Fraction(b) + Fraction(c))
+
+
+def nearest(value: float) -> float:
+    return float(round(value))
+
+
+def trailing_zeros(word: int) -> int:
+    return (int(word) & -int(word)).bit_length() - 1 if word else 64

@@ -1,0 +1,45 @@
+"""Counting up to symmetry: the average number of tilings that a symmetry leaves as they are."""
+
+from dataclasses import replace
+from itertools import zip_longest
+from typing import NamedTuple
+
+from tilework.errors import CheckFailed
+from tilework.geometry.board import require_listable
+from tilework.geometry.problem import Problem
+from tilework.geometry.symmetry import Symmetry, conjugacy_classes
+
+
+class Part(NamedTuple):
+    problem: Problem
+    weight: int  # how many symmetries fix as many tilings
+
+
+def group_of(problem: Problem, symmetry: str | None) -> list[Symmetry]:
+    found = problem.symmetries() if symmetry else []
+    return [member for member in found if symmetry == "all" or member.motion.is_rotation]
+
+
+def parts(problem: Problem, symmetry: str | None) -> list[Part]:
+    """One problem for each conjugacy class, the whole problem first."""
+    if not symmetry or not problem.board.area:
+        return [Part(problem, 1)]
+    if any(problem.board.wrap):
+        require_listable(problem.board)  # there is a shift for each cell of a side that wraps
+    classes = conjugacy_classes(group_of(problem, symmetry), problem.board)[1:]
+    others = [Part(replace(problem, fixed_by=member), size) for member, size in classes]
+    if others:
+        problem.lowering  # noqa: B018  # if this is too large, say so before the long count
+    return [Part(problem, 1), *others]
+
+
+def average(parts: list[Part], counts: list[list[int]], modulus: int | None) -> list[int]:
+    """With a modulus, `counts` are modulo it, and it is a multiple of the group's size."""
+    totals, size = [], sum(part.weight for part in parts)
+    for column in zip_longest(*counts, fillvalue=0):
+        total = sum(part.weight * count for part, count in zip(parts, column, strict=True))
+        classes, rest = divmod(total % modulus if modulus else total, size)
+        if rest:
+            raise CheckFailed("the counts of symmetric tilings do not add up to whole classes")
+        totals.append(classes)
+    return totals

@@ -1,0 +1,177 @@
+"""The system behind a strip's recurrence, as equations with pictures or as a matrix."""
+
+import io
+import math
+import re
+import textwrap
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tilework.arrays import Mask
+from tilework.engines.reference import Profile
+from tilework.engines.strip.system import Sum, System
+from tilework.errors import InputError, LimitError, OverBudget
+from tilework.geometry.board import OPEN, describe
+from tilework.geometry.orders import strip_schedules
+from tilework.geometry.problem import Problem
+from tilework.geometry.shapes import inline_picture
+from tilework.geometry.symmetry import cell_images
+from tilework.questions.recurrence import require_strip
+from tilework.render.formulas import signed_sum
+
+MAX_EQUATIONS = 3000
+MAX_MATRIX = 100_000
+_NAMES = "fghpqrstuvw"
+
+
+@dataclass(frozen=True)
+class Equation:
+    name: str
+    picture: str  # of the first slices: X is free, and a dot is covered already
+    used: str  # the limited tiles used so far
+    at_zero: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Coupled:
+    answer: str
+    equations: list[Equation]
+
+    def __str__(self) -> str:
+        blocks = [
+            f"The strip's count is {self.answer}.\n"
+            "Each function below counts the tilings of length m "
+            "that start as drawn.\nA dot is a missing cell, and mirror images share a function.\n"
+            "The equations hold for m >= 1, and every function is 0 for m < 0."
+        ]
+        for equation in self.equations:
+            picture = equation.picture.replace("//", "\n\n").replace("/", "\n")
+            used = f", with {equation.used} used" if equation.used else ""
+            blocks.append(
+                f"{equation.text};  {equation.name}(0) = {equation.at_zero}{used}\n"
+                + textwrap.indent(picture, "    ")
+            )
+        return "\n\n".join(blocks)
+
+    def as_latex(self) -> str:
+        rows = [rf"& \text{{count}}(N) = {self.answer}"] + [
+            rf"& {equation.text} && {equation.name}(0) = {equation.at_zero} "
+            rf"&& \texttt{{{equation.picture}}}"
+            for equation in self.equations
+        ]
+        body = re.sub(r"\bf([0-9]+)", r"f_{\1}", " \\\\\n".join(rows))
+        return f"\\begin{{align*}}\n{body}\n\\end{{align*}}"
+
+
+class Strip:
+    """A strip's system, with a picture for each of its profiles."""
+
+    def __init__(self, problem: Problem, most: int) -> None:
+        require_strip(problem)
+        if 0 in problem.board.shape:
+            raise InputError("a strip with a side of 0 has no profiles")
+        self.problem, self.axis = problem, problem.board.shape.index(OPEN)
+        self.depth = max(problem.tiles.reach[self.axis] - 1, 1)
+        try:
+            self.system = System(next(strip_schedules(problem, as_typed=True)), most)
+        except OverBudget:
+            raise LimitError("this strip has too many profiles to show one by one") from None
+
+    def _covered(self, profile: Profile) -> Mask:
+        """The covered cells of the next slices, with the axes as typed."""
+        section = [side for side in self.problem.board.shape if side != OPEN]
+        covered = np.zeros((self.depth, math.prod(section)), dtype=bool)
+        for bit in range(profile[0].bit_length()):
+            if profile[0] >> bit & 1:
+                covered[divmod(bit, self.system.walker.breadth)] = True
+        return np.moveaxis(covered.reshape(self.depth, *section), 0, self.axis)
+
+    def picture(self, profile: Profile) -> str:
+        return inline_picture(~self._covered(profile))
+
+    def used(self, profile: Profile) -> str:
+        names = self.problem.digit_names()
+        return ", ".join(f"{n} {name}" for name, n in zip(names, profile[1], strict=True))
+
+    def mirror_classes(self) -> dict[Profile, Profile]:
+        """For each profile, the first of its mirror images."""
+        board, tiles = self.problem.board, self.problem.tiles
+        shape = tuple(self.depth if side == OPEN else side for side in board.shape)
+        block = replace(board, shape=shape, holes=frozenset())
+        maps = [
+            cell_images(symmetry, block, np.argwhere(block.mask))
+            for symmetry in replace(self.problem, board=block).symmetries()
+            if (symmetry.motion.axes[self.axis], symmetry.motion.signs[self.axis]) == (self.axis, 1)
+            and (tiles.unlimited or symmetry.tiles == tuple(range(len(tiles.tiles))))
+        ]
+        firsts: dict[object, Profile] = {}
+        classes = {}
+        for profile in self.system.steps:
+            covered = self._covered(profile)
+            key = min(covered[image].tobytes() for image in maps), profile[1]
+            classes[profile] = firsts.setdefault(key, profile)
+        return classes
+
+
+def coupled(strip: Strip) -> Coupled:
+    found = strip.system.equations(strip.mirror_classes().__getitem__)
+    few = len(found.right_sides) <= len(_NAMES)
+    names = {profile: _NAMES[n] if few else f"f{n}" for n, profile in enumerate(found.right_sides)}
+    places = {profile: n for n, profile in enumerate(names)}
+
+    def written(total: Sum, variable: str) -> str:
+        terms = sorted(total.items(), key=lambda term: (places[term[0][0]], term[0][1]))
+        return signed_sum(
+            (
+                factor,
+                f"{names[profile]}({variable}-{less})" if less else f"{names[profile]}({variable})",
+            )
+            for (profile, less), factor in terms
+        )
+
+    equations = [
+        Equation(
+            *(
+                name,
+                strip.picture(profile),
+                strip.used(profile),
+                int(strip.system.is_flush(profile)),
+            ),
+            text=f"{name}(m) = {written(found.right_sides[profile], 'm')}",
+        )
+        for profile, name in names.items()
+    ]
+    return Coupled(written(found.answer, "N"), equations)
+
+
+def matrix_market(strip: Strip) -> bytes:
+    from scipy import io as matrix_io
+    from scipy.sparse import coo_array
+
+    system = strip.system
+    numbers = {profile: index for index, profile in enumerate(system.steps)}
+    entries = [
+        (numbers[a], numbers[b], n) for a, row in system.steps.items() for b, n in row.items()
+    ]
+    rows, cols, values = zip(*entries, strict=True) if entries else ((), (), ())
+    if max(values, default=0) >= 2**63:
+        raise LimitError(
+            "the matrix has entries past 64 bits, which Matrix Market readers cannot hold"
+        )
+    comments = [
+        f" Transfer matrix T of {describe(strip.problem.board)} by {strip.problem.tiles}.",
+        " T[i,j] is the number of ways to fill one slice from profile i, leaving profile j.",
+        f" The count for length N is start * T^(N-{system.head}) * end.",
+        " In each profile's picture X is a free cell, and a dot is one that is covered already.",
+        *(
+            f" profile {index + 1} {strip.picture(profile)} start {system.start.get(profile, 0)} "
+            f"end {int(system.is_flush(profile))} {strip.used(profile)}".rstrip()
+            for profile, index in numbers.items()
+        ),
+    ]
+    matrix = coo_array((values, (rows, cols)), shape=(len(numbers),) * 2, dtype="int64")
+    output = io.BytesIO()
+    matrix_io.mmwrite(output, matrix, "\n".join(comments), field="integer", symmetry="general")
+    return output.getvalue()

@@ -1,0 +1,47 @@
+"""The exact probability of each placement, and heat maps of those."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+import numpy as np
+
+from tilework.arrays import F64
+from tilework.geometry.problem import Problem
+from tilework.geometry.shapes import inline_picture, mask_of
+from tilework.geometry.tiling import Placement, placement
+from tilework.methods import table
+from tilework.questions.solve import explain_absence
+from tilework.render import scenes
+
+_MAX_PANELS = 24
+
+
+def probabilities(problem: Problem) -> dict[Placement, Fraction]:
+    """Every placement that fits on the board, even if no tiling holds it."""
+    if table.attempt(table.AREA, problem):
+        explain_absence(problem)
+    *uses, total = table.answer(table.HEATMAP, problem) or explain_absence(problem)
+    lowering = problem.lowering
+    firsts = lowering.cells[lowering.cover.moves[:, 0]].tolist()
+    return {
+        placement(problem.board, problem.tiles, shape, first): Fraction(count, total)
+        for shape, first, count in zip(lowering.shapes.tolist(), firsts, uses, strict=True)
+    }
+
+
+def heat_map(problem: Problem, shares: Mapping[Placement, Fraction]) -> list[scenes.Scene]:
+    """How likely each cell is covered: a panel an orientation, or a tile if those are many."""
+    tiles, mask = problem.tiles, problem.board.mask
+    shapes = dict(zip(tiles.tiles, tiles.orientations, strict=True))
+    panels: dict[tuple[object, str], F64] = {}
+    for placed, share in shares.items():
+        caption = placed.tile.name
+        if len(tiles.shapes) <= _MAX_PANELS and len(shapes[placed.tile]) > 1:
+            caption += " as " + inline_picture(mask_of(shapes[placed.tile][placed.orientation]))
+        if (placed.tile, caption) not in panels:
+            panels[placed.tile, caption] = np.zeros(mask.shape)
+        panels[placed.tile, caption][tuple(zip(*placed.cells, strict=True))] += float(share)
+    return [
+        scenes.of_probabilities(mask, panel, f"{caption}, in %")
+        for (_, caption), panel in panels.items()
+    ]

@@ -1,0 +1,28 @@
+"""Uniformly random tilings."""
+
+import random
+
+from tilework.errors import LimitError
+from tilework.geometry.board import require_listable
+from tilework.geometry.problem import Problem
+from tilework.geometry.tiling import Tiling
+from tilework.methods import table
+from tilework.numbers import Integer, read_integer
+from tilework.questions.solve import explain_absence
+from tilework.runtime.limits import need_memory
+
+MAX_SAMPLES = 100_000
+
+
+def samples(problem: Problem, number: int, seed: Integer | None) -> list[Tiling]:
+    """The first of several samples is the one that the same seed gives alone."""
+    if number > MAX_SAMPLES:
+        raise LimitError(f"the limit is {MAX_SAMPLES:,} samples at once")
+    text = None if seed is None else hex(read_integer(seed, "the seed", least=None))
+    if table.attempt(table.AREA, problem):
+        explain_absence(problem)
+    need_memory((20 * require_listable(problem.board) + 4000) * number, "the samples")
+    master = random.Random(text)
+    generators = [random.Random(master.getrandbits(128)) for _ in range(number)]
+    found: list[Tiling] = table.answer(table.SAMPLE, problem, generators)
+    return found or explain_absence(problem)

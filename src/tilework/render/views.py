@@ -1,0 +1,111 @@
+"""Tilings as scenes, letters and files, and what notebooks show."""
+
+import json
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tilework.arrays import I32
+from tilework.errors import InputError
+from tilework.formats.tiling_json import document
+from tilework.geometry.board import Board
+from tilework.geometry.shapes import mask_of
+from tilework.geometry.tile import DOMINO, Tile
+from tilework.geometry.tiling import Tiling, is_recursive, pieces_of, tiles_of
+from tilework.render import colours, formulas, picture_files, scenes, svg, terminal
+from tilework.runtime.saving import save_file
+
+recurrence_text, recurrence_latex = formulas.as_text, formulas.as_latex
+COLOURINGS = ("tile", "orientation", "depth", "contrast")
+
+
+def scene(tiling: Tiling, color_by: str | None = None) -> scenes.Scene:
+    tiles = tiles_of(tiling)
+    if color_by is None:
+        several = 1 < len(tiles.tiles) <= len(colours.DISTINCT) and tiling.labels.ndim == 2
+        one_offs = all(tile.copies[1] == 1 for tile in tiles.tiles)
+        plain = len(tiles.tiles) == 1 and len(tiles.shapes) > 1 and tiling.labels.ndim == 2
+        color_by = "tile" if several or one_offs else "orientation" if plain else "contrast"
+    classes = _classes(tiling, color_by)
+    count = int(classes.max(initial=0)) + 1
+    palette = colours.ramp(count) if color_by == "depth" else colours.distinct(count)
+    drawn = scenes.of_labels(tiling.labels, classes, palette, sorted(tiling.board.holes))
+    return replace(
+        drawn, letters=_letters(tiling) if len(classes) <= len(terminal.LETTERS) else None
+    )
+
+
+def _classes(tiling: Tiling, color_by: str) -> I32:
+    if color_by not in COLOURINGS:
+        raise InputError(
+            f"color_by must be {', '.join(COLOURINGS[:-1])} or contrast, not {color_by!r}"
+        )
+    if color_by == "contrast":
+        return colours.contrast(tiling.labels, tiling.board.wrap)
+    tiles, (shapes, firsts) = tiles_of(tiling), pieces_of(tiling)
+    if color_by == "tile":
+        return np.array(tiles.owners, np.int32)[shapes]
+    if color_by == "orientation":
+        # A domino's square colour splits each orientation in two, which shows the frozen regions.
+        parity = firsts.sum(axis=1) % 2
+        return (2 * shapes + parity).astype(np.int32) if tiles.is_only(DOMINO) else shapes
+    if not is_recursive(tiling):
+        raise InputError("colour by depth is for L3 on a 2^k square with one hole, from solve")
+    # A piece sits at the centre of its square, whose side shows in the low bits of that row.
+    centres = firsts[:, 0] + 1
+    return np.array(len(tiling.labels).bit_length() - 2 - np.log2(centres & -centres), np.int32)
+
+
+def _letters(tiling: Tiling) -> str:
+    """Pieces with letters of their own, like the pentominoes, keep them."""
+    names = [placed.tile.name for placed in tiling.placements]
+    initials = "".join(name[0] for name in names)
+    lettered = all(re.fullmatch("[A-Za-z][0-9]?", name) for name in names)
+    return (
+        initials
+        if lettered and len(set(initials)) == len(names)
+        else terminal.LETTERS[: len(names)]
+    )
+
+
+def letters(tiling: Tiling) -> str:
+    labels, wrap = tiling.labels, tiling.board.wrap
+    if labels.max(initial=-1) < len(terminal.LETTERS):
+        return terminal.plain(labels, _letters(tiling))
+    return terminal.plain(labels, None, wrap)
+
+
+def save(
+    tilings: Sequence[Tiling], path: str | os.PathLike[str], color_by: str | None = None
+) -> None:
+    kind = picture_files.kind_of(path, also=("json", "txt"))
+    if kind in picture_files.PICTURES:
+        picture_files.save([scene(tiling, color_by) for tiling in tilings], path)
+    elif color_by:
+        raise InputError(f"a .{kind} file has no colours, so it cannot be coloured")
+    elif kind == "txt":
+        save_file(path, "\n\n".join(map(letters, tilings)) + "\n")
+    else:
+        save_file(
+            path,
+            "".join(json.dumps(document(one), separators=(",", ":")) + "\n" for one in tilings),
+        )
+
+
+def board_svg(board: Board) -> str:
+    return svg.draw([scenes.of_mask(board.mask)])
+
+
+def tile_svg(tile: Tile) -> str:
+    return svg.draw([scenes.of_shape(mask_of(tile.cells))])
+
+
+def tiling_svg(tiling: Tiling) -> str:
+    return svg.draw([scene(tiling)])
+
+
+def tiling_png(tiling: Tiling) -> bytes:
+    return picture_files.encode([scene(tiling)], "png")

@@ -1,0 +1,46 @@
+"""One kernel for each SIMD operation, so that a test can call it."""
+
+from tilework.arrays import F64, I32, I64
+from tilework.native import simd
+from tilework.native.kernel import Kernel
+
+
+@Kernel
+def copy_lanes(rows: I32, other: I32, number: int) -> int:
+    simd.copy_lanes(rows, 3, other, 5, 16)
+    simd.copy_lanes(rows, 30, other, 1, 2)
+    simd.prefetch(rows, number)
+    return 0
+
+
+@Kernel
+def add_residues(rows: I32, other: I32, number: int) -> int:
+    simd.add_residues(rows, 0, 16, 32, other, 0, 16)
+    simd.add_residues(rows, 48, 48, 52, other, 16, 4)
+    return 0
+
+
+@Kernel
+def add_logs(rows: I32, other: I32, number: int) -> int:
+    simd.add_logs(rows, 0, 16, 32, 16)
+    simd.add_logs(rows, 48, 48, 52, 4)
+    return 0
+
+
+@Kernel
+def add_limb(rows: I32, other: I32, number: int) -> int:
+    simd.add_limb(rows, 0, 16, 32, number, other, 16)
+    return 0
+
+
+@Kernel
+def restore_limb(rows: I32, other: I32, number: int) -> int:
+    simd.restore_limb(rows, 0, number, other, 16)
+    return 0
+
+
+@Kernel
+def scalars(reals: F64, words: I64) -> int:
+    reals[0] = simd.fused(reals[1], reals[2], -reals[1] * reals[2])
+    reals[1] = simd.nearest(reals[3])
+    return simd.trailing_zeros(words[0])

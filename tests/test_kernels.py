@@ -1,0 +1,144 @@
+"""The kernel loader, and the compiled kernels against their plain forms."""
+
+import math
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import probe_kernels
+import pytest
+from helpers import COMMAND, random_problem, seeds
+
+import tilework as tw
+from tilework.engines.dimer import product
+from tilework.methods import samples
+from tilework.native import kernel, simd
+from tilework.runtime.checkpoint import Ledger
+
+
+def both_ways(function, *arguments):
+    outcomes = []
+    for plain in (False, True):
+        copies = [np.copy(one) if isinstance(one, np.ndarray) else one for one in arguments]
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(kernel, "PLAIN", plain)
+            outcomes.append([function(*copies), *(np.asarray(one).tolist() for one in copies)])
+    assert outcomes[0] == outcomes[1]
+    return outcomes[0]
+
+
+@pytest.mark.parametrize("seed", seeds(30))
+def test_each_simd_operation_matches_its_plain_form(seed):
+    chance = np.random.default_rng(seed)
+
+    def below(limit):
+        edges = chance.choice([0, 1, limit - 1], 64)
+        return np.where(chance.integers(4, size=64), chance.integers(limit, size=64), edges).astype(
+            np.int32
+        )
+
+    modulus, limb = chance.choice([2, 10**6, 2**31 - 1]), int(below(2**simd.LIMB_BITS)[0])
+    both_ways(probe_kernels.copy_lanes, below(2**31), below(2**31), 10**6)
+    both_ways(probe_kernels.add_residues, below(modulus), np.full(64, modulus, np.int32), 0)
+    for limit in (300, 5000, simd.LOG_CEILING + 1):
+        both_ways(probe_kernels.add_logs, below(limit), below(2), 0)
+    both_ways(probe_kernels.add_limb, below(2**simd.LIMB_BITS), below(3) - 1, limb)
+    carries = np.concatenate([-below(2)[:16], below(2)[:16]])
+    both_ways(probe_kernels.restore_limb, below(2**simd.LIMB_BITS), carries, limb)
+    reals = np.append(chance.integers(-(2**50), 2**50, 3), chance.integers(-99, 99) / 4)
+    both_ways(probe_kernels.scalars, reals, chance.integers(-2, 2, 1) << seed * 2 % 63)
+
+
+def test_compiled_logarithms_only_round_up():
+    for gap in range(5000):
+        rows = np.array([7000] * 32 + [7000 - gap] * 32, np.int32)
+        probe_kernels.add_logs(rows, rows, 0)
+        rise = simd.LOG_UNIT * math.log2(1 + 2 ** (-gap / simd.LOG_UNIT))
+        assert 0 <= rows[0] - 7000 - rise < 8
+
+
+@pytest.fixture
+def checked(monkeypatch):
+    monkeypatch.setattr(kernel, "PLAIN", True)
+
+
+def test_the_plain_mode_catches_an_index_out_of_bounds(checked):
+    with pytest.raises(IndexError):
+        probe_kernels.copy_lanes(np.zeros(31, np.int32), np.zeros(64, np.int32), 0)
+
+
+@pytest.mark.parametrize("seed", seeds(24))
+def test_counting_kernels_stay_in_bounds(seed, checked, monkeypatch):
+    monkeypatch.setattr("tilework.engines.sweep.stretches.SMALL_WORK", seed % 2 * 10**4)
+    board, tiles = random_problem(seed, area=12)
+    exact = tw.count(board, tiles, method="reference")
+    assert tw.count(board, tiles, method="sweep") == exact
+    assert tw.count(board, tiles, method="sweep", mod=2**64) == exact % 2**64
+    assert exact > 2000 or tw.count(board, tiles, method="search") == exact
+
+
+def test_other_kernels_stay_in_bounds(checked, no_plain_method, monkeypatch):
+    monkeypatch.setattr(product, "_CANDIDATES", 256)
+    monkeypatch.setattr(samples, "_NARROW", 0)
+    assert product.by_primes(4, 5, Ledger()) == 95
+    assert product.by_primes(4, 4, Ledger()) == 36
+    assert tw.sample("4x4", seed=1) in set(tw.tilings("4x4"))
+    assert tw.recurrence("2xN").signature == (1, 1)
+
+
+def test_calls_are_checked_like_any_other():
+    reals, words = np.ones(4), np.array([8])
+    assert probe_kernels.scalars(words=words, reals=reals) == 3
+    for given in ([reals], [reals, words, 1], [words, reals], [reals, [8]], [reals[::2], words]):
+        with pytest.raises(TypeError):
+            probe_kernels.scalars(*given)
+    with pytest.raises(TypeError):
+        probe_kernels.scalars(reals, words, other=1)
+
+
+KERNEL = """
+from tilework.native.kernel import Kernel
+ANSWER = {}
+@Kernel
+def answer(number: int) -> int:
+    return number + ANSWER
+"""
+
+
+def python(code, **environment):
+    environment = (
+        os.environ | {"TILEWORK_CACHE": "cache", "PYTHONDONTWRITEBYTECODE": "1"} | environment
+    )
+    return subprocess.run(
+        [sys.executable, "-c", code], env=environment, capture_output=True, text=True
+    )
+
+
+def test_compiling_survives_its_surroundings():
+    Path("site").mkdir()
+    Path("site/sitecustomize.py").write_text("print('hello')")
+    Path(".numba_config.yaml").write_text("disable_jit: 1")
+    Path("site/mine.py").write_text(KERNEL.format(1))
+    code = (
+        "import sys, pathlib; sys.path.append(pathlib.Path()); import mine; print(mine.answer(1))"
+    )
+    for _ in ("cold", "warm"):
+        assert python(code, PYTHONPATH="site", NUMBA_DISABLE_JIT="1").stdout == "hello\n2\n"
+
+
+def test_the_cache_follows_the_code_that_was_imported():
+    Path("mine.py").write_text(KERNEL.format(1))
+    edit = f"import mine; open('mine.py', 'w').write({KERNEL.format(2)!r}); print(mine.answer(0))"
+    assert "has changed since it was imported" in python(edit, PYTHONPATH=".").stderr
+    assert python("import mine; print(mine.answer(0))", PYTHONPATH=".").stdout == "2\n"
+    assert python(edit.replace("= 2", "= 3"), PYTHONPATH=".").stdout == "2\n"
+    assert python("import mine; print(mine.answer(0))", PYTHONPATH=".").stdout == "3\n"
+
+
+def test_the_environment_turns_the_plain_mode_on():
+    environment = os.environ | {"TILEWORK_KERNELS": "plain", "TILEWORK_CACHE": "cache"}
+    command = [*COMMAND, "count", "3x4", "--method", "sweep"]
+    assert subprocess.check_output(command, env=environment) == b"11\n"
+    assert not Path("cache").exists()

@@ -1,0 +1,117 @@
+"""--verify must be able to fail. A fault is planted in each engine in turn."""
+
+import json
+
+import pytest
+from helpers import random_problem, run, seeds
+
+from tilework.arithmetic import series
+from tilework.cover.schedule import Slice
+from tilework.engines import reference
+from tilework.engines.dimer import determinant, product
+from tilework.engines.search import ordering, subtrees
+from tilework.engines.sweep import plan
+from tilework.geometry.orders import Order, schedules, unlike
+from tilework.questions.arguments import problem_of
+from tilework.questions.count import Question, count
+
+
+def drop_a_move_of_each_slice(monkeypatch):
+    true = Slice.steps.func
+
+    def steps(self):
+        found = true(self)
+        if len(found) > 1:
+            found[1] = found[1]._replace(moves=found[1].moves[:-1], uses=found[1].uses[:-1])
+        return found
+
+    monkeypatch.setattr(Slice, "steps", property(steps))
+
+
+def after(holder, name, change):
+    def plant(monkeypatch):
+        true = getattr(holder, name)
+        monkeypatch.setattr(holder, name, lambda *given: change(true(*given)))
+
+    return plant
+
+
+def each_plus_one(values):
+    return [value + 1 for value in values]
+
+
+def drop_a_move_of_the_search(monkeypatch):
+    true = ordering.OrderedCover.options
+    monkeypatch.setattr(
+        ordering.OrderedCover, "options", lambda self, item: true(self, item)[item == 0 :: 2]
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "plant"),
+    [
+        ("count 12x12 -t mosaic", drop_a_move_of_each_slice),
+        ("count 18x18 -t mosaic --mod 1e9+7", drop_a_move_of_each_slice),
+        ("count 5x6 -t mosaic", drop_a_move_of_each_slice),
+        ("count 2x30 -t monomino,domino", drop_a_move_of_each_slice),
+        ("count 5x1e18 -t mosaic --mod 1e9+7", drop_a_move_of_each_slice),
+        ("count 8x8 -t mosaic --up-to-symmetry --mod 1e9+7", drop_a_move_of_each_slice),
+        ("sequence 5xN -t mosaic --terms 9", drop_a_move_of_each_slice),
+        ("count 12x12 -t mosaic --mod 1e9+7", after(plan.Vector, "at", each_plus_one)),
+        ("count 5x6 -t mosaic", after(reference, "count", each_plus_one)),
+        ("count 14x14", after(product, "count", lambda total: total + 1)),
+        ("count 2000x2000", after(product, "by_primes", lambda total: total + 1)),
+        ("count aztec:9", after(determinant, "count", lambda total: total + 1)),
+        ("count 8x1e18 --method recurrence --mod 97", after(series, "far_term", lambda n: n + 1)),
+        ("count 4x6 -t mosaic --method search", after(subtrees, "count", each_plus_one)),
+        ("count 5x12 -t pentominoes:1", drop_a_move_of_the_search),
+    ],
+)
+def test_a_planted_fault_is_caught(line, plant, monkeypatch):
+    assert run(line + " --verify").err.startswith("verified by")
+    plant(monkeypatch)
+    outcome = run(line + " --verify")
+    assert outcome.status == 1
+    assert "VERIFICATION FAILED" in outcome.err
+
+
+@pytest.mark.parametrize("seed", seeds(60))
+def test_right_counts_pass(seed):
+    problem = problem_of(*random_problem(seed, area=20))
+    assert count(Question(problem, verify=True)).verdict
+
+
+@pytest.mark.parametrize(
+    ("board", "tiles"), [("9x9", "mosaic"), ("aztec:4", "domino,O4"), ("3x3x3", "I3,L3")]
+)
+def test_the_image_of_an_order_is_not_another_route(board, tiles):
+    problem = problem_of(board, tiles)
+    first = next(schedules(problem))
+    order = Order(*first.order)
+    turned = order._replace(signs=tuple(-sign for sign in order.signs))
+    assert next(schedules(problem, only=turned)).is_image_of(first)
+    others = list(unlike(problem, order))
+    assert others
+    assert not any(other.is_image_of(first) for other in others)
+
+
+@pytest.mark.parametrize(
+    ("question", "route", "unchecked"),
+    [
+        ("8x8", "kasteleyn", []),
+        ("14x14 --mod 1e6", "sweep", []),
+        ("2000x2000", "kasteleyn", ["the product formula"]),
+        ("8x1e18 --mod 97", "recurrence", []),
+        ("5x6 -t mosaic", "sweep", ["the list of placements"]),
+        ("22x22 -t mosaic --mod 7", "sweep", ["the list of placements", "the sweep's own kernels"]),
+    ],
+)
+def test_the_verdict_says_what_was_not_checked(question, route, unchecked):
+    outcome = run(f"count {question} --verify --json")
+    assert outcome.err.startswith(f"verified by {route}")
+    assert json.loads(outcome.out)["unchecked"] == unchecked
+    assert all(part in outcome.err for part in unchecked)
+
+
+def test_with_no_second_route_nothing_is_claimed():
+    assert run("count 1x1e18 -t monomino,domino --mod 7 --verify").err.startswith("not verified")
