@@ -30,6 +30,7 @@ FORMS = {
     "indented": "    .XXX\n    XX.X\n    XXX.\n",
     "blank lines": "\n \n" + CLEAN + "\n\n",
     "title": "My board, 3 by 4\n" + CLEAN,
+    "axes in a title": "A board of x by y\n" + CLEAN,
     "one word": "puzzle\n\n" + CLEAN,
     "numbered title": "Case #1:\n" + CLEAN,
     "cp1252 title": ("Échiquier\n" + CLEAN).encode("cp1252"),
@@ -52,6 +53,9 @@ FORMS = {
     "named positions": "x y\n" + "".join(f"{col} {row}\n" for row, col in CELLS),
     "python list": str([tuple(cell) for cell in CELLS]),
     "json list": json.dumps(CELLS),
+    "markdown": "Here is my board, **drawn**:\n\n```text\n" + CLEAN + "```\nThank you.\n",
+    "notes": "".join(f"{row},{col},{'a corner, 2 sides' if row else ''}\n" for row, col in CELLS),
+    "named notes": "what;y;x\n" + "".join(f"cell {col};{row};{col}\n" for row, col in CELLS),
     "indented json": json.dumps(CELLS, indent=2),
 }
 
@@ -62,11 +66,13 @@ def written(content, name="input.txt"):
 
 
 @pytest.mark.parametrize("form", FORMS)
+@pytest.mark.filterwarnings("error")
 def test_every_form_is_the_same_board(form):
     assert tw.board(written(FORMS[form])) == tw.board(".XXX/XX.X/XXX.")
 
 
 @pytest.mark.parametrize("form", FORMS)
+@pytest.mark.filterwarnings("error")
 def test_every_form_is_the_same_tile(form):
     assert tw.tile(written(FORMS[form])) == tw.tile(".XXX/XX.X/XXX.")
 
@@ -105,7 +111,6 @@ def test_layers_and_standard_input():
         ("X,XX\nX,X\n", "line 1: 'XX'"),
         (",about 1,1,1\n1,1,,1\n", "line 1: 'about 1'"),
         ("XX.X first row\nXXXX\n", "line 1"),
-        ("1,1\n  \n1,1\n", "line 2: an empty line"),
         ("row,col\n0,0\n0,n/a\n", "line 3.*not a position"),
         ("XX?\n", "line 1: '\\?'"),
         ("", "no picture"),

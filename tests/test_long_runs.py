@@ -15,6 +15,7 @@ from tilework.engines.sweep import passes, sweep
 from tilework.runtime import checkpoint
 
 SAMPLES = Path(__file__).parent / "samples"
+RESUMING = "resuming from the checkpoints in saved\n"
 QUESTION = ("10x30", "mosaic")
 
 
@@ -149,7 +150,7 @@ def test_kill_9():
             time.sleep(0.02)
         child.kill()
     assert child.returncode == -signal.SIGKILL
-    assert run(line + " --checkpoint saved") == run(line)
+    assert run(line + " --checkpoint saved") == (0, run(line).out, RESUMING)
 
 
 @pytest.mark.parametrize(
@@ -166,7 +167,8 @@ def test_other_engines_keep_their_work(line, monkeypatch):
     first = run(line + " --checkpoint saved")
     assert os.listdir("saved")
     monkeypatch.setattr(checkpoint.Ledger, "add", lambda *_: pytest.fail("work was done again"))
-    assert run(line + " --checkpoint saved") == first
+    assert first.err == ""
+    assert run(line + " --checkpoint saved") == (0, first.out, RESUMING)
 
 
 def test_the_spare_modulus_catches_a_low_bound(monkeypatch):
@@ -226,3 +228,29 @@ def test_a_local_cluster_from_the_command_line():
     command = [*COMMAND, "count", "14x14", "-t", "mosaic", "--cluster", "local", "--threads", "2"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr) == run("count 14x14 -t mosaic")
+
+
+def small_cluster(**options):
+    distributed = pytest.importorskip("distributed")
+    options |= {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    return distributed.LocalCluster(threads_per_worker=1, host="127.0.0.1", **options)
+
+
+def test_a_job_that_would_kill_its_worker_is_refused():
+    with small_cluster(n_workers=1, memory_limit="1GB") as cluster, cluster.get_client() as small:
+        before = small.run(os.getpid)
+        outcome = run(f"count 26x26 -t mosaic --mod 7 --cluster {cluster.scheduler_address}")
+        assert outcome.status == 3
+        assert "larger workers" in outcome.err
+        assert small.run(os.getpid) == before
+
+
+def test_no_workers_and_a_lost_scheduler_are_told():
+    with small_cluster(n_workers=0) as cluster:
+        line = f"count 14x14 -t mosaic --cluster {cluster.scheduler_address}"
+        child = subprocess.Popen([*COMMAND, *line.split()], stderr=subprocess.PIPE, text=True)
+        assert "no workers" in child.stderr.readline()
+    with child:
+        (message,) = child.stderr.read().splitlines()
+    assert child.returncode == 3
+    assert "scheduler is lost" in message

@@ -1,6 +1,8 @@
 import io
 import os
 import re
+import shutil
+import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -117,3 +119,42 @@ def test_a_failed_save_leaves_the_old_file(monkeypatch):
     with pytest.raises(tw.InputError, match="No space"):
         tw.solve("4x4").save("out.png")
     assert [(own.name, own.read_text()) for own in Path().iterdir()] == [("out.png", "precious")]
+
+
+def test_a_long_heat_map_keeps_its_numbers():
+    assert run("heatmap 2x501").out.splitlines()[1].startswith(" 38 62 53")
+
+
+def test_layers_are_divided():
+    assert run("tiles X/.//X/X -o solid.svg").status == run("tiles X.X/..X -o flat.svg").status == 0
+    assert "dasharray" in Path("solid.svg").read_text()
+    assert "dasharray" not in Path("flat.svg").read_text()
+
+
+def test_outputs_keep_to_their_readers_limits():
+    run("solve 2x17000 -o wide.svg")
+    assert int(ElementTree.parse("wide.svg").getroot().get("width")) <= 32_767
+    run(f"recurrence 2xN -t {'é' * 900}=domino --matrix m.mtx")
+    assert max(map(len, Path("m.mtx").read_bytes().splitlines())) <= 1024
+    assert "term 4786 has 1,001 digits" in run("sequence 2xN --start 4780 --terms 9 --bfile").err
+    assert "| 2710 is the cell 0,0,10000\n" in run("export 1x1x10001").out
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_latex_compiles_and_fits_the_page():
+    label = "αΩé中ß"
+    parts = [
+        run("recurrence 8xN --format latex").out,
+        run(f"recurrence 4xN -t {label * 3}=L3,O4 --format latex --coupled").out,
+        run("recurrence 3xN -t O4 --format latex").out,
+        run(f"recurrence 1xN -t monomino,domino:{80} --format latex").out,
+        run("recurrence 7xN -t mosaic --format latex").out,
+    ]
+    for line in (f"tiles {label}=L3,soma", "solve 40x60", "heatmap 3x4", "solve 1x17000 -t 1x1000"):
+        run(line + " -o picture.tex")
+        parts.append(r"\noindent" + Path("picture.tex").read_text())
+    preamble = r"\documentclass{article}\usepackage{amsmath,tikz}\begin{document}"
+    Path("all.tex").write_text("\n\n".join([preamble, *parts, r"\end{document}"]))
+    done = subprocess.run(["pdflatex", "-halt-on-error", "all"], input=b"", capture_output=True)
+    assert done.returncode == 0, done.stdout[-2000:]
+    assert b"Overfull" not in done.stdout

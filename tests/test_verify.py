@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 from helpers import random_problem, run, seeds
 
@@ -115,3 +116,10 @@ def test_the_verdict_says_what_was_not_checked(question, route, unchecked):
 
 def test_with_no_second_route_nothing_is_claimed():
     assert run("count 1x1e18 -t monomino,domino --mod 7 --verify").err.startswith("not verified")
+
+
+def test_a_blank_margin_does_not_make_another_route():
+    problem = problem_of(np.pad(np.ones((20, 4), dtype=bool), [(0, 0), (0, 6)]), "mosaic")
+    first = next(schedules(problem))
+    shifted = next(schedules(problem, only=Order(*first.order)._replace(midway=True)))
+    assert shifted.is_image_of(first)

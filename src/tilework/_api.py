@@ -1,7 +1,9 @@
 """The public functions. Each reads its arguments, asks one question, and unwraps the answer."""
 
+import math
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from typing import Any
 
 from tilework.arithmetic.recurrence import Recurrence
 from tilework.formats.boards import BoardLike
@@ -39,15 +41,27 @@ def count_by(
     board: BoardLike,
     tiles: TileLike,
     tile: TileLike,
-    *,
+    *others: TileLike,
     mod: Integer | None = None,
     up_to_symmetry: bool | str = False,
-) -> list[int]:
-    """At [k], the number of tilings that use k of `tile`. There are no trailing zeros."""
-    problem = arguments.tracking(finite_problem(board, tiles), tile)
-    return counting.count(
-        Question(problem, read_modulus(mod), read_symmetry(up_to_symmetry))
-    ).counts
+) -> list[Any]:
+    """At [k], the number of tilings that use k of `tile`. No list ends in zeros.
+
+    With `others`, the lists nest: at [j][k] are those with j of the first and k of the second.
+    """
+    problem = arguments.tracking(finite_problem(board, tiles), tile, *others)
+    answer = counting.count(Question(problem, read_modulus(mod), read_symmetry(up_to_symmetry)))
+    return _nested(answer.counts, problem.counters.radices)
+
+
+def _nested(counts: list[int], radices: list[int]) -> list[Any]:
+    size = math.prod(radices[1:])
+    rows: list[Any] = list(counts)
+    if radices[1:]:
+        rows = [_nested(counts[at : at + size], radices[1:]) for at in range(0, len(counts), size)]
+    while rows and not rows[-1]:
+        rows.pop()
+    return rows
 
 
 def sequence(

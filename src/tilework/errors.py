@@ -1,6 +1,7 @@
 """The errors that tilework raises on purpose."""
 
 import re
+import warnings
 from collections.abc import Callable
 
 
@@ -56,3 +57,8 @@ class NoTiling(TileworkError):
 
 def certificate_of(failure: NoTiling) -> object:
     return failure._certificate
+
+
+def warn(message: str) -> None:
+    """The work goes on, but perhaps not as it was meant."""
+    warnings.warn(message, UserWarning, stacklevel=3)

@@ -82,8 +82,8 @@ def _tilework() -> None:
     """
 
 
-def run(arguments: list[str]) -> int:
-    """Run one command, and return its exit status."""
+def run(arguments: list[str], may_fork: bool = False) -> int:
+    """Run one command, and return its exit status. It may fork to hold its limits from outside."""
     log, handler = logging.getLogger("tilework"), logging.StreamHandler(sys.stderr)
     log.addHandler(handler)
     log.setLevel(logging.INFO)
@@ -92,7 +92,10 @@ def run(arguments: list[str]) -> int:
             warnings.simplefilter("always", UserWarning)
             warnings.showwarning = lambda message, *_, **__: log.warning("warning: %s", message)
             return int(
-                _tilework.main(arguments or ["--help"], "tilework", standalone_mode=False) or 0
+                _tilework.main(
+                    arguments or ["--help"], "tilework", standalone_mode=False, obj=may_fork
+                )
+                or 0
             )
     except click.Abort:
         return 130
@@ -113,7 +116,7 @@ def _ending(error: Exception) -> tuple[str, int]:
     if isinstance(error, MemoryError):
         return "error: the machine ran out of memory; try a smaller board, or a lower --memory", 3
     if isinstance(error, OSError):
-        return f"error: {error.strerror or error}", 2
+        return f"error: cannot read or write: {error.strerror or error}", 2
     if os.environ.get("TILEWORK_TRACEBACK"):
         raise error
     return f"internal error, please report it: {error!r} (TILEWORK_TRACEBACK=1 shows where)", 70

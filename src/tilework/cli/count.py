@@ -76,7 +76,7 @@ def _batch(question: Question, has_board: bool, skip: int, limits: LongRun, as_j
     lines = (
         sys.stdin
         if sys.stdin.isatty()
-        else io.StringIO(text.decode(text.read_bytes("-"), "the input"), None)
+        else io.StringIO(text.parsed(text.read_bytes("-"), "the input", str), None)
     )
     sizes = batch.read_sizes(lines, 1 if has_board else 2, skip)
     if has_board:

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple, get_args, get_origin
 
 import click
 
+from tilework.errors import warn
+
 
 class Spec(NamedTuple):
     names: tuple[str, ...]  # none for an argument
@@ -36,12 +38,17 @@ def _parameter(parameter: inspect.Parameter) -> click.Parameter:
         return click.Argument([parameter.name], required=required, metavar=metavar, type=text)
     settings: dict[str, Any] = {"help": spec.help, "is_flag": True}
     if kind is not bool:
-        settings = {"help": spec.help, "metavar": spec.metavar, "default": parameter.default}
-        settings |= {
-            "type": kind if kind in (int, float) else text,
-            "multiple": get_origin(kind) is tuple,
-        }
+        settings = {"help": spec.help, "metavar": spec.metavar, "multiple": True}
+        settings["type"] = kind if kind in (int, float) else text
+        if get_origin(kind) is not tuple:
+            settings["callback"] = lambda _, __, values: _last(spec, values, parameter.default)
     return click.Option([*spec.names, parameter.name], **settings)
+
+
+def _last(spec: Spec, values: tuple[Any, ...], default: object) -> object:
+    if len(set(values)) > 1:
+        warn(f"{spec.names[0]} takes one value, so {values[-1]} is used, and not {values[0]}")
+    return values[-1] if values else default
 
 
 def command_of(name: str, function: Callable[..., None]) -> click.Command:
@@ -61,12 +68,8 @@ def command_of(name: str, function: Callable[..., None]) -> click.Command:
 
     def run(**values: Any) -> None:
         for key, group in groups.items():
-            values[key] = group(
-                **{
-                    parameter.name: values.pop(parameter.name)
-                    for parameter in dataclasses.fields(group)
-                }
-            )
+            names = [field.name for field in dataclasses.fields(group)]
+            values[key] = group(**{name: values.pop(name) for name in names})
         try:
             with values["limits"].applied() if "limits" in groups else contextlib.nullcontext():
                 function(**values)

@@ -9,10 +9,11 @@ from tilework.cli.options import (
     Limits,
     Output,
     ProblemOptions,
+    check_output,
     refuse_together,
 )
 from tilework.cli.output import print_json, summary
-from tilework.errors import InputError
+from tilework.errors import InputError, warn
 from tilework.formats import export as exporting
 from tilework.runtime.saving import save_file
 
@@ -39,6 +40,10 @@ def export(
     form = form or ("cnf" if (output or "").lower().endswith(".cnf") else "dlx")
     if form not in ("dlx", "cnf"):
         raise InputError(f"--format must be dlx or cnf, not {form!r}")
+    if output is not None:
+        check_output(output, f"{form.upper()} text", [f".{form}"])
+        if output.lower().endswith(".cnf" if form == "dlx" else ".dlx"):
+            warn(f"{output} will hold {form.upper()} text, as --format says, whatever its name")
     problem = given.problem(board)
     limits.tell(summary(problem, f"exporting as {form}"))
     text = exporting.dlx(problem) if form == "dlx" else exporting.cnf(problem)

@@ -2,9 +2,12 @@
 
 import contextlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated
+
+import click
 
 from tilework.cli.declaring import argument, option
 from tilework.errors import InputError
@@ -15,8 +18,25 @@ from tilework.methods.table import NAMES
 from tilework.numbers import read_modulus
 from tilework.questions import arguments
 from tilework.questions.count import Question
+from tilework.runtime.saving import require_writable
 from tilework.runtime.settings import settings
+from tilework.runtime.supervisor import supervise
 
+_ENDINGS = {
+    ".tex",
+    ".tikz",
+    ".svg",
+    ".png",
+    ".pdf",
+    ".json",
+    ".csv",
+    ".tsv",
+    ".xlsx",
+    ".npy",
+    ".npz",
+    ".mat",
+    ".gz",
+}
 BoardWord = Annotated[
     str, argument("BOARD", "8x8, 3x4x5, aztec:20, XXX/X.X, a file, or - for input.")
 ]
@@ -118,11 +138,11 @@ class Limits:
 
     @contextlib.contextmanager
     def applied(self) -> Iterator[None]:
-        shown = sys.stderr.isatty() or None
-        with settings(
-            threads=self.threads, memory=self.memory, timeout=self.timeout, progress=shown
-        ):
-            yield
+        with settings(threads=self.threads, memory=self.memory, timeout=self.timeout):
+            if click.get_current_context().obj:  # which says that this process is the command's
+                supervise()
+            with settings(progress=sys.stderr.isatty() or None):  # no thread outlives a fork
+                yield
 
     def tell(self, line: str) -> None:
         if self.verbose or sys.stderr.isatty():
@@ -157,6 +177,14 @@ class LongRun(Resumable):
 
                 stack.enter_context(settings(client=stack.enter_context(connected(self.cluster))))
             yield
+
+
+def check_output(path: str, content: str, endings: Collection[str]) -> None:
+    """For a file of one format, which may have any name that does not promise another."""
+    ending = Path(path).suffix.lower()
+    if ending in _ENDINGS and ending not in endings:
+        raise InputError(f"{path} would hold {content}; end its name with {' or '.join(endings)}")
+    require_writable(path)
 
 
 def refuse_together(**given: object) -> None:

@@ -8,6 +8,7 @@ from tilework.cli.options import (
     Json,
     ProblemOptions,
     Resumable,
+    check_output,
     refuse_together,
 )
 from tilework.cli.output import print_json, summary
@@ -49,6 +50,8 @@ def recurrence(
             if form == "python"
             else f"--format must be text, latex, python or json, not {form!r}"
         )
+    if matrix is not None:
+        check_output(matrix, "Matrix Market text", [".mtx"])
     problem = given.family(strip)
     system = (
         equations.coupled(equations.Strip(problem, equations.MAX_EQUATIONS)) if coupled else None

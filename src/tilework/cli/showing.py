@@ -14,13 +14,14 @@ from tilework.cli.options import (
     refuse_together,
 )
 from tilework.cli.output import in_colour, print_json, print_scenes
-from tilework.errors import InputError, LimitError, NoTiling
+from tilework.errors import InputError, LimitError, NoTiling, warn
 from tilework.formats.tiling_json import document
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling
 from tilework.questions.solve import certificate_data, certificate_scene
 from tilework.render import picture_files, views
 from tilework.render.views import COLOURINGS
+from tilework.runtime.saving import require_writable
 
 _MAX_SHEET = 10_000
 _MAX_DRAWN_CELLS = 2500  # of a certificate on a terminal
@@ -45,11 +46,15 @@ class Showing:
             raise InputError(
                 f"--color-by must be one of {', '.join(COLOURINGS)}; not {self.color_by!r}"
             )
-        return (
-            None
-            if self.output is None
-            else picture_files.kind_of(self.output, also=("json", "txt"))
-        )
+        if self.output is None:
+            if self.color_by and not in_colour(sys.stdout):
+                warn("--color-by has no effect on plain letters; save a picture with -o")
+            return None
+        kind = picture_files.kind_of(self.output, also=("json", "txt"))
+        if self.color_by and kind not in picture_files.PICTURES:
+            raise InputError(f"a .{kind} file has no colours, so it cannot take --color-by")
+        require_writable(self.output)
+        return kind
 
     def show(self, tilings: Iterable[Tiling]) -> None:
         if self.output is not None:
@@ -78,11 +83,14 @@ class Showing:
 
 
 @contextlib.contextmanager
-def explained(problem: Problem, showing: Showing) -> Iterator[None]:
-    """If there is no tiling, its certificate goes where the tiling would have gone."""
+def explained(problem: Problem, showing: Showing) -> Iterator[str | None]:
+    """If there is no tiling, its certificate goes where the tiling would have gone.
+
+    It gives the kind of the output file.
+    """
     kind = showing.check()
     try:
-        yield
+        yield kind
     except NoTiling as failure:
         scene = certificate_scene(problem.board, failure)
         if showing.as_json:

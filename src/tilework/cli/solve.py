@@ -45,7 +45,7 @@ def solve(
     """
     problem = given.problem(board)
     limits.tell(summary(problem, "solving"))
-    with explained(problem, showing):
+    with explained(problem, showing) as kind:
         if depth is None and window is None:
             showing.show([solving.solve(problem)])
         else:
@@ -54,11 +54,14 @@ def solve(
                 window,
                 None if depth is None else read_integer(depth, "the depth"),
                 showing,
+                kind,
             )
 
 
-def _show_patch(problem: Problem, window: str | None, depth: int | None, showing: Showing) -> None:
-    patch, kind = patch_of(problem, window, depth), showing.check()
+def _show_patch(
+    problem: Problem, window: str | None, depth: int | None, showing: Showing, kind: str | None
+) -> None:
+    patch = patch_of(problem, window, depth)
     if showing.output and kind in picture_files.PICTURES:
         picture_files.save([patch.scene(showing.color_by)], showing.output)
     elif not showing.output and not showing.as_json and in_colour(sys.stdout):

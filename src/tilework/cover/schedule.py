@@ -53,7 +53,10 @@ class Slice:
         """Its keys and its moves, whatever their order and the copies they use."""
         keys, firsts, moves, _ = self._arrays
         rows = np.column_stack([firsts, moves])
-        return keys.tobytes(), rows[np.lexsort(rows.T)].tobytes()
+        rows = np.where(
+            rows < 0, DEPTH - 1, rows - keys[:1].sum()
+        )  # a blank margin changes nothing
+        return (keys - keys[:1]).tobytes(), rows[np.lexsort(rows.T)].tobytes()
 
     @functools.cached_property
     def steps(self) -> list[Step]:
@@ -80,7 +83,9 @@ class Schedule:
     def is_image_of(self, other: "Schedule") -> bool:
         """Whether both make the same additions, as when a symmetry takes one to the other."""
         ours, theirs = (
-            merged_runs((slice_.outline, repeats) for slice_, repeats in schedule.runs)
+            merged_runs(
+                (slice_.outline, repeats) for slice_, repeats in schedule.runs if slice_.steps
+            )
             for schedule in (self, other)
         )
         return ours == theirs

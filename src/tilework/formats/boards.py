@@ -1,17 +1,17 @@
 """The board notation."""
 
+import operator
 import os
 import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from tilework.arrays import Mask
-from tilework.errors import InputError
+from tilework.errors import InputError, warn
 from tilework.formats import marks, text
 from tilework.formats.cells import Position, mask_from_cells, mask_from_data, read_position
 from tilework.geometry.board import OPEN, Board, box, diamond, from_mask, lattice_of, with_holes
-from tilework.numbers import quoted, read_integer
+from tilework.numbers import plural, quoted, read_integer
 
 BoardLike = Board | str | os.PathLike[str] | Iterable[Any]
 _SIDE = re.compile(r"[0-9][-0-9_^*+.,e ]*|n")
@@ -117,18 +117,35 @@ def from_file(path: str | os.PathLike[str], cell: str | None = None) -> Board:
     if data.startswith(text.NUMPY_MARK):
         _refuse_mark(cell)
         return from_mask(mask_from_data(text.array_from(data, source), "board"))
-    return from_mask(_drawn(text.lines_of(text.decode(data, source)), source, cell))
+    return text.parsed(data, source, lambda content: _drawn(text.lines_of(content), source, cell))
 
 
-def _drawn(lines: list[text.Line], source: str, cell: str | None) -> Mask:
+def _drawn(lines: list[text.Line], source: str, cell: str | None) -> Board:
     from tilework.formats import layout
+    from tilework.formats.positions import positions
 
     lines, named = layout.take_cell_mark(lines, source)
     if cell and named and cell.upper() != named.upper():
         raise InputError(f"{source} says that {named!r} marks its cells, but --cell says {cell!r}")
+    lines, meaning = layout.take_setting(lines, "positions", "cells", "holes", "holes from 1")
     lines = layout.without_title(lines)
     if not lines:
         raise InputError(f"{source} has no picture of a board")
-    if not (cell or named) and (cells := layout.coordinates(lines, source)):
-        return mask_from_cells(cells, "board")
-    return marks.board_mask(layout.picture(lines, source), cell or named)
+    if meaning:
+        _refuse_mark(cell or named)
+    if cell or named or not (listed := positions(lines, source, surely=bool(meaning))):
+        return from_mask(marks.board_mask(layout.picture(lines, source), cell or named))
+    size, *others = listed.cells
+    if meaning in ("holes", "holes from 1"):
+        if min(size) < 0:
+            raise InputError(f"{source}: its first line is the board's size, and is negative")
+        first = 1 if meaning == "holes from 1" else 0
+        return with_holes(box(*size), [tuple(x - first for x in hole) for hole in others])
+    could_be_size = min(size) > 0 and all(all(map(operator.le, hole, size)) for hole in others)
+    if listed.bare and could_be_size and not meaning:
+        warn(
+            f"{source} is read as {plural(len(listed.cells), 'cell')}, but could be the size "
+            f"{'x'.join(map(str, size))} and {plural(len(others), 'hole')}; say which with a "
+            "first line 'positions: cells', 'positions: holes' or 'positions: holes from 1'"
+        )
+    return from_mask(mask_from_cells(listed.cells, "board"))

@@ -1,6 +1,7 @@
 """The tiles and sets that have names."""
 
 import difflib
+import functools
 import re
 
 from tilework.errors import InputError
@@ -84,6 +85,7 @@ def named(name: str, turns: str | None) -> list[Tile]:
     return tiles
 
 
+@functools.cache
 def _shape(picture: str) -> Shape:
     return shape_of(marks.tile_mask(marks.inline(picture)))
 

@@ -10,12 +10,16 @@ from tilework.runtime.limits import need_memory
 def dlx(problem: Problem) -> str:
     """Knuth's DLX text. A limit other than 1 or 0-1 is a DLX3 multiplicity, `least:most|item`."""
     cover = problem.cover
-    need_memory(30 * cover.moves.size, "the export")
+    need_memory(150 * cover.moves.size, "the export")
     # Knuth's programs take names of up to 8 characters, so large boards number their cells.
     names = ["_".join(map(str, cell)) for cell in problem.lowering.cells.tolist()]
+    comments = []
     if max(map(len, names), default=0) > 8:
+        comments = [
+            f"| {index:x} is the cell {name.replace('_', ',')}" for index, name in enumerate(names)
+        ]
         names = [f"{index:x}" for index in range(len(names))]
-    primary, secondary, comments = list(names), [], []
+    primary, secondary = list(names), []
     limited = problem.digit_names()
     for digit, (least, most) in enumerate(cover.counters.limits):
         most = max(problem.board.area, least) if most is None else most

@@ -1,21 +1,15 @@
-"""The layout of a picture file: titles, a size line, separators, spacing, or coordinates."""
+"""The layout of a picture file: titles, a size line, separators and spacing."""
 
-import bisect
 import csv
-import itertools
 import os
 import re
 from dataclasses import replace
 
-from tilework.arrays import Cell
-from tilework.errors import InputError
+from tilework.errors import InputError, warn
 from tilework.formats.marks import BLANK, Picture
 from tilework.formats.text import Line
 from tilework.numbers import quoted
 
-_NUMBER = r"-?[0-9]{1,18}"
-_POSITION = rf"{_NUMBER}(?:[\s,;]+{_NUMBER}){{1,2}}"
-_BRACKETED = re.compile(rf"[(\[]\s*({_POSITION})\s*[)\]]")
 _SIZE = re.compile(r"[0-9]{1,9}(?:(?:[\s,;]+|\s*[xX×]\s*)[0-9]{1,9}){0,2}")
 _AXIS_NAMES = {
     **dict.fromkeys(("layer", "l", "z"), 0),
@@ -36,8 +30,16 @@ def setting(line: Line, name: str) -> str | None:
     return value.strip(' \t,;"') if colon and key.strip().lower() == name else None
 
 
+def take_setting(lines: list[Line], name: str, *choices: str) -> tuple[list[Line], str | None]:
+    """The other lines, and the choice that a line such as `positions: holes` near the top makes."""
+    for index, line in enumerate(lines[:50]):
+        if (value := (setting(line, name) or "").lower()) in choices:
+            return lines[:index] + lines[index + 1 :], value
+    return lines, None
+
+
 def take_cell_mark(lines: list[Line], source: str) -> tuple[list[Line], str | None]:
-    """The mark that a `cell: X` line near the top names, and the other lines."""
+    """The other lines, and the mark that a `cell: X` line near the top names."""
     for index, line in enumerate(lines[:50]):
         if (mark := setting(line, "cell")) is not None:
             mark = mark.strip("'")
@@ -80,9 +82,8 @@ def _is_title(line: Line, last: Line, is_last: bool) -> bool:
     # A row with a remark beside it must not vanish as a title.
     marks = set(last.text[:1000].upper()) | {"."}
     words = re.split(r'[\s,;"]+', text.upper())
-    if _axis_order(line) or (
-        not is_last and sum(len(word) for word in words if set(word) <= marks) > 1
-    ):
+    is_heading = axis_columns(line) and re.search("[0-9]", last.text)
+    if is_heading or (not is_last and sum(len(word) for word in words if set(word) <= marks) > 1):
         return False
     if is_prose(line):
         return True
@@ -92,73 +93,13 @@ def _is_title(line: Line, last: Line, is_last: bool) -> bool:
     return wordy and not is_last and not shares_marks and len(bare(line)) != len(bare(last))
 
 
-def _axis_order(line: Line) -> list[int] | None:
-    """For a heading such as `row,col` or `x y`, the axis of each column."""
-    axes = [_AXIS_NAMES.get(word) for word in re.split(r'[\s,;"]+', bare(line)[:40].lower())]
-    known = [axis for axis in axes if axis is not None]
-    return known if len(known) == len(axes) and sorted(known) in ([1, 2], [0, 1, 2]) else None
-
-
-def coordinates(lines: list[Line], source: str) -> list[Cell] | None:
-    """The cells of a list of positions, or None if the lines are a picture."""
-    lines = [line for line in lines if bare(line)]
-    axes = _axis_order(lines[0]) if len(lines) > 1 else None
-    body = lines[1:] if axes else lines
-    bracketed = bool(re.match(r"\s*[(\[{]", body[0].text))
-    found = _bracketed(body, source) if bracketed else [Line(n, bare(Line(n, t))) for n, t in body]
-    for number, text in found:
-        if not re.fullmatch(_POSITION, text.replace('"', "")):
-            if axes:
-                raise InputError(f"{source}, line {number}: {quoted(text)} is not a position")
-            return None
-    cells = [tuple(map(int, re.findall(_NUMBER, text))) for _, text in found]
-    if not axes and _may_be_grid(cells, body, source):
-        return None
-    seen = set()
-    for (number, text), cell in zip(found, cells, strict=True):
-        if len(cell) != len(axes or cells[0]) or cell in seen:
-            fault = "is listed twice" if cell in seen else "has the wrong number of coordinates"
-            raise InputError(f"{source}, line {number}: the position {text} {fault}")
-        seen.add(cell)
-    if axes:
-        cells = [tuple(x for _, x in sorted(zip(axes, cell, strict=True))) for cell in cells]
-    return cells
-
-
-def _bracketed(lines: list[Line], source: str) -> list[Line]:
-    """Each position with the line it starts on. One may run over several, as in indented JSON."""
-    whole = "\n".join(line.text for line in lines)
-    starts = list(itertools.accumulate(len(line.text) + 1 for line in lines))
-
-    def line_at(offset: int) -> int:
-        return lines[bisect.bisect_right(starts, offset)].number
-
-    blanked = _BRACKETED.sub(lambda match: " " * len(match[0]), whole)
-    stray = re.search(r"[^\s,;()\[\]{}]", blanked)
-    if stray or blanked == whole:
-        number = line_at(stray.start() if stray else 0)
-        raise InputError(f"{source}, line {number}: expected positions such as (0, 1)")
-    return [
-        Line(line_at(match.start()), " ".join(match[1].split()))
-        for match in _BRACKETED.finditer(whole)
-    ]
-
-
-def _may_be_grid(cells: list[Cell], lines: list[Line], source: str) -> bool:
-    """Rows of 0 and 1, perhaps under a size line, look like positions too."""
-    if any("(" in line.text for line in lines[:3]):
-        return False
-    sized = len(cells[0]) == 2 and cells[0] == (len(cells) - 1, len(cells[-1]))
-    rows = cells[1:] if sized else cells
-    if not {x for row in rows for x in row} <= {0, 1}:
-        return False
-    gaps = any(re.search(r"^\s*[,;]|[,;]\s*[,;]|^\t|\t\t", line.text) for line in lines)
-    if gaps or len(set(cells)) < len(cells) or len(set(map(len, cells))) > 1:
-        return True
-    raise InputError(
-        f"{source}, line {lines[0].number}: this could be a grid of 0 and 1, or a list of "
-        "positions; put a line 'cell: 1' above a grid, or write positions as (0, 1)"
-    )
+def axis_columns(line: Line) -> list[int] | None:
+    """For a heading such as `row,col` or `name x y`, the column of each axis in turn."""
+    text = line.text[:200].lower()
+    words = re.split(r"[,;\t]" if re.search(r"[,;\t]", text.strip()) else " +", text.strip())
+    named = [(_AXIS_NAMES.get(word.strip(' "')), at) for at, word in enumerate(words)]
+    axes = sorted((axis, at) for axis, at in named if axis is not None)
+    return [at for _, at in axes] if [axis for axis, _ in axes] in ([1, 2], [0, 1, 2]) else None
 
 
 def picture(lines: list[Line], source: str) -> Picture:
@@ -183,12 +124,25 @@ def picture(lines: list[Line], source: str) -> Picture:
     drawn = Picture(source, layers, solid=any(breaks))
     if size_line:
         return _sized(drawn, size_line)
+    if fields:
+        _warn_of_empty_rows(drawn)
+        return drawn
     for line in (line for layer in layers for line in layer if not line.text):
         raise InputError(
             f"{source}, line {line.number}: an empty line inside the picture could be a row or "
             "a new layer; write a row of dots, or // to end a layer"
         )
     return drawn
+
+
+def _warn_of_empty_rows(drawn: Picture) -> None:
+    for layer in drawn.layers:
+        filled = [index for index, line in enumerate(layer) if line.text.strip()] or [0]
+        if empty := [line for line in layer[filled[0] : filled[-1]] if not line.text.strip()]:
+            warn(
+                f"{drawn.source}, line {empty[0].number}: an empty row is read as a row without "
+                "cells; put a 0 in it to say so, or // to end a layer there"
+            )
 
 
 def _trimmed(lines: list[Line]) -> list[Line]:

@@ -1,13 +1,12 @@
 """Which marks of a picture are cells."""
 
 import math
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
 
 from tilework.arrays import Mask
-from tilework.errors import InputError, LimitError
+from tilework.errors import InputError, LimitError, warn
 from tilework.formats.text import Line
 from tilework.geometry.board import MAX_CELLS
 from tilework.numbers import quoted
@@ -16,10 +15,6 @@ INLINE = set("Xx#1._0 */")
 SOLID = set("#*1@█■▓▪◼◾⬛●")
 DOTS = set(".·□▢▫◻◽⬜░○")  # blanks that are cells when they stand alone
 BLANK = DOTS | set(" _0-")
-
-
-class ReadingWarning(UserWarning):
-    """A picture was read in a way that may not be the one meant."""
 
 
 @dataclass(frozen=True)
@@ -83,11 +78,9 @@ def board_mask(picture: Picture, cell: str | None) -> Mask:
     cells = int(np.count_nonzero(mask))
     blank = next((mark for mark in marks if mark in BLANK), None)
     if blank and (others := int(picture.mask({blank}).sum())) > cells:
-        warnings.warn(
+        warn(
             f"{picture.source} has more blanks than cells, and is read as {cells} cells; "
             f"if its {others} {blank!r} marks are the cells, say --cell {blank}",
-            ReadingWarning,
-            stacklevel=2,
         )
     return mask
 

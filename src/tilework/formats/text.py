@@ -5,14 +5,15 @@ import io
 import os
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from tilework.errors import InputError, LimitError
+from tilework.errors import InputError, LimitError, warn
 
+Content = TypeVar("Content")
 MAX_FILE_BYTES = 64 * 10**6
 NUMPY_MARK = b"\x93NUMPY"
-_MAX_SHEET_CELLS = 4 * 10**6
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -52,10 +53,29 @@ def read_bytes(path: str | os.PathLike[str], limit: int = MAX_FILE_BYTES) -> byt
     return data
 
 
+def parsed(data: bytes, name: str, parse: Callable[[str], Content]) -> Content:
+    """What `parse` makes of a file's text. Of a workbook, it is the one sheet that can be read."""
+    if not data.startswith(b"PK\x03\x04"):
+        return parse(decode(data, name))
+    from tilework.formats.workbooks import sheet_texts
+
+    sheets = sheet_texts(data, name, 2 * MAX_FILE_BYTES)
+    if len(sheets) <= 1:
+        return parse("".join(sheets.values()))
+    read, faults = {}, []
+    for title, content in sheets.items():
+        try:
+            read[title] = parse(content)
+        except InputError as error:
+            faults.append(f"sheet {title!r} ({error})")
+    if len(read) != 1:
+        found = f"several sheets in use ({', '.join(read)}); keep one"
+        raise InputError(f"{name} has {found if read else 'nothing to read in ' + faults[0]}")
+    warn(f"{name} is read from its sheet {min(read)!r}, passing over {' and '.join(faults)}")
+    return read[min(read)]
+
+
 def decode(data: bytes, name: object) -> str:
-    """The text of a file. A spreadsheet becomes lines of tab-separated fields."""
-    if data.startswith(b"PK\x03\x04"):
-        return _sheet_text(data, name)
     encoding = next((code for mark, code in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
     if encoding is None and b"\0" in data:
         encoding = "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
@@ -73,11 +93,25 @@ def lines_of(text: str) -> list[Line]:
     """The numbered lines, without those that `%` makes comments."""
     if max(text.count("\n"), text.count("\r")) > 2 * 10**6:
         raise LimitError("the file has more lines than the limit of 2,000,000")
-    return [
+    lines = [
         Line(number, _without_points(line))
         for number, line in enumerate(re.split(r"\r*\n|\r", text), start=1)
         if not line.lstrip(' \t"').startswith("%")
     ]
+    return _inside_fences(lines) if "```" in text else lines
+
+
+def _inside_fences(lines: list[Line]) -> list[Line]:
+    """Of Markdown, the fenced lines and the settings. Each fence becomes an empty line."""
+    fences = {line.number for line in lines if line.text.lstrip().startswith("```")}
+    kept, inside = [], not fences
+    for line in lines:
+        if line.number in fences:
+            inside = not inside
+            kept.append(Line(line.number, ""))
+        elif inside or re.match(r"\s*(cell|name|tiles|positions)\s*:", line.text, re.I):
+            kept.append(line)
+    return kept
 
 
 def _without_points(line: str) -> str:
@@ -86,52 +120,6 @@ def _without_points(line: str) -> str:
     if len(fields) < 2 or not re.search(r"[0-9](\.0|[eE]\+0)", line):
         return line
     return _WHOLE_FLOAT.sub(r"\1", line)
-
-
-def _sheet_text(data: bytes, name: object) -> str:
-    import warnings
-    import zipfile
-
-    import openpyxl
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
-            if sum(member.file_size for member in archive.infolist()) > 2 * MAX_FILE_BYTES:
-                raise LimitError(f"{name} unpacks to more than {2 * MAX_FILE_BYTES // 10**6} MB")
-            warnings.simplefilter("ignore")
-            values, formulas = (
-                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=computed)
-                for computed in (True, False)
-            )
-            sheets = {
-                sheet.title: _sheet_lines(sheet, formulas[sheet.title], name)
-                for sheet in values.worksheets
-            }
-    except (InputError, LimitError):
-        raise
-    except Exception as error:  # openpyxl lets out whatever its parsers raise
-        raise InputError(f"{name} is not a readable xlsx sheet ({error})") from None
-    filled = [title for title, text in sheets.items() if text.strip()]
-    if len(filled) > 1:
-        raise InputError(f"{name} has several sheets in use ({', '.join(filled)}); keep one")
-    return sheets[filled[0]] if filled else ""
-
-
-def _sheet_lines(values: Any, formulas: Any, name: object) -> str:
-    values.reset_dimensions()
-    formulas.reset_dimensions()
-    lines, size = [], 0
-    rows = zip(values.iter_rows(), formulas.values, strict=False)
-    for number, (row, typed) in enumerate(rows, start=1):
-        size += len(row) + 1
-        if size > _MAX_SHEET_CELLS:
-            raise LimitError(f"{name} has more than the limit of {_MAX_SHEET_CELLS:,} sheet cells")
-        for cell, source in zip(row, typed, strict=False):
-            if source is not None and cell.value is None and cell.data_type == "n":
-                raise InputError(f"{name}, line {number}: a formula has no saved value")
-        fields = ["" if cell.value is None else " ".join(str(cell.value).split()) for cell in row]
-        lines.append("\t".join(fields) + "\t")
-    return "\n".join(lines)
 
 
 def array_from(data: bytes, name: object) -> Any:

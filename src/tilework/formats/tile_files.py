@@ -5,45 +5,85 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from tilework.arrays import Mask
-from tilework.errors import InputError
+from tilework.errors import InputError, warn
 from tilework.formats import layout, marks, text
+from tilework.formats.catalogue import PICTURES
 from tilework.formats.cells import mask_from_cells, mask_from_data
+from tilework.formats.positions import positions
+from tilework.runtime.limits import tick
 
 
 class Drawing(NamedTuple):
     mask: Mask
     heading: str  # what follows `name:`
     where: str
+    title: str = ""  # a name from the catalogue, as `tilework tiles` prints it
 
 
-def drawings(data: bytes, source: str) -> Iterator[Drawing]:
+def drawings(data: bytes, source: str) -> list[Drawing]:
     if data.startswith(text.NUMPY_MARK):
-        yield Drawing(mask_from_data(text.array_from(data, source), "tile"), "", source)
-        return
-    lines, cell = layout.take_cell_mark(text.lines_of(text.decode(data, source)), source)
+        return [Drawing(mask_from_data(text.array_from(data, source), "tile"), "", source)]
+    return text.parsed(data, source, lambda content: _drawings(text.lines_of(content), source))
+
+
+def _drawings(lines: list[text.Line], source: str) -> list[Drawing]:
+    lines, cell = layout.take_cell_mark(lines, source)
+    lines, side_by_side = layout.take_setting(lines, "tiles", "side by side")
     blocks = list(_blocks(lines))
-    for index, block in enumerate(blocks):
-        if (
-            index == 0
-            and len(block) == 1
-            and len(blocks) > 1
-            and _is_title(block[0], blocks[1][-1])
-        ):
-            continue
-        heading, where = layout.setting(block[0], "name"), f"{source}, line {block[0].number}"
-        rows = layout.without_title(block if heading is None else block[1:])
-        for line in block[heading is not None : len(block) - len(rows)]:
+    if len(blocks) > 1 and len(blocks[0]) == 1 and _is_title(blocks[0][0], blocks[1][-1]):
+        del blocks[0]
+    found = []
+    for block in blocks:
+        tick()
+        heading, where = _heading(block[0]), f"{source}, line {block[0].number}"
+        title = layout.bare(block[0]) if layout.bare(block[0]) in PICTURES else ""
+        body = block[1:] if heading is not None or title else block
+        rows = layout.without_title(body)
+        for line in body[: len(body) - len(rows)]:
             if re.search(r":(free|fixed|one-sided|[0-9])", line.text):
                 raise InputError(
                     f"{source}, line {line.number}: turns and copies go on a line 'name: A:2'"
                 )
-        if not rows and heading is not None:
+        if not rows and (heading is not None or title):
             raise InputError(f"{where}: no picture follows this name")
-        if rows and not cell and (cells := layout.coordinates(rows, source)):
-            yield Drawing(mask_from_cells(cells, "tile"), heading or "", where)
-        elif rows:
-            yield Drawing(marks.tile_mask(layout.picture(rows, source), cell), heading or "", where)
+        masks = _masks(rows, source, cell, bool(side_by_side)) if rows else []
+        if heading and len(masks) > 1:
+            raise InputError(f"{where}: a name is for one tile, and these stand side by side")
+        found += [Drawing(mask, heading or "", where, title) for mask in masks]
+    if not found:
+        raise InputError(f"{source} has no picture of a tile")
+    return found
+
+
+def _masks(rows: list[text.Line], source: str, cell: str | None, side_by_side: bool) -> list[Mask]:
+    if not cell and (listed := positions(rows, source)):
+        return [mask_from_cells(listed.cells, "tile")]
+    picture = layout.picture(rows, source)
+    mask = marks.tile_mask(picture, cell)
+    if side_by_side:
+        return _apart(mask, mask)
+    if len(parts := _apart(mask, picture.mask(set(picture.marks()) - {" "}))) > 1:
+        warn(
+            f"{source}, line {rows[0].number}: this is read as one tile in {len(parts)} parts, but "
+            f"could be {len(parts)} tiles; draw the gaps with dots for one, or put a first line "
+            "'tiles: side by side' for several"
+        )
+    return [mask]
+
+
+def _apart(mask: Mask, inked: Mask) -> list[Mask]:
+    """The parts of a mask between the columns that have no ink."""
+    gaps = np.flatnonzero(~inked.reshape(-1, inked.shape[-1]).any(axis=0))
+    return [part for part in np.split(mask, gaps, axis=-1) if part.any()]
+
+
+def _heading(line: text.Line) -> str | None:
+    """What follows `name:`; or a short label before a colon, as in `0:` or `A:`."""
+    short = re.fullmatch(r"([0-9]+|[^\W_]{1,2}|[^\W\d_][0-9]+) ?:", layout.bare(line))
+    return short[1] if short else layout.setting(line, "name")
 
 
 def _is_title(line: text.Line, row: text.Line) -> bool:
@@ -55,14 +95,14 @@ def _blocks(lines: list[text.Line]) -> Iterator[list[text.Line]]:
     """The lines of each tile. An empty line ends a picture, and so does a `name:` line."""
     block: list[text.Line] = []
     for line, following in itertools.zip_longest(lines, lines[1:]):
-        is_name = layout.setting(line, "name") is not None
-        if block and is_name:
+        is_name = _heading(line) is not None
+        if block and (is_name or layout.bare(line) in PICTURES):
             yield block
             block = []
         near_break = "//" in [layout.bare(near) for near in (*block[-1:], following) if near]
         if layout.bare(line):
             block.append(line)
-        elif block and layout.setting(block[-1], "name") is None and not near_break:
+        elif block and _heading(block[-1]) is None and not near_break:
             yield block
             block = []
     if block:

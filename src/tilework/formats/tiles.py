@@ -3,15 +3,16 @@
 import math
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from tilework.arrays import Mask
 from tilework.cover.counters import Copies
-from tilework.errors import InputError, LimitError
+from tilework.errors import InputError, LimitError, warn
 from tilework.formats import catalogue, marks, text
 from tilework.formats.boards import read_sides
 from tilework.formats.cells import mask_from_data
@@ -23,9 +24,11 @@ from tilework.geometry.tile import (
     MAX_TILES,
     Tile,
     as_member,
+    label_of,
     labelled,
 )
 from tilework.numbers import quoted, read_integer
+from tilework.runtime.limits import tick
 
 if TYPE_CHECKING:
     from tilework.formats.tile_files import Drawing
@@ -59,31 +62,72 @@ def tile(
     return _with(found[0], name, turns, None if copies is None else _read_copies(copies))
 
 
-def read_tiles(source: TileLike, dimensions: int = 2, files: bool = True) -> list[Tile]:
-    """The tiles of a `tiles` argument: a tile, a notation, a path, or a list of those."""
-    if isinstance(source, Tile):
-        return [as_member(source, False)]
-    if isinstance(source, os.PathLike):
-        return _from_file(source)
-    if isinstance(source, str):
-        whole = files and re.search("[,=:]", source) and text.exists(source)
-        if whole:
-            return _from_file(source)
-        if source.count(",") >= MAX_TILES:
+def read_tiles(
+    source: TileLike, dimensions: int = 2, files: bool = True, known: Sequence[Tile] = ()
+) -> list[Tile]:
+    """The tiles of a `tiles` argument: a tile, a notation, a path, or a list of those.
+
+    An item such as `J:0` may name a labelled tile of the list, or of `known`, and change it.
+    """
+    items, groups = list(_items(source, files)), list[list[Tile] | InputError]()
+
+    def read(item: Tile | str | os.PathLike[str]) -> list[Tile]:
+        try:
+            groups.append(found := _from_item(item, dimensions, files))
+        except InputError as error:
+            groups.append(error)
+            return []
+        return found
+
+    labels = {label_of(one): one for one in (*known, *_gather(map(read, items)))}
+    tiles, changes = [], {}
+    for item, group in zip(items, groups, strict=True):
+        label, turns, copies = _reference(item)
+        if label and label in labels and (isinstance(group, InputError) or copies == (0, 0)):
+            changes[label] = turns, copies
+        elif isinstance(group, InputError):
+            raise group
+        else:
+            if label and label in labels:
+                warn(f"{quoted(str(item))} is read as a tile's notation, and not as that label")
+            tiles += group
+    tiles += [one for one in known if label_of(one) in changes]
+    return [_with(one, None, *changes.get(label_of(one) or "", (None, None))) for one in tiles]
+
+
+def _items(source: TileLike, files: bool) -> Iterator[Tile | str | os.PathLike[str]]:
+    if isinstance(source, Tile | os.PathLike):
+        yield source
+    elif isinstance(source, str):
+        if files and re.search("[,=:]", source) and text.exists(source):
+            yield Path(source)
+        elif source.count(",") >= MAX_TILES:
             raise _too_many()
-        return _gather(_from_item(item, dimensions, files) for item in source.split(","))
-    items = list(source) if isinstance(source, list | tuple | set | frozenset) else [source]
-    if not all(isinstance(item, Tile | str | os.PathLike) for item in items):
-        raise InputError("tiles must be notations or Tiles; make a Tile with tilework.tile(...)")
-    if isinstance(source, set | frozenset):
-        items.sort(key=repr)
-    return _gather(read_tiles(item, dimensions, files) for item in items)
+        else:
+            yield from source.split(",")
+    else:
+        items = list(source) if isinstance(source, list | tuple | set | frozenset) else [source]
+        if not all(isinstance(item, Tile | str | os.PathLike) for item in items):
+            raise InputError("tiles must be notations or Tiles; make one with tilework.tile(...)")
+        if isinstance(source, set | frozenset):
+            items.sort(key=repr)
+        for item in items:
+            yield from _items(item, files)
+
+
+def _reference(item: object) -> tuple[str | None, str | None, Copies | None]:
+    """The label that an item could name, with its turns and copies."""
+    if not isinstance(item, str) or "=" in item:
+        return None, None, None
+    body, turns, copies = _split_suffixes(item)
+    return body.strip().casefold(), turns, copies
 
 
 def _gather(groups: Iterable[list[Tile]]) -> list[Tile]:
     tiles: list[Tile] = []
     cells = 0
     for group in groups:
+        tick()
         tiles += group
         cells += sum(len(one.cells) for one in group)
         if len(tiles) > MAX_TILES or cells > MAX_SET_CELLS:
@@ -95,7 +139,11 @@ def _too_many() -> LimitError:
     return LimitError(f"a set may have {MAX_TILES:,} tiles and {MAX_SET_CELLS:,} cells at most")
 
 
-def _from_item(item: str, dimensions: int, files: bool) -> list[Tile]:
+def _from_item(item: Tile | str | os.PathLike[str], dimensions: int, files: bool) -> list[Tile]:
+    if isinstance(item, Tile):
+        return [as_member(item, False)]
+    if isinstance(item, os.PathLike):
+        return _from_file(item)
     if not item.strip():
         raise InputError("the tile list has an empty item")
     label, equals, rest = item.rpartition("=")
@@ -193,14 +241,14 @@ def _from_file(path: str | os.PathLike[str]) -> list[Tile]:
         [_headed(drawing)]
         for drawing in tile_files.drawings(text.read_bytes(path, _MAX_FILE_BYTES), source)
     )
-    if not tiles:
-        raise InputError(f"{source} has no picture of a tile")
     return [as_member(one, len(tiles) > 1) for one in tiles]
 
 
 def _headed(drawing: "Drawing") -> Tile:
     try:
         name, turns, copies = _split_suffixes(drawing.heading)
-        return _with(_drawn(drawing.mask), name.strip() or None, turns, copies)
+        drawn = _drawn(drawing.mask)
+        drawn = replace(drawn, name=drawing.title or drawn.name)
+        return _with(drawn, name.strip() or None, turns, copies)
     except InputError as error:
         raise InputError(f"{drawing.where}: {error}") from None

@@ -56,7 +56,7 @@ def digits_for(tiles: TileSet, area: int | None, tracked: tuple[Selection, ...])
         if (least, most) not in (ANY_NUMBER, (0, 0)):
             digits.append(Digit(tuple(shapes), (least, most)))
     for selection in tracked:
-        smallest = min(len(tiles.shapes[index]) for index in selection)
+        smallest = min((len(tiles.shapes[index]) for index in selection), default=(area or 0) + 1)
         digits.append(Digit(selection, (0, (area or 0) // smallest)))
     return digits
 

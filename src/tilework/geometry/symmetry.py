@@ -1,8 +1,9 @@
 """The symmetries of a board that keep its tile set, and the problem that each one leaves."""
 
 import itertools
+import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from tilework.geometry.board import Board, is_box
 from tilework.geometry.lowering import Lowering, Selection
 from tilework.geometry.shapes import Motion, moved
 from tilework.geometry.tile import TileSet, label_of
-from tilework.runtime.limits import tick
+from tilework.runtime.limits import need_memory, tick
 
 
 class Symmetry(NamedTuple):
@@ -31,6 +32,11 @@ def symmetries(
 ) -> list[Symmetry]:
     """The whole group, identity first. Without `shifts`, one member for each motion."""
     found: list[Symmetry] = []
+    if shifts:
+        sides = math.prod(
+            side for side, wraps in zip(board.shape, board.wrap, strict=True) if wraps
+        )
+        need_memory(min(2000 * sides, 10**100), "the symmetries")
     numbers = {pair: n for n, pair in enumerate(zip(tiles.owners, tiles.shapes, strict=True))}
     for motion in tiles.lattice.motions:
         tick()
@@ -63,7 +69,7 @@ def _tile_images(tiles: TileSet, motion: Motion) -> tuple[int, ...] | None:
     return tuple(images)
 
 
-def _shifts(board: Board, motion: Motion) -> "itertools.product[Cell]":
+def _shifts(board: Board, motion: Motion) -> Iterator[Cell]:
     """The shifts that could bring the moved board back onto itself."""
     low, high = _corners(board)
     choices: list[range] = []
@@ -76,7 +82,15 @@ def _shifts(board: Board, motion: Motion) -> "itertools.product[Cell]":
         else:
             shift = low[axis] - low[source] if sign > 0 else low[axis] + high[source]
             choices.append(range(shift, shift + 1))
-    return itertools.product(*choices)
+    return _each_choice(choices)
+
+
+def _each_choice(choices: list[range]) -> Iterator[Cell]:
+    """As itertools.product, which would list each range first, however long."""
+    if not choices:
+        yield ()
+    elif all(choices):
+        yield from ((first, *rest) for first in choices[0] for rest in _each_choice(choices[1:]))
 
 
 def _corners(board: Board) -> tuple[list[int], list[int]]:
@@ -97,9 +111,9 @@ def cell_images(symmetry: Symmetry, board: Board, cells: I64) -> tuple[I64, ...]
 
 
 def _keeps_board(symmetry: Symmetry, board: Board) -> bool:
+    tick()
     if not board.area or (is_box(board) and not board.holes):
         return True
-    tick()
     return bool(board.mask[cell_images(symmetry, board, np.argwhere(board.mask))].all())
 
 

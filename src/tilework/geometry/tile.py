@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from tilework.cover.counters import ANY_NUMBER, Copies
 from tilework.display import views
-from tilework.errors import InputError, LimitError
+from tilework.errors import InputError, LimitError, warn
 from tilework.geometry.lattice import SQUARES, Lattice, orientations
 from tilework.geometry.shapes import Shape, extent
 
@@ -69,6 +69,7 @@ class TileSet:
     lattice: Lattice
     tiles: tuple[Tile, ...]
     orientations: tuple[tuple[Shape, ...], ...]
+    dropped: tuple[Tile, ...] = field(default=(), compare=False)  # given with no copies
 
     @functools.cached_property
     def shapes(self) -> list[Shape]:
@@ -128,8 +129,14 @@ def tile_set(given: Sequence[Tile], lattice: Lattice) -> TileSet:
                 )
     tiles = [_merged(group, lattice) for group in groups.values()]
     # A tile with no copies leaves the set, unless it is all there is.
+    dropped = tuple(tile for tile in tiles if tile.copies[1] == 0)
     tiles = [tile for tile in tiles if tile.copies[1] != 0] or tiles
-    return TileSet(lattice, tuple(tiles), tuple(tile_orientations(tile, lattice) for tile in tiles))
+    held = tuple(tile_orientations(tile, lattice) for tile in tiles)
+    for gone in (tile for tile in dropped if not tile._label and tile not in tiles):
+        if (shapes := set(tile_orientations(gone, lattice))) in map(set, held):
+            kept = tiles[list(map(set, held)).index(shapes)].name
+            warn(f"{tile_text(gone)} leaves {kept} in, as it has a label; say {kept}:0 to drop it")
+    return TileSet(lattice, tuple(tiles), held, dropped)
 
 
 def tile_orientations(tile: Tile, lattice: Lattice) -> tuple[Shape, ...]:
@@ -171,17 +178,19 @@ def find_shapes(tiles: TileSet, wanted: Tile) -> list[int]:
     """The orientations that `wanted` picks, as indices into `shapes`; under its label, if any."""
     turned = set(tile_orientations(wanted, tiles.lattice))
     drawn = _on_lattice(wanted, tiles.lattice)
-    # With no turns given, L4 is the tile that holds L4 as drawn, and not its mirror tile too.
-    holders = (
-        [] if wanted.turns else [n for n, held in enumerate(tiles.orientations) if drawn in held]
-    )
-    holders = holders or [n for n, held in enumerate(tiles.orientations) if turned & set(held)]
+    holders = [n for n, held in enumerate(tiles.orientations) if turned & set(held)]
     same_label = [n for n in holders if tiles.tiles[n]._label == wanted._label]
     if same_label or wanted._label:
         holders = same_label
-    return [
-        index
-        for tile in holders
-        for index in tiles.ranges[tile]
-        if not wanted.turns or tiles.shapes[index] in turned
-    ]
+    if wanted.turns:
+        return [n for tile in holders for n in tiles.ranges[tile] if tiles.shapes[n] in turned]
+    # Named alone, L4 is the tile that holds L4 as drawn, and not its mirror tile too.
+    as_drawn = [n for n in holders if drawn in tiles.orientations[n]]
+    if as_drawn and as_drawn != holders and not wanted._in_set:
+        other = tiles.tiles[min(set(holders) - set(as_drawn))].name
+        warn(
+            f"{wanted.name} picks {tiles.tiles[as_drawn[0]].name}, and not {other} of the same "
+            "shape; add :free for all of that shape, or :one-sided or :fixed for some"
+        )
+        holders = as_drawn
+    return [n for tile in holders for n in tiles.ranges[tile]]

@@ -31,16 +31,21 @@ def tracking(problem: Problem, *choices: TileLike) -> Problem:
 def _selection(tiles: TileSet, choice: TileLike) -> Selection:
     """The orientations that a label, a tile or a set picks."""
     word = choice.strip().casefold() if isinstance(choice, str) else None
-    chosen = [
-        n for n, tile in enumerate(tiles.owners) if word and label_of(tiles.tiles[tile]) == word
-    ]
-    for tile in [] if chosen else read_tiles(choice, len(tiles.lattice.axes)):
-        if not (found := find_shapes(tiles, tile)):
+    if word and word in map(label_of, (*tiles.tiles, *tiles.dropped)):
+        return tuple(
+            n for n, tile in enumerate(tiles.owners) if label_of(tiles.tiles[tile]) == word
+        )
+    chosen = set[int]()
+    for tile in read_tiles(choice, len(tiles.lattice.axes), known=tiles.tiles):
+        found = find_shapes(tiles, tile)
+        if not found and not (
+            tiles.dropped and find_shapes(tile_set(tiles.dropped, tiles.lattice), tile)
+        ):
             raise InputError(
                 f"cannot count by {tile_text(tile)}: it is not among the tiles ({tiles})"
             )
-        chosen += found
-    return tuple(sorted(set(chosen)))
+        chosen.update(found)
+    return tuple(sorted(chosen))
 
 
 def read_method(method: str) -> str:

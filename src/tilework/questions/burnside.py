@@ -5,7 +5,6 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from tilework.errors import CheckFailed
-from tilework.geometry.board import require_listable
 from tilework.geometry.problem import Problem
 from tilework.geometry.symmetry import Symmetry, conjugacy_classes
 
@@ -25,7 +24,7 @@ def parts(problem: Problem, symmetry: str | None) -> list[Part]:
     if not symmetry or not problem.board.area:
         return [Part(problem, 1)]
     if any(problem.board.wrap):
-        require_listable(problem.board)  # there is a shift for each cell of a side that wraps
+        problem.lowering  # noqa: B018  # there is a shift for each cell, so refuse a huge board now
     classes = conjugacy_classes(group_of(problem, symmetry), problem.board)[1:]
     others = [Part(replace(problem, fixed_by=member), size) for member, size in classes]
     if others:

@@ -8,15 +8,25 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from tilework.arrays import I32, Cell
-from tilework.errors import CheckFailed, InputError
+from tilework.engines.obstruction import Stock, by_area
+from tilework.errors import CheckFailed, InputError, warn
 from tilework.formats import text, tiling_json
 from tilework.formats.letter_grids import Grid
 from tilework.formats.tiling_json import Claim, ClaimedTiling
-from tilework.geometry.board import Board, from_mask, lattice_of, require_listable, size_text
+from tilework.geometry.board import (
+    Board,
+    from_mask,
+    has_cell,
+    lattice_of,
+    require_listable,
+    size_text,
+)
 from tilework.geometry.shapes import Shape, inline_picture, mask_of, normal, show_cell
 from tilework.geometry.tile import TileSet
 from tilework.geometry.tiling import Pieces, Tiling
 from tilework.runtime.limits import tick
+
+_WALLS = ("#", "*", "█", "■")
 
 
 def _placed(board: Board, shape: Shape, offset: Cell) -> list[Cell]:
@@ -79,7 +89,7 @@ def _as_tiling(found: ClaimedTiling, labels: I32) -> Tiling:
 def read(path: str | os.PathLike[str]) -> tuple[str, str]:
     """A file's text, and its name for messages."""
     source = "standard input" if path == "-" else str(path)
-    return text.decode(text.read_bytes(path, tiling_json.MAX_BYTES), source), source
+    return text.parsed(text.read_bytes(path, tiling_json.MAX_BYTES), source, str), source
 
 
 def load(path: str | os.PathLike[str]) -> Tiling:
@@ -97,11 +107,19 @@ def load(path: str | os.PathLike[str]) -> Tiling:
 
 
 def board_under(grid: Grid, tiles: TileSet) -> Board:
-    """Its marked cells. Tutorials mark the hole with a 0, so a lone 0 that is no tile is a hole."""
+    """Its marked cells. Tutorials mark the hole with a 0, so a lone 0 that is no tile is a hole.
+
+    Contests mark walls with # or *.
+    """
     mask = grid.marks >= 0
     if "0" in grid.names and all(len(tile.cells) > 1 for tile in tiles.tiles):
         zeros = grid.marks == grid.names.index("0")
         mask &= ~zeros if zeros.sum() == 1 else mask
+    walls = np.isin(grid.marks, [n for n, name in enumerate(grid.names) if name in _WALLS])
+    if walls.any() and (mask & ~walls).any():
+        mask &= ~walls
+        if not by_area(int(walls.sum()), [Stock(len(tile.cells), 0, None) for tile in tiles.tiles]):
+            warn("# and * are read as walls; to read them as pieces, name the board")
     return from_mask(mask)
 
 
@@ -115,6 +133,8 @@ def claims_of(grid: Grid, board: Board, tiles: TileSet) -> ClaimedTiling:
     claims, used = [], Counter[int]()
     for mark, marked in cells.items():
         if grid.names[mark] == "0" and len(marked) == 1 and marked[0] in board.holes:
+            continue
+        if grid.names[mark] in _WALLS and _is_wall(board, grid.names[mark], marked):
             continue
         for part in [marked] if _matches(board, tiles, marked) else _connected(board, marked):
             tick()
@@ -132,6 +152,13 @@ def claims_of(grid: Grid, board: Board, tiles: TileSet) -> ClaimedTiling:
             claims.append(min(options, key=lambda claim: _reluctance(tiles, claim.tile, used)))
             used[claims[-1].tile] += 1
     return ClaimedTiling(board, tiles, claims)
+
+
+def _is_wall(board: Board, name: str, cells: list[Cell]) -> bool:
+    if any(has_cell(board, cell) for cell in cells):
+        warn(f"the cells marked {name} are on the board, so they are read as pieces, not as walls")
+        return False
+    return True
 
 
 def _reluctance(tiles: TileSet, tile: int, used: Counter[int]) -> tuple[bool, bool]:

@@ -71,7 +71,7 @@ def count(question: Question) -> Answer:
 
 def require_feasible(route: Route, question: Question) -> None:
     if (route.seconds or 0) > _MAX_SECONDS:
-        advice = "try a smaller board" if question.modulus else "try {mod}"
+        advice = "try a smaller board"
         if question.method != "auto":
             advice += ", or leave out {method}"
         time = show_seconds(route.seconds or 0)

@@ -18,6 +18,7 @@ from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import inline_picture
 from tilework.geometry.symmetry import cell_images
 from tilework.questions.recurrence import require_strip
+from tilework.render import latex
 from tilework.render.formulas import signed_sum
 
 MAX_EQUATIONS = 3000
@@ -56,13 +57,18 @@ class Coupled:
         return "\n\n".join(blocks)
 
     def as_latex(self) -> str:
-        rows = [rf"& \text{{count}}(N) = {self.answer}"] + [
-            rf"& {equation.text} && {equation.name}(0) = {equation.at_zero} "
-            rf"&& \texttt{{{equation.picture}}}"
-            for equation in self.equations
-        ]
-        body = re.sub(r"\bf([0-9]+)", r"f_{\1}", " \\\\\n".join(rows))
-        return f"\\begin{{align*}}\n{body}\n\\end{{align*}}"
+        def set_lines(formula: str) -> list[str]:
+            return latex.broken(re.sub(r"\bf([0-9]+)", r"f_{\1}", formula))
+
+        lines = set_lines(rf"\text{{count}}(N) = {self.answer}")
+        for equation in self.equations:
+            lines += set_lines(equation.text)
+            (at_zero,) = set_lines(f"{equation.name}(0) = {equation.at_zero}")
+            pictures = [
+                rf"\qquad \texttt{{{part}}}" for part in textwrap.wrap(equation.picture, 40)
+            ]
+            lines += [rf"\qquad {at_zero} {pictures[0]}", *pictures[1:]]
+        return latex.aligned(lines)
 
 
 class Strip:
@@ -170,6 +176,14 @@ def matrix_market(strip: Strip) -> bytes:
             f"end {int(system.is_flush(profile))} {strip.used(profile)}".rstrip()
             for profile, index in numbers.items()
         ),
+    ]
+    # The format allows 1,024 bytes a line, and a letter may take four.
+    comments = [
+        line
+        for comment in comments
+        for line in textwrap.wrap(
+            comment, 1000 if comment.isascii() else 250, subsequent_indent="   "
+        )
     ]
     matrix = coo_array((values, (rows, cols)), shape=(len(numbers),) * 2, dtype="int64")
     output = io.BytesIO()

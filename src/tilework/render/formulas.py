@@ -6,7 +6,7 @@ from typing import Any
 from tilework.arithmetic.digits import decimal
 from tilework.arithmetic.recurrence import Recurrence, subject_of
 from tilework.arithmetic.series import expand
-from tilework.render.tikz import escape
+from tilework.render import latex
 
 _SHOWN_TERMS = 8
 
@@ -23,8 +23,8 @@ def signed_sum(terms: Iterable[tuple[int, str]], space: str = " ") -> str:
     return ("-" if text[1] == "-" else "") + text[3:] if text else "0"
 
 
-def polynomial(coefficients: Sequence[int], latex: bool = False) -> str:
-    powers = ("", "x", *(f"x^{{{n}}}" if latex else f"x^{n}" for n in range(2, len(coefficients))))
+def polynomial(coefficients: Sequence[int], braces: bool = False) -> str:
+    powers = ("", "x", *(f"x^{{{n}}}" if braces else f"x^{n}" for n in range(2, len(coefficients))))
     return signed_sum(zip(coefficients, powers, strict=False), space="")
 
 
@@ -72,18 +72,19 @@ def as_text(recurrence: Recurrence) -> str:
 
 def as_latex(recurrence: Recurrence) -> str:
     if not recurrence.step:
-        return rf"\[\text{{{escape(never(recurrence))}}}\]"
+        return latex.aligned(latex.prose(never(recurrence)))
     above, below = (
-        polynomial(part, latex=True) for part in (recurrence.numerator, recurrence.denominator)
+        polynomial(part, True) for part in (recurrence.numerator, recurrence.denominator)
     )
-    initial = ", ".join(map(decimal, recurrence.initial))
-    lines = [
-        rf"& \text{{{escape(meaning(recurrence))}}} \\",
-        rf"& {rule(recurrence)} \quad (k \ge {recurrence.start}) \\",
-        rf"& (a(k))_{{k < {recurrence.start}}} = ({initial}) \\",
-        rf"& \sum_{{k \ge 0}} a(k)\,x^k = \frac{{{above}}}{{{below}}}",
-    ]
-    return "\n".join([r"\begin{align*}", *lines, r"\end{align*}"])
+    start, initial = recurrence.start, ", ".join(map(decimal, recurrence.initial))
+    lines = latex.prose(meaning(recurrence))
+    lines += latex.broken(rf"{rule(recurrence)} \quad (k \ge {start})")
+    lines += latex.broken(rf"(a(k))_{{k < {start}}} = ({initial})")
+    series = r"\sum_{k \ge 0} a(k)\,x^k = "
+    if latex.fits(above) and latex.fits(below):
+        return latex.aligned([*lines, rf"{series}\frac{{{above}}}{{{below}}}"])
+    lines += [series + r"\frac{P(x)}{Q(x)}", *latex.broken(f"P(x) = {above}")]
+    return latex.aligned(lines + latex.broken(f"Q(x) = {below}"))
 
 
 def as_data(recurrence: Recurrence) -> dict[str, Any]:

@@ -58,6 +58,9 @@ def _annotate(
 
     for hole in scene.holes if scale >= _OUTLINE_FROM else ():
         pen.circle(centre(*hole), 0.28 * scale, fill="#7a8291")
+    for col in scene.dividers:
+        x = centre(0, col)[0]
+        pen.line([(x, origin[1]), (x, origin[1] + len(scene.labels) * scale)], "#7a8291")
     if scene.notes and scale >= 14:
         font = ImageFont.load_default(scale * min(0.45, 1.3 / max(map(len, scene.notes.values()))))
         for cell, note in scene.notes.items():

@@ -26,9 +26,24 @@ class Scene:
     classes: I32  # [piece] an index into `palette`
     palette: list[str]
     holes: list[Point] = field(default_factory=list)  # marked with a dot
-    notes: dict[Point, str] = field(default_factory=dict)
+    values: I64 | None = None  # [piece] a number to write on it
+    layers: int = 0  # of a box, which stand side by side with a column between them
     caption: str = ""
     letters: str | None = None  # one for each piece, in a terminal
+
+    @functools.cached_property
+    def notes(self) -> dict[Point, str]:
+        """The values, where the picture is small enough for them to be read."""
+        if self.values is None or self.labels.size > _MAX_NOTES:
+            return {}
+        cells = np.argwhere(self.labels >= 0).tolist()
+        return {(row, col): str(self.values[self.labels[row, col]]) for row, col in cells}
+
+    @property
+    def dividers(self) -> range:
+        """The columns between layers."""
+        stride = (self.labels.shape[1] + 1) // max(self.layers, 1)
+        return range(stride - 1, self.labels.shape[1], stride)
 
     def colour_at(self, cell: Point) -> str:
         label = self.labels[cell]
@@ -50,20 +65,20 @@ def of_labels(
 ) -> Scene:
     stride = labels.shape[-1] + 1
     marks = [(hole[-2], hole[-1] + (hole[0] * stride if len(hole) == 3 else 0)) for hole in holes]
-    return Scene(side_by_side(labels, -1), classes, palette, marks)
+    return Scene(
+        side_by_side(labels, -1),
+        classes,
+        palette,
+        marks,
+        layers=len(labels) if labels.ndim == 3 else 0,
+    )
 
 
-def of_cells(
-    mask: Mask, classes: I64, palette: list[str], notes: NDArray[Any] | None = None
-) -> Scene:
-    """Each cell by itself. `classes` and `notes` are shaped like `mask`."""
+def of_cells(mask: Mask, classes: I64, palette: list[str], values: I64 | None = None) -> Scene:
+    """Each cell by itself. `classes` and `values` are shaped like `mask`."""
     labels = np.where(mask, mask.cumsum().reshape(mask.shape) - 1, -1).astype(np.int32)
     scene = of_labels(labels, classes[mask].astype(np.int32), palette)
-    if notes is None or mask.size > _MAX_NOTES:
-        return scene
-    texts = notes[mask].tolist()
-    cells = np.argwhere(scene.labels >= 0).tolist()
-    return replace(scene, notes={(r, c): str(texts[scene.labels[r, c]]) for r, c in cells})
+    return scene if values is None else replace(scene, values=values[mask])
 
 
 def of_mask(mask: Mask) -> Scene:

@@ -9,16 +9,17 @@ from tilework.render import colours
 from tilework.render.scenes import Loops, Scene, arrange, caption_size, outlines
 
 _MARGIN = 0.25
+_MAX_PIXELS = 32_767  # along a side; many viewers refuse more
 
 
 def draw(scenes: Sequence[Scene]) -> str:
     corners, rows, cols = arrange(scenes)
     height, width = rows + 2 * _MARGIN, cols + 2 * _MARGIN
-    scale = min(32, max(1000 / max(height, width), 2))
+    scale = min(32, max(1000 / max(height, width), 2), _MAX_PIXELS / max(height, width))
     line = 0.06 if max(rows, cols) <= 150 else 0.03
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * scale:.0f}" '
-        f'height="{height * scale:.0f}" viewBox="{-_MARGIN} {-_MARGIN} {width} {height}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{max(width * scale, 1):.0f}" '
+        f'height="{max(height * scale, 1):.0f}" viewBox="{-_MARGIN} {-_MARGIN} {width} {height}" '
         f'stroke-width="{line}" stroke-linejoin="round" font-family="sans-serif">'
     ]
     size = caption_size(scenes)
@@ -38,6 +39,10 @@ def _shapes(scene: Scene, caption_height: float) -> list[str]:
     parts += [
         f'<circle cx="{col + 0.5}" cy="{row + 0.5}" r="0.28" fill="#7a8291"/>'
         for row, col in scene.holes
+    ]
+    parts += [
+        f'<path d="M{col + 0.5} 0v{len(scene.labels)}" stroke="#7a8291" stroke-dasharray="0.2"/>'
+        for col in scene.dividers
     ]
     for (row, col), note in scene.notes.items():
         ink, size = colours.text_on(scene.colour_at((row, col))), min(0.45, 1.3 / len(note))

@@ -1,6 +1,7 @@
 """Scenes as text: plain letters, or coloured with ANSI codes."""
 
 import functools
+import itertools
 import string
 from collections.abc import Sequence
 
@@ -30,18 +31,30 @@ def plain(labels: I32, letters: str | None, wrap: Sequence[bool] = ()) -> str:
 
 
 def draw(scene: Scene, colour: bool) -> str:
-    marks = _marks(scene.labels, scene.letters)
-    width = max(map(len, scene.notes.values()), default=1) + (1 if colour or scene.notes else 0)
+    """As `plain` does it, under the caption, and with any values in place of letters."""
+    if scene.values is None:
+        texts = _marks(scene.labels, scene.letters).view("S1").astype(str)
+    else:
+        texts = np.append(scene.values.astype(str), ".")[scene.labels]
+    width = int(np.strings.str_len(texts).max(initial=1))
+    if colour or scene.values is not None:
+        width += 1
+
+    def cell(row: int, col: int) -> str:
+        text = str(texts[row, col]).rjust(width)
+        if not colour or scene.labels[row, col] < 0:
+            return text
+        back = scene.colour_at((row, col))
+        return f"\x1b[48;5;{_code(back)};38;5;{_code(colours.text_on(back))}m{text}\x1b[0m"
+
     lines = [scene.caption] if scene.caption else []
-    for row, labels in enumerate(scene.labels.tolist()):
-        cells = []
-        for col, label in enumerate(labels):
-            text = scene.notes.get((row, col), chr(marks[row, col])).rjust(width)
-            if colour and label >= 0:
-                back = scene.colour_at((row, col))
-                text = f"\x1b[48;5;{_code(back)};38;5;{_code(colours.text_on(back))}m{text}\x1b[0m"
-            cells.append(text)
-        lines.append("".join(cells))
+    rows, cols = scene.labels.shape
+    for before, after in itertools.pairwise([-1, *scene.dividers, cols]):
+        lines += (
+            "".join(cell(row, col) for col in range(before + 1, after)) for row in range(rows)
+        )
+        if after < cols or scene.layers == 1:
+            lines.append("//")
     return "\n".join(lines)
 
 

@@ -1,64 +1,50 @@
 """Scenes as a TikZ picture, to paste or \\input."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 
+from tilework.errors import warn
 from tilework.render import colours
-from tilework.render.scenes import Scene, arrange, outlines
+from tilework.render.latex import escape
+from tilework.render.scenes import Point, Scene, arrange, outlines
 
-_SPECIAL = {mark: "\\" + mark for mark in "#$%&_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-}
-
-
-def escape(words: str) -> str:
-    return "".join(_SPECIAL.get(mark, mark) for mark in words)
+_PAGE = (18, 11.8)  # centimetres: the text of LaTeX's article class
+_MAX_PIECES = 10_000  # that pdfLaTeX has memory for
 
 
 def draw(scenes: Sequence[Scene]) -> str:
     corners, rows, cols = arrange(scenes)
-    unit = min(0.6, 14 / cols, 20 / rows)
-    used = {colours.INK, colours.PAPER}
-    body = []
-    for scene, (top, left) in zip(scenes, corners, strict=True):
-        for class_, (row, col), loops in outlines(scene):
-            used.add(scene.palette[class_])
-            path = " ".join(
-                "".join(f"({left + col + c},{top + row + r}) -- " for r, c in loop) + "cycle"
-                for loop in loops
-            )
-            body.append(rf"\filldraw[fill={_name(scene.palette[class_])}] {path};")
-        body += [
-            rf"\fill[gray] ({left + c + 0.5},{top + r + 0.5}) circle (0.28);"
-            for r, c in scene.holes
-        ]
-        for (r, c), note in scene.notes.items():
-            style = f"text={_name(colours.text_on(scene.colour_at((r, c))))}, scale={unit:.3f}"
-            body.append(
-                rf"\node[{style}] at ({left + c + 0.5},{top + r + 0.5}) {{{escape(note)}}};"
-            )
-        if scene.caption:
-            place = f"({left},{top + len(scene.labels)})"
-            body.append(
-                rf"\node[below right, scale={1.4 * unit:.3f}] at {place} "
-                f"{{{escape(scene.caption)}}};"
-            )
-    options = f"x={unit:.4f}cm, y=-{unit:.4f}cm, line width={0.06 * unit:.4f}cm"
-    return "\n".join(
-        [
-            rf"\begin{{tikzpicture}}[{options}, line join=round, even odd rule]",
-            *(
-                rf"\definecolor{{{_name(colour)}}}{{HTML}}{{{colour[1:].upper()}}}"
-                for colour in sorted(used)
-            ),
-            *body,
-            "\\end{tikzpicture}\n",
-        ]
-    )
+    # TeX's numbers stop at 16,383, so a large picture is measured in hundreds of cells, or more.
+    cells = 100 ** int(math.log(max(rows, cols), 1000))
+    unit = min(0.6, _PAGE[0] / rows, _PAGE[1] / cols)
+    if sum(len(scene.classes) for scene in scenes) > _MAX_PIECES:
+        warn(f"past {_MAX_PIECES:,} pieces, a TikZ picture may need LuaLaTeX; PNG suits it better")
+    used = {colours.INK, colours.PAPER}.union(*(scene.palette for scene in scenes))
+    options = f"x={unit * cells:.4f}cm, y=-{unit * cells:.4f}cm, line width={0.06 * unit:.4f}cm"
+    lines = [rf"\begin{{tikzpicture}}[{options}, line join=round, even odd rule]"]
+    lines += [rf"\definecolor{{{_name(rgb)}}}{{HTML}}{{{rgb[1:].upper()}}}" for rgb in sorted(used)]
+    for scene, corner in zip(scenes, corners, strict=True):
+        lines += _commands(scene, corner, cells, unit)
+    return "\n".join([*lines, "\\end{tikzpicture}\n"])
+
+
+def _commands(scene: Scene, corner: Point, cells: int, unit: float) -> Iterator[str]:
+    def at(row: float, col: float) -> str:
+        return f"({(corner[1] + col) / cells:.10g},{(corner[0] + row) / cells:.10g})"
+
+    for class_, (row, col), loops in outlines(scene):
+        paths = ("".join(f"{at(row + r, col + c)} -- " for r, c in loop) for loop in loops)
+        yield rf"\filldraw[fill={_name(scene.palette[class_])}] {'cycle '.join(paths)}cycle;"
+    for row, col in scene.holes:
+        yield rf"\fill[gray] {at(row + 0.5, col + 0.5)} circle ({0.28 / cells:.6f});"
+    for col in scene.dividers:
+        yield rf"\draw[gray, dashed] {at(0, col + 0.5)} -- {at(len(scene.labels), col + 0.5)};"
+    for (row, col), note in scene.notes.items():
+        style = f"text={_name(colours.text_on(scene.colour_at((row, col))))}, scale={unit:.3f}"
+        yield rf"\node[{style}] at {at(row + 0.5, col + 0.5)} {{{escape(note)}}};"
+    if scene.caption:
+        style = f"below right, scale={max(1.4 * unit, 0.01):.3f}"
+        yield rf"\node[{style}] at {at(len(scene.labels), 0)} {{{escape(scene.caption)}}};"
 
 
 def _name(colour: str) -> str:

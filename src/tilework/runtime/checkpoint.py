@@ -66,6 +66,10 @@ class Store:
         if header["problem"] != self.identity:
             _log.warning("checkpoint %s is from another problem, and is not used", path)
             return None
+        seen = current().checkpoints_seen
+        if not seen & {path, self.folder}:  # neither this run's own file, nor said before
+            _log.info("resuming from the checkpoints in %s", self.folder)
+            seen.add(self.folder)
         return header["data"], arrays
 
     def save(self, name: str, data: dict[str, Any], arrays: Arrays | None = None) -> bool:
@@ -73,6 +77,7 @@ class Store:
         if not self.folder:
             return False
         began, saved = time.monotonic(), True
+        current().checkpoints_seen.add(self._path(name))
         try:
             with replacing(self._path(name)) as file:
                 _write(file, {"problem": self.identity, "data": data}, arrays or {})

@@ -9,9 +9,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn, TypeVar, cast
 
-from tilework.errors import LimitError
-from tilework.runtime.limits import memory_limit, show_bytes, tick
-from tilework.runtime.settings import resident_bytes
+from tilework.errors import LimitError, TileworkError
+from tilework.runtime.limits import LIBRARY_BYTES, memory_limit, memory_used, out_of_memory, tick
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -26,34 +25,56 @@ def killable(work: Callable[[], Result], slow: bool = True) -> Result:
         return work()
     from multiprocessing import Pipe
 
-    import psutil
-
-    limit = memory_limit()
+    limit = memory_limit() + LIBRARY_BYTES
     reader, writer = Pipe(duplex=False)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", DeprecationWarning)  # the child uses no thread's locks
-        child = os.fork()
-    if not child:
+    if not (child := fork()):
         _answer(work, writer)
     try:
         writer.close()
-        inherited, watched = resident_bytes(), psutil.Process(child)
-        while not reader.poll(0.05):
+        while not reader.poll(0.01):
             tick()
-            if watched.memory_info().rss - inherited > limit:
-                raise EOFError
+            if memory_used(child) > limit:
+                raise out_of_memory()
         succeeded, outcome = reader.recv()
-    except (EOFError, psutil.NoSuchProcess):
-        raise LimitError(
-            f"the work outgrew the memory limit of {show_bytes(limit)}; try a smaller board"
-        ) from None
+    except (EOFError, OSError):
+        succeeded, outcome = False, None
     finally:
-        os.kill(child, signal.SIGKILL)
-        os.waitpid(child, 0)
         reader.close()
+        status = _end(child)
     if not succeeded:
-        raise outcome
+        raise outcome or death(status)
     return cast(Result, outcome)
+
+
+def fork() -> int:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)  # the child uses no thread's locks
+        return os.fork()
+
+
+def _end(child: int) -> int | None:
+    """Its wait status. Where SIGCHLD is ignored, the system has thrown that away."""
+    try:
+        ended, status = os.waitpid(child, os.WNOHANG)
+        if not ended:
+            os.kill(child, signal.SIGKILL)
+            status = os.waitpid(child, 0)[1]
+    except (ChildProcessError, ProcessLookupError):
+        return None
+    return status
+
+
+def death(status: int | None) -> TileworkError:
+    """The error for a child process that ended with no answer."""
+    cause = "a child process ended with no answer"
+    if status is None or not os.WIFSIGNALED(status):
+        return TileworkError(cause)
+    name = signal.Signals(os.WTERMSIG(status)).name
+    if name == "SIGKILL":
+        return LimitError(
+            f"{cause}, on SIGKILL: someone stopped it, or the machine ran out of memory"
+        )
+    return TileworkError(f"{cause}, on {name}")
 
 
 def child_environment() -> dict[str, str]:

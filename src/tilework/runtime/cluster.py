@@ -21,7 +21,8 @@ def connected(address: str) -> Iterator[Any]:
         raise InputError(
             "--cluster needs Dask; install tilework with its extra, 'tilework[cluster]'"
         ) from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):  # which would print tracebacks
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     cluster = _local(distributed) if address == "local" else None
     try:
         client = distributed.Client(

@@ -1,6 +1,8 @@
 """Independent pieces of work: in turn, on threads, or on a Dask cluster."""
 
+import contextlib
 import functools
+import logging
 import math
 import queue
 import time
@@ -12,16 +14,45 @@ from typing import Any, TypeVar
 from tilework.errors import LimitError
 from tilework.runtime.checkpoint import Ledger, Results
 from tilework.runtime.limits import memory_limit, tick
-from tilework.runtime.settings import Settings, current, resident_bytes, using
+from tilework.runtime.machine import private_bytes
+from tilework.runtime.settings import Settings, current, using
 from tilework.runtime.threads import spread
 
 Item = TypeVar("Item")
+_WORKER_SHARE = 0.8  # Dask pauses a worker at this share of its limit, and kills it at 0.95
+_WORKER_BYTES = 130 * 10**6  # what a worker holds when idle, with the kernels loaded
 
 
 def cluster_slots() -> int:
     """How many jobs the cluster runs at once; 0 without one."""
+    return max(sum(worker["nthreads"] for worker in _workers()), 1) if current().client else 0
+
+
+def job_memory() -> float:
+    """What one job may take, here or on the cluster's smallest worker."""
+    workers = _workers() if current().client else []
+    return min([memory_limit(), *(_share(w["memory_limit"], w["nthreads"]) for w in workers)])
+
+
+def _share(limit: int | None, threads: int) -> float:
+    return max(_WORKER_SHARE * (limit or math.inf) - _WORKER_BYTES, 1e6) / threads
+
+
+def _workers() -> list[dict[str, Any]]:
     client = current().client
-    return max(sum(client.nthreads().values()), 1) if client else 0
+    try:
+        if client.status == "running":
+            return list(client.sync(client.scheduler.identity, n_workers=-1)["workers"].values())
+    except OSError:
+        pass
+    raise _lost_scheduler()
+
+
+def _lost_scheduler() -> LimitError:
+    return LimitError(
+        "the connection to the cluster's scheduler is lost",
+        "start it and run again; {checkpoint} keeps the jobs that finish",
+    )
 
 
 def on_this_machine() -> AbstractContextManager[None]:
@@ -85,30 +116,40 @@ def _on_cluster(
     from distributed import KilledWorker
 
     chosen = current()
-    ends = time.time() + chosen.deadline - time.monotonic()
-    terms = (chosen.memory, chosen.timeout, ends)
+    terms = (chosen.memory, chosen.timeout, time.time() + chosen.deadline - time.monotonic())
     ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    if not _workers():
+        logging.getLogger("tilework").warning("the cluster has no workers; waiting for one")
     futures = [chosen.client.submit(_on_worker, work, item, *terms, pure=False) for item in items]
     try:
         for future in futures:
             future.add_done_callback(ended.put)
-        left = len(futures)
-        while left:
-            try:
-                future = ended.get(timeout=0.05)
-                results = future.result(timeout=0.5)
-            except queue.Empty:
-                tick()
-            except TimeoutError:  # its worker died with the result, which is being made again
-                ended.put(future)
-                tick()
-            else:
-                finish(results)
-                left -= 1
-    except (KilledWorker, CancelledError) as error:
-        raise LimitError(f"the cluster lost a job for good ({error}); check its memory") from None
+        for _ in futures:
+            finish(_next_result(ended))
+    except KilledWorker:
+        raise LimitError("a job died with each worker it was given", "check their memory") from None
+    except (CancelledError, OSError) as error:
+        _workers()
+        raise LimitError(f"the cluster dropped a job ({error})") from None
     finally:
-        chosen.client.cancel(futures)
+        if chosen.client.status == "running":
+            with contextlib.suppress(OSError):
+                chosen.client.cancel(futures)
+
+
+def _next_result(ended: "queue.SimpleQueue[Any]") -> Results:
+    while True:
+        tick()
+        if current().client.status != "running":
+            raise _lost_scheduler()
+        try:
+            future = ended.get(timeout=0.05)
+            results: Results = future.result(timeout=0.5)
+            return results
+        except queue.Empty:
+            continue
+        except TimeoutError:  # its worker died with the result, which is being made again
+            ended.put(future)
 
 
 def _on_worker(
@@ -121,8 +162,11 @@ def _on_worker(
     from distributed import get_worker
 
     worker = get_worker()
-    share = min(worker.memory_manager.memory_limit or math.inf, memory_limit())
-    share = min(memory or math.inf, share / worker.state.nthreads)
+    threads = worker.state.nthreads
+    share = min(_share(worker.memory_manager.memory_limit, threads), memory_limit() / threads)
+    share = min(memory or math.inf, share)
     deadline = time.monotonic() + ends - time.time()
-    with using(Settings(1, int(share), resident_bytes(), timeout, deadline)):
+    # Jobs side by side share one process, so what the others take must not count against this one.
+    before = private_bytes() + int(share * (threads - 1))
+    with using(Settings(1, int(share), before, timeout, deadline)):
         return work(item)

@@ -1,44 +1,68 @@
-"""What the machine has, and the checks that keep work inside it."""
+"""The checks that keep work inside its limits of time and memory."""
 
 import functools
 import math
-import os
 import time
-from pathlib import Path
 
 from tilework.errors import LimitError, OutOfTime
-from tilework.runtime.settings import current, resident_bytes
+from tilework.runtime import machine
+from tilework.runtime.settings import current
 
+LIBRARY_BYTES = 48 * 10**6  # for libraries that load after the limit is set
 _SHARE = 0.8  # of free memory; the rest is for the interpreter and for everyone else
 _ALWAYS_FITS = 1 << 24
-_CGROUP = Path("/sys/fs/cgroup")
+_MEASURE_SECONDS = 0.005
+_measured_at = 0.0
 
 
 def tick(stage: str | None = None, fraction: float | None = None) -> None:
-    """Report progress, and stop if time is up. Every long loop calls this often."""
-    chosen = current()
-    if time.monotonic() > chosen.deadline:
-        raise OutOfTime(f"no answer within the timeout of {chosen.timeout:g} s; allow more time")
+    """Report progress, and stop if time or memory is up. Every long loop calls this often."""
+    global _measured_at
+    chosen, now = current(), time.monotonic()
+    if now > chosen.deadline:
+        raise out_of_time()
+    if chosen.memory and now > _measured_at + _MEASURE_SECONDS:
+        _measured_at = now
+        if memory_used() > chosen.memory + LIBRARY_BYTES:
+            raise out_of_memory()
     if stage and chosen.progress:
         chosen.progress(stage, fraction)
 
 
+def out_of_time() -> OutOfTime:
+    return OutOfTime(f"no answer within the timeout of {current().timeout:g} s", "allow more time")
+
+
+def out_of_memory() -> LimitError:
+    limit = show_bytes(memory_limit())
+    return LimitError(f"the work outgrew the memory limit of {limit}", "try a smaller board")
+
+
 def thread_count() -> int:
-    return current().threads or _cores()
+    return current().threads or machine.cores()
 
 
 def memory_limit() -> int:
-    return current().memory or _free_memory()[0]
+    return current().memory or _default_memory()[0]
+
+
+def memory_used(pid: int | None = None) -> int:
+    """What this process, or a fork of it, has taken since the limit was set."""
+    before = current().memory_before if current().memory else _default_memory()[1]
+    return max(machine.private_bytes(pid) - before, 0)
+
+
+@functools.cache
+def _default_memory() -> tuple[int, int]:
+    """The default limit, and what this process held when it was measured."""
+    return max(int(machine.free_bytes() * _SHARE), _ALWAYS_FITS), machine.private_bytes()
 
 
 def need_memory(size: float, what: str, advice: str = "try a smaller board") -> None:
     """Refuse before taking `size` bytes that are not there, beside those already taken."""
-    chosen = current()
-    if size <= min(chosen.memory or _ALWAYS_FITS, _ALWAYS_FITS):
+    if size <= min(current().memory or _ALWAYS_FITS, _ALWAYS_FITS):
         return
-    size += max(
-        resident_bytes() - (chosen.memory_before if chosen.memory else _free_memory()[1]), 0
-    )
+    size += memory_used()
     if size > memory_limit():
         raise LimitError(
             f"{what} would need about {show_bytes(size)} of memory, "
@@ -59,47 +83,3 @@ def show_seconds(seconds: float) -> str:
         if seconds >= 2 * length:
             return f"{seconds / length:.3g} {unit}"
     return f"{max(seconds, 0.1):.3g} s" if seconds >= 10 else f"{max(seconds, 0.1):.1f} s"
-
-
-@functools.cache
-def _cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    shares = [cores or 1]
-    for folder in _control_groups():
-        quota = _numbers(folder / "cpu.max") or (
-            _numbers(folder / "cpu/cpu.cfs_quota_us") + _numbers(folder / "cpu/cpu.cfs_period_us")
-        )
-        if len(quota) == 2:
-            shares.append(math.ceil(quota[0] / quota[1]))
-    return min(shares)
-
-
-@functools.cache
-def _free_memory() -> tuple[int, int]:
-    """The default limit, and what this process held when it was measured."""
-    import psutil
-
-    sizes = [int(psutil.virtual_memory().available)]
-    for folder in _control_groups():
-        sizes += _numbers(folder / "memory.max") + _numbers(folder / "memory/memory.limit_in_bytes")
-    if hasattr(psutil, "RLIMIT_AS"):
-        process = psutil.Process()
-        if (allowed := process.rlimit(psutil.RLIMIT_AS)[0]) > 0:
-            sizes.append(allowed - process.memory_info().vms)
-    return int(min(sizes) * _SHARE), resident_bytes()
-
-
-def _control_groups() -> list[Path]:
-    """This process's control group and those above it: a container's limits are there."""
-    try:
-        group = Path(Path("/proc/self/cgroup").read_text().rpartition("::/")[2].strip())
-    except OSError:
-        return []
-    return [_CGROUP / folder for folder in (group, *group.parents)]
-
-
-def _numbers(path: Path) -> list[int]:
-    try:
-        return [int(word) for word in path.read_text().split() if word.isdigit()]
-    except OSError:
-        return []

@@ -26,14 +26,39 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
+def require_writable(path: str | os.PathLike[str]) -> None:
+    """Refuse now what could not be saved after the work."""
+    target = Path(os.path.realpath(path))
+    try:
+        if target.is_dir():
+            fault = "it is a folder"
+        elif target.exists() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
+            fault = "it is read-only"
+        elif _is_special(path):
+            return
+        elif not target.parent.is_dir():
+            fault = f"there is no folder {Path(path).parent}"
+        elif not os.access(target.parent, os.W_OK):
+            fault = "its folder is read-only"
+        else:
+            return
+    except OSError as error:
+        fault = str(error.strerror)
+    raise InputError(f"cannot write {path}: {fault}")
+
+
+def _is_special(path: str | os.PathLike[str]) -> bool:
+    """A device or a pipe is written to, never replaced."""
+    return os.path.exists(path) and not os.path.isfile(path)
+
+
 def save_file(path: str | os.PathLike[str], content: bytes | str) -> None:
     """Save a file that a user asked for."""
     data = content.encode() if isinstance(content, str) else content
     target = Path(path)
+    require_writable(path)
     try:
-        # A device or a pipe is written to, never replaced.
-        special = target.exists() and not target.is_file()
-        with target.open("wb") if special else replacing(target) as file:
+        with target.open("wb") if _is_special(path) else replacing(target) as file:
             file.write(data)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None

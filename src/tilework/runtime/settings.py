@@ -7,13 +7,14 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from tilework.errors import InputError
+from tilework.errors import InputError, warn
 from tilework.numbers import quoted, read_integer
+from tilework.runtime.machine import private_bytes
 
 Progress = Callable[[str, float | None], None]
 _MAX_THREADS = 1024
@@ -29,6 +30,7 @@ class Settings:
     progress: Progress | None = None
     checkpoint: Path | None = None
     client: Any = None
+    checkpoints_seen: set[Path] = field(default_factory=set)  # since the folder was named
 
 
 _DEFAULTS = Settings()
@@ -67,16 +69,18 @@ def settings(
     chosen = current()
     if threads is not None:
         threads = read_integer(threads, "the number of threads", least=1)
+        if threads > _MAX_THREADS:
+            warn(f"{threads:,} threads are past the limit, so {_MAX_THREADS:,} are used")
         chosen = replace(chosen, threads=min(threads, _MAX_THREADS))
     if memory is not None:
-        chosen = replace(chosen, memory=_read_bytes(memory), memory_before=resident_bytes())
+        chosen = replace(chosen, memory=_read_bytes(memory), memory_before=private_bytes())
     if timeout is not None:
         if isinstance(timeout, bool) or not isinstance(timeout, int | float) or not timeout > 0:
             raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r}")
         if time.monotonic() + timeout < chosen.deadline:
             chosen = replace(chosen, timeout=timeout, deadline=time.monotonic() + timeout)
     if checkpoint is not None:
-        chosen = replace(chosen, checkpoint=Path(checkpoint))
+        chosen = replace(chosen, checkpoint=Path(checkpoint), checkpoints_seen=set())
     if client is not None:
         if not hasattr(client, "submit"):
             raise InputError(f"client must be a distributed.Client, not {type(client).__name__}")
@@ -93,12 +97,6 @@ def settings(
         chosen = replace(chosen, progress=progress or None)
     with using(chosen):
         yield
-
-
-def resident_bytes() -> int:
-    import psutil
-
-    return int(psutil.Process().memory_info().rss)
 
 
 def _read_bytes(memory: int | str) -> int:

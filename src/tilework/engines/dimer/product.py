@@ -58,7 +58,8 @@ def cost(m: int, n: int, modulus: int | None) -> tuple[float, float]:
             )
         size = 2000.0 * m if prime else 30.0 * m * m
         need_memory(size, "Kasteleyn's product")
-        return 2e-6 * m * n.bit_length() + (0 if prime else 5e-10 * m**3), size
+        seconds = 2e-6 * m * n.bit_length() + (0 if prime else 5e-10 * m**3)
+        return seconds * max((modulus or 0).bit_length() / 64, 1) ** 1.5, size
     length = digits(m, n)
     need_digits(length, 30)
     return 4e-6 * length + 1e-11 * length * m * n.bit_length() / (2 if m == n else 1), 30.0 * length

@@ -20,7 +20,7 @@ from tilework.native.kernel import packed
 from tilework.runtime.limits import need_memory
 from tilework.runtime.threads import spread
 
-NARROWER = "try a narrower board or fewer kinds of tile"
+NARROWER = "try a narrower board"
 _SLOW_NODES = 200_000  # from here a visit is long enough to keep Ctrl-C waiting
 _local = threading.local()
 

@@ -14,15 +14,15 @@ from tilework.engines.sweep.sweep import Sweep, cheapest
 from tilework.errors import LimitError
 from tilework.native.simd import LOG_CEILING, LOG_UNIT
 from tilework.runtime.checkpoint import Ledger
-from tilework.runtime.jobs import cluster_slots
-from tilework.runtime.limits import memory_limit, tick
+from tilework.runtime.jobs import cluster_slots, job_memory
+from tilework.runtime.limits import tick
 
 _BATCH_BYTES = 1 << 28  # more moduli at once gain nothing once the vectors are this large
 
 
 def batch_size(sweep: Sweep) -> int:
     """How many moduli go through at once."""
-    return max(int(min(memory_limit() / 3, _BATCH_BYTES) / (8 * sweep.peak)), 1)
+    return max(int(min(job_memory() / 3, _BATCH_BYTES) / (8 * sweep.peak)), 1)
 
 
 def bits_of(logarithm: int) -> int:

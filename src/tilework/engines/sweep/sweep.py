@@ -13,6 +13,7 @@ from tilework.engines.sweep.planner import plan
 from tilework.engines.sweep.stretches import Stretch, cut_slice
 from tilework.errors import LimitError, OutOfTime
 from tilework.native.kernel import prepare
+from tilework.runtime.jobs import job_memory
 from tilework.runtime.limits import memory_limit, need_memory, show_bytes, tick
 from tilework.runtime.threads import spread
 
@@ -186,7 +187,7 @@ def cheapest(
     Later schedules are followed only while that is cheap beside the count itself.
     """
     prepare(replay_kernels, diagram_kernels, table_kernels, record_kernels)
-    room = memory_limit() / (8 * limbs)
+    room = job_memory() / (8 * limbs)
     best: Sweep | None = None
     too_large: list[tuple[Sweep, Iterator[None]]] = []
     refusal, spent = None, 0.0
@@ -239,6 +240,7 @@ def _out_of_memory(sweeps: list[tuple[Sweep, Iterator[None]]], limbs: int) -> Li
     peak, word = min(estimates, default=(math.inf, ""))
     return LimitError(
         f"the sweep would need {word} {show_bytes(8 * limbs * peak)} of memory for {peak:.3g} "
-        f"profiles, and the limit is {show_bytes(memory_limit())}",
-        NARROWER + ", or a higher {memory}",
+        f"profiles, and the limit is {show_bytes(job_memory())}",
+        NARROWER
+        + (", or larger workers" if job_memory() < memory_limit() else ", or a higher {memory}"),
     )
