@@ -15,7 +15,7 @@ import peers
 from measure import BASELINES, PRIME, agree, build, heading, row, run, tilework
 
 import tilework as tw
-from tilework.engines.sweep.sweep import cheapest
+from tilework.engines.sweep.choosing import by_diagrams
 from tilework.geometry.orders import schedules
 from tilework.geometry.shapes import inline_picture, mask_of
 from tilework.questions.arguments import problem_of
@@ -90,7 +90,7 @@ def shapes():
         ("box, 5x5x5", "5x5x5", "monomino,domino"),
         ("26x26", "26x26", "mosaic"),
     ):
-        sweep = cheapest(schedules(problem_of(board, tiles)), 1)
+        sweep = by_diagrams(schedules(problem_of(board, tiles)), 1)
         _, taken = timed(lambda b=board, t=tiles: tw.count(b, t, mod=PRIME, method="sweep"), 2)
         row(name, tiles, f"{sweep.peak:,.0f}", seconds(taken), f"{taken * 1e9 / sweep.visits:.2f}")
 

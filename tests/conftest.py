@@ -1,12 +1,12 @@
+import importlib
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tilework.engines.dimer import height_kernels, product_kernels
-from tilework.engines.search import bitboard_kernels
-from tilework.engines.sweep import diagram_kernels, record_kernels, replay_kernels, table_kernels
-from tilework.native import loader
+import tilework
+from tilework.native.kernel import prepare
 
 settings.register_profile(
     "seeded",
@@ -21,10 +21,9 @@ settings.load_profile("seeded")
 
 def pytest_sessionstart():
     """Compile once, up front, so that no test's timeout or messages depend on the cache."""
-    sweep = (diagram_kernels, record_kernels, replay_kernels, table_kernels)
-    loader.load(
-        *(own.__name__ for own in (*sweep, bitboard_kernels, height_kernels, product_kernels))
-    )
+    package = Path(tilework.__file__).parent
+    files = (path.relative_to(package.parent) for path in package.rglob("*_kernels.py"))
+    prepare(*(importlib.import_module(".".join(path.with_suffix("").parts)) for path in files))
 
 
 @pytest.fixture(autouse=True)
@@ -37,3 +36,19 @@ def empty_folder(tmp_path, monkeypatch):
 def no_plain_method(monkeypatch):
     """Send even tiny problems to the tuned engines."""
     monkeypatch.setattr("tilework.methods.route.PLAIN_BUDGET", 0)
+
+
+@pytest.fixture
+def diagrams_only(monkeypatch):
+    monkeypatch.setattr("tilework.engines.sweep.choosing._is_irregular", lambda _: False)
+
+
+@pytest.fixture
+def lists_only(monkeypatch, no_plain_method):
+    """With windows, shards, threads and trimming, which small problems would not get."""
+    sweep = "tilework.engines.sweep."
+    monkeypatch.setattr(sweep + "choosing._is_irregular", lambda _: True)
+    monkeypatch.setattr(sweep + "slice_graph.window_size", lambda size: 6 + size % 7)
+    monkeypatch.setattr(sweep + "slice_graph.THREAD_WORK", 30)
+    monkeypatch.setattr(sweep + "list_sweep.SHARD_SIZE", 8)
+    monkeypatch.setattr(sweep + "list_sweep.TRIM_ROUNDS", 1)

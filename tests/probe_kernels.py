@@ -43,4 +43,8 @@ def restore_limb(rows: I32, other: I32, number: int) -> int:
 def scalars(reals: F64, words: I64) -> int:
     reals[0] = simd.fused(reals[1], reals[2], -reals[1] * reals[2])
     reals[1] = simd.nearest(reals[3])
+    words[2] = simd.extract_bits(words[1], words[2])
+    words[3] = simd.shift_right(words[1], words[3])
+    words[1] = simd.count_bits(words[1])
+    simd.prefetch_word(words, 99, 1)
     return simd.trailing_zeros(words[0])

@@ -10,8 +10,8 @@ import pytest
 from helpers import MODULI, enumerate_tilings, random_problem, random_tiles, seeds
 
 import tilework as tw
-from tilework.engines.sweep import plan, stretches, sweep
-from tilework.engines.sweep.sweep import cheapest
+from tilework.engines.sweep import diagram_sweep, plan, stretches
+from tilework.engines.sweep.choosing import by_diagrams
 from tilework.geometry import orders
 from tilework.geometry.orders import schedules
 from tilework.native import simd
@@ -31,7 +31,7 @@ def test_small_problems_match_enumeration(seed):
 
 
 @pytest.mark.parametrize("seed", seeds(80))
-def test_sweep_matches_reference(seed):
+def test_sweep_matches_reference(seed, diagrams_only):
     board, tiles = random_problem(seed, area=24)
     exact = tw.count(board, tiles, method="reference")
     modulus = random.Random(seed).choice((*MODULI, 2**31 - 1, 2**31, 2**60, 10**40))
@@ -40,7 +40,7 @@ def test_sweep_matches_reference(seed):
 
 
 @pytest.mark.parametrize("seed", seeds(60))
-def test_any_cut_into_stretches_is_right(seed, monkeypatch):
+def test_any_cut_into_stretches_is_right(seed, monkeypatch, diagrams_only):
     """Random stretches and splits, on threads, reach the parts that only large boards would."""
     chance = random.Random(seed)
 
@@ -62,8 +62,8 @@ def test_any_cut_into_stretches_is_right(seed, monkeypatch):
             )
         return cuts
 
-    monkeypatch.setattr(sweep, "cut_slice", cut_at_random)
-    monkeypatch.setattr(sweep, "_KEPT_NODES", chance.choice((0, 10**6)))
+    monkeypatch.setattr(diagram_sweep, "cut_slice", cut_at_random)
+    monkeypatch.setattr(diagram_sweep, "_KEPT_NODES", chance.choice((0, 10**6)))
     monkeypatch.setattr(plan, "THREAD_COST", 100)
     board, tiles = random_problem(seed, area=28)
     exact = tw.count(board, tiles, method="reference")
@@ -141,7 +141,7 @@ def test_the_empty_board_has_one_tiling(board):
 
 def test_the_order_does_not_depend_on_how_the_board_is_typed():
     def peak(board, tiles):
-        return cheapest(schedules(problem_of(board, tiles)), 1).peak
+        return by_diagrams(schedules(problem_of(board, tiles)), 1).peak
 
     assert peak("8x100", "trominoes") == peak("100x8", "trominoes") < 10**4
     assert peak("aztec:12", "domino,O4") == 19_825
@@ -167,10 +167,10 @@ def test_a_long_schedule_is_as_small_as_a_short_one():
 @pytest.mark.parametrize("seed", seeds(15))
 def test_the_bound_holds_and_is_close(seed):
     tiles = ["monomino", *random_tiles(random.Random(seed), copies=False)]
-    sweep = cheapest(schedules(problem_of("3x60", tiles)), 1)
+    sweep = by_diagrams(schedules(problem_of("3x60", tiles)), 1)
     vector = sweep.vector([])
     for transition in sweep.transitions():
-        sweep.cross(vector, transition)
+        transition.cross(vector)
     bits = math.log2(tw.count("3x60", tiles))
     assert bits <= vector.at(0)[0] / simd.LOG_UNIT + 1e-9 <= 1.1 * bits + 5
 

@@ -13,8 +13,12 @@ from helpers import COMMAND, random_problem, seeds
 
 import tilework as tw
 from tilework.engines.dimer import product
+from tilework.engines.search import beam
+from tilework.engines.search.narrowest import Narrowest
 from tilework.methods import samples
+from tilework.methods.tilings import in_search_order
 from tilework.native import kernel, simd
+from tilework.questions.arguments import problem_of
 from tilework.runtime.checkpoint import Ledger
 
 
@@ -48,7 +52,12 @@ def test_each_simd_operation_matches_its_plain_form(seed):
     carries = np.concatenate([-below(2)[:16], below(2)[:16]])
     both_ways(probe_kernels.restore_limb, below(2**simd.LIMB_BITS), carries, limb)
     reals = np.append(chance.integers(-(2**50), 2**50, 3), chance.integers(-99, 99) / 4)
-    both_ways(probe_kernels.scalars, reals, chance.integers(-2, 2, 1) << seed * 2 % 63)
+    words = [
+        chance.integers(-2, 2) << seed * 2 % 63,
+        *chance.integers(-(2**63), 2**63, 2),
+        2 * seed % 64,
+    ]
+    both_ways(probe_kernels.scalars, reals, np.array(words))
 
 
 def test_compiled_logarithms_only_round_up():
@@ -62,6 +71,7 @@ def test_compiled_logarithms_only_round_up():
 @pytest.fixture
 def checked(monkeypatch):
     monkeypatch.setattr(kernel, "PLAIN", True)
+    monkeypatch.setattr("tilework.engines.search.subtrees._PROBES", 2)
 
 
 def test_the_plain_mode_catches_an_index_out_of_bounds(checked):
@@ -79,6 +89,38 @@ def test_counting_kernels_stay_in_bounds(seed, checked, monkeypatch):
     assert exact > 2000 or tw.count(board, tiles, method="search") == exact
 
 
+@pytest.mark.parametrize("seed", seeds(12))
+def test_listing_kernels_stay_in_bounds(seed, checked, lists_only):
+    board, tiles = random_problem(seed, area=14)
+    modulus = (None, 97, 2**64)[seed % 3]
+    exact = tw.count(board, tiles, method="reference", mod=modulus)
+    assert tw.count(board, tiles, method="sweep", mod=modulus) == exact
+
+
+def test_the_kernels_for_halves_and_puzzles_stay_in_bounds(checked, monkeypatch):
+    monkeypatch.setattr("tilework.methods.sweeps._HALVED_NANOSECONDS", 0)
+    assert tw.count("4x4", method="sweep") == 36
+    search = Narrowest(in_search_order(problem_of("3x5", "F5:1,P5:1,U5:1")))
+    assert len(list(search.solutions())) == 4
+    assert beam.solution(search, 9)
+
+
+def test_bits_are_extracted_without_the_instruction_for_it():
+    code = """if 1:
+        import numpy as np, probe_kernels
+        words = np.array([1, 0x123456789ABCDEF0 - 2**63, 0x0F0F00FF3355AA01 - 2**63, 0])
+        probe_kernels.scalars(np.ones(4), words)
+        print(words[2])
+    """
+    Path("sitecustomize.py").write_text(
+        "from tilework.native import loader\n"
+        "name, features = loader.processor()\n"
+        "loader.processor = lambda: (name, features.replace('+bmi2', '-bmi2'))"
+    )
+    expected = simd.extract_bits(0x123456789ABCDEF0 - 2**63, 0x0F0F00FF3355AA01 - 2**63)
+    assert python(code, PYTHONPATH=f".:{Path(__file__).parent}").stdout == f"{expected}\n"
+
+
 def test_other_kernels_stay_in_bounds(checked, no_plain_method, monkeypatch):
     monkeypatch.setattr(product, "_CANDIDATES", 256)
     monkeypatch.setattr(samples, "_NARROW", 0)
@@ -89,7 +131,7 @@ def test_other_kernels_stay_in_bounds(checked, no_plain_method, monkeypatch):
 
 
 def test_calls_are_checked_like_any_other():
-    reals, words = np.ones(4), np.array([8])
+    reals, words = np.ones(4), np.array([8, 0, 0, 0])
     assert probe_kernels.scalars(words=words, reals=reals) == 3
     for given in ([reals], [reals, words, 1], [words, reals], [reals, [8]], [reals[::2], words]):
         with pytest.raises(TypeError):

@@ -1,5 +1,6 @@
 """Checkpoints and clusters."""
 
+import functools
 import os
 import shutil
 import signal
@@ -11,7 +12,7 @@ import pytest
 from helpers import COMMAND, run
 
 import tilework as tw
-from tilework.engines.sweep import passes, sweep
+from tilework.engines.sweep import diagram_sweep, list_sweep, passes
 from tilework.runtime import checkpoint
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -30,15 +31,16 @@ def transitions(monkeypatch):
     class Crossings:
         made, stop_at = 0, None
 
-    cross = sweep.Sweep.cross
-
-    def counted(*arguments):
+    def counted(cross, *arguments, **named):
         if Crossings.made == Crossings.stop_at:
             raise Stopped
         Crossings.made += 1
-        cross(*arguments)
+        cross(*arguments, **named)
 
-    monkeypatch.setattr(sweep.Sweep, "cross", counted)
+    for kind in (diagram_sweep.Transition, list_sweep.ListedTransition):
+        monkeypatch.setattr(
+            kind, "cross", functools.partialmethod(functools.partial(counted, kind.cross))
+        )
     monkeypatch.setattr(checkpoint.Store, "due", property(lambda store: bool(store.folder)))
     monkeypatch.setattr(passes, "_BATCH_BYTES", 1)
     return Crossings
@@ -59,6 +61,23 @@ def test_a_stopped_count_goes_on_from_there(transitions, mod, stop_at):
     assert count(mod, threads=1) == count(mod) == expected
     assert transitions.made == whole
     assert len(os.listdir("saved")) == 1
+
+
+@pytest.mark.parametrize(("mod", "stop_at"), [(None, 10), (None, 45), (10**9 + 7, 20), (2**64, 20)])
+def test_a_stopped_listing_goes_on_from_there(transitions, lists_only, mod, stop_at):
+    test_a_stopped_count_goes_on_from_there(transitions, mod, stop_at)
+
+
+@pytest.mark.parametrize("mod", [None, 10**9 + 7])
+def test_a_stopped_half_goes_on_from_there(transitions, monkeypatch, mod):
+    monkeypatch.setattr("tilework.methods.sweeps._HALVED_NANOSECONDS", 0)
+    expected, whole = count(mod, None), transitions.made
+    transitions.made, transitions.stop_at = 0, 12
+    with pytest.raises(Stopped):
+        count(mod)
+    transitions.made, transitions.stop_at = 0, None
+    assert count(mod) == count(mod) == expected
+    assert transitions.made <= whole - 8 < 15
 
 
 def test_version_1_of_checkpoints_opens(transitions):
@@ -161,6 +180,8 @@ def test_kill_9():
         "count 3x20 -t pentominoes:1",
         "sequence 9xN -t mosaic --terms 60",
         "recurrence 8xN -t mosaic",
+        "count 9x9 -t mosaic --wrap both",
+        "count 2x5x6 -t pentominoes:1",
     ],
 )
 def test_other_engines_keep_their_work(line, monkeypatch):
@@ -196,6 +217,9 @@ def client():
         lambda: tw.count("14x14", "mosaic"),
         lambda: tw.count("6x10", "pentominoes:1"),
         lambda: tw.count("400x400"),
+        lambda: tw.count("10x20", "L5"),
+        lambda: tw.count(tw.board("10x10", wrap="both"), "mosaic"),
+        lambda: tw.count("2x5x6", "pentominoes:1"),
         lambda: tw.sequence("NxN", "L3", terms=10),
         lambda: tw.sequence("9xN", "mosaic", terms=60),
     ],

@@ -19,6 +19,7 @@ SHOWCASES = [
     (tw.board("32x32", holes=[(1, 2)]), "L3"),
     ("6x10", "pentominoes:1"),
     ("3x5000", "mosaic"),
+    (tw.board("8x8", wrap="both"), "mosaic"),
 ]
 
 

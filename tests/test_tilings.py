@@ -9,8 +9,11 @@ from helpers import assert_valid, random_problem, run, seeds
 
 import tilework as tw
 from tilework.engines import sat
+from tilework.engines.search import beam
 from tilework.engines.search.bitboard import Bitboard
+from tilework.engines.search.narrowest import Narrowest
 from tilework.geometry.tiling import from_moves
+from tilework.methods.samples import one_by_short_sweep
 from tilework.methods.tilings import by_plain_proof, by_weights, in_search_order
 from tilework.questions.arguments import problem_of
 
@@ -24,16 +27,20 @@ def test_every_way_to_find_a_tiling_agrees_with_the_count(seed):
     by_sat = sat.solution(problem.cover)
     if (bitboard := Bitboard(in_search_order(problem))).usable:
         assert {from_moves(problem.lowering, m) for m in bitboard.solutions()} == set(listed)
+    if (narrowest := Narrowest(in_search_order(problem))).usable:
+        assert {from_moves(problem.lowering, moves) for moves in narrowest.solutions()} == set(
+            listed
+        )
+        assert (beam.solution(narrowest, 10**6) is None) == (not total)
+    assert isinstance(one_by_short_sweep(problem) if board.area else None, tw.Tiling) == bool(
+        total and board.area
+    )
     if not total:
         assert by_sat is None
         with pytest.raises(tw.NoTiling):
             tw.solve(board, tiles)
         return
-    for tiling in (
-        tw.solve(board, tiles),
-        from_moves(problem.lowering, by_sat),
-        listed[-1],
-    ):
+    for tiling in (tw.solve(board, tiles), from_moves(problem.lowering, by_sat), listed[-1]):
         assert_valid(tiling, board)
     assert not (by_plain_proof(problem) or by_weights(problem))
 
@@ -46,6 +53,7 @@ def test_every_way_to_find_a_tiling_agrees_with_the_count(seed):
         ("3x4x5", "pentominoes:1"),
         ("60x90", "L4:one-sided"),
         ("6x6x12", "1x2x3"),
+        ("10x10", "T4:24,monomino"),
     ],
 )
 def test_harder_boards(board, tiles):
@@ -98,6 +106,7 @@ def test_labels_are_read_only_and_match_the_placements():
         ("XXX.X", "no placement covers the cell 0,4"),
         ("8x8 --hole 0,0 --hole 7,7", "32 cells of one colour"),
         (".X..X./XXXXXX/.X..X. --cell X", "neighbour"),
+        ("14x15 -t hexominoes:1", "even number of black cells, but the board has 105"),
         ("3x5 -t L3", "weighting"),
         ("5x9 -t L5", "exhaustive search"),
         ("XXX./.XXX/..XX -t L4:fixed --cell X", "no placement"),

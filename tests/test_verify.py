@@ -10,8 +10,8 @@ from tilework.arithmetic import series
 from tilework.cover.schedule import Slice
 from tilework.engines import reference
 from tilework.engines.dimer import determinant, product
-from tilework.engines.search import ordering, subtrees
-from tilework.engines.sweep import plan
+from tilework.engines.search import narrowest, ordering, subtrees
+from tilework.engines.sweep import graphs, halves, plan, rings, slice_tables
 from tilework.geometry.orders import Order, schedules, unlike
 from tilework.questions.arguments import problem_of
 from tilework.questions.count import Question, count
@@ -35,6 +35,24 @@ def after(holder, name, change):
         monkeypatch.setattr(holder, name, lambda *given: change(true(*given)))
 
     return plant
+
+
+def prune_too_much(monkeypatch):
+    true = slice_tables.windows_for
+    monkeypatch.setattr(
+        slice_tables,
+        "windows_for",
+        lambda *given: true(*given[:3], given[3][::2].copy(), *given[4:]),
+    )
+
+
+def lose_an_edge(monkeypatch):
+    true = graphs.forward
+    monkeypatch.setattr(
+        graphs,
+        "forward",
+        lambda graph, vector: true(graph._replace(runs=graph.runs + [1, 0, 0]), vector),
+    )
 
 
 def each_plus_one(values):
@@ -64,8 +82,14 @@ def drop_a_move_of_the_search(monkeypatch):
         ("count 2000x2000", after(product, "by_primes", lambda total: total + 1)),
         ("count aztec:9", after(determinant, "count", lambda total: total + 1)),
         ("count 8x1e18 --method recurrence --mod 97", after(series, "far_term", lambda n: n + 1)),
-        ("count 4x6 -t mosaic --method search", after(subtrees, "count", each_plus_one)),
+        ("count 4x6 -t mosaic --method search", after(subtrees.Jobs, "run", each_plus_one)),
         ("count 5x12 -t pentominoes:1", drop_a_move_of_the_search),
+        ("count 2x3x10 -t pentominoes:1", after(narrowest.Narrowest, "count", each_plus_one)),
+        ("count 10x20 -t L5", drop_a_move_of_each_slice),
+        ("count 10x8 -t pentominoes --mod 1e9+7", prune_too_much),
+        ("count 10x20 -t L5 --mod 1e9+7", lose_an_edge),
+        ("count 18x18 -t mosaic", after(halves, "_dot", lambda total: total + 1)),
+        ("count 7x7 -t mosaic --wrap both", after(rings.Ring, "count", lambda total: total + 1)),
     ],
 )
 def test_a_planted_fault_is_caught(line, plant, monkeypatch):
@@ -104,7 +128,12 @@ def test_the_image_of_an_order_is_not_another_route(board, tiles):
         ("2000x2000", "kasteleyn", ["the product formula"]),
         ("8x1e18 --mod 97", "recurrence", []),
         ("5x6 -t mosaic", "sweep", ["the list of placements"]),
-        ("22x22 -t mosaic --mod 7", "sweep", ["the list of placements", "the sweep's own kernels"]),
+        ("16x16 -t mosaic --mod 7", "sweep", ["the list of placements"]),
+        (
+            "24x24 -t mosaic --mod 7",
+            "sweep",
+            ["the list of placements", "the sweep's diagrams and plans"],
+        ),
     ],
 )
 def test_the_verdict_says_what_was_not_checked(question, route, unchecked):

@@ -28,13 +28,14 @@ class ModularWork:
     ledger: Ledger = field(default_factory=Ledger)
     key: str = "{:#x}"  # the form of a modulus in the ledger
     begun: Sequence[int] = ()  # a batch that a checkpoint holds half done
+    local: bool = False  # whether `run` must stay off the cluster
     on_saved: Callable[[], None] | None = None  # given this, each batch is saved as it ends
 
     def modulo(self, moduli: Sequence[int]) -> Rows:
         results, key = self.ledger.results, self.key.format
         missing = [modulus for modulus in moduli if key(modulus) not in results]
         batches, size = [], self.batch
-        if slots := cluster_slots():
+        if slots := self._slots():
             size = min(size, -(-len(missing) // slots) or 1)
         elif self.begun and set(self.begun) <= set(missing):
             batches.append(list(self.begun))
@@ -54,12 +55,21 @@ class ModularWork:
     def bits(self) -> int:
         if "bits" not in self.ledger.results:
             # Workers would stand idle beside the bound, so they start on the first primes.
-            early = itertools.islice(word_primes(), max(cluster_slots() - 1, 0))
+            early = itertools.islice(word_primes(), max(self._slots() - 1, 0))
             self._run([[], *([prime] for prime in early)], "bounding the count")
         return max(self.ledger.results["bits"])
 
     def _run(self, batches: list[list[int]], stage: str) -> None:
-        run_jobs(functools.partial(_named, self.run, self.key), batches, self._keep, stage)
+        run_jobs(
+            functools.partial(_named, self.run, self.key),
+            batches,
+            self._keep,
+            stage,
+            local=self.local,
+        )
+
+    def _slots(self) -> int:
+        return 0 if self.local else cluster_slots()
 
     def _keep(self, results: Results) -> None:
         self.ledger.add(results)

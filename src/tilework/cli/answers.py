@@ -4,9 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 
 from tilework.arithmetic.digits import decimal
-from tilework.cli.options import (
-    Limits,
-)
+from tilework.cli.options import Limits
 from tilework.cli.output import print_json, summary
 from tilework.geometry.board import describe
 from tilework.methods.route import Route
@@ -88,12 +86,14 @@ def _in_words(verdict: Verdict | None, missed: int, others_passed: bool) -> str:
 def print_estimate(question: Question, routes: list[Route], as_json: bool) -> None:
     seconds = None if routes[0].seconds is None else sum(route.seconds or 0 for route in routes)
     size = None if routes[0].bytes is None else 6e7 + max(route.bytes or 0 for route in routes)
+    near = "at least" if any(route.at_least for route in routes) else "about"
     if as_json:
         print_json(
             about(question)
             | {"method": str(routes[0]), "seconds": seconds, "bytes": size and int(size)}
+            | {"at_least": near == "at least"}
         )
         return
     print(f"method: {routes[0]}")
-    print("time:", "not known in advance" if seconds is None else f"about {show_seconds(seconds)}")
-    print("memory:", "not known in advance" if size is None else f"about {show_bytes(size)}")
+    print("time:", "not known in advance" if seconds is None else f"{near} {show_seconds(seconds)}")
+    print("memory:", "not known in advance" if size is None else f"{near} {show_bytes(size)}")

@@ -4,13 +4,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from tilework.cli.declaring import argument, option
-from tilework.cli.options import (
-    Json,
-    Limits,
-    Output,
-    ProblemOptions,
-    refuse_together,
-)
+from tilework.cli.options import Json, Limits, Output, ProblemOptions, refuse_together
 from tilework.cli.output import print_json, print_scenes
 from tilework.cli.showing import Showing
 from tilework.errors import CheckFailed, InputError

@@ -1,13 +1,7 @@
 """The command heatmap."""
 
 from tilework.arithmetic.digits import decimal
-from tilework.cli.options import (
-    BoardWord,
-    Json,
-    Limits,
-    Output,
-    ProblemOptions,
-)
+from tilework.cli.options import BoardWord, Json, Limits, Output, ProblemOptions
 from tilework.cli.output import print_json, print_scenes, summary
 from tilework.cli.showing import Showing, explained
 from tilework.questions.heatmap import heat_map, probabilities

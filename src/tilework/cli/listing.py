@@ -5,12 +5,7 @@ import sys
 from typing import Annotated
 
 from tilework.cli.declaring import option
-from tilework.cli.options import (
-    Alike,
-    BoardWord,
-    Limits,
-    ProblemOptions,
-)
+from tilework.cli.options import Alike, BoardWord, Limits, ProblemOptions
 from tilework.cli.output import summary
 from tilework.cli.showing import Showing, explained
 from tilework.numbers import read_integer

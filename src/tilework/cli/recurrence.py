@@ -4,13 +4,7 @@ import dataclasses
 from typing import Annotated
 
 from tilework.cli.declaring import argument, option
-from tilework.cli.options import (
-    Json,
-    ProblemOptions,
-    Resumable,
-    check_output,
-    refuse_together,
-)
+from tilework.cli.options import Json, ProblemOptions, Resumable, check_output, refuse_together
 from tilework.cli.output import print_json, summary
 from tilework.errors import InputError
 from tilework.questions import equations

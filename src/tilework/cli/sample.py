@@ -3,11 +3,7 @@
 from typing import Annotated
 
 from tilework.cli.declaring import option
-from tilework.cli.options import (
-    BoardWord,
-    Limits,
-    ProblemOptions,
-)
+from tilework.cli.options import BoardWord, Limits, ProblemOptions
 from tilework.cli.output import summary
 from tilework.cli.showing import Showing, explained
 from tilework.numbers import read_integer

@@ -8,11 +8,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from tilework.cli.declaring import option
-from tilework.cli.options import (
-    Json,
-    Output,
-    refuse_together,
-)
+from tilework.cli.options import Json, Output, refuse_together
 from tilework.cli.output import in_colour, print_json, print_scenes
 from tilework.errors import InputError, LimitError, NoTiling, warn
 from tilework.formats.tiling_json import document
@@ -95,11 +91,7 @@ def explained(problem: Problem, showing: Showing) -> Iterator[str | None]:
         scene = certificate_scene(problem.board, failure)
         if showing.as_json:
             print_json(
-                {
-                    "tiling": None,
-                    "reason": failure.reason,
-                    "certificate": certificate_data(failure),
-                }
+                {"tiling": None, "reason": failure.reason, "certificate": certificate_data(failure)}
             )
         elif scene and showing.output and kind in picture_files.PICTURES:
             picture_files.save([scene], showing.output)

@@ -5,11 +5,7 @@ import sys
 from typing import Annotated
 
 from tilework.cli.declaring import option
-from tilework.cli.options import (
-    BoardWord,
-    Limits,
-    ProblemOptions,
-)
+from tilework.cli.options import BoardWord, Limits, ProblemOptions
 from tilework.cli.output import in_colour, print_scenes, summary
 from tilework.cli.showing import Showing, explained
 from tilework.geometry.problem import Problem

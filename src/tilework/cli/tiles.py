@@ -3,12 +3,7 @@
 from typing import Annotated
 
 from tilework.cli.declaring import argument
-from tilework.cli.options import (
-    Json,
-    Limits,
-    Output,
-    refuse_together,
-)
+from tilework.cli.options import Json, Limits, Output, refuse_together
 from tilework.cli.output import print_json, print_scenes
 from tilework.formats import catalogue
 from tilework.formats.tiles import read_tiles

@@ -80,7 +80,7 @@ def board_mask(picture: Picture, cell: str | None) -> Mask:
     if blank and (others := int(picture.mask({blank}).sum())) > cells:
         warn(
             f"{picture.source} has more blanks than cells, and is read as {cells} cells; "
-            f"if its {others} {blank!r} marks are the cells, say --cell {blank}",
+            f"if its {others} {blank!r} marks are the cells, say --cell {blank}"
         )
     return mask
 

@@ -37,3 +37,11 @@ def stripes(lowering: Lowering) -> Iterator[Colouring]:
             f"of one colour weighing 1 and the {counts[fewest]} of another weighing -1"
         )
         yield (colours == most).astype(np.int64) - (colours == fewest), words
+
+
+def halvings(lowering: Lowering) -> Iterator[Colouring]:
+    """The black cells of each colouring in two colours."""
+    for number, slope in enumerate(lowering.tiles.lattice.stripes):
+        kind = "in stripes" if np.count_nonzero(slope) == 1 else "in diagonals"
+        black = (lowering.cells @ slope % 2 == 0).astype(np.int64)
+        yield black, f"colour the board {kind if number else 'like a chessboard'}"

@@ -1,18 +1,22 @@
 """Orders in which to visit the cells, and their schedules. A long box is never listed in full."""
 
+import itertools
 import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tilework.cover.schedule import Positions, Schedule, front_cost, schedule_of
+from tilework.arrays import I64
+from tilework.cover.schedule import Positions, Schedule, front_cost, merged_runs, schedule_of
 from tilework.errors import LimitError
 from tilework.geometry.board import OPEN, Board, describe
 from tilework.geometry.lowering import Lowering
 from tilework.geometry.problem import BOX, SYMMETRIC, Problem
+from tilework.geometry.shapes import Motion
+from tilework.geometry.symmetry import cell_images
 from tilework.runtime.limits import tick
 
 _SHORT_BOARD = 2500  # cells; up to here every order is considered
@@ -132,6 +136,56 @@ def strip_schedules(problem: Problem, as_typed: bool = False) -> Iterator[Schedu
                 yield replace(full, runs=(*runs, (slice_, 1)))
                 break
             left -= repeats
+
+
+def ring_schedule(problem: Problem) -> Schedule:
+    """One turn of a box whose longest side wraps. Its last moves reach into the next turn."""
+    board, order = problem.board, lengthwise(problem)
+    axis, length = order.axes[0], max(board.shape)
+    longer = length + problem.tiles.reach[axis] - 1
+
+    def along(cell: tuple[Any, ...], value: object) -> tuple[Any, ...]:
+        return (*cell[:axis], value, *cell[axis + 1 :])
+
+    holes = frozenset(
+        along(hole, x) for hole in board.holes for x in range(hole[axis], longer, length)
+    )
+    unrolled = replace(
+        board, shape=along(board.shape, longer), wrap=along(board.wrap, False), holes=holes
+    )
+    lowering = problem.lowered_on(unrolled)
+    whole = schedule_of(lowering.cover, positions(lowering, order), order)
+    slices = itertools.islice(whole.slices(), length)
+    return replace(whole, runs=tuple(merged_runs((slice_, 1) for slice_ in slices)))
+
+
+def front_symmetries(problem: Problem, order: Order) -> list[I64]:
+    """For each symmetry that keeps every slice in place, where it sends each place across."""
+    axis, shape = order.axes[0], problem.board.shape
+    sides = [shape[other] for other in order.axes[1:]]
+    front = np.zeros((math.prod(sides), len(shape)), np.int64)
+    front[:, order.axes[1:]] = np.argwhere(np.ones(sides))
+    images = (
+        cell_images(symmetry, problem.board, front)
+        for symmetry in problem.symmetries()
+        if (symmetry.motion.axes[axis], symmetry.motion.signs[axis], symmetry.shift[axis])
+        == (axis, 1, 0)
+    )
+    return [
+        np.ravel_multi_index([image[other] for other in order.axes[1:]], sides) for image in images
+    ]
+
+
+def is_own_mirror_image(problem: Problem, order: Order) -> bool:
+    """Whether turning the board end for end, and no more, takes its slices to one another."""
+    axis, board = order.axes[0], problem.board
+    if order.diagonal or board.wrap[axis] or not problem.traits <= SYMMETRIC:
+        return False
+    flip = Motion(
+        tuple(range(len(order.axes))), tuple(-1 if a == axis else 1 for a in range(len(order.axes)))
+    )
+    shift = tuple(side - 1 if a == axis else 0 for a, side in enumerate(board.shape))
+    return any(symmetry[:2] == (flip, shift) for symmetry in problem.symmetries(shifts=False))
 
 
 def _distinct_orders(problem: Problem, long_axis: int | None) -> list[Order]:

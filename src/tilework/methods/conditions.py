@@ -5,6 +5,8 @@ from tilework.engines.obstruction import Obstruction, Stock
 from tilework.geometry.board import OPEN, is_diamond
 from tilework.geometry.problem import Problem
 from tilework.geometry.tile import DOMINO, L_TROMINO
+from tilework.runtime.checkpoint import Store
+from tilework.runtime.settings import current
 
 LONG = 1000  # from this length on, a recurrence may beat walking the board
 SMALL_AREA = 400  # up to here a search is quick, and a construction is not needed
@@ -37,6 +39,16 @@ def is_tromino_rectangle(problem: Problem) -> bool:
 
 def is_long(problem: Problem) -> bool:
     return max(problem.board.shape) >= LONG
+
+
+def has_begun_a_sweep(problem: Problem) -> bool:
+    return bool(current().checkpoint) and Store(problem.identity()).has("sweep-pass")
+
+
+def is_ring(problem: Problem) -> bool:
+    """Whether the longest side wraps, and is short enough to be listed."""
+    shape = problem.board.shape
+    return problem.board.wrap[shape.index(max(shape))] and not is_long(problem)
 
 
 def is_open_strip(problem: Problem) -> bool:

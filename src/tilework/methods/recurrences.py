@@ -12,12 +12,12 @@ from tilework.cover.schedule import Schedule
 from tilework.engines.strip import terms
 from tilework.engines.strip.recurrences import Series, TransferMatrix, plain_series
 from tilework.engines.sweep import passes
-from tilework.engines.sweep.sweep import cheapest
+from tilework.engines.sweep.choosing import by_diagrams, cheapest
 from tilework.errors import LimitError, OverBudget
 from tilework.geometry.board import describe
 from tilework.geometry.orders import Order, strip_schedules
 from tilework.geometry.problem import Problem
-from tilework.methods import counts, route
+from tilework.methods import counts, route, sweeps
 from tilework.methods.route import PLACEMENTS, Route
 from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.limits import thread_count
@@ -118,8 +118,8 @@ def count_if_quicker(problem: Problem, modulus: int | None) -> Route | None:
         return None
     if plain := _plain_route(box, modulus):
         return plain
-    sweep = counts.by_sweep(problem, modulus)
-    order = sweep.profiles / 2 if sweep else 0
+    sweep = sweeps.count(problem, modulus)
+    order = sweep.profiles / 2
     steps = 3 * order if _is_word_prime(modulus) else order**2 / 10 if modulus else 2 * order
     return _swept_route(problem, box, modulus) if max(problem.board.shape) > steps else sweep
 
@@ -140,10 +140,11 @@ def _swept_route(problem: Problem, box: _LongBox, modulus: int | None) -> Route:
     if problem.counters.tallies > 10**4:
         raise LimitError("for a recurrence, the limits on copies may multiply to 10,000 at most")
     prime = modulus if _is_word_prime(modulus) else None
-    matrix = TransferMatrix(cheapest([box.head], 1 if prime else _PLANES, endless=True), box.tail)
+    choose = by_diagrams if box.tail else cheapest
+    matrix = TransferMatrix(choose([box.head], 1 if prime else _PLANES, endless=True), box.tail)
     if not modulus and matrix.size > 2000 and box.index > 10**8:
         _refuse_if_exponential(box)
-    order, step = matrix.size / 2, sum(transition.work for transition in matrix.cycle) / 1e9
+    order, step = matrix.size / 2, sum(transition.nanoseconds for transition in matrix.cycle) / 1e9
     return Route(
         "recurrence",
         lambda: box.term(_remembered(problem, matrix, prime), modulus),
@@ -151,7 +152,7 @@ def _swept_route(problem: Problem, box: _LongBox, modulus: int | None) -> Route:
         20 * matrix.sweep.peak + (0 if prime else 12 * order**2),
         f"{matrix.size:,} profiles",
         box.order,
-        trusts=(*_TRUSTS, counts.SWEEP_KERNELS),
+        trusts=(*_TRUSTS, *sweeps.trusted(matrix.sweep)),
     )
 
 

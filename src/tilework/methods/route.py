@@ -10,7 +10,7 @@ FRESH_PRIME = 2**30 - 35  # for checks: it is below every prime that an exact co
 PLACEMENTS = "the list of placements"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Route:
     """A method that is ready to run, with its estimates. None is "not known"."""
 
@@ -23,6 +23,8 @@ class Route:
     profiles: float = 0.0  # at most
     visits: float = 0.0  # profiles, summed over the cells
     trusts: tuple[str, ...] = ()  # the code that it rests on, which a check should not share
+    estimate: "Callable[[], Route] | None" = None  # for one whose figures take work to find
+    at_least: bool = False  # whether its figures are only lower bounds
 
     def __str__(self) -> str:
         return f"{self.method} ({self.detail})" if self.detail else self.method

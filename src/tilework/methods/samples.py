@@ -3,6 +3,7 @@
 Where there is no tiling, each gives an empty list.
 """
 
+import math
 import random
 from typing import TYPE_CHECKING
 
@@ -11,20 +12,30 @@ from tilework.engines import reference
 from tilework.engines.dimer import sampling
 from tilework.engines.reference.plain_backtrace import PlainBacktrace
 from tilework.engines.search import plain
-from tilework.engines.search.bitboard import Bitboard
 from tilework.errors import LimitError, OverBudget
 from tilework.geometry.orders import schedules
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling, from_moves
 from tilework.methods import route
-from tilework.methods.tilings import by_matching, in_search_order
+from tilework.methods.conditions import is_puzzle
+from tilework.methods.tilings import (
+    EXHAUSTED,
+    Outcome,
+    by_matching,
+    by_sat,
+    in_search_order,
+    list_by_kernel,
+)
 from tilework.runtime.limits import need_memory
+from tilework.runtime.rivals import with_rival, within
 
 if TYPE_CHECKING:
     from tilework.engines.sweep.backtrace import Backtrace
+    from tilework.engines.sweep.list_backtrace import ListBacktrace
 
 Generators = list[random.Random]
 _MAX_COUPLED_CELLS = 10**6
+_SWEPT_AREA, _SHORT_SWEEP_EDGES = 100_000, 10_000_000
 _NARROW = 12  # dominoes up to this width go through the sweep, whose time is linear in the length
 
 
@@ -65,11 +76,8 @@ def uses_by_list(problem: Problem) -> list[int]:
 
 
 def _all_solutions(problem: Problem) -> list[list[int]]:
-    found, ordered = [], in_search_order(problem)
-    bitboard = Bitboard(ordered)
-    for moves in (
-        bitboard.solutions() if ordered.size > 20 and bitboard.usable else plain.solutions(ordered)
-    ):
+    found = []
+    for moves in list_by_kernel(problem, []) or plain.solutions(in_search_order(problem)):
         found.append(moves)
         need_memory(len(found) * (100 + 40 * len(moves)), "holding every tiling of this puzzle")
     return found
@@ -81,6 +89,37 @@ def by_sweep(problem: Problem, generators: Generators) -> list[Tiling]:
     return [from_moves(problem.lowering, schedule.sources[moves]) for moves in chosen]
 
 
+def one_by_short_sweep(problem: Problem) -> Outcome | None:
+    """Lists the profiles for about a second."""
+    if problem.board.area > _SWEPT_AREA:
+        return None
+    from tilework.engines.sweep.choosing import listing
+    from tilework.engines.sweep.list_backtrace import ListBacktrace
+
+    def find() -> Outcome | None:
+        sweep = listing(schedules(problem, whole=True), 1, whole=True)
+        if not sweep.frame.usable:
+            return None
+        sweep.budget = _SHORT_SWEEP_EDGES
+        if not (backtrace := ListBacktrace(sweep)):
+            return EXHAUSTED
+        return from_moves(problem.lowering, sweep.schedule.sources[backtrace.any_solution()])
+
+    return within(math.inf, find)
+
+
+def one_by_sat_or_sweep(problem: Problem) -> Outcome:
+    """The solver runs in a child process, and the sweep beside it."""
+
+    def sample() -> Outcome:
+        return next(iter(by_sweep(problem, [random.Random(0)])), EXHAUSTED)
+
+    hopeless = is_puzzle(problem) or problem.board.area > _SWEPT_AREA
+    return with_rival(
+        lambda: by_sat(problem), lambda seconds: None if hopeless else within(4 * seconds, sample)
+    )
+
+
 def uses_by_sweep(problem: Problem) -> list[int]:
     schedule, backtrace = _backtrace(problem)
     if not backtrace:
@@ -89,15 +128,21 @@ def uses_by_sweep(problem: Problem) -> list[int]:
     return [*(counts[index] for index in schedule.sources.argsort().tolist()), total]
 
 
-def _backtrace(problem: Problem) -> tuple[Schedule, "Backtrace | PlainBacktrace | None"]:
+def _backtrace(
+    problem: Problem,
+) -> tuple[Schedule, "Backtrace | ListBacktrace | PlainBacktrace | None"]:
     options = list(schedules(problem, whole=True))
     try:
         short = PlainBacktrace(reference.Walker(options[0], 3 * route.PLAIN_BUDGET))
         return options[0], short if short.totals else None
     except OverBudget:
         from tilework.engines.sweep.backtrace import Backtrace
-        from tilework.engines.sweep.sweep import cheapest
+        from tilework.engines.sweep.choosing import cheapest
+        from tilework.engines.sweep.list_backtrace import ListBacktrace
+        from tilework.engines.sweep.list_sweep import ListSweep
 
-        sweep = cheapest(options, 20)
+        sweep = cheapest(options, 20, whole=True)
+        if isinstance(sweep, ListSweep):
+            return sweep.schedule, ListBacktrace(sweep) or None
         ends = any(map(problem.counters.accepts, sweep.last.flush))
         return sweep.schedule, Backtrace(sweep) if ends else None

@@ -33,14 +33,17 @@ def by_short_reference(problem: Problem, lengths: Lengths, modulus: int | None) 
 
 def by_sweep(problem: Problem, lengths: Lengths, modulus: int | None) -> Route:
     from tilework.engines.sweep import passes
+    from tilework.engines.sweep.choosing import cheapest
+    from tilework.engines.sweep.list_sweep import ListSweep
     from tilework.engines.sweep.plan import planes_for
-    from tilework.engines.sweep.sweep import cheapest
 
     _require_near(lengths)
     limbs = planes_for(modulus or 1)
     planes = limbs if modulus else 3 + lengths[-1] * -math.prod(problem.board.shape) / 40
     options = [terms.up_to(schedule, lengths[-1]) for schedule in strip_schedules(problem)]
     sweep = cheapest(options, planes, limbs)
+    if isinstance(sweep, ListSweep):
+        sweep.list_all()
     residues = 40 * planes * len(lengths)
 
     def run() -> list[int]:
@@ -50,7 +53,9 @@ def by_sweep(problem: Problem, lengths: Lengths, modulus: int | None) -> Route:
             return passes.terms(sweep, lengths, modulus, ledger)
 
     seconds = sweep.nanoseconds / 1e9 / thread_count() + 2e-6 * planes * len(lengths)
-    return Route("sweep", run, seconds, 8 * sweep.peak * limbs + residues, profiles=sweep.peak)
+    return Route(
+        "sweep", run, seconds, 8 * sweep.peak * limbs + residues, profiles=sweep.steady_size
+    )
 
 
 def by_recurrence(problem: Problem, lengths: Lengths, modulus: int | None) -> Route:

@@ -13,6 +13,7 @@ from tilework.errors import InputError, OverBudget
 from tilework.geometry.problem import BOX, EXACT, FLAT, LOWERED, Problem, Traits, in_words
 from tilework.methods.conditions import (
     beats_a_sweep,
+    has_begun_a_sweep,
     is_domino_diamond,
     is_dominoes,
     is_empty,
@@ -20,6 +21,7 @@ from tilework.methods.conditions import (
     is_long,
     is_open_strip,
     is_puzzle,
+    is_ring,
     is_tromino_rectangle,
 )
 
@@ -71,12 +73,15 @@ COUNT: Rows = (
     EMPTY,
     Method("area", "counts.by_area", EXACT),
     *_kasteleyn(beats_a_sweep),
-    Method("search", "counts.by_search", LOWERED, suits=is_large_puzzle),
+    Method("begun sweep", "sweeps.count", LOWERED, suits=has_begun_a_sweep),
+    Method("search", "searches.count", LOWERED, suits=is_large_puzzle),
     Method("long box", "recurrences.count_if_quicker", BOX, suits=is_long),
     Method("short reference", "counts.by_short_reference", LOWERED),
     *_kasteleyn(always),
-    Method("search", "counts.by_search", LOWERED, suits=is_puzzle),
-    Method("sweep", "counts.by_sweep", LOWERED),
+    Method("search", "searches.count", LOWERED, suits=is_puzzle),
+    Method("sweep", "sweeps.round_a_ring", BOX - {"copies"}, is_ring),
+    Method("sweep or search", "sweeps.count_or_search", LOWERED),
+    Method("sweep", "sweeps.count", LOWERED, suits=by_name_only),
     Method("reference", "counts.by_reference", LOWERED, suits=by_name_only),
     Method("recurrence", "recurrences.count", BOX, suits=by_name_only),
 )
@@ -84,11 +89,12 @@ COUNT: Rows = (
 VERIFY: Rows = (
     Method("kasteleyn", "kasteleyn.check_by_product", RECTANGLE, is_dominoes),
     Method("reference", "counts.check_by_reference", LOWERED),
-    Method("sweep", "counts.by_sweep", LOWERED),
+    Method("sweep", "sweeps.check_by_other_kind", LOWERED),
+    Method("sweep", "sweeps.check", LOWERED, suits=lambda problem: not is_puzzle(problem)),
     Method("recurrence", "recurrences.count", BOX, suits=is_long),
     Method("kasteleyn", "kasteleyn.check_by_determinant", FLAT, is_dominoes),
     Method("kasteleyn", "kasteleyn.check_by_resultant", RECTANGLE, is_dominoes),
-    Method("search", "counts.by_search", LOWERED),
+    Method("search", "searches.check", LOWERED),
 )
 # (strip, lengths, modulus) -> Route
 TERMS: Rows = (
@@ -116,14 +122,16 @@ SOLVE: Rows = (
     SHORT_SEARCH,
     Method("matching", "tilings.by_matching", FLAT | {"wrap", "cubes"}),
     Method("weights", "tilings.by_weights", EXACT),
-    Method("bitboard", "tilings.by_bitboard", LOWERED, suits=is_puzzle),
+    Method("narrowest", "tilings.by_narrowest", LOWERED),
+    Method("beam", "tilings.by_beam", LOWERED, suits=is_puzzle),
+    Method("short sweep", "samples.one_by_short_sweep", LOWERED, suits=lambda p: not is_puzzle(p)),
     Method("search", "tilings.by_plain_search", LOWERED),
-    Method("sat", "tilings.by_sat", LOWERED),
+    Method("sat", "samples.one_by_sat_or_sweep", LOWERED),
 )
 # (problem, the moves of one tiling) -> the moves of every tiling
 LIST: Rows = (
     Method("matching", "tilings.list_by_matching", FLAT | {"wrap", "cubes"}),
-    Method("bitboard", "tilings.list_by_bitboard", LOWERED, suits=is_puzzle),
+    Method("compiled search", "tilings.list_by_kernel", LOWERED, suits=is_puzzle),
     Method("search", "tilings.list_by_plain_search", LOWERED),
 )
 # (problem, generators) -> a tiling for each

@@ -7,8 +7,9 @@ from tilework.engines.dimer import matching
 from tilework.engines.dimer.all_matchings import matchings
 from tilework.engines.obstruction import Obstruction
 from tilework.engines.obstruction.weights import Weigher
-from tilework.engines.search import plain
+from tilework.engines.search import beam, plain
 from tilework.engines.search.bitboard import Bitboard
+from tilework.engines.search.narrowest import Narrowest
 from tilework.engines.search.ordering import OrderedCover
 from tilework.errors import CheckFailed
 from tilework.geometry import colourings
@@ -22,8 +23,9 @@ from tilework.runtime.child import killable
 Outcome = Tiling | Obstruction
 QUICK_STEPS = 20_000
 PLAIN_STEPS = 400_000
-_BITBOARD_MOVES = 300_000_000
-_EXHAUSTED = Obstruction("search", "an exhaustive search found no tiling")
+_NARROWEST_STEPS = 200_000_000
+_BEAM_WIDTHS = (300, 1500, 6000, 20_000)
+EXHAUSTED = Obstruction("search", "an exhaustive search found no tiling")
 
 
 def in_search_order(problem: Problem) -> OrderedCover:
@@ -44,7 +46,7 @@ def _cell_name(problem: Problem) -> Callable[[int], str]:
 
 
 def _outcome(problem: Problem, moves: list[int] | None) -> Outcome:
-    return _EXHAUSTED if moves is None else from_moves(problem.lowering, moves)
+    return EXHAUSTED if moves is None else from_moves(problem.lowering, moves)
 
 
 def by_plain_proof(problem: Problem) -> Obstruction | None:
@@ -55,7 +57,10 @@ def by_plain_proof(problem: Problem) -> Obstruction | None:
 def by_weights(problem: Problem) -> Obstruction | None:
     weigher = weigher_of(problem)
     stripes = colourings.stripes(problem.lowering) if problem.cover.moves.size < 10**6 else ()
-    return weigher.by_colouring(stripes) or weigher.by_remainders() or weigher.by_program()
+    proof = weigher.by_colouring(stripes) or weigher.by_parity(
+        colourings.halvings(problem.lowering)
+    )
+    return proof or weigher.by_remainders() or weigher.by_program()
 
 
 def by_short_search(problem: Problem, steps: int | None = None) -> Tiling | None:
@@ -77,10 +82,18 @@ def by_matching(problem: Problem) -> Outcome | None:
     raise CheckFailed("the matching failed, but its certificate does not hold")
 
 
-def by_bitboard(problem: Problem) -> Outcome | None:
-    if not (bitboard := Bitboard(in_search_order(problem))).usable:
+def by_narrowest(problem: Problem) -> Outcome | None:
+    if not (search := Narrowest(in_search_order(problem))).usable:
         return None
-    return _outcome(problem, next(bitboard.solutions(_BITBOARD_MOVES), None))
+    return _outcome(problem, next(search.solutions(budget=_NARROWEST_STEPS), None))
+
+
+def by_beam(problem: Problem) -> Tiling | None:
+    if (search := Narrowest(in_search_order(problem))).usable:
+        for width in _BEAM_WIDTHS:
+            if (moves := beam.solution(search, width)) is not None:
+                return from_moves(problem.lowering, moves)
+    return None
 
 
 def by_plain_search(problem: Problem) -> Outcome:
@@ -95,9 +108,15 @@ def list_by_matching(problem: Problem, known: list[int]) -> Iterator[list[int]] 
     return matchings(problem.cover, known) if _is_matching(problem) else None
 
 
-def list_by_bitboard(problem: Problem, known: list[int]) -> Iterator[list[int]] | None:
-    bitboard = Bitboard(in_search_order(problem))
-    return bitboard.solutions() if problem.cover.item_count > 20 and bitboard.usable else None
+def list_by_kernel(problem: Problem, known: list[int]) -> Iterator[list[int]] | None:
+    ordered = in_search_order(problem)
+    if ordered.size <= 20:
+        return None
+    # In a box the first empty cell has many moves, and dead ends show late.
+    bitboard, narrowest = Bitboard(ordered), Narrowest(ordered)
+    if bitboard.usable and not ("cubes" in problem.traits and narrowest.usable):
+        return bitboard.solutions()
+    return narrowest.solutions() if narrowest.usable else None
 
 
 def list_by_plain_search(problem: Problem, known: list[int]) -> Iterator[list[int]]:

@@ -133,8 +133,13 @@ def _restore_limb(builder: Any, rows: Any, to: Any, more: Any, carries: Any, n: 
 
 @_instruction(simd.prefetch, types.none, _ROWS, _INT)
 def _prefetch(builder: Any, array: Any, index: Any) -> None:
+    _prefetch_word(builder, array, index, 0)
+
+
+@_instruction(simd.prefetch_word, types.none, types.CPointer(_INT), _INT, None)
+def _prefetch_word(builder: Any, array: Any, index: Any, writing: int) -> None:
     address = builder.bitcast(builder.gep(array, [index]), ir.IntType(8).as_pointer())
-    _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _I32(0), _I32(3), _I32(1))
+    _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _I32(writing), _I32(3), _I32(1))
 
 
 @_instruction(simd.fused, _FLOAT, _FLOAT, _FLOAT, _FLOAT)
@@ -150,6 +155,37 @@ def _nearest(builder: Any, value: Any) -> Any:
 @_instruction(simd.trailing_zeros, _INT, _INT)
 def _trailing_zeros(builder: Any, word: Any) -> Any:
     return builder.cttz(word, ir.IntType(1)(0))
+
+
+@_instruction(simd.count_bits, _INT, _INT)
+def _count_bits(builder: Any, word: Any) -> Any:
+    return builder.ctpop(word)
+
+
+@_instruction(simd.shift_right, _INT, _INT, _INT)
+def _shift_right(builder: Any, word: Any, places: Any) -> Any:
+    return builder.lshr(word, places)
+
+
+@_instruction(simd.extract_bits, _INT, _INT, _INT)
+def _extract_bits(builder: Any, word: Any, mask: Any) -> Any:
+    if "+bmi2" in loader.processor()[1]:
+        return _call(builder, "llvm.x86.bmi.pext.64", word.type, word, mask)
+    # Each bit must move right by the number of gaps below it. Round k moves by 2^k the bits whose
+    # number of gaps has that binary digit, which is the parity of the gaps not yet accounted for.
+    word, gaps = builder.and_(word, mask), builder.shl(builder.not_(mask), word.type(1))
+    for power in range(6):
+        odd = gaps
+        for step in range(6):
+            odd = builder.xor(odd, builder.shl(odd, word.type(1 << step)))
+        word = _slide(builder, word, odd, 1 << power)
+        gaps = builder.and_(gaps, builder.not_(odd))
+    return word
+
+
+def _slide(builder: Any, bits: Any, chosen: Any, places: int) -> Any:
+    moving = builder.and_(bits, chosen)
+    return builder.or_(builder.xor(bits, moving), builder.lshr(moving, bits.type(places)))
 
 
 _SCALARS = {int: _INT, float: _FLOAT, bool: types.boolean, None: types.none}

@@ -4,8 +4,10 @@ A kernel takes ints, floats, arrays, and named tuples of those. It returns an in
 It sees arrays as bare pointers: flat indices, no length, no allocation, no exceptions.
 """
 
+import ctypes
 import functools
 import inspect
+import operator
 import os
 import struct
 from collections.abc import Callable
@@ -20,6 +22,7 @@ Arguments = ParamSpec("Arguments")
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = TypeVar("Record", bound=tuple[Any, ...])
 
+_ADDRESS = struct.Struct("Q")
 PLAIN = os.environ.get("TILEWORK_KERNELS") == "plain"  # run as Python, with every index checked
 
 
@@ -47,13 +50,13 @@ class Kernel(Generic[Arguments]):
     def __init__(self, function: Callable[Arguments, int]) -> None:
         loader.register(function, "kernel")
         self.function = function
-        self.kinds = [kind for name, kind in function.__annotations__.items() if name != "return"]
+        self._packers = list(map(_packer, list(function.__annotations__.values())[:-1]))
 
     def __call__(self, *given: Arguments.args, **named: Arguments.kwargs) -> int:
         values: tuple[Any, ...] = given
-        if named or len(given) != len(self.kinds):
+        if named or len(given) != len(self._packers):
             values = inspect.signature(self.function).bind(*given, **named).args
-        block = b"".join([_pack(*pair) for pair in zip(self.kinds, values, strict=True)])
+        block = b"".join(map(operator.call, self._packers, values))
         if PLAIN:
             from tilework.native import checked
 
@@ -69,7 +72,7 @@ class Kernel(Generic[Arguments]):
 class _Packed:
     def __init__(self, record: tuple[Any, ...]) -> None:
         self.record = record  # keeps the arrays alive
-        self.data = _pack(type(record), record)
+        self.data = _packer(type(record))(record)
 
 
 def packed(record: Record) -> Record:
@@ -84,16 +87,29 @@ def element_type(kind: Any) -> "np.dtype[Any]":
     return cast("np.dtype[Any]", np.dtype(kind))
 
 
-def _pack(kind: Any, value: Any) -> bytes:
-    if kind is int:
-        return struct.pack("q", value)
-    if kind is float:
-        return struct.pack("d", value)
-    if isinstance(value, _Packed) and type(value.record) is kind:
+@functools.cache
+def _packer(kind: Any) -> Callable[[Any], bytes]:
+    """Checks a value of one kind, and gives its bytes in a kernel's block of arguments."""
+    if kind in (int, float):
+        return struct.Struct("q" if kind is int else "d").pack
+    if isinstance(kind, type):
+        return functools.partial(
+            _pack_record, kind, list(map(_packer, kind.__annotations__.values()))
+        )
+    return functools.partial(_pack_array, element_type(kind))
+
+
+def _pack_record(kind: type, packers: list[Callable[[Any], bytes]], value: Any) -> bytes:
+    if type(value) is _Packed and type(value.record) is kind:
         return value.data
-    if type(value) is kind:
-        return b"".join(map(_pack, kind.__annotations__.values(), value))
-    is_array = isinstance(value, np.ndarray) and not isinstance(kind, type)
-    if not is_array or value.dtype != element_type(kind) or not value.flags.c_contiguous:
-        raise TypeError(f"a kernel needs a contiguous {kind}, not this {type(value).__name__}")
-    return struct.pack("Q", value.ctypes.data)
+    if type(value) is not kind:
+        raise TypeError(f"a kernel needs {kind.__name__}, not {type(value).__name__}")
+    return b"".join(map(operator.call, packers, cast(Any, value)))
+
+
+def _pack_array(element: "np.dtype[Any]", value: Any) -> bytes:
+    if not isinstance(value, np.ndarray) or value.dtype != element or not value.flags.c_contiguous:
+        raise TypeError(f"a kernel needs a contiguous {element} array")
+    if value.size and value.flags.writeable:  # this way to its address is the quickest by far
+        return _ADDRESS.pack(ctypes.addressof(ctypes.c_char.from_buffer(value.data)))
+    return _ADDRESS.pack(value.ctypes.data)

@@ -67,7 +67,7 @@ def target_machine() -> Any:
 
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
-    name, features = _processor()
+    name, features = processor()
     target = llvm.Target.from_triple(llvm.get_process_triple())
     relocation = "static" if target.name.startswith("x86") else "default"
     return target.create_target_machine(
@@ -76,7 +76,7 @@ def target_machine() -> Any:
 
 
 @functools.cache
-def _processor() -> tuple[str, str]:
+def processor() -> tuple[str, str]:
     import llvmlite.binding as llvm
 
     return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
@@ -89,7 +89,7 @@ def file_name(module: str) -> str:
     """
     import llvmlite
 
-    described = [llvmlite.__version__, sys.platform, _processor()]
+    described = [llvmlite.__version__, sys.platform, processor()]
     for function, role in FUNCTIONS[module]:
         described += [role, *_describe(function)]
     digest = hashlib.sha256(repr(described).encode())

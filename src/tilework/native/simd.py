@@ -6,7 +6,7 @@ constant.
 
 from fractions import Fraction
 
-from tilework.arrays import I32
+from tilework.arrays import I32, I64
 
 # Logarithms are in units of 1/LOG_UNIT bit. log2(1 + 2^-gap) is convex, so it lies under its
 # chords. Each pair here is a line at or above one chord: height - (gap * slope >> 8).
@@ -55,6 +55,10 @@ def prefetch(array: I32, index: int) -> None:
     """A hint that array[index] is wanted soon."""
 
 
+def prefetch_word(array: I64, index: int, writing: int) -> None:
+    """The same for words. `writing` is a constant: 1 if it is to be written."""
+
+
 def fused(a: float, b: float, c: float) -> float:
     """a * b + c, rounded once."""
     return float(Fraction(a) * Fraction(b) + Fraction(c))
@@ -66,3 +70,18 @@ def nearest(value: float) -> float:
 
 def trailing_zeros(word: int) -> int:
     return (int(word) & -int(word)).bit_length() - 1 if word else 64
+
+
+def count_bits(word: int) -> int:
+    return (int(word) % 2**64).bit_count()
+
+
+def extract_bits(word: int, mask: int) -> int:
+    """The bits of `word` where `mask` has a 1, side by side. The mask has fewer than 64."""
+    places = [place for place in range(64) if int(mask) >> place & 1]
+    return sum((int(word) >> place & 1) << index for index, place in enumerate(places))
+
+
+def shift_right(word: int, places: int) -> int:
+    """With zeros coming in from the left. `places` is below 64."""
+    return (int(word) % 2**64) >> int(places) if places else word

@@ -46,7 +46,8 @@ def _parts(question: Question) -> tuple[list[burnside.Part], int | None]:
 
 def estimate(question: Question) -> list[Route]:
     parts, modulus = _parts(question)
-    return [route_for(part.problem, modulus, question.method) for part in parts]
+    routes = (route_for(part.problem, modulus, question.method) for part in parts)
+    return [route.estimate() if route.estimate else route for route in routes]
 
 
 def count(question: Question) -> Answer:

@@ -52,6 +52,9 @@ class Store:
     def due(self) -> bool:
         return self.folder is not None and time.monotonic() >= self._next_save
 
+    def has(self, name: str) -> bool:
+        return self.folder is not None and self._path(name).exists()
+
     def load(self, name: str) -> tuple[dict[str, Any], Arrays] | None:
         if not self.folder or not (path := self._path(name)).exists():
             return None

@@ -7,7 +7,6 @@ import math
 import queue
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -55,17 +54,13 @@ def _lost_scheduler() -> LimitError:
     )
 
 
-def on_this_machine() -> AbstractContextManager[None]:
-    """For jobs that share too much to be sent to a cluster."""
-    return using(replace(current(), client=None))
-
-
 def run_jobs(
     work: Callable[[Item], Results],
     items: Sequence[Item],
     keep: Callable[[Results], None],
     stage: str,
     threaded: bool = False,
+    local: bool = False,
 ) -> None:
     """Hand each item's results to `keep`. `work` must be pure, since a lost job runs again."""
     done = 0
@@ -76,7 +71,7 @@ def run_jobs(
         done += 1
         tick(stage, done / len(items))
 
-    if current().client and items:
+    if current().client and items and not local:
         _on_cluster(work, items, finish)
     elif threaded:
         spread(lambda item: finish(work(item)), items)

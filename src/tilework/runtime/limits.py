@@ -25,6 +25,8 @@ def tick(stage: str | None = None, fraction: float | None = None) -> None:
         _measured_at = now
         if memory_used() > chosen.memory + LIBRARY_BYTES:
             raise out_of_memory()
+    if chosen.on_tick:
+        chosen.on_tick()
     if stage and chosen.progress:
         chosen.progress(stage, fraction)
 

@@ -30,6 +30,7 @@ class Settings:
     progress: Progress | None = None
     checkpoint: Path | None = None
     client: Any = None
+    on_tick: Callable[[], None] | None = None
     checkpoints_seen: set[Path] = field(default_factory=set)  # since the folder was named
 
 

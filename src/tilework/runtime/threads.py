@@ -18,8 +18,13 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_idle.clear)
 
 
-def spread(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """`work` on each item, on as many threads as the settings allow. Nested calls run in line."""
+def spread(
+    work: Callable[[Item], Result], items: Sequence[Item], brief: bool = False
+) -> list[Result]:
+    """`work` on each item, on as many threads as the settings allow. Nested calls run in line.
+
+    The caller takes a share of `brief` work itself, and is deaf meanwhile.
+    """
     if not items or getattr(_local, "stop", None):
         return [work(item) for item in items]
     results: list[Any] = [None] * len(items)
@@ -34,10 +39,12 @@ def spread(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result
                 return
             results[index] = work(items[index])
 
-    running = min(thread_count(), len(items))
+    running = min(thread_count(), len(items)) - (1 if brief else 0)
     try:
         for _ in range(running):
             _start(drain, ended.put)
+        if brief:
+            drain()
         while running:
             try:
                 failure = ended.get(timeout=0.05)
@@ -49,6 +56,7 @@ def spread(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result
             running -= 1
     finally:
         stop.set()
+        _local.stop = None
     return results
 
 

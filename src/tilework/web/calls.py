@@ -187,11 +187,7 @@ def system(request: Data) -> Data:
     matrix = strip.system
     numbers = {profile: index for index, profile in enumerate(matrix.steps)}
     profiles = [
-        {
-            "picture": strip.picture(p),
-            "used": strip.used(p),
-            "flush": matrix.is_flush(p),
-        }
+        {"picture": strip.picture(p), "used": strip.used(p), "flush": matrix.is_flush(p)}
         for p in numbers
     ]
     entries = [

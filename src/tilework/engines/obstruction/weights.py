@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -62,6 +63,19 @@ class Weigher:
             tick("looking for a colouring")
             if found := self.outweighs(weights, told):
                 return found
+        return None
+
+    def by_parity(self, colourings: Iterable[tuple[I64, str]]) -> Obstruction | None:
+        """For colourings that weigh 1 on the black cells, and 0 on the others."""
+        for black, told in colourings:
+            if proof := self.misses(black, 2):
+                total = int(black.sum())
+                reason = (
+                    f"{told}: however they are placed, the pieces together cover an "
+                    f"{'even' if total % 2 else 'odd'} number of black cells, but the board has "
+                    f"{total}; the two differ modulo 2"
+                )
+                return replace(proof, reason=reason)
         return None
 
     def by_program(self) -> Obstruction | None:

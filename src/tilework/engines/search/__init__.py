@@ -1,1 +1,1 @@
-"""Backtracking at the first empty item."""
+"""Backtracking: at the first empty item, or at the item with the fewest moves."""

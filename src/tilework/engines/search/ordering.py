@@ -15,6 +15,12 @@ class Option(NamedTuple):
     use: Tally
 
 
+class Subtree(NamedTuple):
+    filled: int  # as bits, by the items' ranks
+    tally: Tally
+    weight: int = 1  # how many subtrees it stands for
+
+
 class OrderedCover:
     def __init__(self, cover: Cover, positions: Positions) -> None:
         self.cover, self.size = cover, cover.item_count

@@ -1,34 +1,106 @@
 """Counting by search, in subtrees that threads, a cluster and checkpoints can share out."""
 
+import functools
 import itertools
 from collections import Counter
+from collections.abc import Callable
+
+import numpy as np
 
 from tilework.arrays import I64
-from tilework.engines.search import bitboard_kernels, plain
-from tilework.engines.search.bitboard import Bitboard, Subtree
-from tilework.engines.search.ordering import OrderedCover
+from tilework.engines.search import bitboard_kernels, narrowest_kernels, plain
+from tilework.engines.search.bitboard import Bitboard
+from tilework.engines.search.narrowest import Narrowest
+from tilework.engines.search.ordering import OrderedCover, Subtree
 from tilework.native.kernel import prepare
 from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.jobs import complete
-from tilework.runtime.limits import tick
+from tilework.runtime.limits import thread_count, tick
 
-_SUBTREES = 48
+_SUBTREES = 48  # of the bitboard; checkpoints depend on it
+_NARROWEST_SUBTREES = 150
+_PROBES = 300
 
 
-def count(ordered: OrderedCover, images: I64 | None, ledger: Ledger) -> list[int]:
+class Jobs:
+    """A search cut into subtrees, with its estimated time."""
+
+    def __init__(
+        self,
+        count: Callable[[Subtree], list[int]],
+        subtrees: list[Subtree],
+        seconds: float | None,
+        ended: list[int],
+    ) -> None:
+        self._count, self.subtrees, self._ended = count, subtrees, ended
+        self.seconds = seconds and seconds / thread_count()
+
+    def run(self, ledger: Ledger) -> list[int]:
+        jobs = {_name(subtree): subtree for subtree in self.subtrees}
+        found = dict(zip(jobs, complete(ledger, self._count, jobs, "searching"), strict=True))
+        parts = [self._ended, *(found[_name(subtree)] for subtree in self.subtrees)]
+        return [sum(column) for column in itertools.zip_longest(*parts, fillvalue=0)]
+
+
+def in_python(ordered: OrderedCover) -> Jobs:
+    """For a cover that no kernel can hold."""
+    return Jobs(
+        functools.partial(_count_plainly, ordered),
+        [Subtree(0, ordered.cover.counters.start)],
+        None,
+        [0],
+    )
+
+
+def _count_plainly(ordered: OrderedCover, _: Subtree) -> list[int]:
+    uses = ordered.cover.uses
+    ends = (tuple(uses[moves].sum(axis=0).tolist()) for moves in plain.solutions(ordered))
+    return ordered.cover.counters.totals(Counter(ends))
+
+
+def by_bitboard(ordered: OrderedCover, images: I64 | None) -> Jobs | None:
     """`images[symmetry, k]` permutes some moves, of which each solution has just one."""
-    bitboard, counters = Bitboard(ordered), ordered.cover.counters
+    bitboard, start = Bitboard(ordered), Subtree(0, ordered.cover.counters.start)
     if not bitboard.usable:
-        uses = ordered.cover.uses
-        ends = (tuple(uses[moves].sum(axis=0).tolist()) for moves in plain.solutions(ordered))
-        return counters.totals(Counter(ends))
-    roots = [Subtree(0, counters.start)] if images is None else _one_of_each_class(ordered, images)
-    subtrees, finished = _split(ordered, roots)
-    prepare(bitboard_kernels)
-    jobs = {_name(subtree): subtree for subtree in subtrees}
-    found = dict(zip(jobs, complete(ledger, bitboard.count, jobs, "searching"), strict=True))
-    parts = [finished, *(found[_name(subtree)] for subtree in subtrees)]
-    return [sum(column) for column in itertools.zip_longest(*parts, fillvalue=0)]
+        return None
+    prepare(bitboard_kernels, narrowest_kernels)
+    subtrees, ended = _split(
+        ordered, [start] if images is None else _one_of_each_class(ordered, images)
+    )
+    seconds = None
+    if (prober := Narrowest(ordered)).usable:
+        seconds = (
+            (14 + 5 * bitboard.words) * 1e-9 * prober.sizes(subtrees, 3 * _PROBES, in_order=True)[0]
+        )
+    return Jobs(bitboard.count, subtrees, seconds, ended)
+
+
+def by_narrowest(ordered: OrderedCover, group: I64) -> Jobs | None:
+    """`group[symmetry, move]` is its image. Of subtrees that are images, one is kept."""
+    if not (search := Narrowest(ordered)).usable:
+        return None
+    prepare(bitboard_kernels, narrowest_kernels)
+    waiting, solved = [(Subtree(0, ordered.cover.counters.start), group)], []
+    while 0 < len(waiting) < _NARROWEST_SUBTREES:
+        tick()
+        (subtree, symmetries), *waiting = waiting
+        if not (options := search.branches(subtree, every_item=len(symmetries) > 1)):
+            solved.append(subtree)
+            continue
+        for move, size in min((_orbits(moves, symmetries) for moves in options), key=len).items():
+            waiting.append(
+                (search.after(subtree, move, size), symmetries[symmetries[:, move] == move])
+            )
+    subtrees = solved + [subtree for subtree, _ in waiting]
+    nodes, listed = search.sizes(subtrees, _PROBES)
+    return Jobs(search.count, subtrees, (110 * nodes + 1.7 * search.words * listed) * 1e-9, [0])
+
+
+def _orbits(moves: I64, group: I64) -> Counter[int]:
+    """One move of each orbit, with its size, under the symmetries that keep this set of moves."""
+    images = np.sort(group[:, moves], axis=1)
+    keeping = group[(images == np.sort(moves)).all(axis=1)]
+    return Counter(keeping[:, moves].min(axis=0).tolist() if len(moves) else [])
 
 
 def _name(subtree: Subtree) -> str:

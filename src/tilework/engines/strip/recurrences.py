@@ -7,7 +7,7 @@ optional tail of other slices after them.
 import contextlib
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,12 +19,13 @@ from tilework.arithmetic.moduli import primes_for, word_primes
 from tilework.cover.schedule import Schedule
 from tilework.engines import reference
 from tilework.engines.sweep import replay_kernels
+from tilework.engines.sweep.choosing import AnyTransition, Sweep
 from tilework.engines.sweep.diagram import NARROWER, Diagram
+from tilework.engines.sweep.diagram_sweep import DiagramSweep
 from tilework.engines.sweep.passes import batch_size, bits_of, read
 from tilework.engines.sweep.plan import Vector
-from tilework.engines.sweep.sweep import Sweep
+from tilework.engines.sweep.profile_list import ProfileList
 from tilework.errors import CheckFailed
-from tilework.runtime.jobs import on_this_machine
 from tilework.runtime.limits import need_memory, tick
 
 _ATTEMPTS = 5
@@ -75,14 +76,18 @@ def _fits(monic: list[int], terms: list[int]) -> bool:
 
 
 class TransferMatrix:
-    """One cycle of an endless sweep as a matrix T, and the vector v before the first cycle."""
+    """One cycle of an endless sweep as a matrix T, and the vector v before the first.
+
+    A tail needs a sweep by diagrams, since a list drops profiles that the tail might complete.
+    """
 
     def __init__(self, sweep: Sweep, tail: Schedule | None) -> None:
         self.sweep, self.tail = sweep, tail
-        self.cycle = sweep.cycles[-1][0]
-        self.lead = list(sweep.transitions())[: -len(self.cycle)]
+        self.lead: Sequence[AnyTransition]
+        self.cycle: Sequence[AnyTransition]
+        self.lead, self.cycle = sweep.periodic()
         self.size = int(self.cycle[0].entry.size)
-        self._tails: dict[Diagram, Sweep] = {}
+        self._tails: dict[Diagram, DiagramSweep] = {}
 
     def _walk(self, moduli: list[int], terms: list[list[int]] | None = None) -> Iterator[Vector]:
         """v, Tv, T^2 v, ... Each term passed on the way is added to `terms`."""
@@ -94,18 +99,19 @@ class TransferMatrix:
                 yield vector
             if terms is not None:
                 terms.append(self._term(vector, transition.entry, position))
-            self.sweep.cross(vector, transition)
+            transition.cross(vector)
 
-    def _term(self, vector: Vector, diagram: Diagram, position: int) -> list[int]:
+    def _term(self, vector: Vector, diagram: Diagram | ProfileList, position: int) -> list[int]:
         if self.tail and position >= self.sweep.schedule.length - 1:
+            assert isinstance(diagram, Diagram)
             if diagram not in self._tails:
-                self._tails[diagram] = Sweep(self.tail, self.sweep.planes, start=diagram)
+                self._tails[diagram] = DiagramSweep(self.tail, self.sweep.planes, start=diagram)
                 list(self._tails[diagram].follow())
             ending, counts = self._tails[diagram], vector.counts
             vector, diagram = ending.vector(vector.moduli), ending.last
             vector.load(counts)
             for transition in ending.transitions():
-                ending.cross(vector, transition)
+                transition.cross(vector)
         return [totals[0] for totals in read(vector, diagram, self.sweep.counters)]
 
     def _projections(self, primes: list[int], seed: int) -> Iterator[list[int]]:
@@ -187,5 +193,4 @@ class TransferMatrix:
             return [[term[plane] for term in terms] for plane in range(len(moduli))]
 
         batch = min(batch_size(self.sweep), 64)
-        with on_this_machine():
-            return ModularWork(first_terms, batch, "proving the recurrence").exactly(primes)
+        return ModularWork(first_terms, batch, "proving the recurrence", local=True).exactly(primes)

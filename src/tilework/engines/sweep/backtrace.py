@@ -16,12 +16,14 @@ from tilework.arithmetic.moduli import Remainders, primes_for
 from tilework.arrays import I32, I64
 from tilework.cover.counters import Counters, Tally
 from tilework.cover.schedule import Step
+from tilework.engines.sweep import record_kernels, replay_kernels, table_kernels
 from tilework.engines.sweep.diagram import NARROWER, Diagram
+from tilework.engines.sweep.diagram_sweep import DiagramSweep, Transition
 from tilework.engines.sweep.passes import read
 from tilework.engines.sweep.plan import Plan, Vector
 from tilework.engines.sweep.stretches import all_keys, cell_stretch
-from tilework.engines.sweep.sweep import Sweep, Transition
 from tilework.engines.sweep.tables import StretchTables, branch, number_rows
+from tilework.native.kernel import prepare
 from tilework.runtime.limits import need_memory, tick
 
 
@@ -37,8 +39,9 @@ class _Visit(NamedTuple):
 class Backtrace:
     """Needs a sweep over a whole schedule, on which at least one tiling exists."""
 
-    def __init__(self, sweep: Sweep) -> None:
+    def __init__(self, sweep: DiagramSweep) -> None:
         self.sweep, self.counters = sweep, sweep.counters
+        prepare(replay_kernels, table_kernels, record_kernels)
         self.visits = self._visits()
         self.ends = {t: rank for t, rank in sweep.last.flush.items() if self.counters.accepts(t)}
         # A count that lies on the way to a tiling is at most the total, so these primes hold it.

@@ -17,6 +17,7 @@ from tilework.engines.sweep import diagram_kernels as kernels
 from tilework.engines.sweep.diagram_kernels import LAST_KEY, Moves, Nodes, Workspace
 from tilework.errors import LimitError
 from tilework.native.kernel import packed
+from tilework.runtime.checkpoint import Arrays
 from tilework.runtime.limits import need_memory
 from tilework.runtime.threads import spread
 
@@ -37,6 +38,14 @@ class Diagram:
         ends = np.zeros(2, np.int32)
         nodes = Nodes(np.full(2, LAST_KEY), ends, ends, np.array([0.0, 1.0]))
         return cls(nodes, (counters.start,), np.ones(1, np.int32))
+
+    @classmethod
+    def every_subset(cls, keys: I64) -> "Diagram":
+        """Of these keys, which rise; with no limits on copies."""
+        below = np.array([0, 0, *range(1, len(keys) + 1)], np.int32)
+        sizes = np.append(0.0, 2.0 ** np.arange(len(keys) + 1))
+        nodes = Nodes(np.append([LAST_KEY] * 2, keys[::-1]), below, below, sizes)
+        return cls(nodes, ((),), np.array([len(keys) + 1], np.int32))
 
     def __len__(self) -> int:
         return len(self.nodes.keys)
@@ -59,6 +68,12 @@ class Diagram:
         """The rank of each tally's first profile."""
         sizes = self.nodes.sizes[self.roots].astype(np.int64)
         return np.cumsum(sizes) - sizes
+
+    def arrays(self) -> Arrays:
+        """What a checkpoint keeps of it."""
+        keys, low, high, _ = self.nodes
+        tallies = np.array(self.tallies, np.int64).ravel()
+        return {"keys": keys, "low": low, "high": high, "roots": self.roots, "tallies": tallies}
 
     def shifted(self) -> "Diagram":
         """The same profiles, seen from the next slice."""

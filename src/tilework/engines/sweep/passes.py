@@ -1,16 +1,17 @@
 """Counts by a sweep. A *pass* takes one vector, for a batch of moduli, through every slice."""
 
 import functools
-import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from tilework.arithmetic.exact import ModularWork, Rows
 from tilework.cover.counters import Counters
 from tilework.cover.schedule import Schedule
+from tilework.engines.sweep.choosing import AnyTransition, Sweep, cheapest
 from tilework.engines.sweep.diagram import Diagram
+from tilework.engines.sweep.diagram_sweep import DiagramSweep
 from tilework.engines.sweep.plan import Vector
+from tilework.engines.sweep.profile_list import ProfileList
 from tilework.engines.sweep.saved_pass import SavedPass
-from tilework.engines.sweep.sweep import Sweep, cheapest
 from tilework.errors import LimitError
 from tilework.native.simd import LOG_CEILING, LOG_UNIT
 from tilework.runtime.checkpoint import Ledger
@@ -31,9 +32,9 @@ def bits_of(logarithm: int) -> int:
     return logarithm // LOG_UNIT + 1
 
 
-def read(vector: Vector, diagram: Diagram, counters: Counters) -> Rows:
+def read(vector: Vector, profiles: Diagram | ProfileList, counters: Counters) -> Rows:
     """The totals that end flush here, for each modulus; or a bound on their bits."""
-    found = {t: vector.at(rank) for t, rank in diagram.flush.items() if counters.accepts(t)}
+    found = {t: vector.at(rank) for t, rank in profiles.flush.items() if counters.accepts(t)}
     if not vector.moduli:
         bits = max((bits_of(logarithm) for (logarithm,) in found.values()), default=0)
         return [[bits + max(len(found) - 1, 0).bit_length()]]
@@ -44,7 +45,7 @@ def read(vector: Vector, diagram: Diagram, counters: Counters) -> Rows:
 
 
 def count(sweep: Sweep, modulus: int | None, ledger: Ledger, saved: SavedPass) -> list[int]:
-    if not sweep.last.flush:
+    if isinstance(sweep, DiagramSweep) and not sweep.last.flush:
         return [0]
     if cluster_slots():
         run = functools.partial(_count_pass, sweep.schedule, None, True)
@@ -69,7 +70,7 @@ def terms(sweep: Sweep, lengths: Sequence[int], modulus: int | None, ledger: Led
 
 def _at_hand(source: Sweep | Schedule, planes: int) -> Sweep:
     """A cluster's worker is sent the schedule alone."""
-    return source if isinstance(source, Sweep) else _followed(source, max(planes, 1))
+    return _followed(source, max(planes, 1)) if isinstance(source, Schedule) else source
 
 
 @functools.lru_cache(maxsize=1)
@@ -83,25 +84,31 @@ def _count_pass(
     sweep = _at_hand(source, len(moduli))
     vector = sweep.vector(moduli)
     start = saved.resume(sweep, vector) if saved else 0
-    work = sum(transition.work for transition in itertools.islice(sweep.transitions(), start))
-    for position, transition in enumerate(sweep.transitions(start), start):
-        if saved and position > start and saved.store.due:
-            saved.save(sweep, position, transition.entry, vector)
-        sweep.cross(vector, transition, keep_plans or transition.uses > 1)
-        work += transition.work
-        tick("counting", work / sweep.work)
-    return read(vector, sweep.last, sweep.counters)
+    work, profiles = (
+        sweep.work * start / max(sweep.schedule.length, 1) if start else 0.0,
+        sweep.first,
+    )
+    transitions: Iterator[AnyTransition] = sweep.transitions(start)
+    for position, transition in enumerate(transitions, start + 1):
+        transition.cross(vector, keep_plans)
+        work, profiles = work + transition.work, transition.exit
+        if saved and position < sweep.schedule.length and saved.store.due:
+            saved.save(sweep, position, profiles, vector)
+        tick("counting", min(work / sweep.work, 1))
+    return read(vector, profiles, sweep.counters)
 
 
 def _terms_pass(source: Sweep | Schedule, lengths: Sequence[int], moduli: list[int]) -> Rows:
     sweep = _at_hand(source, len(moduli))
-    vector, transitions, diagram, done = sweep.vector(moduli), sweep.transitions(), sweep.first, 0
+    transitions: Iterator[AnyTransition] = sweep.transitions()
+    vector, profiles, done = sweep.vector(moduli), sweep.first, 0
     rows: Rows = [[] for _ in moduli or [0]]
     for length in lengths:
-        for transition in itertools.islice(transitions, length - done):
-            sweep.cross(vector, transition)
-            diagram, done = transition.exit, done + 1
+        while done < length:
+            transition = next(transitions)
+            transition.cross(vector)
+            profiles, done = transition.exit, done + 1
             tick("counting", done / lengths[-1])
-        for row, totals in zip(rows, read(vector, diagram, sweep.counters), strict=True):
+        for row, totals in zip(rows, read(vector, profiles, sweep.counters), strict=True):
             row += totals
     return rows

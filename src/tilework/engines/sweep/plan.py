@@ -53,7 +53,7 @@ class Vector:
         return self._buffers[self._side][: self.planes * self.size].reshape(self.planes, self.size)
 
     def load(self, counts: I32) -> None:
-        self.size = counts.size // self.planes
+        self.turn(counts.size // self.planes)
         self.counts[:] = counts.reshape(self.planes, self.size)
 
     def at(self, rank: int) -> list[int]:
@@ -66,6 +66,10 @@ class Vector:
     def turn(self, size: int) -> kernels.Vectors:
         """Make the other buffer current, and return the kernel's view of both."""
         key = (self._side, self.size, size)
+        if self.planes * size > len(self._buffers[1 - self._side]):
+            need_memory(4 * self.planes * size, "the counts of the profiles", NARROWER)
+            self._buffers[1 - self._side] = np.empty(self.planes * size, np.int32)
+            self._calls.clear()
         if key not in self._calls:
             source, target = self._buffers[self._side], self._buffers[1 - self._side]
             view = (self.kind, self.planes, self.limbs, self.words, source, self.size, target, size)

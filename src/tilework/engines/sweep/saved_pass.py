@@ -1,13 +1,13 @@
-"""A pass saved part way: its cell order, slice, moduli, diagram and counts, but never a plan."""
+"""A pass saved part way: its cell order, slice, moduli, profiles and counts, but never a plan."""
 
 from typing import Any
 
-import numpy as np
-
+from tilework.engines.sweep.choosing import Sweep
 from tilework.engines.sweep.diagram import Diagram
+from tilework.engines.sweep.list_sweep import ListSweep
 from tilework.engines.sweep.plan import Vector
-from tilework.engines.sweep.sweep import Sweep
-from tilework.runtime.checkpoint import Arrays, Store
+from tilework.engines.sweep.profile_list import ProfileList
+from tilework.runtime.checkpoint import Store
 
 
 class SavedPass:
@@ -16,46 +16,32 @@ class SavedPass:
         self._data, self._arrays = store.load(name) or ({}, {})
         self.moduli = [int(modulus, 16) for modulus in self._data.get("moduli", ())]
         parts = self._data.get("order", ())
-        self.order: tuple[Any, ...] = tuple(
-            tuple(part) if isinstance(part, list) else part for part in parts
-        )
+        self.order: tuple[Any, ...] = tuple(tuple(p) if isinstance(p, list) else p for p in parts)
+        self.is_listed = "profiles" in self._arrays
         self._in_use = False
 
     def resume(self, sweep: Sweep, vector: Vector) -> int:
         """Load the saved counts if they belong to this pass, and say how many slices are done."""
         data, arrays = self._data, self._arrays
-        if (
-            not data
-            or self.order != sweep.schedule.order[: len(self.order)]
-            or self.moduli != vector.moduli
-        ):
+        same_order = self.order == sweep.schedule.order[: len(self.order)]
+        same_kind = self.is_listed == isinstance(sweep, ListSweep)
+        if not (data and same_order and same_kind and self.moduli == vector.moduli):
             return 0
         self._data, self._arrays, self._in_use = {}, {}, True
-        entry = next(sweep.transitions(data["slice"])).entry
-        if not all(
-            np.array_equal(arrays[name], array) for name, array in _as_arrays(entry).items()
-        ):
+        if not sweep.restore(data["slice"], arrays):
             return 0
         vector.load(arrays["counts"])
         return int(data["slice"])
 
-    def save(self, sweep: Sweep, position: int, entry: Diagram, vector: Vector) -> None:
-        data = {
-            "order": sweep.schedule.order,
-            "slice": position,
-            "moduli": list(map(hex, vector.moduli)),
-        }
-        self._in_use |= self.store.save(
-            self._name, data, _as_arrays(entry) | {"counts": vector.counts}
-        )
+    def save(
+        self, sweep: Sweep, position: int, profiles: Diagram | ProfileList, vector: Vector
+    ) -> None:
+        moduli = list(map(hex, vector.moduli))
+        data = {"order": sweep.schedule.order, "slice": position, "moduli": moduli}
+        arrays = profiles.arrays() | {"counts": vector.counts}
+        self._in_use |= self.store.save(self._name, data, arrays)
 
     def finish(self) -> None:
         if self._in_use:
             self.store.discard(self._name)
         self._in_use = False
-
-
-def _as_arrays(diagram: Diagram) -> Arrays:
-    keys, low, high, _ = diagram.nodes
-    tallies = np.array(diagram.tallies, np.int64).ravel()
-    return {"keys": keys, "low": low, "high": high, "roots": diagram.roots, "tallies": tallies}

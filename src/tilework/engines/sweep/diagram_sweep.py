@@ -1,33 +1,30 @@
 """A schedule followed through its diagrams: all that is known before any count is made."""
 
-import math
-import time
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from tilework.cover.schedule import Schedule, Slice
-from tilework.engines.sweep import diagram_kernels, record_kernels, replay_kernels, table_kernels
+from tilework.engines.sweep import record_kernels, replay_kernels, table_kernels
 from tilework.engines.sweep.diagram import NARROWER, Diagram
 from tilework.engines.sweep.plan import Plan, Vector
 from tilework.engines.sweep.planner import plan
 from tilework.engines.sweep.stretches import Stretch, cut_slice
-from tilework.errors import LimitError, OutOfTime
 from tilework.native.kernel import prepare
-from tilework.runtime.jobs import job_memory
-from tilework.runtime.limits import memory_limit, need_memory, show_bytes, tick
+from tilework.runtime.checkpoint import Arrays
+from tilework.runtime.limits import memory_limit, need_memory, tick
 from tilework.runtime.threads import spread
 
 _KEPT_NODES = 2_000_000  # diagrams inside slices are kept up to here, and made again after
 _THREAD_SIZE = 200_000  # profiles; smaller plans are made mostly in Python, under the GIL
-_ALWAYS_FOLLOWED = 2e7  # nodes times moves at part cell
-_TRIAL_SHARE = 0.4  # of the best sweep's cost, which may go on trying others
-_ESTIMATE_SECONDS = 1.5
 
 
 @dataclass(eq=False)
 class Transition:
     """One slice, entered with part set of profiles."""
 
+    sweep: "DiagramSweep" = field(repr=False)
     slice_: Slice
     entry: Diagram
     exit: Diagram
@@ -37,8 +34,26 @@ class Transition:
     uses: int = 0
     plans: list[Plan] | None = field(default=None, repr=False)
 
+    @property
+    def nanoseconds(self) -> float:
+        return self.work
 
-class Sweep:
+    def cross(self, vector: Vector, again: bool = True) -> None:
+        """Take a vector through. The plans are kept, if there is room and they will serve again."""
+        plans = self.plans
+        if plans is None:
+            plans = self.sweep.plans(self)
+            size = sum(part.bytes for part in plans)
+            if (again or self.uses > 1) and size <= self.sweep.plan_room:
+                self.plans, self.sweep.plan_room = plans, self.sweep.plan_room - size
+        if not self.exit.size:
+            vector.size = 0
+        for part in plans:
+            tick()
+            part.forward(vector)
+
+
+class DiagramSweep:
     """`cycles` is the schedule as (transitions, repeats). If `endless`, the last never ends."""
 
     def __init__(
@@ -49,6 +64,7 @@ class Sweep:
         self.cycles: list[tuple[list[Transition], int]] = []
         self.first = self.last = start or Diagram.start(schedule.counters)
         self.peak, self.work, self.effort, self.visits = max(self.last.size, 1.0), 0.0, 0.0, 0.0
+        self.node_effort = self.distinct_visits = 0.0  # the parts of those that do not repeat
         self.plan_room = 0.0  # bytes that kept plans may still take
         self._known: dict[tuple[Slice, Diagram], Transition] = {}
         self._nodes = self._held = 0
@@ -57,6 +73,10 @@ class Sweep:
     def nanoseconds(self) -> float:
         """Estimated time on part thread. Plans take several times as long as diagrams."""
         return self.work * self.planes + 5 * self.effort
+
+    @property
+    def steady_size(self) -> float:
+        return self.peak
 
     def follow(self) -> Iterator[None]:
         """Work out the cycles, pausing after each cell."""
@@ -95,19 +115,19 @@ class Sweep:
         for step in slice_.steps:
             inside.append(diagram := inside[-1].after(step, self.counters))
             self.peak = max(self.peak, diagram.size)
-            self.effort += 3e4 + (len(diagram) + 30 * len(diagram.roots)) * (
-                100 + 10 * len(step.moves)
-            )
+            node_effort = (len(diagram) + 30 * len(diagram.roots)) * (100 + 10 * len(step.moves))
+            self.effort += 3e4 + node_effort
+            self.node_effort += node_effort
+            self.distinct_visits += diagram.size
             work += diagram.size * (0.15 + 0.035 * len(step.moves))
             visits += diagram.size
-            _require_regular(diagram, len(step.moves))
             self._nodes += len(diagram)
             tick("following the profiles")
             yield
         self._held += len(inside[-1]) + 50
         need_memory(48 * self._held, "the diagrams of the profiles", NARROWER)
         kept = inside if self._nodes < _KEPT_NODES else None
-        transition = Transition(slice_, self.last, inside[-1].shifted(), kept, work, visits)
+        transition = Transition(self, slice_, self.last, inside[-1].shifted(), kept, work, visits)
         return self._known.setdefault((slice_, self.last), transition)
 
     def transitions(self, start: int = 0) -> Iterator[Transition]:
@@ -116,6 +136,16 @@ class Sweep:
             for position in range(start, len(cycle) * repeats):
                 yield cycle[position % len(cycle)]
             start = max(start - len(cycle) * repeats, 0)
+
+    def periodic(self) -> tuple[list[Transition], list[Transition]]:
+        """Of an endless sweep, the transitions that come once, and those that then repeat."""
+        cycle = self.cycles[-1][0]
+        return list(self.transitions())[: -len(cycle)], cycle
+
+    def restore(self, position: int, arrays: Arrays) -> bool:
+        """Whether a checkpoint has the profiles that come before the slice at `position`."""
+        entry = next(self.transitions(position)).entry
+        return all(np.array_equal(arrays[name], array) for name, array in entry.arrays().items())
 
     def diagrams(self, transition: Transition) -> list[Diagram]:
         """The diagram before each cell of a transition, and after the last."""
@@ -135,21 +165,7 @@ class Sweep:
         steps = transition.slice_.steps[stretch.first : stretch.last]
         return plan(diagrams[stretch.first], diagrams[stretch.last], steps, self.counters, stretch)
 
-    def cross(self, vector: Vector, transition: Transition, keep: bool = True) -> None:
-        """Take a vector through a transition. With `keep`, its plans are kept if there is room."""
-        plans = transition.plans
-        if plans is None:
-            plans = self._plans(transition)
-            size = sum(part.bytes for part in plans)
-            if keep and size <= self.plan_room:
-                transition.plans, self.plan_room = plans, self.plan_room - size
-        if not transition.exit.size:
-            vector.size = 0
-        for part in plans:
-            tick()
-            part.forward(vector)
-
-    def _plans(self, transition: Transition) -> list[Plan]:
+    def plans(self, transition: Transition) -> list[Plan]:
         if not transition.slice_.steps or not transition.exit.size:
             return []
         diagrams = self.diagrams(transition)
@@ -160,87 +176,10 @@ class Sweep:
 
     def vector(self, moduli: list[int]) -> Vector:
         """The count 1, for the empty profile. Plans may keep half the memory that it leaves."""
+        prepare(replay_kernels, table_kernels, record_kernels)
         vector = Vector(moduli, int(self.peak))
         kept = sum(
             part.bytes for transition in self._known.values() for part in transition.plans or ()
         )
         self.plan_room = (memory_limit() - 8 * self.peak * vector.planes) / 2 - kept
         return vector
-
-
-def _require_regular(diagram: Diagram, moves: int) -> None:
-    """Where the diagram grows as fast as the profiles, reaching the memory limit takes minutes."""
-    work = len(diagram) * (10 + moves)
-    if work > _ALWAYS_FOLLOWED and work > memory_limit() / 400:
-        raise LimitError(
-            f"the profiles are too irregular to plan for in {show_bytes(memory_limit())} "
-            f"of memory: the first {diagram.size:.3g} already take {len(diagram):,} nodes",
-            NARROWER,
-        )
-
-
-def cheapest(
-    schedules: Iterable[Schedule], planes: float, limbs: int = 1, endless: bool = False
-) -> Sweep:
-    """The sweep that fits in memory and costs least, for about `planes` passes in all.
-
-    Later schedules are followed only while that is cheap beside the count itself.
-    """
-    prepare(replay_kernels, diagram_kernels, table_kernels, record_kernels)
-    room = job_memory() / (8 * limbs)
-    best: Sweep | None = None
-    too_large: list[tuple[Sweep, Iterator[None]]] = []
-    refusal, spent = None, 0.0
-    for schedule in schedules:
-        sweep = Sweep(schedule, planes, endless)
-        progress = sweep.follow()
-        try:
-            for _ in progress:
-                if sweep.peak > room:
-                    too_large.append((sweep, progress))
-                    break
-                if best and _is_beaten(sweep, best, spent):
-                    break
-            else:
-                best = sweep
-        except OutOfTime:
-            raise
-        except LimitError as error:
-            refusal = error
-        if sweep is not best:
-            spent += sweep.effort
-        if best and (spent > best.nanoseconds * _TRIAL_SHARE or best.nanoseconds < 2e7):
-            break
-    if best:
-        return best
-    raise _out_of_memory(too_large, limbs) if too_large or not refusal else refusal
-
-
-def _is_beaten(sweep: Sweep, best: Sweep, spent: float) -> bool:
-    return (
-        sweep.nanoseconds >= best.nanoseconds
-        or sweep.peak > 4 * best.peak
-        or spent + sweep.effort > best.nanoseconds * _TRIAL_SHARE
-    )
-
-
-def _out_of_memory(sweeps: list[tuple[Sweep, Iterator[None]]], limbs: int) -> LimitError:
-    """Follow each sweep a little further, to say how much memory would do."""
-    estimates = []
-    for sweep, progress in sweeps:
-        stop, word = time.monotonic() + _ESTIMATE_SECONDS / len(sweeps), "at least"
-        try:
-            if all(time.monotonic() < stop for _ in progress):
-                word = "about"
-        except OutOfTime:
-            raise
-        except LimitError:
-            pass
-        estimates.append((sweep.peak, word))
-    peak, word = min(estimates, default=(math.inf, ""))
-    return LimitError(
-        f"the sweep would need {word} {show_bytes(8 * limbs * peak)} of memory for {peak:.3g} "
-        f"profiles, and the limit is {show_bytes(job_memory())}",
-        NARROWER
-        + (", or larger workers" if job_memory() < memory_limit() else ", or a higher {memory}"),
-    )

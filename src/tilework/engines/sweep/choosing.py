@@ -1,0 +1,151 @@
+"""The choice of an order, and of diagrams or lists, by following the diagrams a little way."""
+
+import math
+import time
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from tilework.cover.schedule import Schedule
+from tilework.engines.sweep.diagram import NARROWER, Diagram
+from tilework.engines.sweep.diagram_sweep import DiagramSweep, Transition
+from tilework.engines.sweep.list_sweep import ListedTransition, ListSweep
+from tilework.engines.sweep.profile_list import Frame
+from tilework.errors import LimitError, OutOfTime
+from tilework.runtime.jobs import job_memory
+from tilework.runtime.limits import memory_limit, show_bytes
+
+Sweep = DiagramSweep | ListSweep
+AnyTransition = Transition | ListedTransition
+_TRIAL_SHARE = 0.4  # of the best sweep's cost, which may go on trying others
+_ESTIMATE_SECONDS = 1.5
+_LEAST_EVIDENCE = 1.5e6  # nanoseconds spent on nodes
+
+
+def cheapest(
+    schedules: Iterable[Schedule],
+    planes: float,
+    limbs: int = 1,
+    endless: bool = False,
+    whole: bool = False,
+) -> Sweep:
+    """The sweep that fits in memory and costs least, for about `planes` passes in all."""
+    others = iter(schedules)
+    first = next(others)
+    trial = DiagramSweep(first, planes, endless)
+    progress, may_list = trial.follow(), Frame(first).usable
+    room = job_memory() / (8 * limbs)
+    for _ in progress:
+        if trial.peak > room:
+            break
+        if may_list and _is_irregular(trial):
+            return listing([first, *others], planes, endless, whole)
+    return _cheapest_of(chain([(trial, progress)], _trials(others, planes, endless)), limbs)
+
+
+def _is_irregular(sweep: DiagramSweep) -> bool:
+    """Plans cost by the node, and lists by the profile. The constants are fitted to measurements.
+
+    Early diagrams hold few profiles however regular they are, so it takes more to judge them.
+    """
+    evidence = sweep.node_effort / _LEAST_EVIDENCE
+    return evidence > 1 and sweep.distinct_visits < sweep.node_effort * min(
+        0.3 * evidence**0.6, 2.5
+    )
+
+
+def listing(
+    schedules: Iterable[Schedule], planes: float, endless: bool = False, whole: bool = False
+) -> ListSweep:
+    """In the order with the longest run of equal slices: those share their tables and graphs."""
+    longest = max(schedules, key=lambda schedule: max(repeats for _, repeats in schedule.runs))
+    return ListSweep(longest, planes, endless, whole)
+
+
+def by_diagrams(
+    schedules: Iterable[Schedule],
+    planes: float,
+    limbs: int = 1,
+    endless: bool = False,
+    start: Diagram | None = None,
+) -> DiagramSweep:
+    return _cheapest_of(_trials(schedules, planes, endless, start), limbs)
+
+
+Trial = tuple[DiagramSweep, Iterator[None]]
+
+
+def _trials(
+    schedules: Iterable[Schedule], planes: float, endless: bool, start: Diagram | None = None
+) -> Iterator[Trial]:
+    for schedule in schedules:
+        sweep = DiagramSweep(schedule, planes, endless, start)
+        yield sweep, sweep.follow()
+
+
+def _cheapest_of(trials: Iterable[Trial], limbs: int) -> DiagramSweep:
+    """Later schedules are followed only while that is cheap beside the count itself."""
+    room = job_memory() / (8 * limbs)
+    best: DiagramSweep | None = None
+    too_large: list[Trial] = []
+    refusal, spent = None, 0.0
+    for sweep, progress in trials:
+        try:
+            for _ in chain([None], progress):
+                if sweep.peak > room:
+                    too_large.append((sweep, progress))
+                    break
+                _require_regular(sweep)
+                if best and _is_beaten(sweep, best, spent):
+                    break
+            else:
+                best = sweep
+        except OutOfTime:
+            raise
+        except LimitError as error:
+            refusal = error
+        if sweep is not best:
+            spent += sweep.effort
+        if best and (spent > best.nanoseconds * _TRIAL_SHARE or best.nanoseconds < 2e7):
+            break
+    if best:
+        return best
+    raise _out_of_memory(too_large, limbs) if too_large or not refusal else refusal
+
+
+def _require_regular(sweep: DiagramSweep) -> None:
+    """Where the diagram grows as fast as the profiles, reaching the memory limit takes minutes."""
+    if sweep.node_effort > max(memory_limit(), 2e9) and _is_irregular(sweep):
+        limit = show_bytes(memory_limit())
+        raise LimitError(
+            f"the profiles are too irregular to plan for in {limit} of memory", NARROWER
+        )
+
+
+def _is_beaten(sweep: DiagramSweep, best: DiagramSweep, spent: float) -> bool:
+    return (
+        sweep.nanoseconds >= best.nanoseconds
+        or sweep.peak > 4 * best.peak
+        or spent + sweep.effort > best.nanoseconds * _TRIAL_SHARE
+    )
+
+
+def _out_of_memory(sweeps: list[Trial], limbs: int) -> LimitError:
+    """Follow each sweep a little further, to say how much memory would do."""
+    estimates = []
+    for sweep, progress in sweeps:
+        stop, word = time.monotonic() + _ESTIMATE_SECONDS / len(sweeps), "at least"
+        try:
+            if all(time.monotonic() < stop for _ in progress):
+                word = "about"
+        except OutOfTime:
+            raise
+        except LimitError:
+            pass
+        estimates.append((sweep.peak, word))
+    peak, word = min(estimates, default=(math.inf, ""))
+    return LimitError(
+        f"the sweep would need {word} {show_bytes(8 * limbs * peak)} of memory for {peak:.3g} "
+        f"profiles, and the limit is {show_bytes(job_memory())}",
+        NARROWER
+        + (", or larger workers" if job_memory() < memory_limit() else ", or a higher {memory}"),
+    )

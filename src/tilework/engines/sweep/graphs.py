@@ -1,0 +1,111 @@
+"""Counts through a listed slice, and the part of its graph that can still lead to a solution."""
+
+import threading
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from tilework.arrays import I32, I64, Mask
+from tilework.engines.sweep import graph_kernels as kernels
+from tilework.engines.sweep.diagram import NARROWER
+from tilework.engines.sweep.graph_kernels import Graph
+from tilework.engines.sweep.plan import Vector
+from tilework.runtime import pages
+from tilework.runtime.limits import need_memory, tick
+from tilework.runtime.threads import spread
+
+_LANES = 8
+_THREAD_EDGES = 30_000
+_local = threading.local()
+
+
+def row_count(graph: Graph) -> int:
+    return graph.inputs + graph.inner + graph.outputs
+
+
+def edge_count(graph: Graph) -> int:
+    return int((graph.runs[:, 1] - graph.runs[:, 0]).sum())
+
+
+def forward(graph: Graph, vector: Vector) -> None:
+    assert vector.size == graph.inputs
+    vectors = vector.turn(graph.outputs)
+    width = vector.limbs if vector.limbs > 1 else _LANES if vector.planes > 2 else 1
+
+    def push(first: int) -> None:
+        size = row_count(graph) * width
+        if size > len(getattr(_local, "rows", ())) or not size:
+            need_memory(4 * size, "the counts of the profiles", NARROWER)
+            _local.rows = pages.empty(size * 3 // 2, np.int32)
+        kernels.push(graph, vectors, first, width, _local.rows, np.empty(width + 1, np.int32))
+
+    firsts = range(0, vector.planes, width)
+    if graph.inner > (_THREAD_EDGES if len(firsts) > 1 else 100 * _THREAD_EDGES):
+        spread(push, firsts)
+    else:
+        for first in firsts:
+            push(first)
+
+
+def all_rows(graph: Graph, entry: I32, primes: list[int]) -> I32:
+    """[prime, row] the counts of every row, from [prime, rank] those before the slice."""
+    rows = np.empty((len(primes), row_count(graph)), np.int32)
+    vector = Vector(primes, 1)
+    vector.load(entry)
+    vectors = vector.turn(graph.outputs)
+    for plane in range(len(primes)):
+        tick()
+        kernels.push(graph, vectors, plane, 1, rows[plane], np.empty(2, np.int32))
+    return rows
+
+
+def edge_numbers(graph: Graph) -> I64:
+    return np.concatenate([np.arange(0), *(np.arange(start, end) for start, end, _ in graph.runs)])
+
+
+def edge_rows(graph: Graph) -> I32:
+    """[edge] the rows of its source and of its target."""
+    runs = [
+        graph.edges[start:end] + np.array([0, shift], np.int32) for start, end, shift in graph.runs
+    ]
+    return np.concatenate([graph.edges[:0], *runs]) + np.int32(graph.inputs)
+
+
+def live_rows(graph: Graph, live_outputs: Mask) -> Mask:
+    rows = np.zeros(row_count(graph), np.int32)
+    rows[graph.inputs + graph.inner :] = live_outputs
+    kernels.pull(graph, rows, 0)
+    return rows > 0
+
+
+def live_inputs(graph: Graph, live: Mask) -> Mask:
+    return live[: graph.inputs][::-1]
+
+
+def trimmed(graph: Graph, live: Mask) -> tuple[Graph, Mask]:
+    """The graph on the live rows alone, in their order; and which edges it keeps."""
+    need_memory(30 * edge_count(graph), "trimming the profiles", NARROWER)
+    ends = edge_rows(graph)
+    kept = live[ends[:, 0]] & live[ends[:, 1]]
+    inputs, inner = (
+        int(part.sum()) for part in np.split(live, [graph.inputs, graph.inputs + graph.inner])[:2]
+    )
+    edges = (live.cumsum(dtype=np.int32) - np.int32(inputs + 1))[ends[kept]]
+    runs = np.array([[0, len(edges), 0]], np.int64)
+    return Graph(inputs, inner, int(live.sum()) - inputs - inner, 1, runs, edges), kept
+
+
+def live_in_cycle(graphs: Sequence[Graph], ends: Sequence[Collection[int]]) -> list[Mask]:
+    """For graphs that follow each other in a cycle, the rows that lead to a rank in `ends`."""
+    entries = [
+        np.isin(np.arange(g.inputs), list(ranks)) for g, ranks in zip(graphs, ends, strict=True)
+    ]
+    lives: list[Mask] = list(entries)
+    before = -1
+    while before < (before := sum(int(entry.sum()) for entry in entries)):
+        for at in reversed(range(len(graphs))):
+            tick("trimming the profiles")
+            lives[at] = live_rows(graphs[at], entries[(at + 1) % len(graphs)])
+            entries[at] |= live_inputs(graphs[at], lives[at])
+            live_inputs(graphs[at], lives[at])[:] = entries[at]
+    return lives

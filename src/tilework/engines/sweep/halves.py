@@ -1,0 +1,133 @@
+"""Meeting in the middle. Where both halves of a board are mirror images, one sweep serves for both.
+
+No move may reach past the next slice, and no copies be limited. Then the halves meet in one middle
+slice, and the count is a sum over the cells there that the first half covers. Each half's counts
+have only half the digits, so exact ones are held whole, in as many limbs as they need so far.
+"""
+
+import functools
+import itertools
+from dataclasses import replace
+
+import numpy as np
+
+from tilework.arrays import I32
+from tilework.cover.schedule import DEPTH, Schedule, Slice
+from tilework.engines.sweep import halves_kernels as kernels
+from tilework.engines.sweep.diagram import Diagram
+from tilework.engines.sweep.diagram_sweep import DiagramSweep, Transition
+from tilework.engines.sweep.passes import bits_of
+from tilework.engines.sweep.saved_pass import SavedPass
+from tilework.native.simd import LIMB_BITS
+from tilework.runtime.limits import tick
+from tilework.runtime.threads import spread
+
+
+def applies(schedule: Schedule) -> bool:
+    """For a schedule that is known to be its own mirror image, end for end."""
+    steps = [step for slice_, _ in schedule.runs for step in slice_.steps]
+    reach = max(int((step.moves % DEPTH)[step.moves >= 0].max(initial=0)) for step in steps)
+    return reach == 1 and not schedule.counters.limits and schedule.length >= 4
+
+
+def _closing(middle: Slice) -> Slice:
+    """Covers the middle slice with the moves that lie inside it, and marks ahead what it leaves."""
+    firsts, moves, width = [], [], max(middle.steps[0].moves.shape[1], 2)
+    for step in middle.steps:
+        inside = [move for move in step.moves.tolist() if all(key % DEPTH != 1 for key in move)]
+        for move in (*inside, [step.key, step.key + 1]):
+            firsts.append(step.key)
+            moves.append(move + [-1] * (width - len(move)))
+    keys = np.array([step.key for step in middle.steps])
+    return Slice(keys, np.array(firsts), np.array(moves), np.zeros((len(moves), 0), np.int32))
+
+
+def count(sweep: DiagramSweep, modulus: int | None, saved: SavedPass) -> int:
+    shared = (sweep.schedule.length - 1) // 2  # the slices that both halves have
+    half = _Half(sweep, modulus, saved.moduli)
+    start = saved.resume(sweep, half.vector)
+    transitions = sweep.transitions(start)
+    for position, transition in enumerate(itertools.islice(transitions, shared - start), start + 1):
+        half.cross(transition)
+        if saved.store.due:
+            saved.save(sweep, position, transition.exit, half.vector)
+        tick("counting", position / (shared + 2))
+    middle = next(transitions)
+    near, profiles = half.vector.counts.copy(), middle.entry
+    if sweep.schedule.length % 2 == 0:  # so the near half has one slice more
+        half.cross(middle)
+        before, near, profiles = near, half.vector.counts.copy(), middle.exit
+        half.load(before)
+        del before
+    last_slice = replace(sweep.schedule, runs=((_closing(middle.slice_), 1),))
+    closing = DiagramSweep(last_slice, sweep.planes, start=middle.entry)
+    list(closing.follow())
+    if not closing.last.size or not profiles.size:
+        return 0
+    half.cross(next(closing.transitions()))
+    total = _dot(profiles, near, closing.last, half.vector.counts)
+    return total % modulus if modulus else total
+
+
+class _Half:
+    """A vector modulo a number; or else one that widens before any count could outgrow it."""
+
+    def __init__(self, sweep: DiagramSweep, modulus: int | None, begun: list[int]) -> None:
+        self.sweep, self.modulus = sweep, modulus
+        self.vector = sweep.vector([modulus] if modulus else begun or [_all_ones(1)])
+        self._growth = functools.cache(self._bits_gained)
+
+    def cross(self, transition: Transition) -> None:
+        if not self.modulus:
+            counts = self.vector.counts
+            bits = LIMB_BITS * (len(counts) - 1) + int(counts[-1].max(initial=0)).bit_length()
+            if (limbs := (bits + self._growth(transition)) // LIMB_BITS + 1) > len(counts):
+                self.vector, counts = self.sweep.vector([]), counts.copy()  # frees the old buffers
+                self.vector = self.sweep.vector([_all_ones(limbs)])
+                self.load(counts)
+        transition.cross(self.vector, again=not self.modulus)
+
+    def load(self, counts: I32) -> None:
+        self.vector.turn(counts.shape[1])
+        self.vector.counts[: len(counts)], self.vector.counts[len(counts) :] = counts, 0
+
+    def _bits_gained(self, transition: Transition) -> int:
+        ones = self.sweep.vector([])
+        ones.load(np.zeros(int(transition.entry.size), np.int32))
+        transition.cross(ones)
+        return bits_of(int(ones.counts.max(initial=0)))
+
+
+def _all_ones(limbs: int) -> int:
+    return (1 << LIMB_BITS * limbs) - 1
+
+
+def _dot(one: Diagram, one_counts: I32, other: Diagram, other_counts: I32) -> int:
+    """The sum, over the profiles that both have, of the product of their counts."""
+    known = {
+        node: at
+        for at, node in enumerate(zip(*(a.tolist() for a in other.nodes[:3]), strict=True))
+        if at > 1
+    }
+    twins = [0, 1]
+    for key, low, high in zip(*(array[2:].tolist() for array in one.nodes[:3]), strict=True):
+        twins.append(known.get((key, twins[low], twins[high]), -1))
+    roots = int(one.roots[0]), int(other.roots[0])
+    pair = kernels.Pair(*one.nodes, *other.nodes, np.array(twins, np.int32), *roots)
+
+    def with_limb(limb: int) -> int:
+        stack = np.empty(4 * (len(one) + len(other) + 2), np.int64)
+        sums = np.zeros((len(other_counts), 2), np.int64)
+        kernels.dot(
+            pair,
+            one_counts[limb],
+            other_counts,
+            len(other_counts),
+            other_counts.shape[1],
+            stack,
+            sums,
+        )
+        parts = enumerate(sums.tolist(), limb)
+        return sum((high << 31) + low << LIMB_BITS * place for place, (high, low) in parts)
+
+    return sum(spread(with_limb, range(len(one_counts))))

@@ -1,0 +1,289 @@
+"""The sweep for irregular sets of profiles: it lists them, and drops those that it sees are dead.
+
+Slices are listed as a pass reaches them. On a long run of equal slices, each profile is expanded
+once, and when no new one comes, only those that can still be completed are kept.
+"""
+
+import bisect
+import collections
+import functools
+import itertools
+import math
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from tilework.arrays import I64
+from tilework.cover.schedule import Schedule, Slice
+from tilework.engines.sweep import graph_kernels, graphs, list_kernels
+from tilework.engines.sweep.graph_kernels import Graph
+from tilework.engines.sweep.plan import Vector
+from tilework.engines.sweep.profile_list import Frame, ProfileIndex, ProfileList
+from tilework.engines.sweep.slice_graph import MAX_SHARDS, GraphBuilder, Stores
+from tilework.engines.sweep.slice_tables import SliceTables
+from tilework.native.kernel import prepare
+from tilework.runtime.checkpoint import Arrays
+from tilework.runtime.limits import thread_count, tick
+
+SHARD_SIZE = 8000  # entry profiles
+TRIM_ROUNDS = 12  # trimming costs about as much as this many passes through the graphs
+KEPT_SHARE = 0.5  # of the room for edges; past it, each pass lists the slices again
+_SETTLED = 6  # below this growth in a period, enough profiles have been met before
+_MAX_LANES = 8
+
+
+@dataclass(eq=False)
+class ListedTransition:
+    graph: Graph
+    entry: ProfileList
+    exit: ProfileList
+    work: float = 1.0  # each slice counts alike towards the progress shown
+
+    @property
+    def nanoseconds(self) -> float:
+        return 3e4 + 3 * graphs.edge_count(self.graph)
+
+    def cross(self, vector: Vector, again: bool = True) -> None:
+        graphs.forward(self.graph, vector)
+
+
+Cycle = tuple[list[ListedTransition], int]
+
+
+class ListSweep:
+    """Used as `DiagramSweep` is. If its last slice sticks out, the board may end anywhere."""
+
+    def __init__(
+        self, schedule: Schedule, planes: float, endless: bool = False, whole: bool = False
+    ) -> None:
+        """With `whole`, each slice has its own graph, which names its moves and folds nothing."""
+        prepare(list_kernels, graph_kernels)
+        self.schedule, self.planes, self.endless, self.whole = schedule, planes, endless, whole
+        self.counters, self.frame = schedule.counters, Frame(schedule, may_fold=not whole)
+        self.work, self.peak = float(min(max(schedule.length, 1), 10**100)), 1.0
+        last = [step.moves for step in schedule.runs[-1][0].steps]
+        self._may_end = endless or any(
+            (self.frame.bits(m) >= self.frame.breadth).any() for m in last
+        )
+        self._tables = functools.lru_cache(2)(functools.partial(SliceTables, self.frame))
+        self._is_final, self._period = functools.cache(self._find_final), functools.cache(_period)
+        self._ends = list(itertools.accumulate(repeats for _, repeats in schedule.runs))
+        self._origin = np.zeros((1, self.frame.words), np.int64)
+        self.first = ProfileList(self.frame, ProfileIndex.of(self._origin))
+        self.cycles: list[Cycle] = []
+        self.keeps = planes > 1 or endless or whole  # whether graphs are kept for later passes
+        self._restored, self.listed_edges = self._origin, 0
+        self.budget, self._used = math.inf, 0  # in edges
+        self._listing: Iterator[Cycle] | None = None
+
+    @property
+    def replay_nanoseconds(self) -> float:
+        """Estimated time to take every plane through the slices that are kept."""
+        one_plane: float = sum(
+            t.nanoseconds * min(n, 10**100) for cycle, n in self.cycles for t in cycle
+        )
+        return one_plane * (1 + (self.planes - 1) / 4)
+
+    @property
+    def nanoseconds(self) -> float:
+        """The same, with the time for what has been listed so far."""
+        return self.replay_nanoseconds + 50 * self.listed_edges
+
+    @property
+    def steady_size(self) -> float:
+        """The profiles in the longest run that is kept."""
+        longest = max(self.cycles, key=lambda cycle: cycle[1], default=None)
+        return longest[0][0].entry.size if longest else self.peak
+
+    def list_all(self) -> None:
+        """List every slice now, and keep the graphs, so that the size and cost are known."""
+        self.keeps = True
+        collections.deque(self.all_cycles(), maxlen=0)
+
+    def periodic(self) -> tuple[list[ListedTransition], list[ListedTransition]]:
+        self.list_all()
+        cycle = self.cycles[-1][0]
+        return list(self.transitions())[: -len(cycle)], cycle
+
+    def vector(self, moduli: list[int]) -> Vector:
+        return Vector(moduli, 1)
+
+    def restore(self, position: int, arrays: Arrays) -> bool:
+        """Take the profiles of a checkpoint as those before the slice at `position`."""
+        self._restored = arrays["profiles"].reshape(-1, self.frame.words)
+        return True
+
+    def transitions(self, start: int = 0) -> Iterator[ListedTransition]:
+        for cycle, repeats in self.all_cycles(start):
+            for _ in range(repeats):
+                yield from cycle
+
+    def all_cycles(self, start: int = 0) -> Iterator[Cycle]:
+        """Those that are kept, and then the rest as they are listed."""
+        if start or not self.keeps:
+            self.cycles, self._listing, self.stores = [], None, self._new_stores()
+            keeps, self.keeps = self.keeps, False
+            yield from self._list(start, self._restored if start else self._origin)
+            self.keeps = keeps and start > 0
+            return
+        if self._listing is None:
+            self.stores = self._new_stores()
+            self._listing = self._list(0, self._origin)
+        yield from list(self.cycles)
+        for cycle in self._listing:
+            if self.keeps:
+                self.cycles.append(cycle)
+            yield cycle
+
+    def _new_stores(self) -> Stores:
+        # Which rank a profile gets depends on the lanes, and a seed's sample must not.
+        lanes = 2 if self.whole else min(thread_count(), _MAX_LANES)
+        return Stores(self.frame, lanes, self.whole, self.budget)
+
+    def _stage(self, position: int) -> tuple[tuple[Slice, ...], float]:
+        """A slice with those that it can reach, and how many times in a row that comes."""
+        runs, depth = self.schedule.runs, self.frame.depth
+        at = bisect.bisect(self._ends, position)
+        slice_, left = runs[at][0], self._ends[at] - position
+        slices = [slice_] * min(left, depth)
+        slices += (
+            later for later, times in runs[at + 1 : at + depth] for _ in range(min(times, depth))
+        )
+        if self._may_end:
+            slices += [runs[-1][0]] * depth
+        return tuple(slices[:depth]), max(left - depth + 1, 1)
+
+    def _list(self, position: int, profiles: I64) -> Iterator[Cycle]:
+        self._index = ProfileIndex.of(profiles)
+        self._listed, earlier = ProfileList(self.frame, self._index), 0
+        length = math.inf if self.endless else self.schedule.length
+        while position < length:
+            if not (size := self._index.size):
+                yield from self._nothing(length - position)
+                return
+            slices, left = self._stage(min(position, self.schedule.length - 1))
+            period, is_final = self._period(slices[0]), self._is_final(slices[0])
+            left = length - position if is_final else left
+            settled = size < _SETTLED ** (1 / period) * earlier and left > 2 * period + len(slices)
+            exit, earlier = self._open(), size
+            if settled and not self.whole and len(self._index.sizes) == self.stores.shards:
+                # Near the end, moves that stick out do no harm: they reach no flush profile.
+                tables = self._tables((slices[0],) * self.frame.depth, is_final or self._may_end)
+                if not (done := (yield from self._repeated(tables, period, left, is_final))):
+                    return
+                position += done
+            else:
+                tables = self._tables(slices, self._may_end)
+                builder = GraphBuilder(self.stores, tables, self._index, exit, repeat=False)
+                yield [self._transition(builder.extend(), exit)], 1
+                position += 1
+
+    def _open(self) -> ProfileIndex:
+        """Make ready for a new graph, and return an index for its exit."""
+        if (
+            self.keeps
+            and not (self.endless or self.whole)
+            and self.stores.used > KEPT_SHARE * len(self.stores.edges)
+        ):
+            self.keeps, self.cycles = False, []
+        if not self.keeps:
+            self.stores.used = 0
+        self._used = self.stores.used
+        self.stores.open_boxes(min(1 << (self._index.size // SHARD_SIZE).bit_length(), MAX_SHARDS))
+        return ProfileIndex(self.frame.words, self.stores.shards)
+
+    def _transition(self, graph: Graph, exit: ProfileIndex) -> ListedTransition:
+        entry, self._index, self._listed = self._listed, exit, ProfileList(self.frame, exit)
+        self.peak = max(self.peak, exit.size)
+        self.listed_edges += self.stores.used - self._used
+        self._used = self.stores.used
+        return ListedTransition(graph, entry, self._listed)
+
+    def _nothing(self, left: float) -> Iterator[Cycle]:
+        empty = Graph(0, 0, 0, 0, np.zeros((0, 3), np.int64), self.stores.edges)
+        self._used = self.stores.used
+        yield [self._transition(empty, self._index)], 1 if left == math.inf else int(left)
+
+    def _repeated(
+        self, tables: SliceTables, period: int, wanted: float, may_trim: bool
+    ) -> Generator[Cycle, None, int]:
+        """Go through a run with one graph for each slice of a period.
+
+        Returns how many slices that did, or 0 if they never end.
+        """
+        others = (ProfileIndex(self.frame.words, self.stores.shards) for _ in range(period - 1))
+        builders = [
+            GraphBuilder(self.stores, tables, entry, exit, repeat=True)
+            for entry, exit in itertools.pairwise([self._index, *others, self._index])
+        ]
+        left, done, first_size = wanted, 0, self._index.size
+        while left and not all(builder.is_complete for builder in builders):
+            tick("listing the profiles")
+            if (
+                self._index.size > 8 * max(first_size, SHARD_SIZE)
+                and self.stores.shards < MAX_SHARDS
+            ):
+                return done  # it is still growing, so start again with more shards
+            builder, builders = builders[0], [*builders[1:], builders[0]]
+            yield [self._transition(builder.extend(), builder.exit)], 1
+            left, done = left - 1, done + 1
+        # Earlier graphs were made when their exits were smaller.
+        cycle = (
+            [self._transition(builder.extend(), builder.exit) for builder in builders]
+            if left
+            else []
+        )
+        indexes = [builder.exit for builder in builders]
+        if may_trim and left * max(self.planes / 4, 1) > TRIM_ROUNDS * period:
+            lead_in, cycle, indexes = self._trimmed(cycle, indexes)
+            yield [lead_in], 1
+            cycle, indexes, left = [*cycle[1:], cycle[0]], [*indexes[1:], indexes[0]], left - 1
+        rounds, rest = (1, 0) if left == math.inf else divmod(int(left), period)
+        if rounds:
+            yield cycle, rounds
+        if rest:
+            yield cycle[:rest], 1
+        if cycle:
+            self._index, self._listed = indexes[rest - 1], cycle[rest - 1].exit
+        return 0 if wanted == math.inf else int(wanted)
+
+    def _trimmed(
+        self, cycle: list[ListedTransition], exits: list[ProfileIndex]
+    ) -> tuple[ListedTransition, list[ListedTransition], list[ProfileIndex]]:
+        """The cycle on its live profiles, and a form of its first slice that takes in all."""
+        accepts = self.counters.accepts
+        ends = [
+            [rank for tally, rank in step.entry.flush.items() if accepts(tally)] for step in cycle
+        ]
+        lives = graphs.live_in_cycle([step.graph for step in cycle], ends)
+        exits = [
+            ProfileIndex.of(index.in_order()[live[len(live) - index.size :]])
+            for index, live in zip(exits, lives, strict=True)
+        ]
+        lists = [ProfileList(self.frame, index) for index in exits]
+        smaller = [
+            ListedTransition(graphs.trimmed(step.graph, lives[at])[0], lists[at - 1], lists[at])
+            for at, step in enumerate(cycle)
+        ]
+        lives[0][: cycle[0].graph.inputs] = True
+        lead_in = ListedTransition(
+            graphs.trimmed(cycle[0].graph, lives[0])[0], cycle[0].entry, lists[0]
+        )
+        return lead_in, smaller, exits
+
+    def _find_final(self, slice_: Slice) -> bool:
+        """Whether all that follows this slice is like it, less some moves."""
+        slices = [other for other, _ in self.schedule.runs]
+        moves, keys = self.frame.moves(slice_), [step.key for step in slice_.steps]
+        return all(
+            [step.key for step in other.steps] == keys and self.frame.moves(other) <= moves
+            for other in set(slices[slices.index(slice_) :])
+        )
+
+
+def _period(slice_: Slice) -> int:
+    """The area decides that a profile can come again only after a multiple of this many slices."""
+    sizes = {size for step in slice_.steps for size in (step.moves >= 0).sum(axis=1).tolist()}
+    unit = math.gcd(*sizes) or 1
+    return unit // math.gcd(unit, len(slice_.steps))

@@ -1,0 +1,187 @@
+"""Profiles held one by one, each as a few words of bits."""
+
+import functools
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from tilework.arrays import I32, I64
+from tilework.cover.counters import Counters, Tally
+from tilework.cover.schedule import DEPTH, Schedule, Slice
+from tilework.engines.sweep import list_kernels as kernels
+from tilework.engines.sweep.diagram import NARROWER
+from tilework.errors import LimitError
+from tilework.native.kernel import packed
+from tilework.runtime import pages
+from tilework.runtime.checkpoint import Arrays
+from tilework.runtime.limits import need_memory
+from tilework.runtime.settings import current
+
+
+class Frame:
+    """How a schedule's profiles are packed: a cell is the bit ahead * breadth + across."""
+
+    def __init__(self, schedule: Schedule, may_fold: bool = False) -> None:
+        self.counters: Counters = schedule.counters
+        steps = [
+            step for slice_ in {slice_ for slice_, _ in schedule.runs} for step in slice_.steps
+        ]
+        keys = np.concatenate(
+            [[0], [step.key for step in steps], *(step.moves.ravel() for step in steps)]
+        )
+        across, ahead = np.divmod(keys[keys >= 0].astype(np.int64), DEPTH)
+        self.breadth, self.depth = int(across.max()) + 1, int(ahead.max()) + 1
+        self.bit_words = -(-self.breadth * self.depth // 64)
+        self.words = self.bit_words + (1 if self.counters.limits else 0)
+        self._tops = [least if most is None else most for least, most in self.counters.limits]
+        # Each digit has a guard bit above it.
+        self._shifts = np.cumsum([0, *(top.bit_length() + 1 for top in self._tops)]).tolist()
+
+        slices = {slice_ for slice_, _ in schedule.runs}
+        self.folds = may_fold and self.bit_words == 1 and all(map(self._is_symmetric, slices))
+
+    def _mirrored(self, bits: I64) -> I64:
+        return np.where(bits < 0, -1, bits + self.breadth - 1 - 2 * (bits % self.breadth))
+
+    def _is_symmetric(self, slice_: Slice) -> bool:
+        """Whether crossing it the other way gives the same cells and moves."""
+        cells = self.bits(np.array([step.key for step in slice_.steps], np.int64))
+        return set(cells) == set(self._mirrored(cells)) and self.moves(slice_) == self.moves(
+            slice_, True
+        )
+
+    def moves(self, slice_: Slice, mirrored: bool = False) -> Counter[tuple[object, ...]]:
+        if not slice_.steps:
+            return Counter()
+        bits = self.bits(np.concatenate([step.moves for step in slice_.steps]))
+        masks = self.masks(self._mirrored(bits) if mirrored else bits).T.tolist()
+        return Counter(
+            zip(*masks, (use for step in slice_.steps for use in step.uses), strict=True)
+        )
+
+    @property
+    def usable(self) -> bool:
+        return bool(self._shifts[-1] < 64 and self.bit_words <= 16)
+
+    @functools.cached_property
+    def packing(self) -> kernels.Packing:
+        guards = [1 << shift - 1 for shift in self._shifts[1:]]
+        limits = zip(guards, self.counters.limits, strict=True)
+        capped = sum(guard for guard, (_, most) in limits if most is None)
+        tops = self.pack(tuple(self._tops))
+        headroom = sum(guards) - self.pack((1,) * len(guards)) - tops
+        mirror = np.zeros(
+            (-(-self.breadth * (self.depth - 1) // 8) if self.folds else 0, 256), np.int64
+        )
+        images = np.left_shift(1, self._mirrored(np.arange(8 * len(mirror)))).reshape(-1, 8)
+        for bit in range(8):
+            mirror[:, 1 << bit : 2 << bit] = mirror[:, : 1 << bit] | images[:, bit, None]
+        sizes = self.words, self.bit_words, self.breadth
+        return packed(
+            kernels.Packing(*sizes, headroom, sum(guards), capped, tops, len(mirror), mirror)
+        )
+
+    def pack(self, tally: Tally) -> int:
+        """No digit need go past its top, where it either stops or fails."""
+        digits = zip(tally, self._tops, self._shifts, strict=False)
+        return sum(min(digit, top + 1) << shift for digit, top, shift in digits)
+
+    def unpack(self, word: int) -> Tally:
+        digits = zip(self._tops, self._shifts, strict=False)
+        return tuple((word >> shift) % (1 << top.bit_length()) for top, shift in digits)
+
+    def bits(self, keys: I64) -> I64:
+        """A padding of -1 stays so."""
+        return np.where(keys < 0, -1, keys % DEPTH * self.breadth + keys // DEPTH)
+
+    def masks(self, bits: I64) -> I64:
+        """[row, word] for rows of bits. Any outside the frame are left out."""
+        flags, words = np.left_shift(1, bits & 63), bits >> 6
+        columns = [
+            np.bitwise_or.reduce(flags * (words == w), axis=1) for w in range(self.bit_words)
+        ]
+        return np.stack(columns, axis=1)
+
+
+class ProfileIndex:
+    """A growing set of distinct profiles, each with a name. Threads take separate shards."""
+
+    def __init__(self, words: int, shards: int) -> None:
+        self.words, self.sizes = words, np.zeros(shards, np.int64)
+        self._slots, self._flat = np.empty(0, np.int32), np.empty(0, np.int64)
+        self._names, self._has_slots = np.empty(0, np.int32), False
+        self._lay_out(0)
+
+    @classmethod
+    def of(cls, profiles: I64) -> "ProfileIndex":
+        """These profiles, named in turn."""
+        index = cls(profiles.shape[1], 1)
+        index.reserve(np.array([len(profiles)]))
+        index.view.profiles[0], index.view.names[0] = profiles, np.arange(len(profiles))
+        index.sizes[0], index._has_slots = len(profiles), False
+        return index
+
+    @property
+    def size(self) -> int:
+        return int(self.sizes.sum())
+
+    def clear(self, shards: int) -> None:
+        """Empty it, but keep its memory: fresh pages cost more than the work on them."""
+        self.sizes = np.zeros(shards, np.int64)
+        self._lay_out(0)
+
+    def reserve(self, more: I64) -> bool:
+        """Make room for more in each shard. Returns whether the slots must be filled again."""
+        wanted, old = int((self.sizes + more).max()), self.view
+        had_slots, self._has_slots = self._has_slots, True
+        if wanted <= old.room:
+            return not had_slots
+        if held := int(self.sizes.max()):
+            self._flat, self._names = np.empty(0, np.int64), np.empty(0, np.int32)
+        self._lay_out(wanted + held // 2)
+        if held:
+            self.view.profiles[:, :held] = old.profiles[:, :held]
+            self.view.names[:, :held] = old.names[:, :held]
+        return True
+
+    def _lay_out(self, room: int) -> None:
+        shards, slot_bits = len(self.sizes), (room * 4 // 3 + 1).bit_length()
+        places = shards * room
+        if places >= 2**31:
+            raise LimitError("there are too many profiles to list", NARROWER)
+        if places > len(self._names):
+            need_memory(places * (4 * self.words + 10), "the list of profiles", NARROWER)
+            self._flat = pages.empty(places * self.words * 5 // 4, np.int64)
+            self._names = pages.empty(places * 5 // 4, np.int32)
+        if shards << slot_bits > len(self._slots):
+            self._slots = pages.empty(shards << slot_bits, np.int32)
+        profiles = self._flat[: places * self.words].reshape(shards, room, self.words)
+        names = self._names[:places].reshape(shards, room)
+        self.view = kernels.Index(shards, room, slot_bits, self._slots, profiles, names, self.sizes)
+
+    def named(self) -> Iterator[tuple[I32, I64]]:
+        for shard, size in enumerate(self.sizes.tolist()):
+            yield self.view.names[shard, :size], self.view.profiles[shard, :size]
+
+    def in_order(self) -> I64:
+        listed = np.empty((self.size, self.words), np.int64)
+        for names, profiles in self.named():
+            listed[names] = profiles
+        return listed
+
+
+class ProfileList:
+    """The profiles between two slices. It holds them only if a checkpoint may ask for them."""
+
+    def __init__(self, frame: Frame, index: ProfileIndex) -> None:
+        self.size, self._index = index.size, index if current().checkpoint else None
+        self.flush: dict[Tally, int] = {}  # the ranks of those with nothing sticking out
+        for names, profiles in index.named():
+            for place in np.flatnonzero(profiles[:, 0] == 0).tolist():
+                if not profiles[place, : frame.bit_words].any():
+                    self.flush[frame.unpack(int(profiles[place, -1]))] = int(names[place])
+
+    def arrays(self) -> Arrays:
+        assert self._index
+        return {"profiles": self._index.in_order()[: self.size]}

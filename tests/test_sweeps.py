@@ -1,0 +1,201 @@
+"""Lists, halves, rings and the narrowest search, against the reference on seeded problems."""
+
+import random
+import time
+from collections import Counter
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from helpers import MODULI, assert_valid, random_problem, random_shape, random_tiles, run, seeds
+from test_sampling import assert_uniform
+from test_strips import random_strip
+
+import tilework as tw
+from tilework.engines.search import subtrees
+from tilework.engines.sweep import passes
+from tilework.engines.sweep.list_sweep import ListSweep
+from tilework.engines.sweep.saved_pass import SavedPass
+from tilework.geometry.orders import schedules
+from tilework.methods import samples, searches
+from tilework.methods.tilings import in_search_order
+from tilework.questions.arguments import problem_of, tracking
+from tilework.questions.burnside import parts
+from tilework.questions.count import Question, count
+from tilework.runtime import rivals
+from tilework.runtime.checkpoint import Ledger, Store
+from tilework.runtime.limits import tick
+
+
+def agrees(board, tiles, seed):
+    """Returns the method that the sweep names."""
+    exact, modulus = tw.count(board, tiles, method="reference"), random.Random(seed).choice(MODULI)
+    with tw.settings(threads=1 + seed % 3):
+        assert tw.count(board, tiles, method="sweep", mod=modulus) == exact % modulus
+        answer = count(Question(problem_of(board, tiles), method="sweep"))
+    assert answer.counts == [exact]
+    return answer.method
+
+
+@pytest.mark.parametrize("seed", seeds(80))
+def test_lists_match_the_reference(seed, lists_only):
+    board, tiles = random_problem(seed, area=24)
+    agrees(board, tiles, seed)
+    if seed % 4 == 0:
+        by = tracking(problem_of(board, tiles), tiles[0])
+        found = [
+            count(Question(by, None, "all", method)).counts for method in ("sweep", "reference")
+        ]
+        assert found[0] == found[1]
+
+
+@pytest.mark.parametrize("seed", seeds(60))
+def test_lists_on_long_boards(seed, lists_only):
+    """Rigid tiles, so that there are dead profiles to drop, and runs to repeat and trim."""
+    chance = random.Random(seed)
+    size = chance.choice((2, 3, 3, 4, 4))
+    tiles = [
+        tw.tile(random_shape(chance, 2, size), name=f"t{n}") for n in range(chance.randint(1, 3))
+    ]
+    tiles += ["monomino:0-2"] * (seed % 3 == 0) + ["L3"] * (seed % 2)
+    shape = [chance.randint(2, 4), 12 * chance.randint(1, 4)]
+    holes = [[chance.randrange(side) for side in shape] for _ in range(chance.choice((0, 0, size)))]
+    board = tw.board(
+        f"{shape[0]}x{shape[1]}", holes=holes, wrap=chance.choice((None, None, "rows"))
+    )
+    assert "listing" in agrees(board, tiles, seed)
+
+
+def test_profiles_of_several_words(lists_only):
+    for board, tiles in (("17x17", "1x1:0-9,9x9,8x8,9x8"), ("66x66", "33x22,11x33")):
+        assert "listing" in agrees(board, tiles, 1)
+
+
+def test_lists_that_cannot_be_kept_are_made_again(lists_only, monkeypatch):
+    def listed_edges():
+        sweep = ListSweep(next(schedules(problem_of("8x12", "L4"))), planes=9)
+        return passes.count(sweep, None, Ledger(), SavedPass(Store(""), "")), sweep.listed_edges
+
+    kept, once = listed_edges()
+    monkeypatch.setattr("tilework.engines.sweep.list_sweep.KEPT_SHARE", 1e-7)
+    again, more = listed_edges()
+    assert again == kept == [tw.count("8x12", "L4", method="reference")]
+    assert more >= 2 * once
+
+
+@pytest.mark.parametrize("seed", seeds(30))
+def test_lists_serve_sequences_and_recurrences(seed, lists_only):
+    strip, tiles, direct = random_strip(seed)
+    expected = [direct(length, method="reference") for length in (*range(9), 40)]
+    found, recurrence = tw.sequence(strip, tiles, terms=41), tw.recurrence(strip, tiles)
+    assert found[:9] + found[40:] == expected == [recurrence.term(n) for n in (*range(9), 40)]
+    assert direct(1200, mod=10**9 + 7) == recurrence.term(1200, 10**9 + 7)
+
+
+@pytest.mark.parametrize("seed", seeds(30))
+def test_lists_serve_probabilities(seed, lists_only):
+    board, tiles = random_problem(seed, area=10)
+    if not (every := list(tw.tilings(board, tiles))):
+        with pytest.raises(tw.NoTiling):
+            tw.sample(board, tiles)
+        return
+    uses = Counter(placed for tiling in every for placed in tiling.placements)
+    found = {placed: share for placed, share in tw.probabilities(board, tiles).items() if share}
+    assert found == {placed: Fraction(times, len(every)) for placed, times in uses.items()}
+    assert tw.sample(board, tiles, seed=seed) in every
+
+
+def test_lists_sample_uniformly(lists_only):
+    assert_uniform("3x4", "trominoes")
+    assert_uniform("2x4", "monomino:2-,domino")
+    with tw.settings(threads=1):
+        first = tw.sample("8x30", "L4", seed=5)
+    assert first == tw.sample("8x30", "L4", seed=5)
+
+
+@pytest.mark.parametrize("seed", seeds(50))
+def test_halves_match_the_reference(seed, monkeypatch, diagrams_only):
+    monkeypatch.setattr("tilework.methods.sweeps._HALVED_NANOSECONDS", 0)
+    chance = np.random.default_rng(seed)
+    rows, cols = chance.integers(8, 40), chance.integers(2, 8)
+    mask = chance.random((rows, cols)) < chance.choice([1, 1, 0.95])
+    board = tw.board(mask & mask[::-1], wrap=chance.choice([None, None, "cols"]))
+    choices = ["monomino", "domino", "L3", "O4", "1x3:fixed", "XXX/X.X:fixed,X.X/XXX:fixed"]
+    tiles = ["L3", *chance.choice(choices, 2, replace=False).tolist()]
+    method = agrees(board, tiles, seed)
+    assert "halves" in method or "by rows" not in method or not board.mask[0].any()
+
+
+def test_halves_need_a_mirror(monkeypatch, diagrams_only):
+    monkeypatch.setattr("tilework.methods.sweeps._HALVED_NANOSECONDS", 0)
+    assert "halves" not in agrees(tw.board("12x4", holes=[(0, 1)]), "monomino,L3", 0)
+    assert "halves" not in agrees("12x4", "monomino,L3:fixed", 0)
+    assert "halves" not in agrees("12x4", "monomino,I3", 0)
+
+
+@pytest.mark.parametrize("seed", seeds(50))
+def test_rings_match_the_reference(seed):
+    chance = random.Random(seed)
+    shape = chance.choice(((1, 5), (2, 2), (2, 7), (3, 3), (6, 3), (4, 4), (2, 2, 3)))
+    holes = [[chance.randrange(side) for side in shape] for _ in range(chance.choice((0, 0, 1, 2)))]
+    wrap = chance.choice(("all", "rows" if shape[0] >= shape[-1] else "cols"))
+    board = tw.board("x".join(map(str, shape)), holes=holes, wrap=wrap)
+    tiles = [
+        tile for tile in random_tiles(chance, len(shape), copies=False) if np.max(tile.cells) < 3
+    ]
+    assert "ring" in agrees(board, ["monomino", *tiles], seed)
+
+
+def test_burnside_counts_each_conjugacy_class_once():
+    found = parts(problem_of(tw.board("8x8", wrap="both"), "domino"), "all")
+    assert (len(found), sum(part.weight for part in found)) == (35, 512)
+
+
+@pytest.mark.parametrize("seed", seeds(60))
+def test_the_narrowest_search_matches_the_reference(seed, monkeypatch):
+    monkeypatch.setattr(subtrees, "_NARROWEST_SUBTREES", 2 + seed % 9)
+    board, tiles = random_problem(seed, area=12)
+    problem = tracking(problem_of(board, tiles), *tiles[: seed % 3])
+    jobs = subtrees.by_narrowest(in_search_order(problem), searches._group(problem))
+    expected = count(Question(problem, method="reference")).counts
+    assert not board.area or np.trim_zeros(jobs.run(Ledger()), "b") == np.trim_zeros(expected, "b")
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("15x12 -t L5 --mod 1e9+7", 39138412),  # these three by sparse.cpp
+        ("100x10 -t L5 --mod 1e9+7", 832359233),
+        ("16x14 -t L4 --mod 1e9+7", 427689087),
+        ("7x7 -t heptominoes", 158753814),
+        ("5x5x5 -t 2x2x3:6,1x2x4:6,monomino:5", 8),
+    ],
+)
+def test_known_counts(line, expected):
+    assert run(f"count {line}").out == f"{expected}\n"
+
+
+def test_a_search_answers_what_no_sweep_has_room_for():
+    line = "count 4x4x4 -t T4 --memory 3MB -v"
+    assert run(line + " --method sweep").status == 3
+    assert run(line).out == run("count 4x4x4 -t T4").out
+    assert "search" in run(line).err
+
+
+def test_a_search_has_an_estimate():
+    assert "time: about" in run("count 3x4x5 -t pentominoes:1 --dry-run").out
+
+
+def test_a_rival_takes_turns(monkeypatch):
+    monkeypatch.setattr(rivals, "FIRST_TURN", 0.001)
+
+    def endless():
+        while True:
+            tick()
+            time.sleep(0.001)
+
+    assert rivals.within(0.01, endless) is None
+    assert rivals.with_rival(endless, lambda seconds: seconds if seconds > 0.005 else None) == 0.008
+    assert rivals.with_rival(lambda: "own", lambda _: "rival") == "own"
+    monkeypatch.setattr(samples, "by_sat", lambda _: endless())
+    assert_valid(samples.one_by_sat_or_sweep(problem_of("4x8", "T4")), "4x8")
