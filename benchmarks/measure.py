@@ -1,11 +1,13 @@
 """Timing whole processes, and building the C++ baselines."""
 
+import compileall
 import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
 
 BASELINES = Path(__file__).parent / "baselines"
+RELEASE = "a430020"
 PRIME = 1_000_000_007
 # A process's peak memory starts at its parent's, so a small process in between starts it.
 _LAUNCHER = """
@@ -62,3 +64,17 @@ def heading(*columns: str) -> None:
 
 def row(*cells: object) -> None:
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def release(line: str, repeats: int = 1) -> Run:
+    """The first release, from this repository's history."""
+    folder = Path(__file__).parent.parent / "build" / "release"
+    if not folder.exists():
+        archive = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=folder.parents[1])
+        folder.mkdir(parents=True)
+        subprocess.run(["tar", "x"], input=archive, cwd=folder, check=True)
+        compileall.compile_dir(folder, quiet=1)
+    command = ("env", f"PYTHONPATH={folder / 'src'}", sys.executable, "-m", "tilework")
+    for method in ("sweep", "search"):
+        run(*command, "count", "4x4", "--method", method)  # fills its kernel cache
+    return run(*command, *line.split(), repeats=repeats)

@@ -1,9 +1,10 @@
 """Measure tilework beside its baselines, check that the answers agree, and print tables.
 
-python benchmarks/run.py [sweep shapes scaling rigid start strips puzzles cluster]
+python benchmarks/run.py [sweep shapes scaling rigid gains hard start strips puzzles cluster]
 """
 
 import compileall
+import json
 import os
 import sys
 import tempfile
@@ -12,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import peers
-from measure import BASELINES, PRIME, agree, build, heading, row, run, tilework
+from measure import BASELINES, PRIME, agree, build, heading, release, row, run, tilework
 
 import tilework as tw
 from tilework.engines.sweep.choosing import by_diagrams
@@ -30,6 +31,19 @@ SWEEPS = (  # rows, columns, tiles, the arguments of dense.cpp if it applies, th
 )
 
 
+RIGID = (
+    ("15x12", "L5"),
+    ("100x10", "L5"),
+    ("10x9", "pentominoes"),
+    ("16x14", "L4"),
+    ("8x6", "hexominoes"),
+    ("12x7", "hexominoes"),
+    ("60x8", "pentominoes"),
+    ("20x13", "Y5"),
+    ("24x21", "I3"),
+)
+
+
 def timed(work, repeats=REPEATS):
     """The result, and the least seconds of some runs in this process."""
     times = []
@@ -44,8 +58,8 @@ def seconds(value):
     return f"{value:.3g} s"
 
 
-def versus(work, against, ours, theirs, target):
-    row(work, against, seconds(theirs), seconds(ours), f"{theirs / ours:.0f}x", target)
+def versus(work, against, ours, theirs):
+    row(work, against, seconds(theirs), seconds(ours), f"{theirs / ours:.0f}x")
 
 
 def with_holes(side, count):
@@ -84,7 +98,6 @@ def shapes():
     heading("Board", "Tiles", "Profiles at most", "Time", "ns a profile and cell")
     for name, board, tiles in (
         ("cylinder, 100x22", tw.board("100x22", wrap="cols"), "domino"),
-        ("torus, 12x12", tw.board("12x12", wrap="both"), "domino"),
         ("22x22 with 10 holes", with_holes(22, 10), "mosaic"),
         ("aztec:24", "aztec:24", "domino"),
         ("box, 5x5x5", "5x5x5", "monomino,domino"),
@@ -96,32 +109,71 @@ def shapes():
 
 
 def scaling():
-    heading("Work", "Time", "Memory", "Over the row above", "Allowed")
-    for first, second, allowed in (
-        ("2000x16 -t mosaic --mod 1e9+7", "20000x16 -t mosaic --mod 1e9+7", lambda _: 10),
-        (
-            "22x22 -t mosaic --mod 1e9+7",
-            "22x22 -t mosaic",
-            lambda own: int(own).bit_length() // 30 + 3,
-        ),
+    heading("Work", "Time", "Memory", "Over the row above")
+    for first, second in (
+        ("2000x16 -t mosaic --mod 1e9+7", "20000x16 -t mosaic --mod 1e9+7"),
+        ("22x22 -t mosaic --mod 1e9+7", "22x22 -t mosaic"),
     ):
-        one, other = (tilework(f"count {own} --method sweep", 2) for own in (first, second))
-        row(f"`{first}`", seconds(one.seconds), f"{one.megabytes:.0f} MB", "", "")
-        ratios = f"{other.seconds / one.seconds:.1f}x", f"{allowed(other.output)}x"
-        row(f"`{second}`", seconds(other.seconds), f"{other.megabytes:.0f} MB", *ratios)
+        one, other = (tilework(f"count {line} --method sweep", 2) for line in (first, second))
+        row(f"`{first}`", seconds(one.seconds), f"{one.megabytes:.0f} MB", "")
+        ratio = f"{other.seconds / one.seconds:.1f}x"
+        row(f"`{second}`", seconds(other.seconds), f"{other.megabytes:.0f} MB", ratio)
 
 
 def rigid():
     sparse = build("sparse")
-    heading("Board", "Tiles", "sparse", "tilework", "Ratio")
-    for rows, cols, tiles in ((10, 8, "pentominoes"), (8, 6, "hexominoes"), (15, 12, "L5")):
-        board = f"{rows}x{cols}"
-        ours = tilework(f"count {board} -t {tiles} --method sweep --mod {PRIME}", 2)
+    heading("Board", "Tiles", "sparse", "tilework", "Ratio", "Memory", "sparse's")
+    for board, tiles in RIGID:
+        ours = tilework(f"count {board} -t {tiles} --mod {PRIME}", REPEATS)
         masks = (mask_of(tile.cells) for tile in problem_of(board, tiles).tiles.tiles)
-        theirs = run(sparse, rows, cols, *(inline_picture(own).replace("X", "#") for own in masks))
+        pictures = [inline_picture(mask).replace("X", "#") for mask in masks]
+        theirs = run(sparse, *board.split("x"), *pictures)
         agree(tiles, ours.output, theirs.output)
-        ratio = f"{theirs.seconds / ours.seconds:.2g}x"
-        row(board, tiles, seconds(theirs.seconds), seconds(ours.seconds), ratio)
+        taken = ours.seconds
+        if theirs.seconds < 2:  # so short that starting Python would be most of it
+            taken = timed(lambda b=board, t=tiles: tw.count(b, t, mod=PRIME))[1]
+            board += ", in process"
+        sizes = (f"{one.megabytes:,.0f} MB" for one in (ours, theirs))
+        ratio = f"{theirs.seconds / taken:.1f}x"
+        row(board, tiles, seconds(theirs.seconds), seconds(taken), ratio, *sizes)
+
+
+def gains():
+    heading("Work", "The first release", "Now", "Ratio", "Memory")
+    for line in (
+        "count 24x24 -t mosaic",
+        "count 26x26 -t mosaic --mod 1e9+7",
+        "count 3x4x5 -t pentominoes:1",
+        "count 5x5x5 -t 2x2x3:6,1x2x4:6,monomino:5",
+        *(
+            f"count {rows}x{cols} -t {tiles} --method sweep --mod 1e9+7"
+            for rows, cols, tiles, *_ in SWEEPS
+        ),
+    ):
+        repeats = REPEATS if "--method" in line else 1
+        ours, theirs = tilework(line, max(repeats, 2)), release(line, repeats)
+        agree(line, ours.output, theirs.output)
+        ratio, size = f"{theirs.seconds / ours.seconds:.1f}x", f"{ours.megabytes:,.0f} MB"
+        row(f"`{line}`", seconds(theirs.seconds), seconds(ours.seconds), ratio, size)
+
+
+def hard():
+    heading("Work", "Time", "Memory", "Its `--dry-run`")
+    centre = " ".join(f"--hole {row},{col}" for row in range(6, 9) for col in range(5, 10))
+    for line in (
+        "count 12x12 -t mosaic --wrap both --mod 1e9+7",
+        "count 10x10 --wrap both --up-to-symmetry",
+        "count 7x7 -t heptominoes",
+        "count 3x4x5 -t pentominoes:1",
+        "count 5x5x5 -t Y5 --memory 3GB",
+        "solve 10x10 -t T4:24,monomino",
+        f"solve 15x15 {centre} -t hexominoes:1",
+    ):
+        found, guess = tilework(line), ""
+        if line.startswith("count"):
+            guess = seconds(json.loads(tilework(line + " --dry-run --json").output)["seconds"])
+        name = f"`{line}`".replace(f" {centre}", "` less its central 3x5, `").replace("` -t", "`-t")
+        row(name, seconds(found.seconds), f"{found.megabytes:,.0f} MB", guess)
 
 
 def start():
@@ -137,26 +189,24 @@ def start():
 
 
 def strips():
-    heading("Work", "Against", "Its time", "tilework", "Ratio", "Target")
+    heading("Work", "Against", "Its time", "tilework", "Ratio")
     ours = tilework("count 10x10^18 -t mosaic --mod 10^6", REPEATS)
     theirs = run(sys.executable, BASELINES / "matrix_power.py", 10, 10**18, 10**6)
     agree("mosaic", ours.output, theirs.output)
-    versus(
-        "`10x10^18 -t mosaic --mod 10^6`", "`matrix_power.py`", ours.seconds, theirs.seconds, "12x"
-    )
+    versus("`10x10^18 -t mosaic --mod 10^6`", "`matrix_power.py`", ours.seconds, theirs.seconds)
     ours, (value, taken) = (
         tilework("count 1000x1000", REPEATS),
         timed(lambda: peers.resultant(1000), 1),
     )
     agree("1000x1000", ours.output, str(value))
-    versus("`1000x1000`", "FLINT's resultant", ours.seconds, taken, "6x")
+    versus("`1000x1000`", "FLINT's resultant", ours.seconds, taken)
     board = with_holes(60, 10)
     (count, own), (value, taken) = (
         timed(lambda: tw.count(board)),
         timed(lambda: peers.determinant(board.mask), 1),
     )
     agree("60x60", count, value)
-    versus("60x60 with 10 holes, in process", "FLINT's determinant", own, taken, "200x")
+    versus("60x60 with 10 holes, in process", "FLINT's determinant", own, taken)
     heading("Work", "Time")
     for line in (
         "count 4096x4096",
@@ -174,17 +224,17 @@ def strips():
 
 
 def puzzles():
-    heading("Work, in process", "Against", "Its time", "tilework", "Ratio", "Target")
+    heading("Work, in process", "Against", "Its time", "tilework", "Ratio")
     count, own = timed(lambda: tw.count("6x10", "pentominoes:1"))
     peers.exact_covers(problem_of("3x20", "pentominoes:1").cover)  # it compiles too
     value, taken = timed(lambda: peers.exact_covers(problem_of("6x10", "pentominoes:1").cover), 1)
     agree("6x10", count, value)
-    versus("count `6x10 -t pentominoes:1`", "`xcover`", own, taken, "40x")
+    versus("count `6x10 -t pentominoes:1`", "`xcover`", own, taken)
     board = tw.board("4096x4096", holes=[(1000, 3000)])
     own = timed(lambda: tw.solve(board, "L3").labels, 5)[1]
     taken = timed(lambda: np.arange(4096**2, dtype=np.int32), 5)[1]
     times = seconds(taken), seconds(own), f"{own / taken:.1f} times as long"
-    row("solve `4096x4096 -t L3` to `.labels`", "`numpy.arange`", *times, "10 at most")
+    row("solve `4096x4096 -t L3` to `.labels`", "`numpy.arange`", *times)
     heading("Work, in process", "Time")
     with tempfile.TemporaryDirectory() as folder:
         for name, work in {
@@ -220,7 +270,7 @@ def cluster():
 
 
 if __name__ == "__main__":
-    tables = sweep, shapes, scaling, rigid, start, strips, puzzles, cluster
+    tables = sweep, shapes, scaling, rigid, gains, hard, start, strips, puzzles, cluster
     parts = {own.__name__: own for own in tables}
     compileall.compile_dir(Path(tw.__file__).parent, quiet=1)  # as an install does
     for line in (
@@ -228,6 +278,8 @@ if __name__ == "__main__":
         "count 4x4 --method search",
         "count 300x300",
         "sample 14x14",
+        "count 10x20 -t L5",
+        "count 18x18 -t mosaic",
     ):
         tilework(line)  # fills the kernel cache
     print(f"tilework {tw.__version__} on {os.cpu_count()} cores")

@@ -122,15 +122,15 @@ def test_small_questions_load_no_compiler(line):
 
 def test_the_first_run_compiles_and_says_so(tmp_path):
     def count(cache):
-        command = [*COMMAND, "count", "4x4", "--method", "search"]
+        command = [*COMMAND, "count", "202x202"]
         done = subprocess.run(
             command, capture_output=True, env=os.environ | {"TILEWORK_CACHE": str(cache)}
         )
-        assert done.stdout == b"36\n"
+        assert done.stdout.decode() == run("count 202x202").out
         return b"compiling" in done.stderr
 
     assert [count(tmp_path), count(tmp_path)] == [True, False]
-    (stored,) = tmp_path.iterdir()
+    stored = min(tmp_path.iterdir())
     stored.write_bytes(stored.read_bytes()[:-9])
     assert count(tmp_path)
     assert count(stored / "no folder can be here")

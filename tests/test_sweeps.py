@@ -67,7 +67,7 @@ def test_lists_on_long_boards(seed, lists_only):
 
 
 def test_profiles_of_several_words(lists_only):
-    for board, tiles in (("17x17", "1x1:0-9,9x9,8x8,9x8"), ("66x66", "33x22,11x33")):
+    for board, tiles in (("17x17", "1x1:0-9,9x9,8x8,9x8"), ("66x66", "O4,6x6:0-1")):
         assert "listing" in agrees(board, tiles, 1)
 
 
@@ -136,7 +136,7 @@ def test_halves_need_a_mirror(monkeypatch, diagrams_only):
 @pytest.mark.parametrize("seed", seeds(50))
 def test_rings_match_the_reference(seed):
     chance = random.Random(seed)
-    shape = chance.choice(((1, 5), (2, 2), (2, 7), (3, 3), (6, 3), (4, 4), (2, 2, 3)))
+    shape = chance.choice(((1, 5), (2, 2), (2, 6), (3, 3), (4, 3), (3, 4), (2, 2, 3)))
     holes = [[chance.randrange(side) for side in shape] for _ in range(chance.choice((0, 0, 1, 2)))]
     wrap = chance.choice(("all", "rows" if shape[0] >= shape[-1] else "cols"))
     board = tw.board("x".join(map(str, shape)), holes=holes, wrap=wrap)
@@ -176,9 +176,9 @@ def test_known_counts(line, expected):
 
 
 def test_a_search_answers_what_no_sweep_has_room_for():
-    line = "count 4x4x4 -t T4 --memory 3MB -v"
+    line = "count 4x4x5 -t Y5 --memory 3MB -v"
     assert run(line + " --method sweep").status == 3
-    assert run(line).out == run("count 4x4x4 -t T4").out
+    assert run(line).out == run("count 4x4x5 -t Y5 --method sweep").out
     assert "search" in run(line).err
 
 

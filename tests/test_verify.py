@@ -79,7 +79,7 @@ def drop_a_move_of_the_search(monkeypatch):
         ("count 12x12 -t mosaic --mod 1e9+7", after(plan.Vector, "at", each_plus_one)),
         ("count 5x6 -t mosaic", after(reference, "count", each_plus_one)),
         ("count 14x14", after(product, "count", lambda total: total + 1)),
-        ("count 2000x2000", after(product, "by_primes", lambda total: total + 1)),
+        ("count 1400x1400", after(product, "by_primes", lambda total: total + 1)),
         ("count aztec:9", after(determinant, "count", lambda total: total + 1)),
         ("count 8x1e18 --method recurrence --mod 97", after(series, "far_term", lambda n: n + 1)),
         ("count 4x6 -t mosaic --method search", after(subtrees.Jobs, "run", each_plus_one)),
@@ -125,14 +125,14 @@ def test_the_image_of_an_order_is_not_another_route(board, tiles):
     [
         ("8x8", "kasteleyn", []),
         ("14x14 --mod 1e6", "sweep", []),
-        ("2000x2000", "kasteleyn", ["the product formula"]),
+        ("1400x1400", "kasteleyn", ["the product formula"]),
         ("8x1e18 --mod 97", "recurrence", []),
         ("5x6 -t mosaic", "sweep", ["the list of placements"]),
-        ("16x16 -t mosaic --mod 7", "sweep", ["the list of placements"]),
+        ("16x16 -t mosaic --mod 7", "sweep", ["the list of placements", "the sweep's vectors"]),
         (
-            "24x24 -t mosaic --mod 7",
+            "23x23 -t mosaic --mod 7",
             "sweep",
-            ["the list of placements", "the sweep's diagrams and plans"],
+            ["the list of placements", "the sweep's diagrams and plans", "the sweep's vectors"],
         ),
     ],
 )

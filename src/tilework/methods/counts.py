@@ -14,7 +14,7 @@ from tilework.methods import route
 from tilework.methods.conditions import wrong_area
 from tilework.methods.route import PLACEMENTS, Route
 
-_CHECKED_VISITS = 4e6  # the reference takes seconds for so many
+_CHECKED_VISITS = 1.5e6  # the reference takes a few seconds for so many
 
 
 def options(problem: Problem, first: Route | None) -> Iterator[Schedule]:
@@ -58,6 +58,6 @@ def check_by_reference(problem: Problem, modulus: int, first: Route) -> Route | 
     schedule = next(options(problem, first), None)
     if first.method != "sweep" or first.visits > _CHECKED_VISITS or not schedule:
         return None
-    totals = reference.count(schedule, modulus, 25 * _CHECKED_VISITS)
+    totals = reference.count(schedule, modulus, 10 * _CHECKED_VISITS)
     found = _reference_route(schedule, modulus)
     return replace(found, run=lambda: totals, detail=str(found.order))

@@ -40,7 +40,7 @@ _SEARCHED_AREA, _SEARCHED_SECONDS = 1000, 86_400
 
 
 def trusted(sweep: Sweep) -> tuple[str, ...]:
-    return PLACEMENTS, LISTS if isinstance(sweep, ListSweep) else DIAGRAMS
+    return PLACEMENTS, LISTS if isinstance(sweep, ListSweep) else DIAGRAMS, "the sweep's vectors"
 
 
 def _planes(problem: Problem, modulus: int | None) -> float:
@@ -153,7 +153,7 @@ def _route(
         with Ledger(problem.identity(), name) as ledger:
             totals = passes.count(sweep, modulus, ledger, saved)
         if isinstance(sweep, ListSweep):  # whose size is known only now
-            route.visits, route.seconds = 8 * sweep.listed_edges, sweep.nanoseconds / 1e9
+            route.visits, route.seconds = 100 * sweep.listed_edges, sweep.nanoseconds / 1e9
         return totals
 
     order, trusts = Order(*sweep.schedule.order), trusted(sweep)

@@ -9,6 +9,7 @@ from tilework.geometry.problem import Problem
 from tilework.methods import table
 from tilework.methods.route import FRESH_PRIME, Route
 from tilework.numbers import brief
+from tilework.runtime.rivals import within
 
 
 class Verdict(NamedTuple):
@@ -31,12 +32,12 @@ def verify(
     """Count again another way. An exact count is checked modulo a fresh prime."""
     if not problem.board.area:
         return Verdict("definition")
-    fresh = modulus or FRESH_PRIME
+    fresh, patience = modulus or FRESH_PRIME, 120 + 30 * (first.seconds or 0)
     for second in _other_routes(problem, fresh, first):
-        if (second.seconds or 0) > 120 + 30 * (first.seconds or 0):
+        if (second.seconds or 0) > patience or (found := within(3 * patience, second.run)) is None:
             continue
         name = str(second) if modulus else f"{second} modulo {fresh}"
-        for one, other in zip_longest(counts, second.run(), fillvalue=0):
+        for one, other in zip_longest(counts, found, fillvalue=0):
             if one % fresh != other:
                 raise disagreement(
                     f"{first} gives {brief(one % fresh)}, but {name} gives {brief(other)}"

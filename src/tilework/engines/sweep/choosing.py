@@ -18,6 +18,8 @@ Sweep = DiagramSweep | ListSweep
 AnyTransition = Transition | ListedTransition
 _TRIAL_SHARE = 0.4  # of the best sweep's cost, which may go on trying others
 _ESTIMATE_SECONDS = 1.5
+_LEAST_NODES = 300
+_MOST_EVIDENCE = 2e7  # from an order that does not look the best
 _LEAST_EVIDENCE = 1.5e6  # nanoseconds spent on nodes
 
 
@@ -29,17 +31,18 @@ def cheapest(
     whole: bool = False,
 ) -> Sweep:
     """The sweep that fits in memory and costs least, for about `planes` passes in all."""
-    others = iter(schedules)
-    first = next(others)
-    trial = DiagramSweep(first, planes, endless)
-    progress, may_list = trial.follow(), Frame(first).usable
-    room = job_memory() / (8 * limbs)
-    for _ in progress:
-        if trial.peak > room:
-            break
-        if may_list and _is_irregular(trial):
-            return listing([first, *others], planes, endless, whole)
-    return _cheapest_of(chain([(trial, progress)], _trials(others, planes, endless)), limbs)
+    trials = list(_trials(schedules, planes, endless))
+    sweep, progress = max(trials, key=lambda trial: _longest_run(trial[0].schedule))
+    if Frame(sweep.schedule).usable:
+        room = job_memory() / (8 * limbs)
+        for _ in progress:
+            if sweep.peak > room or _is_hopeless(sweep):
+                break
+            if _is_irregular(sweep):
+                return ListSweep(sweep.schedule, planes, endless, whole)
+            if sweep.node_effort > _MOST_EVIDENCE and sweep is not trials[0][0]:
+                break
+    return _cheapest_of(trials, limbs)
 
 
 def _is_irregular(sweep: DiagramSweep) -> bool:
@@ -48,17 +51,34 @@ def _is_irregular(sweep: DiagramSweep) -> bool:
     Early diagrams hold few profiles however regular they are, so it takes more to judge them.
     """
     evidence = sweep.node_effort / _LEAST_EVIDENCE
-    return evidence > 1 and sweep.distinct_visits < sweep.node_effort * min(
-        0.3 * evidence**0.6, 2.5
-    )
+    if sweep.widest < _LEAST_NODES or evidence < (1 if sweep.cycles else 30):
+        return False
+    # Where the moves span most of the front, a plan has no passive keys to serve many profiles by.
+    ratio = min(0.4 * evidence**0.6, 2.5) * (30 if sweep.span > 0.7 else 1)
+    return _is_too_wide(sweep) or bool(sweep.distinct_visits < sweep.node_effort * ratio)
+
+
+def _is_too_wide(sweep: DiagramSweep) -> bool:
+    """Where the diagram grows as fast as the profiles, reaching the memory limit takes minutes."""
+    return sweep.cell_effort > max(2e8, memory_limit() / 40)
+
+
+def _is_hopeless(sweep: DiagramSweep) -> bool:
+    """Whether the first slice is multiplying its profiles at a rate that no list could follow."""
+    if sweep.cycles or sweep.node_effort < 10 * _LEAST_EVIDENCE:
+        return False
+    return math.log10(sweep.peak) * len(sweep.schedule.runs[0][0].steps) > 13 * sweep.cells
+
+
+def _longest_run(schedule: Schedule) -> int:
+    return max(repeats for _, repeats in schedule.runs)
 
 
 def listing(
     schedules: Iterable[Schedule], planes: float, endless: bool = False, whole: bool = False
 ) -> ListSweep:
     """In the order with the longest run of equal slices: those share their tables and graphs."""
-    longest = max(schedules, key=lambda schedule: max(repeats for _, repeats in schedule.runs))
-    return ListSweep(longest, planes, endless, whole)
+    return ListSweep(max(schedules, key=_longest_run), planes, endless, whole)
 
 
 def by_diagrams(
@@ -113,11 +133,12 @@ def _cheapest_of(trials: Iterable[Trial], limbs: int) -> DiagramSweep:
 
 
 def _require_regular(sweep: DiagramSweep) -> None:
-    """Where the diagram grows as fast as the profiles, reaching the memory limit takes minutes."""
-    if sweep.node_effort > max(memory_limit(), 2e9) and _is_irregular(sweep):
+    if _is_too_wide(sweep):
         limit = show_bytes(memory_limit())
         raise LimitError(
-            f"the profiles are too irregular to plan for in {limit} of memory", NARROWER
+            f"the profiles are too irregular to plan for, and too many to list, in {limit} "
+            "of memory",
+            NARROWER,
         )
 
 

@@ -1,11 +1,12 @@
 """A schedule followed through its diagrams: all that is known before any count is made."""
 
+import functools
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from tilework.cover.schedule import Schedule, Slice
+from tilework.cover.schedule import DEPTH, Schedule, Slice
 from tilework.engines.sweep import record_kernels, replay_kernels, table_kernels
 from tilework.engines.sweep.diagram import NARROWER, Diagram
 from tilework.engines.sweep.plan import Plan, Vector
@@ -67,7 +68,7 @@ class DiagramSweep:
         self.node_effort = self.distinct_visits = 0.0  # the parts of those that do not repeat
         self.plan_room = 0.0  # bytes that kept plans may still take
         self._known: dict[tuple[Slice, Diagram], Transition] = {}
-        self._nodes = self._held = 0
+        self.cells = self.widest = self.cell_effort = self._nodes = self._held = 0
 
     @property
     def nanoseconds(self) -> float:
@@ -77,6 +78,17 @@ class DiagramSweep:
     @property
     def steady_size(self) -> float:
         return self.peak
+
+    @functools.cached_property
+    def span(self) -> float:
+        """The largest share of the front that one cell's moves touch, in the longest run."""
+        steps = max(self.schedule.runs, key=lambda run: run[1])[0].steps
+        places = (set((step.moves[step.moves >= 0] // DEPTH).tolist()) for step in steps)
+        return (
+            max(map(len, places), default=0) / max(len(steps), 1)
+            if self.schedule.length > len(self.schedule.runs)
+            else 0
+        )
 
     def follow(self) -> Iterator[None]:
         """Work out the cycles, pausing after each cell."""
@@ -118,6 +130,8 @@ class DiagramSweep:
             node_effort = (len(diagram) + 30 * len(diagram.roots)) * (100 + 10 * len(step.moves))
             self.effort += 3e4 + node_effort
             self.node_effort += node_effort
+            self.widest, self.cell_effort = max(self.widest, len(diagram)), node_effort
+            self.cells += 1
             self.distinct_visits += diagram.size
             work += diagram.size * (0.15 + 0.035 * len(step.moves))
             visits += diagram.size

@@ -163,7 +163,9 @@ class ListSweep:
                 yield from self._nothing(length - position)
                 return
             slices, left = self._stage(min(position, self.schedule.length - 1))
-            period, is_final = self._period(slices[0]), self._is_final(slices[0])
+            run = min(bisect.bisect(self._ends, position), len(self._ends) - 1)
+            period = self._period(slices[0])
+            is_final = len(self._ends) - run <= self.frame.depth + 1 and self._is_final(run)
             left = length - position if is_final else left
             settled = size < _SETTLED ** (1 / period) * earlier and left > 2 * period + len(slices)
             exit, earlier = self._open(), size
@@ -190,7 +192,8 @@ class ListSweep:
         if not self.keeps:
             self.stores.used = 0
         self._used = self.stores.used
-        self.stores.open_boxes(min(1 << (self._index.size // SHARD_SIZE).bit_length(), MAX_SHARDS))
+        wanted = min(1 << (self._index.size // SHARD_SIZE).bit_length(), MAX_SHARDS)
+        self.stores.open_boxes(max(wanted, len(self._index.sizes)))  # so that the number settles
         return ProfileIndex(self.frame.words, self.stores.shards)
 
     def _transition(self, graph: Graph, exit: ProfileIndex) -> ListedTransition:
@@ -272,13 +275,13 @@ class ListSweep:
         )
         return lead_in, smaller, exits
 
-    def _find_final(self, slice_: Slice) -> bool:
-        """Whether all that follows this slice is like it, less some moves."""
-        slices = [other for other, _ in self.schedule.runs]
+    def _find_final(self, run: int) -> bool:
+        """Whether all that follows a run is like it, less some moves."""
+        slice_, *later = (slice_ for slice_, _ in self.schedule.runs[run:])
         moves, keys = self.frame.moves(slice_), [step.key for step in slice_.steps]
         return all(
             [step.key for step in other.steps] == keys and self.frame.moves(other) <= moves
-            for other in set(slices[slices.index(slice_) :])
+            for other in dict.fromkeys(later)
         )
 
 

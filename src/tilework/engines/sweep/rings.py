@@ -5,6 +5,7 @@ that a symmetry makes alike, only one is taken round.
 """
 
 import functools
+import itertools
 import operator
 from collections.abc import Sequence
 
@@ -78,15 +79,19 @@ def _returns(source: DiagramSweep | Schedule, modulus: int, ranks: list[int]) ->
 
 def _steady(schedule: Schedule) -> DiagramSweep:
     """The sweep of a turn that ends with the profiles it began with. No other can come back."""
-    reached = np.concatenate(
-        [step.moves.ravel() for slice_, _ in schedule.runs for step in slice_.steps]
+    slices, keys = list(schedule.slices())[::-1], set[int]()
+    depth = max(
+        int((step.moves[step.moves >= 0] % DEPTH).max(initial=0))
+        for slice_ in set(slices)
+        for step in slice_.steps
     )
-    reached = np.unique(reached[reached >= 0]).tolist()
-    keys = {key - back for key in reached for back in range(1, key % DEPTH + 1)}
+    for back, slice_ in zip(range(1, depth + 1), itertools.cycle(slices), strict=False):
+        reached = (key for step in slice_.steps for key in step.moves[step.moves >= 0].tolist())
+        keys.update(key - back for key in reached if key % DEPTH >= back)
     seam = Diagram.every_subset(np.array(sorted(keys), np.int64))
     while True:
         sweep = by_diagrams([schedule], 1000, start=seam)
-        if sweep.last == seam or not sweep.last.size:
+        if sweep.last.size in (seam.size, 0):  # the sets only shrink
             return sweep
         seam = sweep.last
 
