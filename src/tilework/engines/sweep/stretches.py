@@ -1,4 +1,4 @@
-"""Where to stretch a slice into stretches, and which keys are active in each."""
+"""Where to cut a slice into stretches, and which keys are active in each."""
 
 from typing import NamedTuple
 
