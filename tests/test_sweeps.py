@@ -1,13 +1,23 @@
 """Lists, halves, rings and the narrowest search, against the reference on seeded problems."""
 
 import random
+import subprocess
 import time
 from collections import Counter
 from fractions import Fraction
 
 import numpy as np
 import pytest
-from helpers import MODULI, assert_valid, random_problem, random_shape, random_tiles, run, seeds
+from helpers import (
+    COMMAND,
+    MODULI,
+    assert_valid,
+    random_problem,
+    random_shape,
+    random_tiles,
+    run,
+    seeds,
+)
 from test_sampling import assert_uniform
 from test_strips import random_strip
 
@@ -177,9 +187,12 @@ def test_known_counts(line, expected):
 
 def test_a_search_answers_what_no_sweep_has_room_for():
     line = "count 4x4x5 -t Y5 --memory 3MB -v"
-    assert run(line + " --method sweep").status == 3
-    assert run(line).out == run("count 4x4x5 -t Y5 --method sweep").out
-    assert "search" in run(line).err
+    # A process of its own, since memory that earlier tests have freed would give the sweep room.
+    command = [*COMMAND, *line.split()]
+    assert subprocess.run([*command, "--method", "sweep"], capture_output=True).returncode == 3
+    found = subprocess.run(command, capture_output=True, text=True)
+    assert found.stdout == run("count 4x4x5 -t Y5 --method sweep").out
+    assert "search" in found.stderr
 
 
 def test_a_search_has_an_estimate():

@@ -74,7 +74,12 @@ class _Half:
 
     def __init__(self, sweep: DiagramSweep, modulus: int | None, begun: list[int]) -> None:
         self.sweep, self.modulus = sweep, modulus
-        self.vector = sweep.vector([modulus] if modulus else begun or [_all_ones(1)])
+        if modulus:
+            self.vector = sweep.vector([modulus])
+        else:
+            # Room for about as many limbs as it will reach. Pages that it never touches are free.
+            self.vector = sweep.vector([_all_ones(int(sweep.planes / 2) + 1)])
+            self.vector.restart(begun or [_all_ones(1)])
         self._growth = functools.cache(self._bits_gained)
 
     def cross(self, transition: Transition) -> None:
@@ -82,9 +87,7 @@ class _Half:
             counts = self.vector.counts
             bits = LIMB_BITS * (len(counts) - 1) + int(counts[-1].max(initial=0)).bit_length()
             if (limbs := (bits + self._growth(transition)) // LIMB_BITS + 1) > len(counts):
-                self.vector, counts = self.sweep.vector([]), counts.copy()  # frees the old buffers
-                self.vector = self.sweep.vector([_all_ones(limbs)])
-                self.load(counts)
+                self.vector.widen(_all_ones(limbs))
         transition.cross(self.vector, again=not self.modulus)
 
     def load(self, counts: I32) -> None:

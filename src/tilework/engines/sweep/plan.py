@@ -32,6 +32,18 @@ class Vector:
     """
 
     def __init__(self, moduli: Sequence[int], capacity: int) -> None:
+        self._set_moduli(moduli)
+        self._buffers = [np.empty(self.planes * max(capacity, 1), np.int32) for _ in range(2)]
+        self.restart(moduli)
+
+    def restart(self, moduli: Sequence[int]) -> None:
+        """Hold the count 1 alone, in the same buffers."""
+        self._set_moduli(moduli)
+        self._side, self.size = 0, 1
+        ones = [1 % modulus for modulus in moduli] + [0] * (self.planes - len(moduli))
+        self.counts[:, 0] = ones
+
+    def _set_moduli(self, moduli: Sequence[int]) -> None:
         self.moduli = list(moduli)
         self.limbs = planes_for(moduli[0]) if moduli else 1
         self.kind = LOGS if not moduli else RESIDUES if self.limbs == 1 else LIMBS
@@ -41,11 +53,14 @@ class Vector:
                 moduli[0] >> LIMB_BITS * limb & (1 << LIMB_BITS) - 1 for limb in range(self.limbs)
             ]
         self.words, self.planes = np.array(words, np.int32), len(words)
-        self._buffers = [np.empty(self.planes * max(capacity, 1), np.int32) for _ in range(2)]
         self._calls: dict[tuple[int, int, int], kernels.Vectors] = {}
-        self._side, self.size = 0, 1
-        ones = [1 % modulus for modulus in moduli] + [0] * (self.planes - len(moduli))
-        self.counts[:, 0] = ones
+
+    def widen(self, modulus: int) -> None:
+        """Keep the counts, under one larger modulus. Fresh buffers would be slow to touch."""
+        counts = self.counts
+        self._set_moduli([modulus])
+        self.turn(self.size)
+        self.counts[: len(counts)], self.counts[len(counts) :] = counts, 0
 
     @property
     def counts(self) -> I32:
