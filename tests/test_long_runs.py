@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -164,7 +165,13 @@ def test_a_full_disk_loses_nothing(monkeypatch, caplog, transitions):
 
 def test_kill_9():
     line = "count 1500x18 -t mosaic --mod 1e9+7 --method sweep"
-    with subprocess.Popen([*COMMAND, *line.split(), "--checkpoint", "saved"]) as child:
+    # It saves at once, since a quick machine would finish before the first save is due.
+    program = (
+        "import runpy, tilework.runtime.checkpoint as checkpoint; checkpoint.SAVE_SECONDS = 0.01; "
+        "runpy.run_module('tilework', run_name='__main__')"
+    )
+    command = [sys.executable, "-c", program, *line.split(), "--checkpoint", "saved"]
+    with subprocess.Popen(command) as child:
         while not list(Path().glob("saved/*.ckpt")) and child.poll() is None:
             time.sleep(0.02)
         child.kill()
