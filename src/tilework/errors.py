@@ -38,6 +38,20 @@ class OutOfTime(LimitError):
     """The timeout passed. Unlike other limits, no other method can get round it."""
 
 
+class Refusal:
+    """A `with` block that keeps a LimitError which another method might get round."""
+
+    error: LimitError | None = None
+
+    def __enter__(self) -> "Refusal":
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if isinstance(error, LimitError) and not isinstance(error, OutOfTime):
+            self.error = error.with_traceback(None)  # which frees what the work held
+        return self.error is not None
+
+
 class OverBudget(Exception):
     """A method that was tried for a short while has not finished. This never reaches a user."""
 

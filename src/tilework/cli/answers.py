@@ -13,6 +13,8 @@ from tilework.questions.count import Answer, Question
 from tilework.questions.verify import Verdict, combined
 from tilework.runtime.limits import show_bytes, show_seconds
 
+_STARTING_SECONDS = 0.2  # for Python and the libraries
+
 
 def about(question: Question) -> dict[str, object]:
     board, modulus = (
@@ -85,6 +87,7 @@ def _in_words(verdict: Verdict | None, missed: int, others_passed: bool) -> str:
 
 def print_estimate(question: Question, routes: list[Route], as_json: bool) -> None:
     seconds = None if routes[0].seconds is None else sum(route.seconds or 0 for route in routes)
+    seconds = None if seconds is None else seconds + _STARTING_SECONDS
     size = None if routes[0].bytes is None else 6e7 + max(route.bytes or 0 for route in routes)
     near = "at least" if any(route.at_least for route in routes) else "about"
     if as_json:

@@ -16,7 +16,7 @@ from tilework.engines.sweep.list_sweep import ListSweep
 from tilework.engines.sweep.plan import planes_for
 from tilework.engines.sweep.profile_list import Frame
 from tilework.engines.sweep.saved_pass import SavedPass
-from tilework.errors import LimitError, OutOfTime
+from tilework.errors import LimitError, Refusal
 from tilework.geometry import orders
 from tilework.geometry.orders import Order
 from tilework.geometry.problem import Problem
@@ -65,14 +65,12 @@ def count_or_search(problem: Problem, modulus: int | None) -> Route:
 
         return Rival(problem, modulus)
 
-    try:
+    with Refusal() as refused:
         route = count(problem, modulus)
-    except OutOfTime:
-        raise
-    except LimitError:
+    if refused.error:
         if (search := rival().route) and (search.seconds or 0) < _SEARCHED_SECONDS:
             return search
-        raise
+        raise refused.error
     if LISTS not in route.trusts:
         return route
     sweep, estimate = route.run, route.estimate
@@ -84,14 +82,11 @@ def count_or_search(problem: Problem, modulus: int | None) -> Route:
         return found
 
     def run() -> Iterable[int]:
-        try:
+        with Refusal() as refused:
             return with_rival(sweep, search_for)
-        except OutOfTime:
-            raise
-        except LimitError as error:
-            refusal = error.with_traceback(None)
         if (found := search_for(_SEARCHED_SECONDS / 8)) is None:
-            raise refusal
+            assert refused.error
+            raise refused.error
         return found
 
     def quicker_estimate() -> Route:
@@ -135,12 +130,8 @@ def _or_else(
     first: Callable[[], Iterable[int]], second: Callable[[], Iterable[int]]
 ) -> Callable[[], Iterable[int]]:
     def run() -> Iterable[int]:
-        try:
+        with Refusal():
             return first()
-        except OutOfTime:
-            raise
-        except LimitError:
-            pass  # and leave this block, to free what the error holds
         return second()
 
     return run
@@ -251,11 +242,9 @@ def round_a_ring(problem: Problem, modulus: int | None) -> Route | None:
     if not any(step.moves.size for slice_, _ in schedule.runs for step in slice_.steps):
         return None
     symmetries = orders.front_symmetries(problem, order)
-    try:
+    with Refusal() as refused:
         ring = Ring(schedule, symmetries)
-    except OutOfTime:
-        raise
-    except LimitError:
+    if refused.error:
         return None
 
     def run() -> list[int]:

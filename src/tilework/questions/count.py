@@ -1,6 +1,9 @@
 """How many tilings there are."""
 
-from dataclasses import dataclass
+import functools
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from tilework.cover.counters import Counters
 from tilework.errors import LimitError
@@ -46,8 +49,19 @@ def _parts(question: Question) -> tuple[list[burnside.Part], int | None]:
 
 def estimate(question: Question) -> list[Route]:
     parts, modulus = _parts(question)
-    routes = (route_for(part.problem, modulus, question.method) for part in parts)
-    return [route.estimate() if route.estimate else route for route in routes]
+    return [
+        estimated(functools.partial(route_for, part.problem, modulus, question.method))
+        for part in parts
+    ]
+
+
+def estimated(choose: Callable[[], Route]) -> Route:
+    """The route with its figures. The time to choose it counts too, as a real run spends it."""
+    began = time.monotonic()
+    route = choose()
+    choosing = time.monotonic() - began
+    route = route.estimate() if route.estimate else route
+    return route if route.seconds is None else replace(route, seconds=route.seconds + choosing)
 
 
 def count(question: Question) -> Answer:
@@ -75,5 +89,5 @@ def require_feasible(route: Route, question: Question) -> None:
         advice = "try a smaller board"
         if question.method != "auto":
             advice += ", or leave out {method}"
-        time = show_seconds(route.seconds or 0)
-        raise LimitError(f"the {route.method} would take about {time}", advice)
+        wait = show_seconds(route.seconds or 0)
+        raise LimitError(f"the {route.method} would take about {wait}", advice)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from tilework.errors import CheckFailed, LimitError, OutOfTime
+from tilework.errors import CheckFailed, Refusal
 from tilework.geometry.problem import Problem
 from tilework.methods import table
 from tilework.methods.route import FRESH_PRIME, Route
@@ -52,10 +52,7 @@ def disagreement(words: str) -> CheckFailed:
 
 def _other_routes(problem: Problem, modulus: int, first: Route) -> Iterator[Route]:
     for method in table.candidates(table.VERIFY, problem):
-        try:
-            if route := method.run(problem, modulus, first):
-                yield route
-        except OutOfTime:
-            raise
-        except LimitError:
-            continue
+        with Refusal() as refused:
+            route = method.run(problem, modulus, first)
+        if not refused.error and route:
+            yield route

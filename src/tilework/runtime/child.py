@@ -6,6 +6,7 @@ import signal
 import sys
 import warnings
 from collections.abc import Callable
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn, TypeVar, cast
 
@@ -17,6 +18,12 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 _PR_SET_PDEATHSIG = 1
+_awaited: ContextVar[tuple["Connection", ...]] = ContextVar("awaited children", default=())
+
+
+def awaited_children() -> tuple["Connection", ...]:
+    """Where the answers will come that callers further up are waiting for."""
+    return _awaited.get()
 
 
 def killable(work: Callable[[], Result], slow: bool = True) -> Result:
@@ -29,6 +36,7 @@ def killable(work: Callable[[], Result], slow: bool = True) -> Result:
     reader, writer = Pipe(duplex=False)
     if not (child := fork()):
         _answer(work, writer)
+    token = _awaited.set((*_awaited.get(), reader))
     try:
         writer.close()
         while not reader.poll(0.01):
@@ -39,6 +47,7 @@ def killable(work: Callable[[], Result], slow: bool = True) -> Result:
     except (EOFError, OSError):
         succeeded, outcome = False, None
     finally:
+        _awaited.reset(token)
         reader.close()
         status = _end(child)
     if not succeeded:

@@ -8,7 +8,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar, cast
 
-from tilework.errors import LimitError, OutOfTime, OverBudget
+from tilework.errors import OverBudget, Refusal
+from tilework.runtime.child import awaited_children
 from tilework.runtime.settings import current, using
 
 Result = TypeVar("Result")
@@ -20,20 +21,15 @@ class _RivalWon(BaseException):
 
 
 def within(seconds: float, work: Callable[[], Result]) -> Result | None:
-    """None if it takes longer, or more memory than there is."""
-    end = time.monotonic() + seconds
+    """None if it takes longer, or more memory than there is, or if a child answers first."""
+    end, awaited = time.monotonic() + seconds, awaited_children()
 
     def check() -> None:
-        if time.monotonic() > end:
+        if time.monotonic() > end or any(child.poll() for child in awaited):
             raise OverBudget
 
-    try:
-        with using(replace(current(), on_tick=check)), contextlib.suppress(OverBudget):
-            return work()
-    except OutOfTime:
-        raise
-    except LimitError:
-        pass
+    with Refusal(), using(replace(current(), on_tick=check)), contextlib.suppress(OverBudget):
+        return work()
     return None
 
 

@@ -10,7 +10,7 @@ from tilework.engines.sweep.diagram import NARROWER, Diagram
 from tilework.engines.sweep.diagram_sweep import DiagramSweep, Transition
 from tilework.engines.sweep.list_sweep import ListedTransition, ListSweep
 from tilework.engines.sweep.profile_list import Frame
-from tilework.errors import LimitError, OutOfTime
+from tilework.errors import LimitError, Refusal
 from tilework.runtime.jobs import job_memory
 from tilework.runtime.limits import memory_limit, show_bytes
 
@@ -109,7 +109,7 @@ def _cheapest_of(trials: Iterable[Trial], limbs: int) -> DiagramSweep:
     too_large: list[Trial] = []
     refusal, spent = None, 0.0
     for sweep, progress in trials:
-        try:
+        with Refusal() as refused:
             for _ in chain([None], progress):
                 if sweep.peak > room:
                     too_large.append((sweep, progress))
@@ -119,10 +119,7 @@ def _cheapest_of(trials: Iterable[Trial], limbs: int) -> DiagramSweep:
                     break
             else:
                 best = sweep
-        except OutOfTime:
-            raise
-        except LimitError as error:
-            refusal = error
+        refusal = refused.error or refusal
         if sweep is not best:
             spent += sweep.effort
         if best and (spent > best.nanoseconds * _TRIAL_SHARE or best.nanoseconds < 2e7):
@@ -155,13 +152,9 @@ def _out_of_memory(sweeps: list[Trial], limbs: int) -> LimitError:
     estimates = []
     for sweep, progress in sweeps:
         stop, word = time.monotonic() + _ESTIMATE_SECONDS / len(sweeps), "at least"
-        try:
+        with Refusal():
             if all(time.monotonic() < stop for _ in progress):
                 word = "about"
-        except OutOfTime:
-            raise
-        except LimitError:
-            pass
         estimates.append((sweep.peak, word))
     peak, word = min(estimates, default=(math.inf, ""))
     return LimitError(

@@ -5,7 +5,9 @@ from typing import NamedTuple
 from tilework.arrays import I32, I64
 from tilework.engines.sweep.replay_kernels import LIMBS, LOGS, RESIDUES, Vectors
 from tilework.native.kernel import Kernel, helper, inlined
-from tilework.native.simd import add_limb, add_logs, add_residues, restore_limb
+from tilework.native.simd import add_limb, add_logs, add_residues, prefetch, restore_limb
+
+_AHEAD = 48  # how many edges early a source is asked for
 
 
 class Graph(NamedTuple):
@@ -39,6 +41,8 @@ def _add_along(
     for run in range(graph.run_count):
         offset = graph.inputs + graph.runs[3 * run + 2]
         for edge in range(graph.runs[3 * run], graph.runs[3 * run + 1]):
+            ahead = min(edge + _AHEAD, graph.runs[3 * run + 1] - 1)
+            prefetch(rows, (graph.inputs + graph.edges[2 * ahead]) * width)
             source = (graph.inputs + graph.edges[2 * edge]) * width
             to = (offset + graph.edges[2 * edge + 1]) * width
             if kind == LIMBS:

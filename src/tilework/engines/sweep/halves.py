@@ -57,7 +57,7 @@ def count(sweep: DiagramSweep, modulus: int | None, saved: SavedPass) -> int:
     if sweep.schedule.length % 2 == 0:  # so the near half has one slice more
         half.cross(middle)
         before, near, profiles = near, half.vector.counts.copy(), middle.exit
-        half.load(before)
+        half.vector.load(before)
         del before
     last_slice = replace(sweep.schedule, runs=((_closing(middle.slice_), 1),))
     closing = DiagramSweep(last_slice, sweep.planes, start=middle.entry)
@@ -89,10 +89,6 @@ class _Half:
             if (limbs := (bits + self._growth(transition)) // LIMB_BITS + 1) > len(counts):
                 self.vector.widen(_all_ones(limbs))
         transition.cross(self.vector, again=not self.modulus)
-
-    def load(self, counts: I32) -> None:
-        self.vector.turn(counts.shape[1])
-        self.vector.counts[: len(counts)], self.vector.counts[len(counts) :] = counts, 0
 
     def _bits_gained(self, transition: Transition) -> int:
         ones = self.sweep.vector([])

@@ -32,8 +32,8 @@ class Vector:
     """
 
     def __init__(self, moduli: Sequence[int], capacity: int) -> None:
-        self._set_moduli(moduli)
-        self._buffers = [np.empty(self.planes * max(capacity, 1), np.int32) for _ in range(2)]
+        planes = sum(map(planes_for, moduli)) or 1
+        self._buffers = [np.empty(planes * max(capacity, 1), np.int32) for _ in range(2)]
         self.restart(moduli)
 
     def restart(self, moduli: Sequence[int]) -> None:
@@ -59,8 +59,7 @@ class Vector:
         """Keep the counts, under one larger modulus. Fresh buffers would be slow to touch."""
         counts = self.counts
         self._set_moduli([modulus])
-        self.turn(self.size)
-        self.counts[: len(counts)], self.counts[len(counts) :] = counts, 0
+        self.load(counts)
 
     @property
     def counts(self) -> I32:
@@ -68,8 +67,10 @@ class Vector:
         return self._buffers[self._side][: self.planes * self.size].reshape(self.planes, self.size)
 
     def load(self, counts: I32) -> None:
-        self.turn(counts.size // self.planes)
-        self.counts[:] = counts.reshape(self.planes, self.size)
+        """From [plane, rank], or the same flat. Planes that it lacks are zero."""
+        counts = counts if counts.ndim == 2 else counts.reshape(self.planes, -1)
+        self.turn(counts.shape[1])
+        self.counts[: len(counts)], self.counts[len(counts) :] = counts, 0
 
     def at(self, rank: int) -> list[int]:
         """One profile's count, for each modulus; or its logarithm."""
