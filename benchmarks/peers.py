@@ -32,3 +32,16 @@ def exact_covers(cover):
 
     pieces = cover.item_count + cover.uses.argmax(axis=1)
     return sum(1 for _ in xcover.covers(np.column_stack([cover.moves, pieces]).tolist()))
+
+
+def dense_determinant(graph):
+    """Of the matrix that tilework makes small. Of a torus's four, this is one."""
+    rows, cols = np.flatnonzero(graph.black), np.flatnonzero(~graph.black)
+    if not graph.is_bipartite:
+        rows = cols = np.arange(graph.size)
+    places, entries = {col: at for at, col in enumerate(cols.tolist())}, graph.matrix()
+    matrix = fmpz_mat(len(rows), len(cols))
+    for at, row in enumerate(rows.tolist()):
+        for col, entry in entries[row].items():
+            matrix[at, places[col]] = entry
+    return abs(int(matrix.det()))

@@ -1,6 +1,6 @@
 """Measure tilework beside its baselines, check that the answers agree, and print tables.
 
-python benchmarks/run.py [sweep shapes scaling rigid gains hard start strips puzzles cluster]
+python benchmarks/run.py [PART ...], where the parts are the functions listed at the end
 """
 
 import compileall
@@ -16,9 +16,12 @@ import peers
 from measure import BASELINES, PRIME, agree, build, heading, release, row, run, tilework
 
 import tilework as tw
+from tilework.engines.dimer.determinant import pfaffian
 from tilework.engines.sweep.choosing import by_diagrams
 from tilework.geometry.orders import schedules
-from tilework.geometry.shapes import inline_picture, mask_of
+from tilework.geometry.pictures import picture_of
+from tilework.geometry.shapes import mask_of
+from tilework.methods.kasteleyn import graph_of
 from tilework.questions.arguments import problem_of
 
 REPEATS = 3
@@ -62,12 +65,13 @@ def versus(work, against, ours, theirs):
     row(work, against, seconds(theirs), seconds(ours), f"{theirs / ours:.0f}x")
 
 
-def with_holes(side, count):
+def with_holes(side, count, **options):
     """Half of the holes on each colour, at seeded places."""
-    chance, cells = np.random.default_rng(1), np.argwhere(np.ones((side, side)))
+    whole = tw.board(f"{side}x{side}" if isinstance(side, int) else side, **options)
+    chance, cells = np.random.default_rng(1), np.argwhere(whole.mask)
     colours = (cells[cells.sum(axis=1) % 2 == colour] for colour in (0, 1))
     holes = [chance.choice(own, count // 2, replace=False) for own in colours]
-    return tw.board(f"{side}x{side}", holes=np.concatenate(holes).tolist())
+    return tw.board(whole, holes=np.concatenate(holes).tolist())
 
 
 def sweep():
@@ -103,9 +107,13 @@ def shapes():
         ("box, 5x5x5", "5x5x5", "monomino,domino"),
         ("26x26", "26x26", "mosaic"),
     ):
-        sweep = by_diagrams(schedules(problem_of(board, tiles)), 1)
-        _, taken = timed(lambda b=board, t=tiles: tw.count(b, t, mod=PRIME, method="sweep"), 2)
-        row(name, tiles, f"{sweep.peak:,.0f}", seconds(taken), f"{taken * 1e9 / sweep.visits:.2f}")
+        sweep_row(name, board, tiles)
+
+
+def sweep_row(name, board, tiles):
+    sweep = by_diagrams(schedules(problem_of(board, tiles)), 1)
+    _, taken = timed(lambda: tw.count(board, tiles, mod=PRIME, method="sweep"), 2)
+    row(name, tiles, f"{sweep.peak:,.0f}", seconds(taken), f"{taken * 1e9 / sweep.visits:.2f}")
 
 
 def scaling():
@@ -126,7 +134,7 @@ def rigid():
     for board, tiles in RIGID:
         ours = tilework(f"count {board} -t {tiles} --mod {PRIME}", REPEATS)
         masks = (mask_of(tile.cells) for tile in problem_of(board, tiles).tiles.tiles)
-        pictures = [inline_picture(mask).replace("X", "#") for mask in masks]
+        pictures = [picture_of(mask).replace("X", "#") for mask in masks]
         theirs = run(sparse, *board.split("x"), *pictures)
         agree(tiles, ours.output, theirs.output)
         taken = ours.seconds
@@ -223,6 +231,53 @@ def strips():
     )
 
 
+def dimers():
+    heading("Work", "Time", "Over the flat board")
+    flat = tilework("count 1000x1000", REPEATS).seconds
+    for line in ("count 1000x1000 --wrap both", "count 1000x1000 --wrap cols"):
+        taken = tilework(line, REPEATS).seconds
+        row(f"`{line}`", seconds(taken), f"{taken / flat:.1f}x")
+    heading("Work, in process", "Against", "Its time", "tilework", "Ratio")
+    for name, board in (
+        ("a 60x60 torus with 10 holes", with_holes(60, 10, wrap="both")),
+        ("dihexes on `triangle:60`", tw.board("triangle:60", grid="hex")),
+        ("lozenges on `hexagon:24` with 10 holes", with_holes("hexagon:24", 10)),
+    ):
+        count, own = timed(lambda b=board: tw.count(b))
+        graph = graph_of(problem_of(board, "domino"))
+        value, taken = timed(lambda g=graph: peers.dense_determinant(g), 1)
+        ours = abs(pfaffian(graph, (0, 0))) if graph.is_torus else count
+        agree(name, value, ours if graph.is_bipartite else ours**2)
+        versus(name, "FLINT's determinant", own, taken)
+    heading("Work", "Time")
+    holes = " ".join(f"--hole {row},{col}" for row, col in with_holes(60, 10).holes)
+    with tempfile.TemporaryDirectory() as folder:
+        for line in (
+            "count hexagon:300",
+            "sample hexagon:100 --seed 1 -o cubes.png",
+            "sample 60x60 HOLES --seed 1",
+            "heatmap 60x60 HOLES -o heat.png",
+            "sample 60x60 HOLES --wrap both --seed 1",
+            "sample triangle:60 -t dihex --seed 1",
+        ):
+            taken = tilework(line.replace("HOLES", holes).replace("-o ", f"-o {folder}/")).seconds
+            name = f"`{line.replace(' HOLES', '')}`"
+            row(name + (", with 10 holes" if "HOLES" in line else ""), seconds(taken))
+
+
+def grids():
+    heading("Board", "Tiles", "Profiles at most", "Time", "ns a profile and cell")
+    for board, grid, tiles in (
+        ("100x22", "square", "monomino,domino"),
+        ("100x22", "triangle", "monomino,domino"),
+        ("100x22", "hex", "monomino,domino"),
+        ("100x14", "square", "trominoes"),
+        ("100x16", "triangle", "lozenge,triamond"),
+        ("100x13", "hex", "trihexes"),
+    ):
+        sweep_row(f"{board}, {grid}", tw.board(board, grid=grid), tiles)
+
+
 def puzzles():
     heading("Work, in process", "Against", "Its time", "tilework", "Ratio")
     count, own = timed(lambda: tw.count("6x10", "pentominoes:1"))
@@ -270,7 +325,20 @@ def cluster():
 
 
 if __name__ == "__main__":
-    tables = sweep, shapes, scaling, rigid, gains, hard, start, strips, puzzles, cluster
+    tables = (
+        sweep,
+        shapes,
+        scaling,
+        rigid,
+        gains,
+        hard,
+        start,
+        strips,
+        dimers,
+        grids,
+        puzzles,
+        cluster,
+    )
     parts = {own.__name__: own for own in tables}
     compileall.compile_dir(Path(tw.__file__).parent, quiet=1)  # as an install does
     for line in (

@@ -1,11 +1,18 @@
+import itertools
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
-from helpers import MODULI, seeds
+from helpers import MODULI, assert_valid, seeds
+from scipy import stats
 
 import tilework as tw
-from tilework.engines.dimer import determinant, product
+from tilework.engines.dimer import graph, product
+from tilework.methods.kasteleyn import by_determinant
+from tilework.methods.tilings import by_matching
+from tilework.questions.arguments import problem_of
+from tilework.questions.sample import samples
 from tilework.runtime.checkpoint import Ledger
 
 
@@ -54,7 +61,7 @@ def test_regions_with_holes_match_the_reference(seed, monkeypatch):
         spot = mask[row : row + 2 - flat, col : col + 1 + flat]
         spot |= spot.size == 2 and not spot.any()
     mask[0, 0] ^= seed % 10 == 0
-    monkeypatch.setattr(determinant, "_SPLIT_ABOVE", seed % 2 * 1000)
+    monkeypatch.setattr(graph, "_SPLIT_ABOVE", seed % 2 * 1000)
     exact = tw.count(mask, method="reference")
     assert tw.count(mask, method="kasteleyn") == exact
     assert tw.count(mask, method="kasteleyn", mod=MODULI[seed % 5]) == exact % MODULI[seed % 5]
@@ -64,3 +71,104 @@ def test_large_regions():
     assert tw.count("aztec:1000").bit_length() == 500_501
     assert tw.count("aztec:60") == 2 ** (60 * 61 // 2)
     assert tw.count(np.pad(np.ones((50, 61), dtype=bool), 1)) == tw.count("50x61")
+
+
+def surface(seed, area):
+    """A parallelogram of any grid, wrapped in any way, less a few pairs of cells."""
+    chance = random.Random(seed)
+    grid, rows = chance.choice(("square", "triangle", "hex")), chance.randint(1, 6)
+    cols = chance.randint(1, max(area // rows // (2 if grid == "triangle" else 1), 1))
+    size = f"{rows}x{cols}" if chance.random() < 0.5 else f"{cols}x{rows}"
+    board = tw.board(size, grid=grid, wrap=chance.choice((None, "rows", "cols", "both", "both")))
+    cells = np.argwhere(board.mask).tolist()
+    holes = chance.sample(cells, min(len(cells) % 2 + chance.choice((0, 0, 2, 2, 4)), len(cells)))
+    tiles = chance.choice(("domino", "domino", "domino", "a=domino,b=domino:fixed"))
+    return tw.board(board, holes=holes), tiles
+
+
+@pytest.fixture
+def never_swept(monkeypatch):
+    monkeypatch.setattr("tilework.methods.conditions._NARROW", -1)
+    monkeypatch.setattr("tilework.engines.dimer.inverse._SMALL", 4)
+
+
+@pytest.mark.parametrize("seed", seeds(250))
+def test_every_surface_matches_the_reference(seed, request):
+    board, tiles = surface(seed, 30)
+    exact = tw.count(board, tiles, method="reference")
+    assert tw.count(board, tiles, method="kasteleyn") == exact
+    shares = tw.probabilities(board, tiles) if exact else None
+    request.getfixturevalue("never_swept")
+    if exact:
+        assert tw.probabilities(board, tiles) == shares
+        assert_valid(tw.sample(board, tiles, seed=seed), board)
+    else:
+        with pytest.raises(tw.NoTiling):
+            tw.probabilities(board, tiles)
+
+
+@pytest.mark.parametrize("seed", seeds(120))
+def test_matchings_are_found_and_listed_on_any_surface(seed, monkeypatch):
+    monkeypatch.setattr("tilework.methods.tilings.QUICK_STEPS", -1)
+    board, tiles = surface(seed, 20)
+    problem, exact = problem_of(board, tiles), tw.count(board, tiles, method="reference")
+    if len(problem.cover.moves):
+        found = by_matching(problem)
+        assert isinstance(found, tw.Tiling) == bool(exact)
+    if exact < 300:
+        assert len(set(listed := list(tw.tilings(board, tiles)))) == len(listed) == exact
+
+
+def test_a_large_odd_board_is_solved_or_explained():
+    assert_valid(tw.solve(tw.board("60x60", grid="hex", holes=[(5, 9), (30, 60)]), "dihex"))
+    # Three triangles of cells hang on one cell, which can serve only one of them.
+    picture = "X.X...X.X/.X.....X./..X...X../...X.X..."
+    with pytest.raises(tw.NoTiling, match="odd"):
+        tw.solve(
+            picture + "/" + "." * 9 + "/...X.X.../....X..../" + "." * 9 + "/X.X....../.X.......",
+            "dihex",
+        )
+
+
+@pytest.mark.parametrize("wrap", ["rows", "cols", "both"])
+def test_wrapped_products_match_the_determinant(wrap):
+    for rows, cols in itertools.product(range(1, 13), (1, 2, 3, 4, 6, 7, 8, 41)):
+        board = tw.board(f"{rows}x{cols}", wrap=wrap)
+        (exact,) = by_determinant(problem_of(board, "domino"), None).run()
+        for modulus in (None, *MODULI):
+            found = tw.count(board, mod=modulus, method="kasteleyn")
+            assert found == (exact % modulus if modulus else exact), (rows, cols, modulus)
+
+
+def test_large_wrapped_boards_match_their_remainders():
+    for size, wrap in (("200x202", "both"), ("151x100", "both"), ("90x131", "cols")):
+        exact = tw.count(tw.board(size, wrap=wrap))
+        assert all(tw.count(tw.board(size, wrap=wrap), mod=m) == exact % m for m in MODULI)
+    ring = tw.board("6x10^18", wrap="both")
+    assert tw.count(ring, mod=10**9 + 7) == tw.count(ring, mod=10**9 + 7, method="recurrence")
+
+
+def test_macmahons_formula_matches_the_determinant():
+    for sides in itertools.product((0, 1, 2, 5, 9), repeat=3):
+        word = "hexagon:{},{},{}".format(*sides)
+        (exact,) = by_determinant(problem_of(word, "lozenge"), None).run()
+        assert tw.count(word, method="kasteleyn") == exact
+        assert tw.count(word, method="kasteleyn", mod=1000) == exact % 1000
+
+
+@pytest.mark.parametrize(
+    ("board", "tiles"),
+    [
+        ("hexagon:2", "lozenge"),
+        ("4x4", "domino"),
+        (tw.board("4x5", holes=[(1, 1), (2, 3)]), "domino"),
+        (tw.board("3x4", grid="hex"), "dihex"),
+        (tw.board("2x3", wrap="both"), "domino"),
+        (tw.board("3x4", wrap="rows"), "domino"),
+    ],
+)
+def test_samples_are_uniform(board, tiles, never_swept):
+    total = tw.count(board, tiles)
+    seen = Counter(samples(problem_of(board, tiles), 25 * total, 1))
+    assert len(seen) == total
+    assert stats.chisquare(list(seen.values())).pvalue > 0.001

@@ -232,7 +232,7 @@ def test_saved_tilings_come_back(board, tiles):
         (lambda data: data["tiles"][1].update(copies=[0, 1]), 1, "at most 1"),
         (lambda data: data["tiles"][0].update(cells=[[0, 0], [0, 1], [0, 2]]), 1, "orientation"),
         (lambda data: data["board"]["holes"].append([0, 0]), 1, "not on the board"),
-        (lambda data: data.update(version=2), 2, "upgrade"),
+        (lambda data: data.update(version=99), 2, "upgrade"),
         (lambda data: data.pop("tiles"), 2, "lacks 'tiles'"),
     ],
 )

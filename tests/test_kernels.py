@@ -15,7 +15,6 @@ import tilework as tw
 from tilework.engines.dimer import product
 from tilework.engines.search import beam
 from tilework.engines.search.narrowest import Narrowest
-from tilework.methods import samples
 from tilework.methods.tilings import in_search_order
 from tilework.native import kernel, simd
 from tilework.questions.arguments import problem_of
@@ -123,10 +122,11 @@ def test_bits_are_extracted_without_the_instruction_for_it():
 
 def test_other_kernels_stay_in_bounds(checked, no_plain_method, monkeypatch):
     monkeypatch.setattr(product, "_CANDIDATES", 256)
-    monkeypatch.setattr(samples, "_NARROW", 0)
+    monkeypatch.setattr("tilework.methods.conditions._NARROW", 0)
     assert product.by_primes(4, 5, Ledger()) == 95
     assert product.by_primes(4, 4, Ledger()) == 36
     assert tw.sample("4x4", seed=1) in set(tw.tilings("4x4"))
+    assert tw.sample("hexagon:2", seed=1) in set(tw.tilings("hexagon:2"))
     assert tw.recurrence("2xN").signature == (1, 1)
 
 

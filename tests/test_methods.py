@@ -16,6 +16,8 @@ SHOWCASES = [
     ("20x20", "domino"),
     ("aztec:12", "domino"),
     ("0x0", "domino"),
+    ("hexagon:9", "lozenge"),
+    (tw.board("20x20", wrap="both"), "domino"),
     (tw.board("32x32", holes=[(1, 2)]), "L3"),
     ("6x10", "pentominoes:1"),
     ("3x5000", "mosaic"),

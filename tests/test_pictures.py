@@ -56,7 +56,7 @@ def test_the_four_domino_classes_freeze_the_corners():
 @pytest.mark.parametrize("seed", seeds(5))
 def test_neighbours_differ(seed):
     labels = tw.sample(tw.board("4x8", wrap="cols"), "monomino,L3", seed=seed).labels
-    shown = colours.contrast(labels, (False, True))[labels]
+    shown = colours.contrast(labels, tw.board(labels >= 0, wrap="cols"))[labels]
     for ours, theirs in ((np.s_[1:], np.s_[:-1]), (np.s_[:], np.s_[:, np.arange(-1, 7)])):
         assert np.array_equal(shown[ours] == shown[theirs], labels[ours] == labels[theirs])
 

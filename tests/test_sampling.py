@@ -8,8 +8,8 @@ from scipy.stats import chisquare
 
 import tilework as tw
 from tilework.arithmetic.choice import weighted_choice
-from tilework.engines.dimer import sampling
-from tilework.methods import samples
+from tilework.engines.dimer import coupling
+from tilework.methods.dimer_samples import by_coupling
 from tilework.questions import sample
 from tilework.questions.arguments import problem_of
 
@@ -37,14 +37,13 @@ def test_shuffling_is_uniform():
 
 
 @pytest.mark.parametrize(
-    "board", ["4x4", "..XX./XXXXX/XXXXX/.XX..", "XX.XXX/XX.XXX", "XXX../XXX../...XX/...XX"]
+    "board",
+    ["4x4", "..XX./XXXXX/XXXXX/.XX..", "XX.XXX/XX.XXX", "XXX../XXX../...XX/...XX", "hexagon:2"],
 )
 def test_coupling_from_the_past_is_uniform(board, monkeypatch):
-    monkeypatch.setattr(samples, "_NARROW", 0)
-    monkeypatch.setattr(
-        sampling, "_VERTICES_A_CALL", 1
-    )  # one sweep a call, so it must go back often
-    assert sampling.is_hole_free(tw.board(board).mask)
+    monkeypatch.setattr("tilework.methods.conditions._NARROW", 0)
+    monkeypatch.setattr(coupling, "_WORDS_A_CALL", 0)  # one sweep a call, so it must go back often
+    assert by_coupling(problem_of(board, "domino"), [random.Random(0)])
     assert_uniform(board)
 
 
@@ -53,7 +52,7 @@ def test_puzzles_sample_uniformly():
 
 
 def test_a_hole_is_noticed():
-    assert not sampling.is_hole_free(tw.board("4x4", holes=[(1, 1)]).mask)
+    assert by_coupling(problem_of(tw.board("6x6", holes=[(2, 2), (2, 3)]), "domino"), []) is None
 
 
 @pytest.mark.parametrize("tuned", [False, True])

@@ -17,13 +17,16 @@ PICTURES = {
     "mutilated.svg": "solve 8x8 --hole 0,0 --hole 7,7",
     "modular.svg": "solve 10x10 -t T4",
     "pentominoes.svg": "solve 8x8 -t pentominoes:1 --hole 3,3 --hole 3,4 --hole 4,3 --hole 4,4",
+    "cubes.png": "sample hexagon:12 --seed 1",
+    "hexiamonds.svg": "solve 6x6 -t hexiamonds:1",
     "arctic.png": "sample aztec:100 --seed 1",
     **{f"level-{n}.svg": f"solve 8x8 -t L3 --hole 1,5 --depth {n}" for n in (1, 2, 3)},
 }
 
 for name, line in PICTURES.items():
     subprocess.run([*TILEWORK, *line.split(), "-o", HERE / name], check=False)
-Image.open(HERE / "arctic.png").reduce(4).quantize(32).save(HERE / "arctic.png")
+for name, factor in (("arctic.png", 4), ("cubes.png", 2)):
+    Image.open(HERE / name).reduce(factor).quantize(32).save(HERE / name)
 
 serve = [*TILEWORK, "serve", "--port", "0", "--no-browser"]
 with (

@@ -75,8 +75,9 @@ def sequence(
     up_to_symmetry: bool | str = False,
 ) -> list[int]:
     """The counts of a family such as "4xN" at N = step * k, for k = start, start + 1, and on."""
-    question = Question(problem_of(boards, tiles), read_modulus(mod), read_symmetry(up_to_symmetry))
-    lengths = sequences.lengths_of(question, terms, start, step)
+    lengths = sequences.lengths_of(terms, start, step)
+    problem = problem_of(boards, tiles, longest=max(lengths[-1:], default=0))
+    question = Question(problem, read_modulus(mod), read_symmetry(up_to_symmetry))
     return [answer.counts[0] for answer in sequences.sequence(question, lengths)]
 
 

@@ -10,12 +10,8 @@ from tilework.cli.showing import Showing
 from tilework.errors import CheckFailed, InputError
 from tilework.formats import boards, letter_grids, tiling_json
 from tilework.formats.letter_grids import Grid
-from tilework.formats.tiles import read_tiles
-from tilework.formats.tiling_json import ClaimedTiling
 from tilework.geometry.board import describe
-from tilework.geometry.lattice import BY_DIMENSIONS
-from tilework.geometry.tile import tile_set
-from tilework.geometry.tiling import tiles_of
+from tilework.geometry.tiling import Tiling, tiles_of
 from tilework.numbers import plural
 from tilework.questions import check as checking
 from tilework.render import colours, picture_files, scenes
@@ -50,8 +46,10 @@ def check(
             "a saved tiling names its own board and tiles, so it takes no BOARD, -t or the like"
         )
     try:
-        found = [_claims(grid, board, given)] if grid else tiling_json.from_json(content, source)
-        tilings = list(map(checking.validate, found))
+        if grid:
+            tilings = [_from_grid(grid, board, given)]
+        else:
+            tilings = list(map(checking.validate, tiling_json.from_json(content, source)))
     except CheckFailed as fault:
         if as_json:
             print_json({"valid": False, "fault": str(fault)})
@@ -70,17 +68,19 @@ def check(
         print(f"valid: {pieces} ({tiles_of(tiling)}) on {describe(tiling.board)}")
 
 
-def _claims(grid: Grid, board: str | None, given: ProblemOptions) -> ClaimedTiling:
+def _from_grid(grid: Grid, board: str | None, given: ProblemOptions) -> Tiling:
     if board:
         problem = given.problem(board)
-        return checking.claims_of(grid, problem.board, problem.tiles)
-    tiles = tile_set(
-        read_tiles(given.tiles or "domino", grid.marks.ndim), BY_DIMENSIONS[grid.marks.ndim]
-    )
-    marked = boards.board(
-        checking.board_under(grid, tiles), holes=given.holes, wrap=given.wrap, cell=given.cell
-    )
-    return checking.claims_of(grid, marked, tiles)
+        return checking.validate(checking.claims_of(grid, problem.board, problem.tiles))
+    frame = "x".join(map(str, grid.marks.shape))
+    tiles, faults = ProblemOptions(given.tiles, grid=given.grid).problem(frame).tiles, []
+    for marked in checking.boards_under(grid, tiles):
+        marked = boards.board(marked, holes=given.holes, wrap=given.wrap, cell=given.cell)
+        try:
+            return checking.validate(checking.claims_of(grid, marked, tiles))
+        except CheckFailed as fault:
+            faults.append(fault)
+    raise faults[0]
 
 
 def _draw_grid(grid: Grid, output: str | None) -> None:

@@ -21,7 +21,8 @@ def count(
     counting: Counting,
     limits: LongRun,
     board: Annotated[
-        str | None, argument("BOARD", "8x8, 8x1e18, 3x4x5, aztec:20, XXX/X.X, or a file.")
+        str | None,
+        argument("BOARD", "8x8, 8x1e18, 3x4x5, aztec:20, hexagon:3, XXX/X.X, or a file."),
     ] = None,
     batch: Annotated[
         bool, option("--batch", help="Read 'rows cols', or N for a strip, from each input line.")
@@ -43,8 +44,9 @@ def count(
     """
     refuse_together(batch=batch, dry_run=counting.dry_run)
     if batch:
-        question = counting.question(given.family(board or "NxN"))
-        _batch(question, bool(board), skip or 0, limits, as_json)
+        sizes = _read_sizes(1 if board else 2, skip or 0)
+        longest = max(map(max, sizes), default=0)
+        _batch(counting.question(given.family(board or "NxN", longest)), sizes, limits, as_json)
         return
     if skip is not None or board is None:
         raise InputError("--skip needs --batch" if board else "name a board, such as 8x8")
@@ -59,21 +61,30 @@ def count(
         print_lines(" ".join(row) for row in answers.rows(question, answer))
 
 
-def _batch(question: Question, has_board: bool, skip: int, limits: LongRun, as_json: bool) -> None:
+def _read_sizes(numbers: int, skip: int) -> list[tuple[int, ...]]:
     from tilework.formats import text
     from tilework.questions import batch
-    from tilework.questions.sequence import in_any_order
 
-    if not is_family(question.problem.board) or skip < 0:
-        raise InputError("--batch takes no board or a strip such as 3xN, and a --skip of 0 or more")
+    if skip < 0:
+        raise InputError("--batch takes a --skip of 0 or more")
     # A person at a terminal ends with `0 0`, so their lines are read as they come.
     lines = (
         sys.stdin
         if sys.stdin.isatty()
         else io.StringIO(text.parsed(text.read_bytes("-"), "the input", str), None)
     )
-    sizes = batch.read_sizes(lines, 1 if has_board else 2, skip)
-    if has_board:
+    return batch.read_sizes(lines, numbers, skip)
+
+
+def _batch(
+    question: Question, sizes: list[tuple[int, ...]], limits: LongRun, as_json: bool
+) -> None:
+    from tilework.questions import batch
+    from tilework.questions.sequence import in_any_order
+
+    if not is_family(question.problem.board):
+        raise InputError("--batch takes no board, or a strip such as 3xN")
+    if all(len(size) == 1 for size in sizes):
         found: Iterable[Answer] = in_any_order(question, [length for (length,) in sizes])
     else:
         found = batch.of_pairs(question, sizes)

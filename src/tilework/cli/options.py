@@ -11,7 +11,7 @@ import click
 
 from tilework.cli.declaring import argument, option
 from tilework.errors import InputError
-from tilework.formats import boards
+from tilework.formats.boards import BoardLike
 from tilework.geometry.board import require_finite
 from tilework.geometry.problem import Problem
 from tilework.methods.table import NAMES
@@ -38,7 +38,11 @@ _ENDINGS = {
     ".gz",
 }
 BoardWord = Annotated[
-    str, argument("BOARD", "8x8, 3x4x5, aztec:20, XXX/X.X, a file, or - for input.")
+    str, argument("BOARD", "8x8, 3x4x5, aztec:20, hexagon:3, XXX/X.X, a file, or - for input.")
+]
+Grid = Annotated[
+    str | None,
+    option("--grid", metavar="square|triangle|hex", help="The default is that of the tiles."),
 ]
 Json = Annotated[bool, option("--json", help="Print JSON. Counts in it are strings.")]
 Output = Annotated[str | None, option("-o", "--output", metavar="FILE", help="Save by extension.")]
@@ -71,13 +75,14 @@ class ProblemOptions:
     cell: Annotated[
         str | None, option("--cell", metavar="CHAR", help="The mark of a picture's cells.")
     ] = None
+    grid: Grid = None
 
-    def family(self, word: str) -> Problem:
-        board = boards.board(word, holes=self.holes, wrap=self.wrap, cell=self.cell)
-        return arguments.problem_of(board, self.tiles or "domino")
+    def family(self, word: BoardLike, longest: int | None = None) -> Problem:
+        reading = {"holes": self.holes, "wrap": self.wrap, "cell": self.cell, "grid": self.grid}
+        return arguments.problem_of(word, self.tiles or "domino", True, longest, **reading)
 
-    def problem(self, word: str) -> Problem:
-        problem = self.family(word)
+    def problem(self, word: BoardLike) -> Problem:
+        problem = self.family(word, 0)
         require_finite(problem.board)
         return problem
 

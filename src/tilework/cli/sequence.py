@@ -11,7 +11,8 @@ from tilework.cli import answers
 from tilework.cli.declaring import argument, option
 from tilework.cli.options import Counting, Json, LongRun, ProblemOptions, refuse_together
 from tilework.cli.output import print_json, print_lines
-from tilework.geometry.board import OPEN
+from tilework.formats.boards import read_sides
+from tilework.geometry.outlines import OPEN
 from tilework.numbers import brief
 from tilework.questions import sequence as sequences
 
@@ -22,7 +23,7 @@ def sequence(
     given: ProblemOptions,
     counting: Counting,
     limits: LongRun,
-    boards: Annotated[str, argument("FAMILY", "4xN, 3x3xN, NxN or aztec:N.")],
+    boards: Annotated[str, argument("FAMILY", "4xN, 3x3xN, NxN, aztec:N or hexagon:N.")],
     terms: Annotated[
         str | None,
         option("--terms", metavar="COUNT", help="The default is 20 for a strip, else 10."),
@@ -47,9 +48,9 @@ def sequence(
     refuse_together(bfile=bfile, json=as_json)
     refuse_together(bfile=bfile, by=counting.by or None)
     refuse_together(bfile=bfile, dry_run=counting.dry_run)
-    question = counting.question(given.family(boards))
-    usual = 20 if question.problem.board.shape.count(OPEN) == 1 else 10
-    lengths = sequences.lengths_of(question, usual if terms is None else terms, start, step)
+    usual = 20 if (read_sides(boards) or ()).count(OPEN) == 1 else 10
+    lengths = sequences.lengths_of(usual if terms is None else terms, start, step)
+    question = counting.question(given.family(boards, max(lengths[-1:], default=0)))
     if counting.dry_run:
         answers.print_estimate(question, sequences.estimate_terms(question, lengths), as_json)
         return

@@ -1,14 +1,15 @@
 """The command tiles."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from tilework.cli.declaring import argument
-from tilework.cli.options import Json, Limits, Output, refuse_together
+from tilework.cli.options import Grid, Json, Limits, Output, refuse_together
 from tilework.cli.output import print_json, print_scenes
-from tilework.formats import catalogue
-from tilework.formats.tiles import read_tiles
-from tilework.geometry.lattice import BY_DIMENSIONS, CUBES, Lattice
-from tilework.geometry.shapes import inline_picture, mask_of
+from tilework.formats import catalogue, grids, text
+from tilework.formats.tiles import Context, lattices_of, read_tiles
+from tilework.geometry.lattice import CUBES, SQUARES, Lattice
+from tilework.geometry.pictures import shape_picture
 from tilework.geometry.tile import Tile, label_of, tile_orientations, tile_set, tile_text
 from tilework.numbers import plural
 from tilework.render import picture_files, scenes
@@ -20,6 +21,7 @@ def tiles(
     name: Annotated[
         str | None, argument("NAME", "A tile, a set or a file. The default is the catalogue.")
     ] = None,
+    grid: Grid = None,
     output: Output = None,
     as_json: Json = False,
 ) -> None:
@@ -28,25 +30,23 @@ def tiles(
     \b
     Examples:
       tilework tiles
+      tilework tiles --grid triangle
       tilework tiles pentominoes:one-sided -o pentominoes.svg
     """
     refuse_together(json=as_json, output=output)
     if output is not None:
         picture_files.kind_of(output)
         require_writable(output)
-    found = read_tiles(list(catalogue.PICTURES) if name is None else name)
-    lattice = BY_DIMENSIONS[max(len(tile.cells[0]) for tile in found)]
-    if name is not None:
-        again = read_tiles(name, 3) if lattice == CUBES and name != "-" else found
-        found = list(tile_set(again, lattice).tiles)
+    found, lattice = _read(name, grids.read_grid(grid))
     limits.tell(f"{plural(len(found), 'tile')} of {lattice.name}")
+    sets = _on_grid(catalogue.SETS, lattice)
     if as_json:
         entries = [_data(tile, lattice) for tile in found]
-        print_json({"tiles": entries} | ({"sets": catalogue.SETS} if name is None else {}))
+        print_json({"tiles": entries} | ({"sets": sets} if name is None else {}))
         return
     captions = map(_heading if output is None else tile_text, found)
     drawn = [
-        scenes.of_shape(mask_of(tile.cells), caption, number)
+        scenes.of_tile(tile, caption, number)
         for number, (tile, caption) in enumerate(zip(found, captions, strict=True))
     ]
     if output is not None:
@@ -54,19 +54,37 @@ def tiles(
         return
     print_scenes(drawn)
     if name is None:
-        print(f"\nsets: {', '.join(catalogue.SETS)}")
+        print(f"\nsets: {', '.join(sets)}")
+
+
+def _on_grid(names: Sequence[str], grid: Lattice | None) -> list[str]:
+    return [
+        name
+        for name in names
+        if (catalogue.grid_of(name) or SQUARES).grid == (grid or SQUARES).grid
+    ]
+
+
+def _read(name: str | None, grid: Lattice | None) -> tuple[list[Tile], Lattice]:
+    if name is None:
+        return read_tiles(_on_grid(catalogue.NAMED, grid), Context()), grid or SQUARES
+    with text.rereading():
+        own = lattices_of(name)
+        lattice = grid or next((one for one in own if one.slanted), SQUARES)
+        lattice = CUBES if lattice == SQUARES and CUBES in own else lattice
+        return list(tile_set(read_tiles(name, Context(lattice)), lattice).tiles), lattice
 
 
 def _heading(tile: Tile) -> str:
     """As a file of tiles has it, so that what is printed can be read back."""
-    text = tile_text(tile)
-    return text if text in catalogue.PICTURES and not label_of(tile) else f"name: {text}"
+    words = tile_text(tile)
+    return words if words in catalogue.NAMED and not label_of(tile) else f"name: {words}"
 
 
 def _data(tile: Tile, lattice: Lattice) -> dict[str, object]:
     return {
         "name": tile.name,
-        "picture": inline_picture(mask_of(tile.cells)),
+        "picture": shape_picture(tile.cells, lattice),
         "turns": tile.turns,
         "copies": tile.copies,
         "orientations": len(tile_orientations(tile, lattice)),

@@ -7,13 +7,29 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from tilework.arrays import Mask
 from tilework.errors import InputError, warn
-from tilework.formats import marks, text
+from tilework.formats import grids, marks, text
 from tilework.formats.cells import Position, mask_from_cells, mask_from_data, read_position
-from tilework.geometry.board import OPEN, Board, box, diamond, from_mask, lattice_of, with_holes
+from tilework.geometry.board import (
+    Board,
+    from_mask,
+    is_box,
+    lattice_of,
+    named,
+    open_grid,
+    outline_of,
+    size_text,
+    with_holes,
+    with_open_grid,
+    wrap_names,
+)
+from tilework.geometry.lattice import SQUARES, TRIANGLES, Lattice
+from tilework.geometry.outlines import OPEN, Outline
 from tilework.numbers import plural, quoted, read_integer
 
 BoardLike = Board | str | os.PathLike[str] | Iterable[Any]
+_SIZE_NAMES = {"aztec": "a diamond's order", "triangle": "a side", "hexagon": "a side"}
 _SIDE = re.compile(r"[0-9][-0-9_^*+.,e ]*|n")
 
 
@@ -23,22 +39,51 @@ def board(
     holes: Iterable[Position] = (),
     wrap: str | None = None,
     cell: str | None = None,
+    grid: str | None = None,
 ) -> Board:
     """A board from its notation, a path, a boolean array or a set of cells.
 
     `holes` are positions to remove, counted from 0. `wrap` is "rows", "cols" or "both".
-    `cell` is the character that marks the cells of a picture.
+    `cell` is the character that marks the cells of a picture. `grid` is "square", "triangle" or
+    "hex"; without it, the board's marks or the tiles choose.
     """
+    lattice = grids.read_grid(grid)
     if cell is not None and (not isinstance(cell, str) or len(cell) != 1 or cell in " /"):
         raise InputError(f"the cell mark must be one character, not {cell!r}")
     if isinstance(source, os.PathLike):
-        whole = from_file(source, cell)
+        whole = from_file(source, cell, lattice)
     elif isinstance(source, str):
-        whole = from_word(source, cell)
+        whole = from_word(source, cell, grid=lattice)
     else:
         _refuse_mark(cell)
-        whole = source if isinstance(source, Board) else from_mask(mask_from_data(source, "board"))
+        whole = (
+            _regridded(source, lattice)
+            if isinstance(source, Board)
+            else _from_data(mask_from_data(source, "board"), lattice)
+        )
     return adjusted(whole, holes, wrap)
+
+
+def _of_cells(cells: grids.Cells, grid: Lattice | None) -> Board:
+    whole = from_mask(*cells)
+    return whole if grid or cells.lattice.slanted else with_open_grid(whole, "picture")
+
+
+def _from_data(mask: Mask, grid: Lattice | None, source: str = "the board") -> Board:
+    return _of_cells(grids.fitted(mask, grid, source), grid)
+
+
+def _regridded(whole: Board, grid: Lattice | None) -> Board:
+    """A board that was made before its tiles were known is read again, on their grid."""
+    if not grid or grid.grid == lattice_of(whole).grid:
+        return with_open_grid(whole, "") if grid else whole
+    if not open_grid(whole):
+        raise grids.mixed("the board", lattice_of(whole).name, grid)
+    if open_grid(whole) == "picture":
+        again, holes = _from_data(whole.mask, grid), []
+    else:
+        again, holes = _outlined(*outline_of(whole)[:2], grid), sorted(whole.holes)
+    return adjusted(again, holes, ",".join(wrap_names(whole)) or None)
 
 
 def adjusted(whole: Board, holes: Iterable[Position], wrap: str | None) -> Board:
@@ -46,30 +91,36 @@ def adjusted(whole: Board, holes: Iterable[Position], wrap: str | None) -> Board
         raise InputError("holes must be a list of positions, such as [(0, 0)]")
     if wrap is not None:
         whole = replace(whole, wrap=_read_wrap(wrap, lattice_of(whole).axes))
+    if any(whole.wrap) and lattice_of(whole).slanted and not is_box(whole):
+        raise InputError(
+            f"of {lattice_of(whole).name}, only a parallelogram such as 4x9 can wrap",
+            "give any gaps in it as holes",
+        )
     positions = [read_position(hole, "a hole") for hole in holes]
     return with_holes(whole, positions) if positions else whole
 
 
-def from_word(word: str, cell: str | None = None, files: bool = True) -> Board:
+def from_word(
+    word: str, cell: str | None = None, files: bool = True, grid: Lattice | None = None
+) -> Board:
     """A size or a name, else a file, else an inline picture."""
-    drawable = bool(word.strip()) and set(word) <= marks.INLINE | set(
-        (cell or "").swapcase() + (cell or "")
-    )
+    as_drawn = word.replace(cell, "X").replace(cell.swapcase(), "X") if cell else word
+    drawable = grids.is_inline(as_drawn, grid)
     try:
-        named = _named(word)
+        known = _named(word, grid)
     except InputError:
         if not drawable and not (files and text.exists(word)):
             raise
-        named = None
-    if named:
+        known = None
+    if known:
         _refuse_mark(cell)
-        return named
+        return known
     if files and (word == "-" or text.exists(word)):
-        return from_file(word, cell)
+        return from_file(word, cell, grid)
     if drawable:
-        return from_mask(marks.board_mask(marks.inline(word), cell))
+        return _of_cells(grids.cells_of(marks.inline(word), grid, cell, marks.board_mask), grid)
     forms = "a size such as 8x8, an existing file," if files else "a size such as 8x8,"
-    raise InputError(f"{quoted(word)} is not {forms} or a picture such as XXX/X.X")
+    raise InputError(f"{quoted(word)} is not {forms} or a picture such as XXX/X.X or .A./AVA")
 
 
 def drawn_mark(word: str) -> str | None:
@@ -89,12 +140,28 @@ def read_sides(word: str) -> tuple[int, ...] | None:
     return tuple(OPEN if part == "n" else read_integer(part, "a side") for part in parts)
 
 
-def _named(word: str) -> Board | None:
-    name, colon, order = word.strip().lower().partition(":")
-    if name == "aztec" and colon:
-        return diamond(OPEN if order.strip() == "n" else read_integer(order, "a diamond's order"))
-    sides = read_sides(word)
-    return box(*sides) if sides else None
+def _named(word: str, grid: Lattice | None) -> Board | None:
+    name, colon, rest = word.strip().lower().partition(":")
+    if not colon or name not in _SIZE_NAMES:
+        sides = read_sides(word)
+        return _outlined("box", sides, grid) if sides else None
+    parts = rest.split(",") if name == "hexagon" else [rest]
+    if len(parts) not in (1, 3):
+        raise InputError(f"{quoted(word)} has {len(parts)} sides; give one, or three from the top")
+    sizes = [
+        OPEN if part.strip() == "n" else read_integer(part, _SIZE_NAMES[name]) for part in parts
+    ]
+    return _outlined(name, tuple(sizes * 3 if name == "hexagon" else sizes)[:3], grid)
+
+
+def _outlined(name: str, sizes: tuple[int, ...], grid: Lattice | None) -> Board:
+    usual = TRIANGLES if name in ("triangle", "hexagon") else SQUARES
+    whole = named(Outline(name, sizes, usual))
+    if not grid:
+        return with_open_grid(whole, "name")
+    if grid.slanted != usual.slanted and (name != "box" or len(sizes) == 3):
+        raise grids.mixed(f"the board {size_text(whole)}", lattice_of(whole).name, grid)
+    return named(Outline(name, sizes, grid))
 
 
 def _refuse_mark(cell: str | None) -> None:
@@ -111,36 +178,40 @@ def _read_wrap(wrap: str, axes: tuple[str, ...]) -> tuple[bool, ...]:
     return tuple(axis in chosen for axis in axes)
 
 
-def from_file(path: str | os.PathLike[str], cell: str | None = None) -> Board:
+def from_file(path: str | os.PathLike[str], cell: str | None, grid: Lattice | None) -> Board:
     source = "standard input" if path == "-" else str(path)
     data = text.read_bytes(path)
     if data.startswith(text.NUMPY_MARK):
         _refuse_mark(cell)
-        return from_mask(mask_from_data(text.array_from(data, source), "board"))
-    return text.parsed(data, source, lambda content: _drawn(text.lines_of(content), source, cell))
+        return _from_data(mask_from_data(text.array_from(data, source), "board"), grid, source)
+    return text.parsed(
+        data, source, lambda content: _drawn(text.lines_of(content), source, cell, grid)
+    )
 
 
-def _drawn(lines: list[text.Line], source: str, cell: str | None) -> Board:
+def _drawn(lines: list[text.Line], source: str, cell: str | None, grid: Lattice | None) -> Board:
     from tilework.formats import layout
     from tilework.formats.positions import positions
 
-    lines, named = layout.take_cell_mark(lines, source)
-    if cell and named and cell.upper() != named.upper():
-        raise InputError(f"{source} says that {named!r} marks its cells, but --cell says {cell!r}")
+    lines, mark = layout.take_cell_mark(lines, source)
+    if cell and mark and cell.upper() != mark.upper():
+        raise InputError(f"{source} says that {mark!r} marks its cells, but --cell says {cell!r}")
     lines, meaning = layout.take_setting(lines, "positions", "cells", "holes", "holes from 1")
     lines = layout.without_title(lines)
     if not lines:
         raise InputError(f"{source} has no picture of a board")
     if meaning:
-        _refuse_mark(cell or named)
-    if cell or named or not (listed := positions(lines, source, surely=bool(meaning))):
-        return from_mask(marks.board_mask(layout.picture(lines, source), cell or named))
+        _refuse_mark(cell or mark)
+    if cell or mark or not (listed := positions(lines, source, surely=bool(meaning))):
+        picture = layout.picture(lines, source, bool(grid and grid.slanted))
+        return _of_cells(grids.cells_of(picture, grid, cell or mark, marks.board_mask), grid)
     size, *others = listed.cells
     if meaning in ("holes", "holes from 1"):
         if min(size) < 0:
             raise InputError(f"{source}: its first line is the board's size, and is negative")
         first = 1 if meaning == "holes from 1" else 0
-        return with_holes(box(*size), [tuple(x - first for x in hole) for hole in others])
+        holes = [tuple(x - first for x in hole) for hole in others]
+        return with_holes(_outlined("box", size, grid), holes)
     could_be_size = min(size) > 0 and all(all(map(operator.le, hole, size)) for hole in others)
     if listed.bare and could_be_size and not meaning:
         warn(
@@ -148,4 +219,4 @@ def _drawn(lines: list[text.Line], source: str, cell: str | None) -> Board:
             f"{'x'.join(map(str, size))} and {plural(len(others), 'hole')}; say which with a "
             "first line 'positions: cells', 'positions: holes' or 'positions: holes from 1'"
         )
-    return from_mask(mask_from_cells(listed.cells, "board"))
+    return _from_data(mask_from_cells(listed.cells, "board"), grid, source)

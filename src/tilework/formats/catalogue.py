@@ -2,13 +2,26 @@
 
 import difflib
 import functools
+import itertools
 import re
+from collections import Counter
+from collections.abc import Sequence
 
-from tilework.errors import InputError
+from tilework.errors import InputError, LimitError
 from tilework.formats import marks
-from tilework.geometry.lattice import SQUARES, orientations, polyforms
-from tilework.geometry.shapes import Shape, shape_of
-from tilework.geometry.tile import Tile
+from tilework.geometry.lattice import (
+    CUBES,
+    HEXAGONS,
+    SQUARES,
+    TRIANGLES,
+    Lattice,
+    orientations,
+    polyforms,
+)
+from tilework.geometry.outlines import OPEN
+from tilework.geometry.pictures import shape_in
+from tilework.geometry.shapes import Shape
+from tilework.geometry.tile import MAX_SET_CELLS, Tile, tile_on
 from tilework.numbers import quoted
 
 PICTURES = {
@@ -45,9 +58,26 @@ _SOMA = {
     "B": "XX/X.//../X.",
     "P": "XX/X.//X./..",
 }
-_GENERATED = {"trominoes": 3, "tetrominoes": 4, "pentominoes": 5, "hexominoes": 6, "heptominoes": 7}
-SETS = (*_GENERATED, "tetris", "mosaic", "soma")
-_BY_LOWER = {name.lower(): name for name in (*PICTURES, *SETS)}
+_SLANTED = {
+    "lozenge": (TRIANGLES, 2),
+    "triamond": (TRIANGLES, 3),
+    "sphinx": (TRIANGLES, 6),
+    "dihex": (HEXAGONS, 2),
+}
+_GENERATED = {
+    name: (lattice, size)
+    for lattice, least, names in (
+        (SQUARES, 3, "trominoes tetrominoes pentominoes hexominoes heptominoes octominoes"),
+        (CUBES, 4, "tetracubes pentacubes"),
+        (TRIANGLES, 4, "tetriamonds pentiamonds hexiamonds heptiamonds"),
+        (HEXAGONS, 3, "trihexes tetrahexes pentahexes"),
+    )
+    for size, name in enumerate(names.split(), least)
+}
+EVERY_SIZE = ("squares", "rectangles")
+NAMED = (*PICTURES, *_SLANTED)
+SETS = (*_GENERATED, "tetris", "mosaic", "soma", *EVERY_SIZE)
+_BY_LOWER = {name.lower(): name for name in (*NAMED, *SETS)}
 _ALIASES = {"monomer": "monomino", "dimer": "domino", "i1": "monomino", "i2": "domino", "v3": "l3"}
 _STEMS = {"trio": "tro", "tri": "tro", "tria": "tro", "tetra": "tetro", "tetri": "tetro"}
 _STEMS |= {"penta": "pento", "hexa": "hexo", "hepta": "hepto", "septo": "hepto"}
@@ -59,45 +89,82 @@ def canonical(word: str) -> str | None:
     word = _ALIASES.get(word.removesuffix("s"), word)
     if match := re.fullmatch(r"(?:([a-z])[-_ ])?([a-z]+)mino(?:e?s)?", word):
         letter, stem = match[1], _STEMS.get(match[2], match[2])
-        size = _GENERATED.get(stem + "minoes")
+        _, size = _GENERATED.get(stem + "minoes", (None, None))
         word = f"{letter}{size}" if letter else stem + ("minoes" if size else "mino")
-    return _BY_LOWER.get(word)
+    forms = word, word.removesuffix("s"), word.removesuffix("es"), word + "s", word + "es"
+    is_slanted = re.search("iamond|hex(es)?$|lozenge|sphinx|cube", word)
+    return next(filter(None, map(_BY_LOWER.get, forms if is_slanted else forms[:1])), None)
 
 
 def named(name: str, turns: str | None) -> list[Tile]:
     """The tiles behind a canonical name. A generated set lists what `turns` keeps apart."""
     if name in PICTURES:
-        return [Tile(name, _shape(PICTURES[name]))]
+        return [Tile(name, _shape(PICTURES[name]), _fits_any_grid=name in ("monomino", "domino"))]
+    if name in _SLANTED:
+        lattice, size = _SLANTED[name]
+        shapes = polyforms(lattice, size)
+        return [
+            tile_on(lattice, name, next(filter(_is_pentagon, shapes)) if shapes[1:] else shapes[0])
+        ]
     if name == "soma":
         return [Tile(key, _shape(drawn), copies=(1, 1)) for key, drawn in _SOMA.items()]
     if name == "mosaic":
         return named("O4", None) + named("L3", None)
     if name == "tetris":
         return [Tile(key, _shape(PICTURES[key]), "one-sided") for key in PICTURES if "4" in key]
-    tiles = []
-    for key, shape in _free_shapes(_GENERATED[name]).items():
+    tiles, (lattice, size) = [], _GENERATED[name]
+    for key, shape in _free_shapes(lattice, size).items():
         distinct: dict[Shape, Shape] = {}
-        for oriented in orientations(SQUARES, shape, "free"):
-            distinct.setdefault(min(orientations(SQUARES, oriented, turns or "free")), oriented)
+        for oriented in orientations(lattice, shape, "free"):
+            kind = min(orientations(lattice, oriented, turns or lattice.turns))
+            distinct.setdefault(kind, oriented)
         for index, oriented in enumerate(distinct.values()):
             member = f"{key}.{index}" if turns == "fixed" else key + "'" * index
-            tiles.append(Tile({"L4'": "J4", "S4'": "Z4"}.get(member, member), oriented))
+            tiles.append(tile_on(lattice, {"L4'": "J4", "S4'": "Z4"}.get(member, member), oriented))
     return tiles
+
+
+def grid_of(name: str) -> Lattice | None:
+    """The lattice of a name that is not made of squares."""
+    lattice, _ = (_SLANTED | _GENERATED).get(name, (SQUARES, 0))
+    return CUBES if name == "soma" else None if lattice == SQUARES else lattice
+
+
+def every_size(name: str, turns: str | None, room: Sequence[int]) -> list[Tile]:
+    """The squares or the rectangles that fit a board with these sides."""
+    if not room:
+        raise InputError(f"{name} are those of every size that fits, so they need a board")
+    *_, short, long = sorted(room, key=lambda side: (side == OPEN, side))
+    if (longest := short if name == "squares" else long) == OPEN:
+        raise InputError(f"on this family there is no end to the sizes of {name}; list some")
+    sizes, cells = list[tuple[int, int]](), 0
+    for cols in range(1, max(longest, 1) + 1):
+        for rows in range(cols if name == "squares" else 1, min(max(short, 1), cols) + 1):
+            sizes += dict.fromkeys([(rows, cols), (cols, rows)][: 2 if turns == "fixed" else 1])
+            if (cells := cells + rows * cols) > MAX_SET_CELLS:
+                raise LimitError(
+                    f"the {name} that fit have more than {MAX_SET_CELLS:,} cells in all"
+                )
+    return [Tile(f"{m}x{n}", tuple(itertools.product(range(m), range(n)))) for m, n in sizes]
 
 
 @functools.cache
 def _shape(picture: str) -> Shape:
-    return shape_of(marks.tile_mask(marks.inline(picture)))
+    return shape_in(marks.tile_mask(marks.inline(picture)), SQUARES)
 
 
-def _free_shapes(size: int) -> dict[str, Shape]:
+def _is_pentagon(shape: Shape) -> bool:
+    """The outline turns wherever the triangles at a point make neither a half nor a whole turn."""
+    meeting = Counter(corner for cell in shape for corner in TRIANGLES.corners(cell))
+    return sum(count % 3 != 0 for count in meeting.values()) == 5
+
+
+def _free_shapes(lattice: Lattice, size: int) -> dict[str, Shape]:
     letters: dict[Shape, tuple[str, Shape]] = {}
-    for name, picture in PICTURES.items():
-        if picture.count("X") == size:
-            letters.setdefault(
-                min(orientations(SQUARES, _shape(picture), "free")), (name, _shape(picture))
-            )
-    shapes = enumerate(polyforms(SQUARES, size), start=1)
+    for name in (name for name in NAMED if (grid_of(name) or SQUARES) == lattice):
+        if len(cells := named(name, None)[0].cells) == size:
+            letters.setdefault(min(orientations(lattice, cells, "free")), (name, cells))
+    shapes = enumerate(polyforms(lattice, size), start=1)
     return dict(sorted(letters.get(shape, (f"{size}-{n:03}", shape)) for n, shape in shapes))
 
 
@@ -111,5 +178,7 @@ def unknown(word: str) -> InputError:
     close = difflib.get_close_matches(word.lower()[:40], [*_BY_LOWER, *_ALIASES], n=1, cutoff=0.5)
     if re.search(r"\.[a-z]{2,4}$", word):
         return InputError(f"unknown tile {quoted(word)}, and no such file")
+    if re.fullmatch("[A^Vv./]+", word):
+        return InputError(f"unknown tile {quoted(word)}", "for a triangle, use {grid} triangle")
     hint = f"did you mean {canonical(close[0])}?" if close else "`tilework tiles` lists the names"
     return InputError(f"unknown tile {quoted(word)}; {hint}")

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from tilework.errors import InputError, warn
-from tilework.formats.marks import BLANK, Picture
+from tilework.formats.marks import BLANK, POINTING, Picture
 from tilework.formats.text import Line
 from tilework.numbers import quoted
 
@@ -52,6 +52,8 @@ def take_cell_mark(lines: list[Line], source: str) -> tuple[list[Line], str | No
 def is_prose(line: Line) -> bool:
     """Whether a line is surely words, and no row of marks."""
     text = bare(line)
+    if set(text.upper()) <= POINTING | BLANK:
+        return False
     words = re.findall(r"[^\W\d_]+", text[:1000])
     wordy = [word for word in words if len(set(word.lower())) >= 3]
     return (
@@ -102,8 +104,8 @@ def axis_columns(line: Line) -> list[int] | None:
     return [at for _, at in axes] if [axis for axis, _ in axes] in ([1, 2], [0, 1, 2]) else None
 
 
-def picture(lines: list[Line], source: str) -> Picture:
-    """The rows of marks, one character a position, in layers."""
+def picture(lines: list[Line], source: str, slanted: bool = False) -> Picture:
+    """The rows of marks, one character a position, in layers. Slanted cells may stand apart."""
     size_line = lines[0] if _is_size_line(lines) else None
     body = without_title(lines[1:]) if size_line else lines
     if all(bare(line) in ("", "//") for line in body):
@@ -111,7 +113,7 @@ def picture(lines: list[Line], source: str) -> Picture:
     breaks = [bare(line) == "//" for line in body]
     rows = [line for line, is_break in zip(body, breaks, strict=True) if not is_break]
     fields = _from_fields(rows, source)
-    tidy = iter(fields or _from_text(rows, source))
+    tidy = iter(fields or _from_text(rows, source, slanted))
     layers: list[list[Line]] = [[]]
     for is_break in breaks:
         if is_break:
@@ -210,14 +212,15 @@ def _from_fields(lines: list[Line], source: str) -> list[Line] | None:
     return [Line(number, text[:width]) for number, text in tidy]
 
 
-def _from_text(lines: list[Line], source: str) -> list[Line]:
+def _from_text(lines: list[Line], source: str, slanted: bool) -> list[Line]:
     texts = [line.text.rstrip() for line in lines]
     indent = os.path.commonprefix([text[: -len(text.lstrip())] for text in texts if text])
     texts = [text[len(indent) :] for text in texts]
     words = [text.split() for text in texts]
     single = [all(len(word) == 1 for word in row) for row in words]
     has_blanks = bool((BLANK - {" "}) & set("".join(texts)))
-    if not any(text[1::2].strip() for text in texts):
+    spaced = has_blanks or not slanted or any({"A", "V"} <= set(text.upper()) for text in texts)
+    if spaced and not any(text[1::2].strip() for text in texts):
         texts = [text[::2] for text in texts]
     elif all(single) and has_blanks and len({len(row) for row in words if row}) == 1:
         texts = ["".join(row) for row in words]

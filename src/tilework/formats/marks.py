@@ -12,6 +12,7 @@ from tilework.geometry.board import MAX_CELLS
 from tilework.numbers import quoted
 
 INLINE = set("Xx#1._0 */")
+POINTING = set("A^V")  # triangles
 SOLID = set("#*1@█■▓▪◼◾⬛●")
 DOTS = set(".·□▢▫◻◽⬜░○")  # blanks that are cells when they stand alone
 BLANK = DOTS | set(" _0-")

@@ -1,11 +1,13 @@
 """Files to text, whatever saved them."""
 
 import codecs
+import contextlib
 import io
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -23,6 +25,7 @@ _BYTE_ORDER_MARKS = (
 )
 _WHOLE_FLOAT = re.compile(r"(?<![^\s,;])([0-9]+)(?:\.0+)?(?:[eE]\+0+)?(?![^\s,;])")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\ufe0e\ufe0f\x1a")) | {0xA0: " ", 0x3000: " "}
+_remembered: ContextVar[dict[object, bytes]] = ContextVar("files read")
 
 
 class Line(NamedTuple):
@@ -35,8 +38,25 @@ def exists(word: str) -> bool:
     return os.path.exists(word) and not os.path.isdir(word)
 
 
+@contextlib.contextmanager
+def rereading() -> Iterator[None]:
+    """Within this, a pipe or standard input gives the same bytes each time that it is read."""
+    token = _remembered.set({})
+    try:
+        yield
+    finally:
+        _remembered.reset(token)
+
+
 def read_bytes(path: str | os.PathLike[str], limit: int = MAX_FILE_BYTES) -> bytes:
     """A file's content; `-` is standard input."""
+    remembered = _remembered.get({})
+    if (path, limit) not in remembered:
+        remembered[path, limit] = _read(path, limit)
+    return remembered[path, limit]
+
+
+def _read(path: str | os.PathLike[str], limit: int) -> bytes:
     too_large = LimitError(f"{path} is larger than the limit of {limit // 10**6} MB")
     try:
         if path == "-":

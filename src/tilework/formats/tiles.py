@@ -1,23 +1,26 @@
 """The tile notation."""
 
+import contextlib
 import math
 import os
 import re
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from tilework.arrays import Mask
 from tilework.cover.counters import Copies
 from tilework.errors import InputError, LimitError, warn
-from tilework.formats import catalogue, marks, text
+from tilework.formats import catalogue, grids, marks, text
 from tilework.formats.boards import read_sides
 from tilework.formats.cells import mask_from_data
-from tilework.geometry.lattice import TURNS
-from tilework.geometry.shapes import inline_picture, mask_of, shape_of
+from tilework.geometry.board import named
+from tilework.geometry.lattice import CUBES, SQUARES, TURNS, Lattice
+from tilework.geometry.outlines import Outline
+from tilework.geometry.pictures import shape_in, shape_picture
 from tilework.geometry.tile import (
     MAX_SET_CELLS,
     MAX_TILE_CELLS,
@@ -26,6 +29,9 @@ from tilework.geometry.tile import (
     as_member,
     label_of,
     labelled,
+    on_grid,
+    own_lattice,
+    tile_on,
 )
 from tilework.numbers import quoted, read_integer
 from tilework.runtime.limits import tick
@@ -39,22 +45,37 @@ _MAX_COPIES = 10**18
 _MAX_SPAN = 10**6  # positions in a tile's bounding box
 
 
+class Context(NamedTuple):
+    """What the reading of a tile's text depends on."""
+
+    lattice: Lattice | None = None  # None lets each tile choose
+    room: Sequence[int] = ()  # the board's sides
+    files: bool = True  # whether a word may name a file
+    is_family: bool = False
+
+
 def tile(
     source: TileLike,
     *,
     name: str | None = None,
     turns: str | None = None,
     copies: int | str | tuple[int, int | None] | None = None,
+    grid: str | None = None,
 ) -> Tile:
     """One tile from its notation, a path, a boolean array or a set of cells.
 
     `name` labels it, which keeps equal shapes apart. `turns` is "free", "one-sided" or "fixed".
     `copies` is a number, a pair (least, most), or text such as "0-1" or "3-".
+    `grid` is "square", "triangle" or "hex".
     """
+    lattice = grids.read_grid(grid)
     if isinstance(source, Tile | str | os.PathLike):
-        found = read_tiles(source)
+        found = [
+            on_grid(one, lattice) if lattice else one
+            for one in read_tiles(source, Context(lattice))
+        ]
     else:
-        found = [_drawn(mask_from_data(source, "tile"))]
+        found = [_drawn(grids.fitted(mask_from_data(source, "tile"), lattice, "the tile"))]
     if len(found) > 1:
         raise InputError(f"{quoted(str(source))} is {len(found)} tiles; pass it as `tiles` instead")
     if turns is not None and turns not in TURNS:
@@ -62,18 +83,26 @@ def tile(
     return _with(found[0], name, turns, None if copies is None else _read_copies(copies))
 
 
-def read_tiles(
-    source: TileLike, dimensions: int = 2, files: bool = True, known: Sequence[Tile] = ()
-) -> list[Tile]:
+def lattices_of(source: TileLike, files: bool = True) -> list[Lattice]:
+    """The lattices that the tiles are on, where each may choose. Faults are left for later."""
+    found: dict[Lattice, None] = {}
+    with warnings.catch_warnings(action="ignore"):
+        for item in _items(source, files):
+            with contextlib.suppress(InputError):
+                found |= dict.fromkeys(map(own_lattice, _from_item(item, Context(files=files))))
+    return list(found)
+
+
+def read_tiles(source: TileLike, context: Context, known: Sequence[Tile] = ()) -> list[Tile]:
     """The tiles of a `tiles` argument: a tile, a notation, a path, or a list of those.
 
     An item such as `J:0` may name a labelled tile of the list, or of `known`, and change it.
     """
-    items, groups = list(_items(source, files)), list[list[Tile] | InputError]()
+    items, groups = list(_items(source, context.files)), list[list[Tile] | InputError]()
 
     def read(item: Tile | str | os.PathLike[str]) -> list[Tile]:
         try:
-            groups.append(found := _from_item(item, dimensions, files))
+            groups.append(found := _from_item(item, context))
         except InputError as error:
             groups.append(error)
             return []
@@ -139,21 +168,28 @@ def _too_many() -> LimitError:
     return LimitError(f"a set may have {MAX_TILES:,} tiles and {MAX_SET_CELLS:,} cells at most")
 
 
-def _from_item(item: Tile | str | os.PathLike[str], dimensions: int, files: bool) -> list[Tile]:
+def _from_item(item: Tile | str | os.PathLike[str], context: Context) -> list[Tile]:
     if isinstance(item, Tile):
         return [as_member(item, False)]
     if isinstance(item, os.PathLike):
-        return _from_file(item)
+        return _from_file(item, context.lattice)
     if not item.strip():
         raise InputError("the tile list has an empty item")
     label, equals, rest = item.rpartition("=")
     body, turns, copies = _split_suffixes(rest)
-    if name := catalogue.canonical(body):
-        # In a box a flat piece can be turned over, so its mirror image is no other tile.
-        listed = None if dimensions == 3 and turns == "one-sided" else turns
-        found = [as_member(one, name in catalogue.SETS) for one in catalogue.named(name, listed)]
+    if not (name := catalogue.canonical(body)):
+        found = _from_body(body, context)
     else:
-        found = _from_body(body, files)
+        # In a box a flat piece can be turned over, so its mirror image is no other tile.
+        flat_in_a_box = context.lattice == CUBES and not catalogue.grid_of(name)
+        listed = None if flat_in_a_box and turns == "one-sided" else turns
+        if name in catalogue.EVERY_SIZE:
+            found = catalogue.every_size(name, turns, context.room)
+            if copies and copies[0] and context.is_family:
+                raise InputError(f"{name} differ through a family, so they take no least number")
+        else:
+            found = catalogue.named(name, listed)
+        found = [as_member(one, name in catalogue.SETS) for one in found]
     return [_with(one, label if equals else None, turns, copies) for one in found]
 
 
@@ -199,8 +235,8 @@ def _with(one: Tile, label: str | None, turns: str | None, copies: Copies | None
     return replace(one, turns=turns or one.turns, copies=copies or one.copies)
 
 
-def _from_body(body: str, files: bool) -> list[Tile]:
-    drawable = bool(body.strip()) and set(body) <= marks.INLINE
+def _from_body(body: str, context: Context) -> list[Tile]:
+    lattice, drawable = context.lattice, grids.is_inline(body, context.lattice)
     try:
         sides = read_sides(body)
     except InputError:
@@ -211,12 +247,16 @@ def _from_body(body: str, files: bool) -> list[Tile]:
         if min(sides) < 1:
             raise InputError(f"tile {quoted(body)} has no cells; each side must be 1 or more")
         _check_size(math.prod(sides), math.prod(sides))
-        return [replace(_drawn(np.ones(sides, dtype=bool)), name="x".join(map(str, sides)))]
-    if files and (body == "-" or text.exists(body.strip())):
-        return _from_file(body.strip())
-    catalogue.refuse_bare_letter(body)
+        if len(sides) == 3 or not lattice or not lattice.slanted:
+            lattice = SQUARES
+        block = _drawn(grids.Cells(named(Outline("box", sides, lattice)).mask, lattice))
+        return [replace(block, name="x".join(map(str, sides)))]
+    if context.files and (body == "-" or text.exists(body.strip())):
+        return _from_file(body.strip(), lattice)
+    if not (lattice and lattice.slanted):
+        catalogue.refuse_bare_letter(body)
     if drawable:
-        return [_drawn(marks.tile_mask(marks.inline(body)))]
+        return [_drawn(grids.cells_of(marks.inline(body), lattice, None, marks.tile_mask))]
     raise catalogue.unknown(body.strip())
 
 
@@ -225,21 +265,23 @@ def _check_size(cells: int, span: int) -> None:
         raise LimitError(f"a tile may have {MAX_TILE_CELLS:,} cells, in a box of {_MAX_SPAN:,}")
 
 
-def _drawn(mask: Mask) -> Tile:
+def _drawn(cells: grids.Cells) -> Tile:
+    mask, lattice, _ = cells
     if not mask.any():
         raise InputError("the tile has no cells")
     _check_size(int(np.count_nonzero(mask)), mask.size)
-    shape = shape_of(mask)
-    return Tile(inline_picture(mask_of(shape)) if len(shape) > 1 else "monomino", shape)
+    shape = shape_in(*cells)
+    is_plain = len(shape) == lattice.sites == 1
+    return tile_on(lattice, "monomino" if is_plain else shape_picture(shape, lattice), shape)
 
 
-def _from_file(path: str | os.PathLike[str]) -> list[Tile]:
+def _from_file(path: str | os.PathLike[str], grid: Lattice | None) -> list[Tile]:
     from tilework.formats import tile_files
 
     source = "standard input" if path == "-" else str(path)
     tiles = _gather(
         [_headed(drawing)]
-        for drawing in tile_files.drawings(text.read_bytes(path, _MAX_FILE_BYTES), source)
+        for drawing in tile_files.drawings(text.read_bytes(path, _MAX_FILE_BYTES), source, grid)
     )
     return [as_member(one, len(tiles) > 1) for one in tiles]
 
@@ -247,7 +289,7 @@ def _from_file(path: str | os.PathLike[str]) -> list[Tile]:
 def _headed(drawing: "Drawing") -> Tile:
     try:
         name, turns, copies = _split_suffixes(drawing.heading)
-        drawn = _drawn(drawing.mask)
+        drawn = _drawn(drawing.cells)
         drawn = replace(drawn, name=drawing.title or drawn.name)
         return _with(drawn, name.strip() or None, turns, copies)
     except InputError as error:

@@ -8,16 +8,17 @@ from typing import Any, NamedTuple
 from tilework.arrays import Cell
 from tilework.errors import InputError, LimitError
 from tilework.formats import boards
+from tilework.formats.grids import read_grid
 from tilework.geometry.board import Board, lattice_of, notation, wrap_names
-from tilework.geometry.lattice import TURNS
-from tilework.geometry.shapes import Shape, normal
+from tilework.geometry.lattice import TURNS, Lattice
+from tilework.geometry.shapes import Shape
 from tilework.geometry.tile import Tile, TileSet, label_of, tile_set
 from tilework.geometry.tiling import Tiling, is_recursive, tiles_of
 from tilework.numbers import quoted
 from tilework.runtime.limits import tick
 
 MAX_BYTES = 500 * 10**6
-FORMAT, VERSION = "tilework tiling", 1
+FORMAT, VERSION = "tilework tiling", 2
 MAX_CELLS = 2**22 + 2**20  # so that every saved file is small enough to read back
 
 
@@ -31,9 +32,10 @@ def document(tiling: Tiling) -> dict[str, Any]:
         tick()
         entry = {"tile": numbers[id(placed.tile)], "orientation": placed.orientation}
         placements.append(entry | {"offset": placed.offset, "cells": placed.cells})
+    added = {"grid": tiles.lattice.grid} if tiles.lattice.slanted else {}
     return {
         "format": FORMAT,
-        "version": VERSION,
+        "version": VERSION if added else 1,  # so that older releases open all that they can
         "board": {
             "notation": notation(board),
             "holes": sorted(board.holes),
@@ -50,6 +52,7 @@ def document(tiling: Tiling) -> dict[str, Any]:
             }
             for tile, shapes in zip(tiles.tiles, tiles.orientations, strict=True)
         ],
+        **added,
         "recursive": is_recursive(tiling),
         "placements": placements,
     }
@@ -87,10 +90,10 @@ def from_json(content: str, source: str) -> Iterator[ClaimedTiling]:
             raise InputError(f"{source} is not a saved tiling")
         if type(data.get("version")) is not int:
             raise InputError(f"{source} is not a well-formed tiling: its version is no number")
-        if data["version"] != VERSION:
+        if not 1 <= data["version"] <= VERSION:
             raise InputError(
                 f"{source} has format version {data['version']}, and this release "
-                f"reads version {VERSION}; upgrade tilework"
+                f"reads versions 1 to {VERSION}; upgrade tilework"
             )
         try:
             yield _saved(data)
@@ -111,8 +114,10 @@ def _cell(value: Any, dimensions: int) -> Cell:
     return tuple(value)
 
 
-def _tile(data: dict[str, Any]) -> Tile:
-    cells = normal({_cell(cell, 3 if len(data["cells"][0]) == 3 else 2) for cell in data["cells"]})
+def _tile(data: dict[str, Any], lattice: Lattice) -> Tile:
+    cells = lattice.normal(
+        {_cell(cell, 3 if len(data["cells"][0]) == 3 else 2) for cell in data["cells"]}
+    )
     least, most = data["copies"]
     if (
         data["turns"] not in (*TURNS, None)
@@ -121,17 +126,20 @@ def _tile(data: dict[str, Any]) -> Tile:
     ):
         raise ValueError("a tile's name or turns are not valid")
     copies = _number(least), None if most is None else _number(most)
-    return Tile(str(data["name"]), cells, data["turns"], copies, data["label"])
+    if lattice.slanted and (
+        len(cells[0]) == 3 or lattice.sites == 1 and any(sum(c) % 2 for c in cells)
+    ):
+        raise ValueError(f"a tile's cells are no {lattice.name}")
+    return Tile(data["name"], cells, data["turns"], copies, data["label"], _grid=lattice.grid)
 
 
 def _saved(data: dict[str, Any]) -> ClaimedTiling:
-    whole = boards.from_word(
-        data["board"]["notation"], boards.drawn_mark(data["board"]["notation"]), files=False
-    )
+    word, grid = data["board"]["notation"], read_grid(data.get("grid", "square"))
+    whole = boards.from_word(word, boards.drawn_mark(word), False, grid)
     size = len(whole.shape)
     holes = [_cell(hole, size) for hole in data["board"]["holes"]]
     board = boards.adjusted(whole, holes, ",".join(data["board"]["wrap"]) or None)
-    tiles = tile_set([_tile(tile) for tile in data["tiles"]], lattice_of(board))
+    tiles = tile_set([_tile(tile, lattice_of(board)) for tile in data["tiles"]], lattice_of(board))
     if len(tiles.tiles) != len(data["tiles"]):
         raise ValueError("it lists a tile twice")
     shapes = [

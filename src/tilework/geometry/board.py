@@ -1,20 +1,23 @@
-"""Boards. A rectangle or a diamond stays symbolic until its cells are needed."""
+"""Boards. One that has a name stays symbolic until its cells are needed."""
 
 import functools
 import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
 from tilework.arrays import Cell, Mask
 from tilework.display import views
 from tilework.errors import InputError, LimitError
-from tilework.geometry.lattice import BY_DIMENSIONS, Lattice
-from tilework.geometry.shapes import inline_picture, show_cell
+from tilework.geometry.lattice import HEXAGONS, SQUARES, Coordinates, Lattice, lattice_named
+from tilework.geometry.outlines import OPEN, Outline
+from tilework.geometry.pictures import picture_of
+from tilework.geometry.shapes import show_cell
 from tilework.numbers import brief
 from tilework.runtime.limits import need_memory
 
-OPEN = -1  # the side written N
 MAX_CELLS = 2**28  # the most that are ever listed
 
 
@@ -22,15 +25,18 @@ MAX_CELLS = 2**28  # the most that are ever listed
 class Board:
     """A set of cells to cover. Make one with `tilework.board`.
 
-    `shape` is the size of its bounding box, with -1 for a side written N. `wrap` has a flag for
+    `shape` is the size of its picture, with -1 for a side written N. `wrap` has a flag for
     each axis. `holes` are the cells removed by position.
     """
 
     shape: tuple[int, ...]
     wrap: tuple[bool, ...]
     holes: frozenset[Cell] = frozenset()
-    _diamond: bool = False
-    _picture: bytes | None = field(default=None)  # packed bits; None when the box is full
+    _outline: Outline | None = None  # unless it is a box of squares or cubes, or a picture
+    _picture: bytes | None = None  # packed bits
+    _grid: str = "square"
+    _phase: int = 0  # as in Outline
+    _grid_is_open: str = field(default="", compare=False)  # "name" or "picture": tiles may choose
 
     @functools.cached_property
     def area(self) -> int:
@@ -38,9 +44,7 @@ class Board:
         require_finite(self)
         if self._picture is not None:
             return int(self.mask.sum())
-        side = self.shape[0]
-        whole = side * (side + 2) // 2 if self._diamond else math.prod(self.shape)
-        return whole - len(self.holes)
+        return outline_of(self).area - len(self.holes)
 
     @functools.cached_property
     def mask(self) -> Mask:
@@ -51,9 +55,8 @@ class Board:
         elif self._picture is not None:
             bits = np.unpackbits(np.frombuffer(self._picture, np.uint8), count=size)
             mask = bits.view(bool).reshape(self.shape)
-        elif self._diamond:
-            distance = np.abs(2 * np.arange(self.shape[0]) + 1 - self.shape[0])
-            mask = distance[:, None] <= self.shape[0] - distance
+        elif self._outline:
+            mask = _is_inside(self._outline, *np.ogrid[: self.shape[0], : self.shape[1]])
         else:
             mask = np.ones(self.shape, dtype=bool)
         for hole in self.holes:
@@ -77,31 +80,97 @@ def box(*shape: int) -> Board:
     return Board(shape, (False,) * len(shape))
 
 
-def diamond(order: int) -> Board:
-    side = OPEN if order == OPEN else 2 * order
-    return replace(box(side, side), _diamond=True)
+def named(outline: Outline) -> Board:
+    whole = box(*outline.shape)
+    if outline.name == "box" and not outline.lattice.slanted:
+        return whole
+    return replace(whole, _outline=outline, _grid=outline.lattice.grid, _phase=outline.phase)
 
 
-def from_mask(mask: Mask) -> Board:
+def from_mask(mask: Mask, lattice: Lattice = SQUARES, phase: int = 0) -> Board:
     """A picture with few gaps becomes a box with holes, which every fast method understands."""
-    if mask.size - np.count_nonzero(mask) <= 1:
+    if mask.size - np.count_nonzero(mask) <= 1 and not lattice.slanted:
         holes = frozenset(map(tuple, np.argwhere(~mask).tolist()))
         return replace(box(*mask.shape), holes=holes)
-    return replace(box(*mask.shape), _picture=np.packbits(mask, axis=None).tobytes())
+    bits = np.packbits(mask, axis=None).tobytes()
+    return replace(box(*mask.shape), _picture=bits, _grid=lattice.grid, _phase=phase)
+
+
+def with_open_grid(board: Board, source: str) -> Board:
+    """Nothing chose the board's grid. `source` is "name" or "picture"."""
+    return replace(board, _grid_is_open=source)
+
+
+def open_grid(board: Board) -> str:
+    return board._grid_is_open
 
 
 def lattice_of(board: Board) -> Lattice:
-    return BY_DIMENSIONS[len(board.shape)]
+    return lattice_named(board._grid, len(board.shape))
+
+
+def phase_of(board: Board) -> int:
+    return board._phase
+
+
+def outline_of(board: Board) -> Outline:
+    name = "box" if board._picture is None else "picture"
+    return board._outline or Outline(name, board.shape, lattice_of(board))
 
 
 def is_box(board: Board) -> bool:
-    """Whether the board is a rectangle or a box, apart from `holes`."""
-    return board._picture is None and not board._diamond
+    """Whether the board is a rectangle, a box or a parallelogram, apart from `holes`."""
+    return outline_of(board).name == "box"
 
 
 def is_diamond(board: Board) -> bool:
     """Whether the board is an Aztec diamond, apart from `holes`."""
-    return board._diamond
+    return outline_of(board).name == "aztec"
+
+
+def sides_of(board: Board) -> tuple[int, ...]:
+    """The sides of a box. Of any other board, those of its picture."""
+    return outline_of(board).sizes if is_box(board) else board.shape
+
+
+def resized(board: Board, sizes: Sequence[int], holes: Iterable[Cell] = ()) -> Board:
+    """The same kind of board with other sizes, and with only these holes."""
+    whole = named(outline_of(board)._replace(sizes=tuple(sizes)))
+    return replace(whole, wrap=board.wrap, holes=frozenset(holes))
+
+
+def on_lattice(board: Board, cell: Sequence[Any]) -> Coordinates:
+    """A position in the board's picture, as the lattice and the tiles have it."""
+    return *cell[:-1], cell[-1] + board._phase
+
+
+def address(board: Board, cell: Sequence[Any]) -> Coordinates:
+    return lattice_of(board).address(on_lattice(board, cell))
+
+
+def wrapped(board: Board, cell: Sequence[Any]) -> Coordinates:
+    """The position that this one is joined to. Along a side that does not wrap, it may lie off."""
+    lattice, cell = lattice_of(board), tuple(cell)
+    for axis, (side, wraps) in enumerate(zip(sides_of(board), board.wrap, strict=True)):
+        if wraps and side:
+            cell = lattice.slid(cell, axis, -side * (address(board, cell)[axis] // side))
+    return cell
+
+
+def values_at(board: Board, array: Any, cells: Sequence[Any], outside: int = -1) -> Any:
+    """What an array shaped like the board holds at arrays of positions, after wrapping."""
+    cells = wrapped(board, cells)
+    inside = [(x >= 0) & (x < side) for x, side in zip(cells, board.shape, strict=True)]
+    found = array.take(np.ravel_multi_index(cells, board.shape, mode="clip"))
+    return np.where(functools.reduce(np.logical_and, inside), found, outside)
+
+
+def _is_inside(outline: Outline, row: Any, col: Any) -> Any:
+    first, last = outline.span(row)
+    inside = (first <= col) & (col <= last)
+    return (
+        inside & (row % 2 == (col + outline.phase) % 2) if outline.lattice == HEXAGONS else inside
+    )
 
 
 def is_family(board: Board) -> bool:
@@ -132,8 +201,9 @@ def has_cell(board: Board, cell: Cell) -> bool:
     sides = zip(cell, board.shape, strict=True)
     if cell in board.holes or not all(x >= 0 and (x < side or side == OPEN) for x, side in sides):
         return False
-    if board._diamond and not is_family(board):
-        return sum(abs(2 * x + 1 - board.shape[0]) for x in cell) <= board.shape[0]
+    if board._outline and (not is_family(board) or is_box(board)):
+        sizes = tuple(cell[1] + 1 if side == OPEN else side for side in board._outline.sizes)
+        return bool(_is_inside(board._outline._replace(sizes=sizes), *cell))
     return board._picture is None or bool(board.mask[cell])
 
 
@@ -149,8 +219,10 @@ def with_holes(board: Board, holes: list[Cell]) -> Board:
 
 
 def why_no_cell(board: Board, cell: Cell) -> str:
-    if all(0 <= x < side for x, side in zip(cell, board.shape, strict=True)):
-        return f"is not a cell of the {size_text(board)} board"
+    if all(
+        x >= 0 and (x < side or side == OPEN) for x, side in zip(cell, board.shape, strict=True)
+    ):
+        return f"is not a cell of the {size_text(board)} board{_row_in_words(board, cell)}"
     if 0 in board.shape:
         return "is outside the board, which is empty"
     names = ("layers", "rows", "columns")[-len(board.shape) :]
@@ -163,26 +235,37 @@ def why_no_cell(board: Board, cell: Cell) -> str:
     return f"is outside the {size_text(board)} board; {', '.join(ranges)}"
 
 
+def _row_in_words(board: Board, cell: Cell) -> str:
+    """Where the cells of a slanted row are, since that is hard to picture."""
+    if not lattice_of(board).slanted:
+        return ""
+    near = range(max(cell[1] - 40, 0), cell[1] + 41)
+    columns = [col for col in near if has_cell(board, (cell[0], col))]
+    nearest = sorted(sorted(columns, key=lambda col: abs(col - cell[1]))[:2])
+    named = " and ".join(f"{brief(cell[0])},{brief(col)}" for col in nearest)
+    return f" of {lattice_of(board).name}" + (f"; nearest in that row: {named}" if named else "")
+
+
 def member(family: Board, n: int) -> Board | None:
-    """The board with N = n, or None if it is too small for the holes."""
-    side = 2 * n if family._diamond else n
-    shape = tuple(side if length == OPEN else length for length in family.shape)
-    whole = replace(family, shape=shape, holes=frozenset())
+    """The board with N = n, or None if it has no cell for some hole."""
+    whole = resized(family, [n if size == OPEN else size for size in outline_of(family).sizes])
     fits = all(has_cell(whole, hole) for hole in family.holes)
     return replace(whole, holes=family.holes) if fits else None
 
 
 def size_text(board: Board) -> str:
-    if board._diamond:
-        return "aztec:" + ("N" if is_family(board) else brief(board.shape[0] // 2))
-    return "x".join("N" if side == OPEN else brief(side) for side in board.shape)
+    name, sizes, _ = outline_of(board)
+    words = ["N" if size == OPEN else brief(size) for size in sizes]
+    if name in ("box", "picture"):
+        return "x".join(words)
+    return f"{name}:{','.join(words if len(set(sizes)) > 1 else words[:1])}"
 
 
 def notation(board: Board) -> str:
-    """The board without its holes and wrapping, as `tilework.board` reads it."""
+    """The board without its holes, wrapping and grid, as `tilework.board` reads it."""
     if board._picture is None:
         return size_text(board)
-    picture = inline_picture(replace(board, holes=frozenset()).mask)
+    picture = picture_of(replace(board, holes=frozenset()).mask, lattice_of(board), board._phase)
     return picture + "//" if len(board.shape) == 3 and board.shape[0] == 1 else picture
 
 
@@ -192,8 +275,11 @@ def wrap_names(board: Board) -> list[str]:
 
 def describe(board: Board) -> str:
     words = size_text(board)
+    cells = lattice_of(board).name if lattice_of(board).slanted else "cells"
     if board._picture is not None:
-        words += f" picture of {board.area} cells"
+        words += f" picture of {board.area} {cells}"
+    elif lattice_of(board).slanted:
+        words += f" of {cells}"
     if len(board.holes) > 3:
         words += f" with {len(board.holes)} holes"
     elif board.holes:

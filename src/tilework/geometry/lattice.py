@@ -1,28 +1,117 @@
-"""A lattice is data: how its cells meet, and the motions that keep it."""
+"""A lattice is data: how its cells meet, the motions that keep it, and each cell's polygon.
+
+A *position* is where a cell stands in a picture. Its *address* numbers the lines of cells that it
+lies in, one line for each direction. On squares and cubes the two are the same. Triangles and
+hexagons are *slanted*: they have three directions, which their 12 motions permute and reverse.
+
+A slanted cell whose row and column add up to an even number is a hexagon, or a triangle that points
+down. Where they add up to an odd number there is no hexagon, and a triangle points up.
+"""
 
 import functools
 import itertools
-from dataclasses import dataclass, field
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from tilework.arrays import Cell
-from tilework.geometry.shapes import Motion, Shape, moved, normal
+from tilework.geometry.shapes import Motion, Shape, normal
 
 TURNS = ("free", "one-sided", "fixed")
+Coordinates = tuple[Any, ...]  # of one cell as ints, or of many as arrays
+Corner = tuple[int, int]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Lattice:
-    name: str
-    axes: tuple[str, ...] = field(compare=False)  # as `wrap` names them
-    motions: tuple[Motion, ...] = field(compare=False)  # the identity first
-    neighbours: tuple[Cell, ...] = field(compare=False)  # steps to the cells that share a side
-    stripes: tuple[Cell, ...] = field(compare=False)  # linear forms; the first gives a chessboard
-    turns: str = field(compare=False)  # how a real piece can be moved
+    name: str  # of its cells
+    grid: str  # as `grid=` names it
+    axes: tuple[str, ...]  # as `wrap` names them
+    motions: tuple[Motion, ...]  # on addresses; the identity first
+    rotations: tuple[Motion, ...]
+    turns: str  # how a real piece can be moved
+    basis: tuple[Cell, ...]  # the step from a position to the next like it, along each axis
+    neighbours: tuple[tuple[Cell, ...], ...]  # [site] steps to the cells that share a side
+    stripes: tuple[
+        Cell, ...
+    ]  # linear forms on addresses; the first gives a chessboard, if any does
+    polygons: tuple[tuple[Corner, ...], ...]  # [site] clockwise, as (down, right) from the position
+    row_height: int = 1  # in the units of those corners
+    corner_unit: tuple[float, float] = (1, 1)  # their true lengths, where cells are 1 wide
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def __reduce__(self) -> str:
+        return self.name.upper()
+
+    @property
+    def slanted(self) -> bool:
+        return self.grid != "square"
+
+    @property
+    def sites(self) -> int:
+        """The kinds of cell: up and down for triangles, and otherwise one."""
+        return len(self.neighbours)
+
+    def site(self, cell: Sequence[Any]) -> Any:
+        return (cell[0] + cell[1]) % self.sites
+
+    def address(self, cell: Sequence[Any]) -> Coordinates:
+        if not self.slanted:
+            return tuple(cell)
+        row, col = cell
+        return row, (col - row) // 2, (-col - row) // 2  # which add up to minus the site
+
+    def position(self, address: Sequence[Any]) -> Coordinates:
+        return (address[0], address[1] - address[2]) if self.slanted else tuple(address)
+
+    def completed(self, motion: Motion, shift: Cell) -> Cell:
+        """A shift of addresses along the axes, with what makes moved cells land on cells."""
+        if not self.slanted:
+            return shift
+        return *shift, -sum(shift) - (self.sites - 1 if motion.signs[0] < 0 else 0)
+
+    def image(self, cell: Sequence[Any], motion: Motion, shift: Cell | None = None) -> Coordinates:
+        shift = self.completed(motion, shift or (0,) * len(self.axes))
+        turned = motion.apply(self.address(cell))
+        return self.position([x + more for x, more in zip(turned, shift, strict=True)])
+
+    def slid(self, cell: Sequence[Any], axis: int, steps: Any) -> Coordinates:
+        return tuple(x + steps * step for x, step in zip(cell, self.basis[axis], strict=True))
+
+    def normal(self, cells: Iterable[Cell]) -> Shape:
+        """The same cells, slid as near to the origin as their sites allow."""
+        cells = list(cells)
+        shape = normal(cells)
+        if self.slanted and (sum(shape[0]) - sum(min(cells))) % 2:
+            return tuple((row, col + 1) for row, col in shape)
+        return shape
+
+    def span(self, shape: Shape) -> tuple[int, ...]:
+        """How many lines of cells it lies in, for each direction."""
+        lines = (
+            zip(*map(self.address, shape), strict=True)
+            if self.slanted
+            else zip(*shape, strict=True)
+        )
+        return tuple(max(line) - min(line) + 1 for line in lines)
+
+    def around(self, cell: Cell) -> list[Cell]:
+        steps = self.neighbours[self.site(cell)]
+        return [tuple(map(sum, zip(cell, step, strict=True))) for step in steps]
+
+    def corners(self, cell: Cell) -> list[Corner]:
+        top, left = cell[0] * self.row_height, cell[1]
+        return [(top + down, left + right) for down, right in self.polygons[self.site(cell)]]
 
     def allowed(self, turns: str) -> tuple[Motion, ...]:
-        if turns == "fixed":
-            return self.motions[:1]
-        return tuple(motion for motion in self.motions if turns == "free" or motion.is_rotation)
+        return {"fixed": self.motions[:1], "free": self.motions}.get(turns, self.rotations)
+
+
+def _is_even(axes: tuple[int, ...]) -> bool:
+    return sum(a > b for a, b in itertools.combinations(axes, 2)) % 2 == 0
 
 
 def _boxlike(name: str, axes: tuple[str, ...], turns: str) -> Lattice:
@@ -32,19 +121,63 @@ def _boxlike(name: str, axes: tuple[str, ...], turns: str) -> Lattice:
         for order in itertools.permutations(range(len(axes)))
         for signs in itertools.product((1, -1), repeat=len(axes))
     )
+    rotations = tuple(m for m in motions if _is_even(m.axes) == (math.prod(m.signs) > 0))
     neighbours = tuple(step for step in steps if step.count(0) == len(axes) - 1)
-    return Lattice(name, axes, motions, neighbours, tuple(steps[: len(steps) // 2]), turns)
+    return Lattice(
+        *(name, "square", axes, motions, rotations, turns),
+        basis=neighbours[: len(axes)],
+        neighbours=(neighbours,),
+        stripes=tuple(steps[: len(steps) // 2]),
+        polygons=(((0, 0), (0, 1), (1, 1), (1, 0)),),
+    )
+
+
+def _slanted(name: str, grid: str, **cells: Any) -> Lattice:
+    orders = itertools.permutations(range(3))
+    motions = tuple(Motion(order, (sign,) * 3) for order in orders for sign in (1, -1))
+    rotations = tuple(motion for motion in motions if _is_even(motion.axes))
+    return Lattice(
+        name, grid, ("rows", "cols"), motions, rotations, "free", ((1, 1), (0, 2)), **cells
+    )
 
 
 SQUARES = _boxlike("squares", ("rows", "cols"), "free")
 CUBES = _boxlike("cubes", ("layers", "rows", "cols"), "one-sided")
-BY_DIMENSIONS = {2: SQUARES, 3: CUBES}
+TRIANGLES = _slanted(
+    "triangles",
+    "triangle",
+    neighbours=(((0, 1), (0, -1), (-1, 0)), ((0, 1), (1, 0), (0, -1))),
+    stripes=((1, 1, 1), (1, 0, 0), (0, 1, 0), (0, 0, 1), (1, -1, 0)),
+    polygons=(((0, 0), (0, 2), (1, 1)), ((0, 1), (1, 2), (1, 0))),
+    corner_unit=(math.sqrt(3) / 2, 0.5),
+)
+HEXAGONS = _slanted(
+    "hexagons",
+    "hex",
+    neighbours=(((0, 2), (1, 1), (1, -1), (0, -2), (-1, -1), (-1, 1)),),
+    stripes=((1, 0, 0), (0, 1, 0), (0, 0, 1), (1, -1, 0)),
+    polygons=(((0, 1), (1, 2), (3, 2), (4, 1), (3, 0), (1, 0)),),
+    row_height=3,
+    corner_unit=(math.sqrt(3) / 6, 0.5),
+)
+GRIDS = {lattice.grid: lattice for lattice in (SQUARES, TRIANGLES, HEXAGONS)}
+
+
+def lattice_named(grid: str, dimensions: int) -> Lattice:
+    return CUBES if dimensions == 3 else GRIDS[grid]
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def moved(lattice: Lattice, shape: Shape, motion: Motion) -> Shape:
+    if not lattice.slanted:
+        return normal(map(motion.apply, shape))
+    return lattice.normal(lattice.image(cell, motion) for cell in shape)
 
 
 @functools.lru_cache(maxsize=1 << 12)
 def orientations(lattice: Lattice, shape: Shape, turns: str) -> tuple[Shape, ...]:
     """The different shapes that `shape` can take, itself first."""
-    return tuple(dict.fromkeys(moved(shape, motion) for motion in lattice.allowed(turns)))
+    return tuple(dict.fromkeys(moved(lattice, shape, motion) for motion in lattice.allowed(turns)))
 
 
 @functools.cache
@@ -53,9 +186,15 @@ def polyforms(lattice: Lattice, size: int) -> tuple[Shape, ...]:
     if size == 1:
         return (((0,) * len(lattice.axes),),)
     grown = {
-        normal((*shape, added))
+        lattice.normal((*shape, added))
         for shape in polyforms(lattice, size - 1)
-        for cell, step in itertools.product(shape, lattice.neighbours)
-        if (added := tuple(map(sum, zip(cell, step, strict=True)))) not in shape
+        for cell in shape
+        for added in lattice.around(cell)
+        if added not in shape
     }
-    return tuple(sorted({min(orientations(lattice, shape, "free")) for shape in grown}))
+    found = []
+    while grown:
+        turned = orientations(lattice, grown.pop(), "free")
+        found.append(min(turned))
+        grown.difference_update(turned)
+    return tuple(sorted(found))

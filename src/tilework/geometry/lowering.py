@@ -1,5 +1,6 @@
 """From a board and tiles to a cover: cells become items, and placements become moves."""
 
+import functools
 import math
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,8 +11,19 @@ from tilework.arrays import I32, I64
 from tilework.cover import Cover
 from tilework.cover.counters import ANY_NUMBER, Copies, Counters
 from tilework.errors import LimitError
-from tilework.geometry.board import Board, require_listable, size_text
-from tilework.geometry.shapes import Shape, extent
+from tilework.geometry.board import (
+    Board,
+    address,
+    is_box,
+    lattice_of,
+    on_lattice,
+    require_listable,
+    sides_of,
+    size_text,
+    values_at,
+    wrapped,
+)
+from tilework.geometry.shapes import Shape
 from tilework.geometry.tile import TileSet
 from tilework.runtime.limits import need_memory, tick
 
@@ -36,6 +48,11 @@ class Lowering:
     cells: I64  # [cell, axis]
     items: I32  # [cell] its item; under a symmetry, an item is an orbit of cells
     shapes: I32  # [move] an index into TileSet.shapes
+
+    @functools.cached_property
+    def addresses(self) -> I64:
+        """[direction, cell]"""
+        return np.array(address(self.board, tuple(self.cells.T)))
 
     @property
     def owners(self) -> I64:
@@ -91,7 +108,11 @@ def lower(board: Board, tiles: TileSet, digits: list[Digit], counters: Counters)
 
 
 def _offsets(shape: Shape, board: Board) -> int:
-    sides = zip(board.shape, extent(shape), board.wrap, strict=True)
+    """At least as many as the places where it fits."""
+    lattice = lattice_of(board)
+    if lattice.slanted and not is_box(board):
+        return board.area // lattice.sites + 1
+    sides = zip(sides_of(board), lattice.span(shape), board.wrap, strict=False)
     return math.prod(side if wraps else max(side - size + 1, 0) for side, size, wraps in sides)
 
 
@@ -99,17 +120,25 @@ def _can_fit(shape: Shape, board: Board) -> bool:
     """On a narrow cylinder a long tile would overlap itself."""
     if not _offsets(shape, board):
         return False
-    return not any(board.wrap) or len(np.unique(np.mod(shape, board.shape), axis=0)) == len(shape)
+    if not any(board.wrap):
+        return True
+    return len(np.unique(wrapped(board, tuple(np.transpose(shape))), axis=1).T) == len(shape)
 
 
 def _placements(shape: Shape, board: Board, cells: I64, numbers: I32, width: int) -> I32:
     tick()
-    steps = np.array(shape) - shape[0]
-    fits = (cells + steps.min(0) >= 0) & (cells + steps.max(0) < board.shape) | board.wrap
-    firsts = cells[fits.all(1)]
-    covered = numbers[
-        tuple((firsts[:, i, None] + steps[:, i]) % side for i, side in enumerate(board.shape))
-    ]
+    lattice, steps = lattice_of(board), np.array(shape) - shape[0]
+    fits = lattice.site(on_lattice(board, tuple(cells.T))) == lattice.site(shape[0])
+    for axis, side in enumerate(board.shape if not any(board.wrap) else ()):
+        column, reach = cells[:, axis], steps[:, axis]
+        fits &= (column + reach.min() >= 0) & (column + reach.max() < side)
+    firsts = cells[fits]
+    if any(board.wrap):
+        reached = [first[:, None] + step for first, step in zip(firsts.T, steps.T, strict=True)]
+        covered = values_at(board, numbers, reached)
+    else:
+        strides = np.array(numbers.strides) // numbers.itemsize
+        covered = numbers.take((firsts @ strides)[:, None] + steps @ strides)
     covered = covered[covered.min(1) >= 0]
     block = np.full((len(covered), width), -1, np.int32)
     block[:, : len(shape)] = covered

@@ -12,11 +12,22 @@ import numpy as np
 from tilework.arrays import I64
 from tilework.cover.schedule import Positions, Schedule, front_cost, merged_runs, schedule_of
 from tilework.errors import LimitError
-from tilework.geometry.board import OPEN, Board, describe
+from tilework.geometry.board import (
+    Board,
+    address,
+    describe,
+    is_box,
+    lattice_of,
+    resized,
+    sides_of,
+    values_at,
+)
+from tilework.geometry.lattice import SQUARES
 from tilework.geometry.lowering import Lowering
-from tilework.geometry.problem import BOX, SYMMETRIC, Problem
+from tilework.geometry.outlines import OPEN
+from tilework.geometry.problem import BOX, SLANTED, SYMMETRIC, Problem
 from tilework.geometry.shapes import Motion
-from tilework.geometry.symmetry import cell_images
+from tilework.geometry.symmetry import Symmetry, cell_images
 from tilework.runtime.limits import tick
 
 _SHORT_BOARD = 2500  # cells; up to here every order is considered
@@ -24,16 +35,24 @@ _MAX_FRONT = 20_000  # cells in one slice
 
 
 class Order(NamedTuple):
-    """Slices advance along axes[0], and each is crossed along the other axes in turn."""
+    """Slices advance along axes[0], and each is crossed along the other axes in turn.
+
+    On a slanted lattice these are any two of the three directions of an address.
+    """
 
     axes: tuple[int, ...]
     signs: tuple[int, ...]  # -1 runs an axis backwards
     diagonal: bool = False  # slices lie at 45 degrees
     midway: bool = False  # each slice is crossed from its middle, and its first half comes last
 
+    def runs_along(self, axis: int) -> bool:
+        """Whether the slices of a box that is long on this axis come out alike."""
+        return self.axes[0] == axis and not self.diagonal and max(self.axes) < len(self.axes)
+
     def __str__(self) -> str:
         names = ("layers", "rows", "columns")[-len(self.axes) :]
-        words = ["by diagonals" if self.diagonal else f"by {names[self.axes[0]]}"]
+        askew = self.diagonal or self.axes[0] >= len(names)
+        words = ["by diagonals" if askew else f"by {names[self.axes[0]]}"]
         if self.signs[0] < 0:
             words.append("backwards")
         if self.midway:
@@ -41,19 +60,30 @@ class Order(NamedTuple):
         return ", ".join(words)
 
 
+def _lines(lowering: Lowering, axis: int, sign: int) -> tuple[I64, int]:
+    """The line that each cell lies in, counted from one end; and how many lines there are."""
+    board, lines = lowering.board, lowering.addresses[axis]
+    if lowering.tiles.lattice.slanted and not (is_box(board) and axis < len(board.shape)):
+        lines = lines - (lines.min() if len(lines) else 0)
+        side = int(lines.max(initial=0)) + 1
+    else:
+        side = sides_of(board)[axis]
+    return lines if sign > 0 else side - 1 - lines, side
+
+
 def positions(lowering: Lowering, order: Order) -> Positions:
-    sides, cells = [lowering.board.shape[axis] for axis in order.axes], lowering.cells
-    along, *others = (
-        cells[:, axis] if sign > 0 else side - 1 - cells[:, axis]
-        for axis, sign, side in zip(order.axes, order.signs, sides, strict=True)
-    )
+    found = [_lines(lowering, *way) for way in zip(order.axes, order.signs, strict=True)]
+    if (sites := lowering.tiles.lattice.sites) > 1:
+        site = -lowering.addresses.sum(axis=0)
+        found.append((site if order.signs[1] > 0 else sites - 1 - site, sites))
+    (along, *others), sides = zip(*found, strict=True)
     across = np.ravel_multi_index(others, sides[1:]) if len(along) else along
     breadth = max(math.prod(sides[1:]), 1)
     if order.midway:
         across = (across + breadth // 2) % breadth
     if order.diagonal:
         along = along + others[0]
-    elif lowering.board.wrap[order.axes[0]]:
+    elif wraps_along(lowering.board, order):
         # A ring is swept both ways from its seam at once, so no move reaches far ahead.
         back = sides[0] - 1 - along
         along, across = np.minimum(along, back), across + breadth * (back < along)
@@ -62,9 +92,24 @@ def positions(lowering: Lowering, order: Order) -> Positions:
     return Positions(*np.divmod(first, 2 * breadth))
 
 
+def wraps_along(board: Board, order: Order) -> bool:
+    return order.axes[0] < len(board.wrap) and board.wrap[order.axes[0]]
+
+
+def _orders(board: Board) -> list[Order]:
+    """Every order whose slices are lines of cells. Those of a third direction cross no seam."""
+    lattice = lattice_of(board)
+    directions = len(board.shape if any(board.wrap) else lattice.motions[0].axes)
+    return [
+        Order(axes, signs)
+        for axes in itertools.permutations(range(directions), len(board.shape))
+        for signs in itertools.product((1, -1), repeat=len(board.shape))
+    ]
+
+
 def lengthwise(problem: Problem) -> Order:
     """Along the longest side, and across the shortest."""
-    sides = problem.board.shape
+    sides = sides_of(problem.board)
     return Order(tuple(sorted(range(len(sides)), key=lambda axis: -sides[axis])), (1,) * len(sides))
 
 
@@ -72,16 +117,16 @@ def schedules(
     problem: Problem, whole: bool = False, only: Order | None = None
 ) -> Iterator[Schedule]:
     """The promising schedules, likeliest first. With `whole`, their `sources` cover every move."""
-    board = problem.board
-    axis = board.shape.index(max(board.shape))
-    if math.prod(board.shape) // max(board.shape[axis], 1) > _MAX_FRONT:
+    board, sides = problem.board, sides_of(problem.board)
+    axis = sides.index(max(sides))
+    if math.prod(sides) // max(sides[axis], 1) > _MAX_FRONT:
         raise LimitError(
             f"a sweep of {describe(board)} would need memory for profiles of more than "
             f"{_MAX_FRONT:,} cells, which is the limit",
             "try a narrower board",
         )
     cuts: dict[int, int] = {}
-    may_shorten = not whole and not (only and (only.axes[0] != axis or only.diagonal))
+    may_shorten = not whole and (not only or only.runs_along(axis))
     if problem.traits <= BOX | {"tracked"} and board.area > _SHORT_BOARD and may_shorten:
         board, cuts = _shortened(board, axis, problem.tiles.reach[axis])
     lowering = problem.lowered_on(board) if cuts else problem.lowering
@@ -89,12 +134,12 @@ def schedules(
         orders = [only]
     elif cuts:
         every = _distinct_orders(replace(problem, board=board), axis)
-        orders = _promising(lowering, [o for o in every if o.axes[0] == axis and not o.diagonal])
+        orders = _promising(lowering, [o for o in every if o.runs_along(axis)])
     else:
         orders = _promising(lowering, _distinct_orders(problem, None))
     for order in orders:
         backwards = order.signs[0] < 0 and not board.wrap[axis]
-        extra = {board.shape[axis] - 1 - at if backwards else at: n for at, n in cuts.items()}
+        extra = {sides_of(board)[axis] - 1 - at if backwards else at: n for at, n in cuts.items()}
         yield schedule_of(lowering.cover, positions(lowering, order), order, extra)
 
 
@@ -105,27 +150,24 @@ def unlike(problem: Problem, order: Order | None) -> Iterator[Schedule]:
         return
     first = next(schedules(problem, only=order))
     others = [*schedules(problem, only=order._replace(midway=True)), *schedules(problem)]
-    if problem.board.area <= _SHORT_BOARD and min(problem.board.shape) <= 2:
+    if problem.board.area <= _SHORT_BOARD and min(sides_of(problem.board)) <= 2:
         # Slices this thin can be crossed in one way only, so try others.
         others += schedules(problem, only=Order(order.axes[::-1], order.signs))
-        if len(order.axes) == 2 and not any(problem.board.wrap):
+        if problem.tiles.lattice == SQUARES and not any(problem.board.wrap):
             others[1:1] = schedules(problem, only=order._replace(diagonal=True))
     yield from (other for other in others if not other.is_image_of(first))
 
 
 def strip_schedules(problem: Problem, as_typed: bool = False) -> Iterator[Schedule]:
     """Schedules for a strip with no far end: the last run is one slice, which goes on for ever."""
-    board, axis = problem.board, problem.board.shape.index(OPEN)
-    if -math.prod(board.shape) > _MAX_FRONT:
+    board, sides = problem.board, sides_of(problem.board)
+    axis = sides.index(OPEN)
+    if -math.prod(sides) > _MAX_FRONT:
         raise LimitError(f"{describe(board)} is wider than the limit of {_MAX_FRONT:,} cells")
-    steady = max((hole[axis] + 1 for hole in board.holes), default=0)
-    shape = tuple(steady + problem.tiles.reach[axis] if n == OPEN else n for n in board.shape)
-    lowering = problem.lowered_on(replace(board, shape=shape))
-    orders = [
-        Order(*motion)
-        for motion in problem.tiles.lattice.motions
-        if motion.axes[0] == axis and motion.signs[0] > 0
-    ]
+    steady = max((address(board, hole)[axis] + 1 for hole in board.holes), default=0)
+    sizes = _along(sides, axis, steady + problem.tiles.reach[axis])
+    lowering = problem.lowered_on(resized(board, sizes, board.holes))
+    orders = [order for order in _orders(board) if order.runs_along(axis) and order.signs[0] > 0]
     for order in orders[:1] if as_typed else _promising(lowering, orders):
         full = schedule_of(lowering.cover, positions(lowering, order), order)
         runs, left = [], steady
@@ -138,48 +180,54 @@ def strip_schedules(problem: Problem, as_typed: bool = False) -> Iterator[Schedu
             left -= repeats
 
 
+def _along(values: tuple[Any, ...], axis: int, value: object) -> tuple[Any, ...]:
+    return (*values[:axis], value, *values[axis + 1 :])
+
+
 def ring_schedule(problem: Problem) -> Schedule:
     """One turn of a box whose longest side wraps. Its last moves reach into the next turn."""
     board, order = problem.board, lengthwise(problem)
-    axis, length = order.axes[0], max(board.shape)
+    axis, length = order.axes[0], max(sides_of(board))
     longer = length + problem.tiles.reach[axis] - 1
-
-    def along(cell: tuple[Any, ...], value: object) -> tuple[Any, ...]:
-        return (*cell[:axis], value, *cell[axis + 1 :])
-
-    holes = frozenset(
-        along(hole, x) for hole in board.holes for x in range(hole[axis], longer, length)
-    )
-    unrolled = replace(
-        board, shape=along(board.shape, longer), wrap=along(board.wrap, False), holes=holes
-    )
+    holes = [
+        problem.tiles.lattice.slid(hole, axis, turn)
+        for hole in board.holes
+        for turn in range(0, longer - address(board, hole)[axis], length)
+    ]
+    unrolled = resized(board, _along(sides_of(board), axis, longer), holes)
+    unrolled = replace(unrolled, wrap=_along(board.wrap, axis, False))
     lowering = problem.lowered_on(unrolled)
     whole = schedule_of(lowering.cover, positions(lowering, order), order)
     slices = itertools.islice(whole.slices(), length)
     return replace(whole, runs=tuple(merged_runs((slice_, 1) for slice_ in slices)))
 
 
-def front_symmetries(problem: Problem, order: Order) -> list[I64]:
-    """For each symmetry that keeps every slice in place, where it sends each place across."""
-    axis, shape = order.axes[0], problem.board.shape
-    sides = [shape[other] for other in order.axes[1:]]
-    front = np.zeros((math.prod(sides), len(shape)), np.int64)
-    front[:, order.axes[1:]] = np.argwhere(np.ones(sides))
-    images = (
-        cell_images(symmetry, problem.board, front)
-        for symmetry in problem.symmetries()
-        if (symmetry.motion.axes[axis], symmetry.motion.signs[axis], symmetry.shift[axis])
-        == (axis, 1, 0)
+def keeps_slices(symmetry: Symmetry, axis: int) -> bool:
+    """Whether it takes the slices along an axis to slices, in their order and with no shear."""
+    axes, signs = symmetry.motion
+    return (axes[axis], signs[axis]) == (axis, 1) and max(axes[: len(symmetry.shift)]) < len(
+        symmetry.shift
     )
+
+
+def front_symmetries(problem: Problem, order: Order) -> list[I64]:
+    """For each symmetry that moves every slice alike within itself, where it sends each place."""
+    axis = order.axes[0]
+    one_slice = resized(problem.board, _along(sides_of(problem.board), axis, 1))
+    front = problem.lowered_on(one_slice)
+    across, places = positions(front, order).across, np.zeros(one_slice.shape, np.int64)
+    places[one_slice.mask], cells = across, front.cells[across.argsort()]
     return [
-        np.ravel_multi_index([image[other] for other in order.axes[1:]], sides) for image in images
+        values_at(one_slice, places, cell_images(symmetry, one_slice, cells))
+        for symmetry in problem.symmetries()
+        if keeps_slices(symmetry, axis) and symmetry.shift[axis] == 0
     ]
 
 
 def is_own_mirror_image(problem: Problem, order: Order) -> bool:
     """Whether turning the board end for end, and no more, takes its slices to one another."""
     axis, board = order.axes[0], problem.board
-    if order.diagonal or board.wrap[axis] or not problem.traits <= SYMMETRIC:
+    if order.diagonal or wraps_along(board, order) or not problem.traits <= SYMMETRIC - SLANTED:
         return False
     flip = Motion(
         tuple(range(len(order.axes))), tuple(-1 if a == axis else 1 for a in range(len(order.axes)))
@@ -198,13 +246,13 @@ def _distinct_orders(problem: Problem, long_axis: int | None) -> list[Order]:
         group = [g for g in group if long_axis is None or g.axes[long_axis] == long_axis]
     orders = []
     seen: set[tuple[tuple[int, ...], ...]] = set()
-    for motion in motions:
-        if motion not in seen:
-            orders.append(Order(*motion))
-            seen |= {
-                (tuple(g.axes[axis] for axis in motion.axes), motion.apply(g.signs)) for g in group
-            }
-    if len(board.shape) == 2 and not any(board.wrap):
+    # Orders along the board's own axes come first, so that none is passed over for its image.
+    for order in sorted(_orders(board), key=lambda order: max(order.axes)):
+        if (order.axes, order.signs) not in seen:
+            orders.append(order)
+            turn = Motion(order.axes, order.signs)
+            seen |= {(tuple(g.axes[a] for a in order.axes), turn.apply(g.signs)) for g in group}
+    if problem.tiles.lattice == SQUARES and not any(board.wrap):
         orders += [order._replace(diagonal=True) for order in orders]
     return orders
 
@@ -227,21 +275,23 @@ def _promising(lowering: Lowering, orders: list[Order]) -> list[Order]:
         kinds[kind] += 1
         if kinds[kind] <= 2 and costs[order] <= 1.5 * least + 2:
             turns[order] = kinds[kind]
-    chosen, sides = sorted(turns, key=turns.__getitem__)[:6], lowering.board.shape
-    plain = min(orders, key=lambda order: (order.diagonal, -sides[order.axes[0]], costs[order]))
+    chosen, sides = sorted(turns, key=turns.__getitem__)[:6], sides_of(lowering.board)
+    straight = [order for order in orders if order.runs_along(order.axes[0])]
+    plain = min(straight, key=lambda order: (-sides[order.axes[0]], costs[order]))
     chosen.insert(0 if costs[plain] < least + 3 else len(chosen), plain)
     return list(dict.fromkeys(chosen))
 
 
 def _shortened(board: Board, axis: int, reach: int) -> tuple[Board, dict[int, int]]:
     """Cut the middle out of each long gap between holes. Returns {slice: repeats cut there}."""
-    length, ring = board.shape[axis], board.wrap[axis]
+    length, ring = sides_of(board)[axis], board.wrap[axis]
+    places = {hole: address(board, hole)[axis] for hole in board.holes}
 
     def slice_of(x: int) -> int:
         return min(x, length - 1 - x) if ring else x
 
     ends = 2 if ring else 1  # the places that one slice is cut from
-    marks = sorted({0, *(slice_of(hole[axis]) for hole in board.holes), length // ends - 1})
+    marks = sorted({0, *map(slice_of, places.values()), length // ends - 1})
     cuts, removed, removed_before = {}, 0, {0: 0}
     for start, end in zip(marks, marks[1:], strict=False):
         spare = end - start - 2 * reach - 4
@@ -254,6 +304,5 @@ def _shortened(board: Board, axis: int, reach: int) -> tuple[Board, dict[int, in
         gone = removed_before[slice_of(x)]
         return x - gone if x == slice_of(x) else x - 2 * removed + gone
 
-    shape = (*board.shape[:axis], length - removed * ends, *board.shape[axis + 1 :])
-    holes = frozenset((*h[:axis], shifted(h[axis]), *h[axis + 1 :]) for h in board.holes)
-    return replace(board, shape=shape, holes=holes), cuts
+    holes = [lattice_of(board).slid(hole, axis, shifted(x) - x) for hole, x in places.items()]
+    return resized(board, _along(sides_of(board), axis, length - removed * ends), holes), cuts

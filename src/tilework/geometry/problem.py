@@ -22,23 +22,15 @@ from tilework.geometry.tile import TileSet
 
 Traits = frozenset[str]
 FLAT = Traits({"holes", "picture", "diamond"})  # any region of squares in the plane
-BOX = Traits({"holes", "wrap", "cubes", "copies"})  # what leaves the slices of a long box alike
+SLANTED = Traits({"triangles", "hexagons"})
+SURFACE = FLAT | SLANTED | {"wrap"}  # any region of a plane, a cylinder or a torus
+BOX = SLANTED | {"holes", "wrap", "cubes", "copies"}  # what leaves the slices of a long box alike
 SYMMETRIC = FLAT | BOX | {"tracked"}  # what `symmetries` knows how to keep
-EXACT = SYMMETRIC | {
-    "fixed_by"
-}  # under which pieces cover each cell once, and nothing more is asked
+EXACT = SYMMETRIC | {"fixed_by"}  # under which pieces cover each cell once, and no more is asked
 LOWERED = EXACT  # what the cover holds in full
-
 _DESCRIBED = {
-    "board",
-    "tiles",
-    "tracked",
-    "fixed_by",
-    "shape",
-    "wrap",
-    "holes",
-    "_diamond",
-    "_picture",
+    *("board", "tiles", "tracked", "fixed_by", "shape", "wrap", "holes"),
+    *("_outline", "_picture", "_grid", "_phase", "_grid_is_open"),
 }
 
 
@@ -109,7 +101,7 @@ class Problem:
     def identity(self) -> str:
         """Equal for equal problems alone. Checkpoints store it, so its form is fixed for good."""
         board, tiles, symmetry = self.board, self.tiles, self.fixed_by
-        described = {
+        described: dict[str, Any] = {
             "board": notation(board),
             "shape": [hex(side) for side in board.shape],
             "holes": [[hex(x) for x in hole] for hole in sorted(board.holes)],
@@ -121,6 +113,8 @@ class Problem:
             "by": self._tracked_identity(),
             "fixed_by": symmetry and [*symmetry.motion, symmetry.shift],
         }
+        if tiles.lattice.slanted:
+            described["grid"] = tiles.lattice.grid
         return json.dumps(described | self._other_fields(), separators=(",", ":"), default=repr)
 
     def _tracked_identity(self) -> list[Any]:
@@ -139,7 +133,7 @@ def require(problem: Problem, supported: Traits, what: str) -> None:
 
 def in_words(traits: Traits) -> str:
     words = {
-        "picture": "a board that is no rectangle",
+        "picture": "a board that is no box",
         "diamond": "a diamond",
         "wrap": "wrapping",
         "copies": "limits on copies",

@@ -1,9 +1,7 @@
 """Shapes as sorted tuples of cells, and the motions that turn and mirror them."""
 
-import functools
-import itertools
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,13 +16,8 @@ class Motion(NamedTuple):
     axes: tuple[int, ...]
     signs: tuple[int, ...]
 
-    def apply(self, cell: Sequence[int]) -> Cell:
+    def apply(self, cell: Sequence[Any]) -> tuple[Any, ...]:
         return tuple(sign * cell[axis] for axis, sign in zip(self.axes, self.signs, strict=True))
-
-    @property
-    def is_rotation(self) -> bool:
-        swaps = sum(a > b for a, b in itertools.combinations(self.axes, 2))
-        return (self.signs.count(-1) + swaps) % 2 == 0
 
 
 def normal(cells: Iterable[Cell]) -> Shape:
@@ -35,30 +28,14 @@ def normal(cells: Iterable[Cell]) -> Shape:
     return tuple(sorted(zip(*slid, strict=True)))
 
 
-@functools.lru_cache(maxsize=1 << 14)
-def moved(shape: Shape, motion: Motion) -> Shape:
-    return normal(map(motion.apply, shape))
-
-
 def extent(shape: Shape) -> tuple[int, ...]:
     return tuple(max(column) + 1 for column in zip(*shape, strict=True))
-
-
-def shape_of(mask: Mask) -> Shape:
-    return normal(map(tuple, np.argwhere(mask).tolist()))
 
 
 def mask_of(shape: Shape) -> Mask:
     mask = np.zeros(extent(shape), dtype=bool)
     mask[tuple(zip(*shape, strict=True))] = True
     return mask
-
-
-def inline_picture(mask: Mask) -> str:
-    """A mask in the notation `XX/X.`."""
-    if mask.ndim == 3:
-        return "//".join(map(inline_picture, mask))
-    return "/".join("".join(row) for row in np.where(mask, "X", ".").tolist())
 
 
 def show_cell(cell: Iterable[int]) -> str:

@@ -1,5 +1,6 @@
 """The symmetries of a board that keep its tile set, and the problem that each one leaves."""
 
+import functools
 import itertools
 import math
 from collections import Counter
@@ -11,15 +12,26 @@ import numpy as np
 
 from tilework.arrays import I64, Cell
 from tilework.cover.quotient import Permutation, quotient
-from tilework.geometry.board import Board, is_box
+from tilework.geometry.board import (
+    Board,
+    address,
+    is_box,
+    lattice_of,
+    on_lattice,
+    phase_of,
+    sides_of,
+    values_at,
+    wrapped,
+)
+from tilework.geometry.lattice import Coordinates, moved
 from tilework.geometry.lowering import Lowering, Selection
-from tilework.geometry.shapes import Motion, moved
+from tilework.geometry.shapes import Motion
 from tilework.geometry.tile import TileSet, label_of
 from tilework.runtime.limits import need_memory, tick
 
 
 class Symmetry(NamedTuple):
-    """A cell goes to motion(cell) + shift, modulo the sides that wrap."""
+    """An address goes to motion(address) + shift, modulo the sides that wrap."""
 
     motion: Motion
     shift: Cell
@@ -34,7 +46,7 @@ def symmetries(
     found: list[Symmetry] = []
     if shifts:
         sides = math.prod(
-            side for side, wraps in zip(board.shape, board.wrap, strict=True) if wraps
+            side for side, wraps in zip(sides_of(board), board.wrap, strict=True) if wraps
         )
         need_memory(min(2000 * sides, 10**100), "the symmetries")
     numbers = {pair: n for n, pair in enumerate(zip(tiles.owners, tiles.shapes, strict=True))}
@@ -42,7 +54,9 @@ def symmetries(
         tick()
         if (images := _tile_images(tiles, motion)) is None:
             continue
-        shapes = tuple(numbers[images[tile], moved(shape, motion)] for tile, shape in numbers)
+        shapes = tuple(
+            numbers[images[tile], moved(tiles.lattice, shape, motion)] for tile, shape in numbers
+        )
         if any({shapes[index] for index in selection} != set(selection) for selection in kept):
             continue
         fitting = (Symmetry(motion, shift, images, shapes) for shift in _shifts(board, motion))
@@ -57,7 +71,7 @@ def _tile_images(tiles: TileSet, motion: Motion) -> tuple[int, ...] | None:
     by_label = {(kinds[index], label_of(tile)): index for index, tile in enumerate(tiles.tiles)}
     images = []
     for tile, kind in zip(tiles.tiles, kinds, strict=True):
-        turned = frozenset(moved(shape, motion) for shape in kind)
+        turned = frozenset(moved(tiles.lattice, shape, motion) for shape in kind)
         # Labels must match only where they have work to do: keeping equal shapes apart.
         if sharing[kind] > 1 or sharing[turned] > 1:
             image = by_label.get((turned, label_of(tile)))
@@ -71,18 +85,39 @@ def _tile_images(tiles: TileSet, motion: Motion) -> tuple[int, ...] | None:
 
 def _shifts(board: Board, motion: Motion) -> Iterator[Cell]:
     """The shifts that could bring the moved board back onto itself."""
+    if not _keeps_seams(board, motion):
+        return iter(())
     low, high = _corners(board)
     choices: list[range] = []
-    for axis, (source, sign) in enumerate(zip(*motion, strict=True)):
-        alike = high[axis] - low[axis] == high[source] - low[source]
-        if not alike or board.wrap[axis] != board.wrap[source]:
+    for axis, (wraps, source, sign) in enumerate(zip(board.wrap, *motion, strict=False)):
+        if wraps:
+            choices.append(range(sides_of(board)[axis]))
+        elif high[axis] - low[axis] != high[source] - low[source]:
             choices.append(range(0))
-        elif board.wrap[axis]:
-            choices.append(range(board.shape[axis]))
         else:
             shift = low[axis] - low[source] if sign > 0 else low[axis] + high[source]
             choices.append(range(shift, shift + 1))
     return _each_choice(choices)
+
+
+def _periods(board: Board) -> dict[int, Cell]:
+    """For each axis that wraps, the shift of addresses that goes once round it."""
+    lattice = lattice_of(board)
+    return {
+        axis: lattice.address([side * step for step in lattice.basis[axis]])
+        for axis, side in enumerate(sides_of(board))
+        if board.wrap[axis]
+    }
+
+
+def _keeps_seams(board: Board, motion: Motion) -> bool:
+    """Whether the motion takes each way round the board to a way round it."""
+    sides = list(zip(sides_of(board), board.wrap, strict=True))
+    return all(
+        (x % side if wraps and side else x) == 0
+        for period in _periods(board).values()
+        for x, (side, wraps) in zip(motion.apply(period), sides, strict=False)
+    )
 
 
 def _each_choice(choices: list[range]) -> Iterator[Cell]:
@@ -94,27 +129,32 @@ def _each_choice(choices: list[range]) -> Iterator[Cell]:
 
 
 def _corners(board: Board) -> tuple[list[int], list[int]]:
-    """The first and last position in use along each axis. Blank margins do not count."""
-    low, high = [0] * len(board.shape), [side - 1 for side in board.shape]
+    """The first and last address in use in each direction. Blank margins do not count."""
+    lattice = lattice_of(board)
     if board.area and (board.holes or not is_box(board)):
-        for axis, wraps in enumerate(board.wrap):
-            others = tuple(other for other in range(len(low)) if other != axis)
-            used = np.flatnonzero(board.mask.any(axis=others))
-            if not wraps:
-                low[axis], high[axis] = int(used[0]), int(used[-1])
+        if lattice.slanted:
+            used = address(board, board.mask.nonzero())
+        else:
+            axes = set(range(len(board.shape)))
+            used = tuple(np.flatnonzero(board.mask.any(tuple(axes - {a}))) for a in sorted(axes))
+        return [int(line.min()) for line in used], [int(line.max()) for line in used]
+    low, high = [0] * len(board.shape), [side - 1 for side in sides_of(board)]
+    if lattice.slanted:
+        return [*low, 1 - lattice.sites - sum(high)], [*high, 0]
     return low, high
 
 
-def cell_images(symmetry: Symmetry, board: Board, cells: I64) -> tuple[I64, ...]:
-    image = cells[:, symmetry.motion.axes] * symmetry.motion.signs + symmetry.shift
-    return tuple((image % board.shape).T)
+def cell_images(symmetry: Symmetry, board: Board, cells: I64) -> Coordinates:
+    *others, col = lattice_of(board).image(on_lattice(board, tuple(cells.T)), *symmetry[:2])
+    return wrapped(board, (*others, col - phase_of(board)))
 
 
 def _keeps_board(symmetry: Symmetry, board: Board) -> bool:
     tick()
     if not board.area or (is_box(board) and not board.holes):
         return True
-    return bool(board.mask[cell_images(symmetry, board, np.argwhere(board.mask))].all())
+    images = cell_images(symmetry, board, np.argwhere(board.mask))
+    return bool(values_at(board, board.mask, images, outside=False).all())
 
 
 def conjugacy_classes(group: list[Symmetry], board: Board) -> list[tuple[Symmetry, int]]:
@@ -133,19 +173,19 @@ def conjugacy_classes(group: list[Symmetry], board: Board) -> list[tuple[Symmetr
 
 
 def _as_matrix(symmetry: Symmetry, board: Board) -> I64:
-    """It acts on a cell's coordinates, followed by a 1."""
-    size = len(symmetry.shift)
+    """It acts on an address, followed by a 1. With no seam, the motion alone tells it apart."""
+    size = len(symmetry.motion.axes)
     matrix = np.eye(size + 1, dtype=np.int64)
     matrix[:size, :size] = np.transpose(list(map(symmetry.motion.apply, matrix[:size, :size])))
-    matrix[:size, size] = symmetry.shift if any(board.wrap) else 0
+    if any(board.wrap):
+        matrix[:size, size] = lattice_of(board).completed(*symmetry[:2])
     return _reduced(matrix, board)
 
 
 def _reduced(matrices: I64, board: Board) -> I64:
-    """The motion decides the shift along a side that does not wrap, so that is left out."""
-    matrices[..., :-1, -1] %= [
-        n if wraps else 1 for n, wraps in zip(board.shape, board.wrap, strict=True)
-    ]
+    shifts = matrices[..., :-1, -1]
+    for axis, period in _periods(board).items():
+        shifts -= shifts[..., axis, None] // period[axis] * np.array(period)
     return matrices
 
 
@@ -156,9 +196,8 @@ def permutation(lowering: Lowering, symmetry: Symmetry) -> Permutation:
     numbers[board.mask] = lowering.items
     new_cells = numbers[cell_images(symmetry, board, lowering.cells)]
     # A leader is the cell of a shape that becomes its first.
-    leaders = [
-        shape.index(min(shape, key=symmetry.motion.apply)) for shape in lowering.tiles.shapes
-    ]
+    image = functools.partial(lowering.tiles.lattice.image, motion=symmetry.motion)
+    leaders = [shape.index(min(shape, key=image)) for shape in lowering.tiles.shapes]
     leading = moves[np.arange(len(moves)), np.array(leaders)[shapes]]
     keys = shapes.astype(np.int64) * len(new_cells) + moves[:, 0]
     wanted = np.array(symmetry.shapes)[shapes] * len(new_cells) + new_cells[leading]

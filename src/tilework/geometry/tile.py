@@ -8,7 +8,14 @@ from dataclasses import dataclass, field, replace
 from tilework.cover.counters import ANY_NUMBER, Copies
 from tilework.display import views
 from tilework.errors import InputError, LimitError, warn
-from tilework.geometry.lattice import SQUARES, Lattice, orientations
+from tilework.geometry.lattice import (
+    GRIDS,
+    SQUARES,
+    Lattice,
+    lattice_named,
+    orientations,
+    polyforms,
+)
 from tilework.geometry.shapes import Shape, extent
 
 MAX_TILE_CELLS = 10_000
@@ -30,6 +37,8 @@ class Tile:
     copies: Copies = ANY_NUMBER
     _label: str | None = None
     _in_set: bool = field(default=False, compare=False)
+    _grid: str = "square"
+    _fits_any_grid: bool = field(default=False, compare=False)  # one cell, or two that share a side
 
     def __repr__(self) -> str:
         return f"<Tile {tile_text(self)}>"
@@ -50,6 +59,26 @@ def labelled(tile: Tile, label: str) -> Tile:
 def as_member(tile: Tile, of_a_set: bool) -> Tile:
     """A member of a set gives way to the same tile named by itself."""
     return replace(tile, _in_set=of_a_set)
+
+
+def tile_on(lattice: Lattice, name: str, cells: Shape) -> Tile:
+    return Tile(name, cells, _grid=lattice.grid)
+
+
+def own_lattice(tile: Tile) -> Lattice:
+    return lattice_named(tile._grid, len(tile.cells[0]))
+
+
+def on_grid(tile: Tile, lattice: Lattice) -> Tile:
+    if tile._grid == lattice.grid:
+        return tile
+    if not tile._fits_any_grid:
+        raise InputError(
+            f"tile {tile.name} is made of {own_lattice(tile).name}, but the board of "
+            f"{lattice.name}; grids cannot be mixed"
+        )
+    (cells,) = polyforms(GRIDS[lattice.grid], len(tile.cells))
+    return replace(tile, cells=cells, _grid=lattice.grid)
 
 
 def tile_text(tile: Tile) -> str:
@@ -89,16 +118,23 @@ class TileSet:
 
     @functools.cached_property
     def reach(self) -> tuple[int, ...]:
-        """The largest extent of any orientation along each axis."""
-        return tuple(map(max, zip(*map(extent, self.shapes), strict=True)))
+        """The largest extent of any orientation in each direction."""
+        return tuple(map(max, zip(*map(self.lattice.span, self.shapes), strict=True)))
 
     @property
     def unlimited(self) -> bool:
         return all(tile.copies == ANY_NUMBER for tile in self.tiles)
 
     def is_only(self, shape: Shape) -> bool:
-        """Whether this is one flat shape, in all its orientations."""
-        return sorted(self.shapes) == sorted(orientations(SQUARES, shape, "free"))
+        """Whether this is one shape of squares, in all its orientations."""
+        return self.lattice == SQUARES and sorted(self.shapes) == sorted(
+            orientations(SQUARES, shape, "free")
+        )
+
+    @functools.cached_property
+    def are_dimers(self) -> bool:
+        """Whether every tile is two cells that share a side."""
+        return all(len(s) == 2 and s[1] in self.lattice.around(s[0]) for s in self.shapes)
 
     def __str__(self) -> str:
         names = [tile_text(tile) for tile in self.tiles]
@@ -117,7 +153,7 @@ def tile_set(given: Sequence[Tile], lattice: Lattice) -> TileSet:
         raise LimitError(f"a set may have {MAX_TILES:,} tiles and {MAX_SET_CELLS:,} cells at most")
     groups: dict[tuple[str | None, frozenset[Shape]], list[Tile]] = {}
     claims: dict[tuple[str | None, Shape], tuple[frozenset[Shape], Tile]] = {}
-    for tile in given:
+    for tile in (on_grid(tile, lattice) for tile in given):
         turned = frozenset(tile_orientations(tile, lattice))
         groups.setdefault((tile._label, turned), []).append(tile)
         for shape in turned:
@@ -144,7 +180,7 @@ def tile_orientations(tile: Tile, lattice: Lattice) -> tuple[Shape, ...]:
 
 
 def _on_lattice(tile: Tile, lattice: Lattice) -> Shape:
-    dimensions = len(lattice.axes)
+    tile, dimensions = on_grid(tile, lattice), len(lattice.axes)
     if len(tile.cells[0]) == dimensions:
         return tile.cells
     if dimensions == 3:

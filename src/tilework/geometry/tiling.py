@@ -1,5 +1,6 @@
 """Tilings: an array of labels, with placements made only when they are asked for."""
 
+import operator
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ import numpy as np
 
 from tilework.arrays import I32, I64, Cell
 from tilework.display import views
-from tilework.geometry.board import Board, describe
+from tilework.geometry.board import Board, describe, wrapped
 from tilework.geometry.lowering import Lowering
 from tilework.geometry.tile import Tile, TileSet
 
@@ -33,13 +34,8 @@ class Pieces(NamedTuple):
 
 def placement(board: Board, tiles: TileSet, index: int, first: Sequence[int]) -> Placement:
     shape, owner = tiles.shapes[index], tiles.owners[index]
-    offset = tuple(
-        (x - start) % side for x, start, side in zip(first, shape[0], board.shape, strict=True)
-    )
-    cells = (
-        tuple((x + shift) % side for x, shift, side in zip(cell, offset, board.shape, strict=True))
-        for cell in shape
-    )
+    offset = wrapped(board, [x - start for x, start in zip(first, shape[0], strict=True)])
+    cells = (wrapped(board, list(map(operator.add, cell, offset))) for cell in shape)
     return Placement(
         tiles.tiles[owner], tuple(sorted(cells)), index - tiles.ranges[owner].start, offset
     )

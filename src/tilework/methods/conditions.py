@@ -2,13 +2,15 @@
 
 from tilework.engines import obstruction
 from tilework.engines.obstruction import Obstruction, Stock
-from tilework.geometry.board import OPEN, is_diamond
+from tilework.geometry.board import is_box, is_diamond, outline_of, sides_of
+from tilework.geometry.outlines import OPEN
 from tilework.geometry.problem import Problem
 from tilework.geometry.tile import DOMINO, L_TROMINO
 from tilework.runtime.checkpoint import Store
 from tilework.runtime.settings import current
 
 LONG = 1000  # from this length on, a recurrence may beat walking the board
+_NARROW = 12
 SMALL_AREA = 400  # up to here a search is quick, and a construction is not needed
 
 
@@ -28,6 +30,26 @@ def is_dominoes(problem: Problem) -> bool:
     return problem.tiles.is_only(DOMINO)
 
 
+def is_wrapped_dominoes(problem: Problem) -> bool:
+    return is_dominoes(problem) and any(problem.board.wrap) and not is_empty(problem)
+
+
+def is_dimers(problem: Problem) -> bool:
+    return problem.tiles.are_dimers
+
+
+def is_lozenge_hexagon(problem: Problem) -> bool:
+    shapes = problem.tiles.shapes
+    is_lozenges = is_dimers(problem) and len(shapes) == len(set(shapes)) == 3
+    return is_lozenges and outline_of(problem.board).name == "hexagon"
+
+
+def is_wide(problem: Problem) -> bool:
+    """Narrower boards go through the sweep, whose time is linear in the length."""
+    board = problem.board
+    return min(sides_of(board)) * (2 if all(board.wrap) else 1) > _NARROW and not is_empty(problem)
+
+
 def is_domino_diamond(problem: Problem) -> bool:
     return is_dominoes(problem) and is_diamond(problem.board)
 
@@ -38,7 +60,7 @@ def is_tromino_rectangle(problem: Problem) -> bool:
 
 
 def is_long(problem: Problem) -> bool:
-    return max(problem.board.shape) >= LONG
+    return max(sides_of(problem.board)) >= LONG
 
 
 def has_begun_a_sweep(problem: Problem) -> bool:
@@ -47,21 +69,23 @@ def has_begun_a_sweep(problem: Problem) -> bool:
 
 def is_ring(problem: Problem) -> bool:
     """Whether the longest side wraps, and is short enough to be listed."""
-    shape = problem.board.shape
+    shape = sides_of(problem.board)
     return problem.board.wrap[shape.index(max(shape))] and not is_long(problem)
 
 
 def is_open_strip(problem: Problem) -> bool:
     """Whether one side is N, and does not wrap."""
-    shape = problem.board.shape
+    shape = sides_of(problem.board)
     return shape.count(OPEN) == 1 and not problem.board.wrap[shape.index(OPEN)]
 
 
 def beats_a_sweep(problem: Problem) -> bool:
     """Whether Kasteleyn's method does. A tiny board is swept before FLINT has loaded."""
     board = problem.board
-    corridor = board.holes and min(board.shape) <= 16 and board.area > 100_000
-    return board.area > 100 and not (corridor and problem.traits == {"holes"})
+    sides, has_formula = sides_of(board), problem.traits <= {"wrap"} and is_dominoes(problem)
+    width = min(sides) * (2 if board.wrap[sides.index(max(sides))] else 1)
+    corridor = is_box(board) and width <= 16 and board.area > 100_000
+    return board.area > 100 and (has_formula or not corridor)
 
 
 def is_puzzle(problem: Problem) -> bool:

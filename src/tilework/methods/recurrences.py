@@ -14,7 +14,7 @@ from tilework.engines.strip.recurrences import Series, TransferMatrix, plain_ser
 from tilework.engines.sweep import passes
 from tilework.engines.sweep.choosing import by_diagrams, cheapest
 from tilework.errors import LimitError, OverBudget
-from tilework.geometry.board import describe
+from tilework.geometry.board import address, describe, sides_of
 from tilework.geometry.orders import Order, strip_schedules
 from tilework.geometry.problem import Problem
 from tilework.methods import counts, route, sweeps
@@ -28,7 +28,7 @@ _TRUSTS = (PLACEMENTS, "the jump to a far term")
 
 
 def by_reference(problem: Problem) -> Recurrence:
-    if 0 in problem.board.shape:
+    if 0 in sides_of(problem.board):
         empty = int(problem.counters.accepts(problem.counters.start))
         return _of_strip(problem, Series([empty], [1, -1]), 0)
     schedule = next(strip_schedules(problem))
@@ -74,13 +74,14 @@ class _LongBox:
         self.index = self.head.length - 1 + runs[at][1]
         self.others = schedule.length - runs[at][1]
         axis, rest = self.order.axes[0], schedule.length - self.index
-        plain = not board.wrap[axis] and not self.order.diagonal
-        holes = [hole[axis] for hole in board.holes]
+        if not self.order.runs_along(axis) or board.wrap[axis]:
+            return
+        holes = [address(board, hole)[axis] for hole in board.holes]
         if self.order.signs[0] < 0:
-            holes = [board.shape[axis] - 1 - x for x in holes]
+            holes = [sides_of(board)[axis] - 1 - x for x in holes]
         # Where the tail only keeps pieces from sticking out, the flush profile says the same.
         reach = problem.tiles.reach[axis]
-        if plain and rest < reach <= runs[at][1] and all(x < self.head.length - 1 for x in holes):
+        if rest < reach <= runs[at][1] and all(x < self.head.length - 1 for x in holes):
             self.tail, self.index = None, schedule.length
 
     @property
@@ -121,7 +122,7 @@ def count_if_quicker(problem: Problem, modulus: int | None) -> Route | None:
     sweep = sweeps.count(problem, modulus)
     order = sweep.profiles / 2
     steps = 3 * order if _is_word_prime(modulus) else order**2 / 10 if modulus else 2 * order
-    return _swept_route(problem, box, modulus) if max(problem.board.shape) > steps else sweep
+    return _swept_route(problem, box, modulus) if max(sides_of(problem.board)) > steps else sweep
 
 
 def _plain_route(box: _LongBox, modulus: int | None) -> Route | None:

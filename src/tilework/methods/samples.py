@@ -9,23 +9,15 @@ from typing import TYPE_CHECKING
 
 from tilework.cover.schedule import Schedule
 from tilework.engines import reference
-from tilework.engines.dimer import sampling
 from tilework.engines.reference.plain_backtrace import PlainBacktrace
 from tilework.engines.search import plain
-from tilework.errors import LimitError, OverBudget
+from tilework.errors import OverBudget
 from tilework.geometry.orders import schedules
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling, from_moves
 from tilework.methods import route
 from tilework.methods.conditions import is_puzzle
-from tilework.methods.tilings import (
-    EXHAUSTED,
-    Outcome,
-    by_matching,
-    by_sat,
-    in_search_order,
-    list_by_kernel,
-)
+from tilework.methods.tilings import EXHAUSTED, Outcome, by_sat, in_search_order, list_by_kernel
 from tilework.runtime.limits import need_memory
 from tilework.runtime.rivals import with_rival, within
 
@@ -34,30 +26,7 @@ if TYPE_CHECKING:
     from tilework.engines.sweep.list_backtrace import ListBacktrace
 
 Generators = list[random.Random]
-_MAX_COUPLED_CELLS = 10**6
 _SWEPT_AREA, _SHORT_SWEEP_EDGES = 100_000, 10_000_000
-_NARROW = 12  # dominoes up to this width go through the sweep, whose time is linear in the length
-
-
-def by_shuffling(problem: Problem, generators: Generators) -> list[Tiling]:
-    order = problem.board.shape[0] // 2
-    return [_as_tiling(problem, sampling.shuffle(order, generator)) for generator in generators]
-
-
-def by_coupling(problem: Problem, generators: Generators) -> list[Tiling] | None:
-    board = problem.board
-    if min(board.shape) <= _NARROW or not sampling.is_hole_free(board.mask):
-        return None
-    if board.mask.size > _MAX_COUPLED_CELLS:
-        raise LimitError(f"random tilings reach {_MAX_COUPLED_CELLS:,} cells, except on diamonds")
-    if not isinstance(start := by_matching(problem), Tiling):
-        return []
-    found = (sampling.couple_from_the_past(start.labels, generator) for generator in generators)
-    return [_as_tiling(problem, dominoes) for dominoes in found]
-
-
-def _as_tiling(problem: Problem, dominoes: sampling.Dominoes) -> Tiling:
-    return Tiling(problem.board, problem.tiles, sampling.labels_of(dominoes))
 
 
 def by_list(problem: Problem, generators: Generators) -> list[Tiling]:

@@ -9,6 +9,7 @@ from tilework.arithmetic.digits import MAX_ANSWER_DIGITS
 from tilework.arithmetic.recurrence import Recurrence, terms_at
 from tilework.engines.strip import terms
 from tilework.errors import LimitError, OverBudget
+from tilework.geometry.board import sides_of
 from tilework.geometry.orders import strip_schedules
 from tilework.geometry.problem import Problem
 from tilework.methods import route
@@ -39,7 +40,7 @@ def by_sweep(problem: Problem, lengths: Lengths, modulus: int | None) -> Route:
 
     _require_near(lengths)
     limbs = planes_for(modulus or 1)
-    planes = limbs if modulus else 3 + lengths[-1] * -math.prod(problem.board.shape) / 40
+    planes = limbs if modulus else 3 + lengths[-1] * -math.prod(sides_of(problem.board)) / 40
     options = [terms.up_to(schedule, lengths[-1]) for schedule in strip_schedules(problem)]
     sweep = cheapest(options, planes, limbs)
     if isinstance(sweep, ListSweep):

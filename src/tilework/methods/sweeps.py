@@ -18,6 +18,7 @@ from tilework.engines.sweep.profile_list import Frame
 from tilework.engines.sweep.saved_pass import SavedPass
 from tilework.errors import LimitError, Refusal
 from tilework.geometry import orders
+from tilework.geometry.board import sides_of
 from tilework.geometry.orders import Order
 from tilework.geometry.problem import Problem
 from tilework.methods.conditions import is_long
@@ -101,7 +102,7 @@ def count_or_search(problem: Problem, modulus: int | None) -> Route:
 
 
 def count(problem: Problem, modulus: int | None) -> Route:
-    if max(problem.board.shape) > 10**5 and problem.counters.tallies > 10**4:
+    if max(sides_of(problem.board)) > 10**5 and problem.counters.tallies > 10**4:
         raise LimitError("on a board this long, limits on copies may multiply to 10,000 at most")
     store = Store(problem.identity())
     saved, half_saved = SavedPass(store, "sweep-pass"), SavedPass(store, "half-pass")

@@ -10,23 +10,28 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from tilework.errors import InputError, OverBudget
-from tilework.geometry.problem import BOX, EXACT, FLAT, LOWERED, Problem, Traits, in_words
+from tilework.geometry.problem import BOX, EXACT, FLAT, LOWERED, SURFACE, Problem, Traits, in_words
 from tilework.methods.conditions import (
     beats_a_sweep,
     has_begun_a_sweep,
+    is_dimers,
     is_domino_diamond,
     is_dominoes,
     is_empty,
     is_large_puzzle,
     is_long,
+    is_lozenge_hexagon,
     is_open_strip,
     is_puzzle,
     is_ring,
     is_tromino_rectangle,
+    is_wide,
+    is_wrapped_dominoes,
 )
 
 NAMES = ("auto", "reference", "sweep", "recurrence", "kasteleyn", "search")  # that a user may give
 RECTANGLE, DIAMOND, HOLES = Traits(), Traits({"diamond"}), Traits({"holes"})
+WRAP, HEXAGON = Traits({"wrap"}), Traits({"triangles", "picture"})
 
 
 def always(_: Problem) -> bool:
@@ -63,7 +68,9 @@ def _kasteleyn(suits: Callable[[Problem], bool]) -> Rows:
     return (
         Method("kasteleyn", "kasteleyn.by_product", RECTANGLE, is_dominoes, suits),
         Method("kasteleyn", "kasteleyn.by_diamond_formula", DIAMOND, is_domino_diamond, suits),
-        Method("kasteleyn", "kasteleyn.by_determinant", FLAT, is_dominoes, suits),
+        Method("kasteleyn", "kasteleyn.by_wrapped_product", WRAP, is_wrapped_dominoes, suits),
+        Method("kasteleyn", "kasteleyn.by_hexagon_formula", HEXAGON, is_lozenge_hexagon, suits),
+        Method("kasteleyn", "kasteleyn.by_determinant", SURFACE, is_dimers, suits),
     )
 
 
@@ -87,12 +94,12 @@ COUNT: Rows = (
 )
 # (problem, modulus, the first route) -> Route; those that share least with others come first
 VERIFY: Rows = (
-    Method("kasteleyn", "kasteleyn.check_by_product", RECTANGLE, is_dominoes),
+    Method("kasteleyn", "kasteleyn.check_by_product", WRAP, is_dominoes),
     Method("reference", "counts.check_by_reference", LOWERED),
     Method("sweep", "sweeps.check_by_other_kind", LOWERED),
     Method("sweep", "sweeps.check", LOWERED, suits=lambda problem: not is_puzzle(problem)),
     Method("recurrence", "recurrences.count", BOX, suits=is_long),
-    Method("kasteleyn", "kasteleyn.check_by_determinant", FLAT, is_dominoes),
+    Method("kasteleyn", "kasteleyn.check_by_determinant", SURFACE, is_dimers),
     Method("kasteleyn", "kasteleyn.check_by_resultant", RECTANGLE, is_dominoes),
     Method("search", "searches.check", LOWERED),
 )
@@ -120,7 +127,7 @@ SOLVE: Rows = (
     REPETITION,
     Method("plain proof", "tilings.by_plain_proof", EXACT),
     SHORT_SEARCH,
-    Method("matching", "tilings.by_matching", FLAT | {"wrap", "cubes"}),
+    Method("matching", "tilings.by_matching", SURFACE | {"cubes"}),
     Method("weights", "tilings.by_weights", EXACT),
     Method("narrowest", "tilings.by_narrowest", LOWERED),
     Method("beam", "tilings.by_beam", LOWERED, suits=is_puzzle),
@@ -130,19 +137,21 @@ SOLVE: Rows = (
 )
 # (problem, the moves of one tiling) -> the moves of every tiling
 LIST: Rows = (
-    Method("matching", "tilings.list_by_matching", FLAT | {"wrap", "cubes"}),
+    Method("matching", "tilings.list_by_matching", SURFACE | {"cubes"}),
     Method("compiled search", "tilings.list_by_kernel", LOWERED, suits=is_puzzle),
     Method("search", "tilings.list_by_plain_search", LOWERED),
 )
 # (problem, generators) -> a tiling for each
 SAMPLE: Rows = (
-    Method("shuffling", "samples.by_shuffling", DIAMOND, is_domino_diamond),
-    Method("coupling", "samples.by_coupling", FLAT, is_dominoes),
+    Method("shuffling", "dimer_samples.by_shuffling", DIAMOND, is_domino_diamond),
+    Method("coupling", "dimer_samples.by_coupling", FLAT | {"triangles"}, is_dimers, is_wide),
+    Method("inverse", "dimer_samples.by_inverse", SURFACE, is_dimers, is_wide),
     Method("list", "samples.by_list", LOWERED, suits=is_puzzle),
     Method("sweep", "samples.by_sweep", LOWERED),
 )
 # (problem) -> the tilings that hold each move, and then all tilings
 HEATMAP: Rows = (
+    Method("inverse", "dimer_samples.uses_by_inverse", SURFACE, is_dimers, is_wide),
     Method("list", "samples.uses_by_list", LOWERED, suits=is_puzzle),
     Method("sweep", "samples.uses_by_sweep", LOWERED),
 )

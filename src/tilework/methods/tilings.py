@@ -18,7 +18,6 @@ from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.tiling import Tiling, from_moves
 from tilework.methods.conditions import stocks
-from tilework.runtime.child import killable
 
 Outcome = Tiling | Obstruction
 QUICK_STEPS = 20_000
@@ -38,7 +37,7 @@ def weigher_of(problem: Problem) -> Weigher:
 
 
 def _is_matching(problem: Problem) -> bool:
-    return matching.applies(problem.cover, colourings.black_cells(problem.lowering))
+    return matching.applies(problem.cover)
 
 
 def _cell_name(problem: Problem) -> Callable[[int], str]:
@@ -74,8 +73,8 @@ def by_matching(problem: Problem) -> Outcome | None:
     if not _is_matching(problem):
         return None
     cover, black = problem.cover, colourings.black_cells(problem.lowering)
-    moves, crowded = killable(lambda: matching.match(cover, black), cover.item_count > 300_000)
-    if moves is not None:
+    moves, crowded = matching.largest(cover, black)
+    if not len(crowded):
         return from_moves(problem.lowering, moves)
     if proof := obstruction.by_neighbours(cover, crowded, _cell_name(problem)):
         return proof

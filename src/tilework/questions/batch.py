@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from tilework.errors import InputError, LimitError
-from tilework.geometry.board import OPEN, is_family
-from tilework.geometry.shapes import Motion
+from tilework.geometry.board import is_family, resized
+from tilework.geometry.outlines import OPEN
 from tilework.numbers import quoted, read_integer
 from tilework.questions.count import Answer, Question
 from tilework.questions.sequence import MAX_TERMS, sequence
@@ -39,9 +39,10 @@ def of_pairs(question: Question, sizes: list[tuple[int, ...]]) -> Iterator[Answe
     """`question` has the board NxN, for its holes and wrapping."""
     board = question.problem.board
     assert is_family(board)
-    square = replace(board, shape=(1, 1), holes=frozenset())
+    square = resized(board, (2, 2))
     group = replace(question.problem, board=square).symmetries()
-    turns = not board.holes and any(member.motion == Motion((1, 0), (1, 1)) for member in group)
+    motions = [(member.motion.axes[:2], member.motion.signs[:2]) for member in group]
+    turns = not board.holes and ((1, 0), (1, 1)) in motions
     places = [
         ((OPEN, cols), rows)
         if rows > cols and not turns
@@ -54,7 +55,7 @@ def of_pairs(question: Question, sizes: list[tuple[int, ...]]) -> Iterator[Answe
     answers = {}
     for shape, length in places:
         if shape not in answers:
-            strip = replace(question.problem, board=replace(board, shape=shape))
+            strip = replace(question.problem, board=resized(board, shape, board.holes))
             rising = sorted(lengths[shape])
             answers[shape] = dict(
                 zip(rising, sequence(replace(question, problem=strip), rising), strict=True)

@@ -16,7 +16,8 @@ class Part(NamedTuple):
 
 def group_of(problem: Problem, symmetry: str | None) -> list[Symmetry]:
     found = problem.symmetries() if symmetry else []
-    return [member for member in found if symmetry == "all" or member.motion.is_rotation]
+    rotations = problem.tiles.lattice.rotations
+    return [member for member in found if symmetry == "all" or member.motion in rotations]
 
 
 def parts(problem: Problem, symmetry: str | None) -> list[Part]:

@@ -1,6 +1,7 @@
 """Whether something is a tiling. This trusts no engine: it works on plain sets of cells."""
 
 import itertools
+import operator
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,7 +11,7 @@ import numpy as np
 from tilework.arrays import I32, Cell
 from tilework.engines.obstruction import Stock, by_area
 from tilework.errors import CheckFailed, InputError, warn
-from tilework.formats import text, tiling_json
+from tilework.formats import grids, text, tiling_json
 from tilework.formats.letter_grids import Grid
 from tilework.formats.tiling_json import Claim, ClaimedTiling
 from tilework.geometry.board import (
@@ -18,10 +19,13 @@ from tilework.geometry.board import (
     from_mask,
     has_cell,
     lattice_of,
+    on_lattice,
     require_listable,
     size_text,
+    wrapped,
 )
-from tilework.geometry.shapes import Shape, inline_picture, mask_of, normal, show_cell
+from tilework.geometry.pictures import shape_picture
+from tilework.geometry.shapes import Shape, show_cell
 from tilework.geometry.tile import TileSet
 from tilework.geometry.tiling import Pieces, Tiling
 from tilework.runtime.limits import tick
@@ -30,14 +34,12 @@ _WALLS = ("#", "*", "█", "■")
 
 
 def _placed(board: Board, shape: Shape, offset: Cell) -> list[Cell]:
-    axes = list(zip(offset, board.shape, board.wrap, strict=True))
-    return sorted(
-        tuple(
-            (x + shift) % side if wraps and side else x + shift
-            for x, (shift, side, wraps) in zip(cell, axes, strict=True)
-        )
-        for cell in shape
-    )
+    return sorted(wrapped(board, list(map(operator.add, cell, offset))) for cell in shape)
+
+
+def _keeps_sites(board: Board, offset: Cell) -> bool:
+    """Slid by one column, a triangle would point the other way."""
+    return bool(lattice_of(board).site(on_lattice(board, offset)) == 0)
 
 
 def validate(found: ClaimedTiling) -> Tiling:
@@ -50,7 +52,7 @@ def validate(found: ClaimedTiling) -> Tiling:
         name = f"piece {number} ({tiles.tiles[tile].name})"
         if shape not in tiles.orientations[tile]:
             raise CheckFailed(f"{name} is in an orientation that its tile may not take")
-        if _placed(board, shape, offset) != sorted(cells):
+        if _placed(board, shape, offset) != sorted(cells) or not _keeps_sites(board, offset):
             raise CheckFailed(f"{name} lists other cells than its orientation and offset cover")
         for cell in cells:
             if cell not in owners:
@@ -106,10 +108,11 @@ def load(path: str | os.PathLike[str]) -> Tiling:
         raise InputError(f"{source} is not a valid tiling: {fault}") from None
 
 
-def board_under(grid: Grid, tiles: TileSet) -> Board:
-    """Its marked cells. Tutorials mark the hole with a 0, so a lone 0 that is no tile is a hole.
+def boards_under(grid: Grid, tiles: TileSet) -> list[Board]:
+    """Its marked cells; as triangles, pointing each way.
 
-    Contests mark walls with # or *.
+    Tutorials mark the hole with a 0, so a lone 0 that is no tile is a hole. Contests mark
+    walls with # or *.
     """
     mask = grid.marks >= 0
     if "0" in grid.names and all(len(tile.cells) > 1 for tile in tiles.tiles):
@@ -120,7 +123,9 @@ def board_under(grid: Grid, tiles: TileSet) -> Board:
         mask &= ~walls
         if not by_area(int(walls.sum()), [Stock(len(tile.cells), 0, None) for tile in tiles.tiles]):
             warn("# and * are read as walls; to read them as pieces, name the board")
-    return from_mask(mask)
+    if tiles.lattice.sites > 1 and mask.ndim == 2:
+        return [from_mask(mask, tiles.lattice, phase) for phase in (0, 1)]
+    return [from_mask(*grids.fitted(mask, tiles.lattice, "the grid"))]
 
 
 def claims_of(grid: Grid, board: Board, tiles: TileSet) -> ClaimedTiling:
@@ -140,10 +145,9 @@ def claims_of(grid: Grid, board: Board, tiles: TileSet) -> ClaimedTiling:
             tick()
             options = _matches(board, tiles, part)
             if not options:
+                shape = tiles.lattice.normal(on_lattice(board, cell) for cell in part)
                 picture = (
-                    inline_picture(mask_of(normal(part)))
-                    if len(part) < 30
-                    else f"{len(part)} cells"
+                    shape_picture(shape, tiles.lattice) if len(part) < 30 else f"{len(part)} cells"
                 )
                 raise CheckFailed(
                     f"the piece {grid.names[mark]} at {show_cell(part[0])} ({picture}) "
@@ -174,19 +178,20 @@ def _matches(board: Board, tiles: TileSet, cells: Sequence[Cell]) -> list[Claim]
             (wanted if any(board.wrap) else wanted[:1]) if len(shape) == len(cells) else ()
         ):
             offset = tuple(x - start for x, start in zip(first, shape[0], strict=True))
-            if _placed(board, shape, offset) == wanted:
+            if _keeps_sites(board, offset) and _placed(board, shape, offset) == wanted:
                 found.append(Claim(tile, shape, offset, tuple(wanted)))
     return found
 
 
 def _connected(board: Board, cells: list[Cell]) -> Iterator[list[Cell]]:
     left = set(cells)
-    steps = lattice_of(board).neighbours
+    lattice = lattice_of(board)
     for start in cells:
         if start in left:
             left.remove(start)
             part = [start]
             for cell in part:
+                steps = lattice.neighbours[lattice.site(on_lattice(board, cell))]
                 near = left.intersection(_placed(board, steps, cell))
                 left -= near
                 part += near

@@ -1,21 +1,22 @@
 """The system behind a strip's recurrence, as equations with pictures or as a matrix."""
 
+import functools
 import io
-import math
 import re
 import textwrap
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tilework.arrays import Mask
+from tilework.arrays import I64, Mask
 from tilework.engines.reference import Profile
 from tilework.engines.strip.system import Sum, System
 from tilework.errors import InputError, LimitError, OverBudget
-from tilework.geometry.board import OPEN, describe
-from tilework.geometry.orders import strip_schedules
+from tilework.geometry.board import Board, describe, resized, sides_of
+from tilework.geometry.orders import Order, keeps_slices, positions, strip_schedules
+from tilework.geometry.outlines import OPEN
+from tilework.geometry.pictures import picture_of
 from tilework.geometry.problem import Problem
-from tilework.geometry.shapes import inline_picture
 from tilework.geometry.symmetry import cell_images
 from tilework.questions.recurrence import require_strip
 from tilework.render import latex
@@ -76,26 +77,34 @@ class Strip:
 
     def __init__(self, problem: Problem, most: int) -> None:
         require_strip(problem)
-        if 0 in problem.board.shape:
+        if 0 in sides_of(problem.board):
             raise InputError("a strip with a side of 0 has no profiles")
-        self.problem, self.axis = problem, problem.board.shape.index(OPEN)
+        self.problem, self.axis = problem, sides_of(problem.board).index(OPEN)
         self.depth = max(problem.tiles.reach[self.axis] - 1, 1)
         try:
             self.system = System(next(strip_schedules(problem, as_typed=True)), most)
         except OverBudget:
             raise LimitError("this strip has too many profiles to show one by one") from None
 
-    def _covered(self, profile: Profile) -> Mask:
-        """The covered cells of the next slices, with the axes as typed."""
-        section = [side for side in self.problem.board.shape if side != OPEN]
-        covered = np.zeros((self.depth, math.prod(section)), dtype=bool)
-        for bit in range(profile[0].bit_length()):
-            if profile[0] >> bit & 1:
-                covered[divmod(bit, self.system.walker.breadth)] = True
-        return np.moveaxis(covered.reshape(self.depth, *section), 0, self.axis)
+    def _block(self, length: int) -> Board:
+        sides = [length if side == OPEN else side for side in sides_of(self.problem.board)]
+        return resized(self.problem.board, sides)
+
+    @functools.cached_property
+    def _bits(self) -> I64:
+        """Shaped like the next slices, the bit of a profile that stands for each cell, or -1."""
+        block, walker = self._block(self.depth), self.system.walker
+        along, across = positions(self.problem.lowered_on(block), Order(*walker.schedule.order))
+        bits = np.full(block.shape, -1)
+        bits[block.mask] = along * walker.breadth + across
+        return bits
+
+    def _free(self, profile: Profile) -> Mask:
+        covered = [bit for bit in range(profile[0].bit_length()) if profile[0] >> bit & 1]
+        return ~np.isin(self._bits, [-1, *covered])
 
     def picture(self, profile: Profile) -> str:
-        return inline_picture(~self._covered(profile))
+        return picture_of(self._free(profile), self.problem.tiles.lattice)
 
     def used(self, profile: Profile) -> str:
         names = self.problem.digit_names()
@@ -103,20 +112,18 @@ class Strip:
 
     def mirror_classes(self) -> dict[Profile, Profile]:
         """For each profile, the first of its mirror images."""
-        board, tiles = self.problem.board, self.problem.tiles
-        shape = tuple(self.depth if side == OPEN else side for side in board.shape)
-        block = replace(board, shape=shape, holes=frozenset())
+        block, tiles = self._block(self.depth), self.problem.tiles
         maps = [
             cell_images(symmetry, block, np.argwhere(block.mask))
             for symmetry in replace(self.problem, board=block).symmetries()
-            if (symmetry.motion.axes[self.axis], symmetry.motion.signs[self.axis]) == (self.axis, 1)
+            if keeps_slices(symmetry, self.axis)
             and (tiles.unlimited or symmetry.tiles == tuple(range(len(tiles.tiles))))
         ]
         firsts: dict[object, Profile] = {}
         classes = {}
         for profile in self.system.steps:
-            covered = self._covered(profile)
-            key = min(covered[image].tobytes() for image in maps), profile[1]
+            free = self._free(profile)
+            key = min(free[image].tobytes() for image in maps), profile[1]
             classes[profile] = firsts.setdefault(key, profile)
         return classes
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 import numpy as np
 
 from tilework.arrays import F64
+from tilework.geometry.pictures import shape_picture
 from tilework.geometry.problem import Problem
-from tilework.geometry.shapes import inline_picture, mask_of
 from tilework.geometry.tiling import Placement, placement
 from tilework.methods import table
 from tilework.questions.solve import explain_absence
@@ -37,11 +37,13 @@ def heat_map(problem: Problem, shares: Mapping[Placement, Fraction]) -> list[sce
     for placed, share in shares.items():
         caption = placed.tile.name
         if len(tiles.shapes) <= _MAX_PANELS and len(shapes[placed.tile]) > 1:
-            caption += " as " + inline_picture(mask_of(shapes[placed.tile][placed.orientation]))
+            caption += " as " + shape_picture(
+                shapes[placed.tile][placed.orientation], tiles.lattice
+            )
         if (placed.tile, caption) not in panels:
             panels[placed.tile, caption] = np.zeros(mask.shape)
         panels[placed.tile, caption][tuple(zip(*placed.cells, strict=True))] += float(share)
     return [
-        scenes.of_probabilities(mask, panel, f"{caption}, in %")
+        scenes.of_probabilities(problem.board, panel, f"{caption}, in %")
         for (_, caption), panel in panels.items()
     ]

@@ -2,7 +2,8 @@
 
 from tilework.arithmetic.recurrence import Recurrence
 from tilework.errors import InputError, LimitError
-from tilework.geometry.board import OPEN, is_box, size_text
+from tilework.geometry.board import address, is_box, sides_of, size_text
+from tilework.geometry.outlines import OPEN
 from tilework.geometry.problem import Problem
 from tilework.methods import table
 from tilework.methods.conditions import is_open_strip
@@ -10,13 +11,14 @@ from tilework.methods.conditions import is_open_strip
 
 def require_strip(problem: Problem) -> None:
     board = problem.board
-    if not is_box(board) or board.shape.count(OPEN) != 1:
+    if not is_box(board) or sides_of(board).count(OPEN) != 1:
         raise InputError(f"this needs a strip with one side N, such as 3xN; not {size_text(board)}")
     if not is_open_strip(problem):
         raise InputError("on a ring the long side wraps, so it has no start; ask for its sequence")
     if not any(table.candidates(table.RECURRENCE, problem)):
         raise table.refusal(table.RECURRENCE, problem, "auto")
-    if max((hole[board.shape.index(OPEN)] for hole in board.holes), default=0) > 10_000:
+    axis = sides_of(board).index(OPEN)
+    if max((address(board, hole)[axis] for hole in board.holes), default=0) > 10_000:
         raise LimitError("a strip's holes must lie within 10,000 of its start")
     if problem.counters.tallies > 10**5:
         raise LimitError("on a strip, the limits on copies may multiply to 100,000 at most")

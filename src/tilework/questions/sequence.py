@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tilework.errors import InputError, LimitError
-from tilework.geometry.board import OPEN, is_family, member, size_text
+from tilework.geometry.board import Board, is_family, member, sides_of, size_text
+from tilework.geometry.outlines import OPEN
 from tilework.methods import table
 from tilework.methods.conditions import is_puzzle
 from tilework.methods.route import FRESH_PRIME, Route
@@ -20,12 +21,14 @@ from tilework.runtime.limits import tick
 MAX_TERMS = 10**6
 
 
-def lengths_of(question: Question, count: Integer, start: Integer, step: Integer) -> range:
-    if not is_family(question.problem.board):
+def require_family(board: Board) -> None:
+    if not is_family(board):
         raise InputError(
-            f"a sequence needs a family such as 4xN, NxN or aztec:N, "
-            f"not {size_text(question.problem.board)}"
+            f"a sequence needs a family such as 4xN, NxN or aztec:N, not {size_text(board)}"
         )
+
+
+def lengths_of(count: Integer, start: Integer, step: Integer) -> range:
     count, start = read_integer(count, "the number of terms"), read_integer(start, "the start")
     step = read_integer(step, "the step", least=1)
     if count > MAX_TERMS:
@@ -45,6 +48,7 @@ def _long_enough(question: Question, lengths: Sequence[int]) -> Sequence[int]:
 
 def sequence(question: Question, lengths: Sequence[int]) -> Iterator[Answer]:
     """An answer for each length, as it is found. They must rise. Too short for a hole counts 0."""
+    require_family(question.problem.board)
     real = _long_enough(question, lengths)
     for _ in range(len(lengths) - len(real)):
         yield Answer([] if question.problem.tracked else [0], "too short", Verdict("definition"))
@@ -67,6 +71,7 @@ def in_any_order(question: Question, lengths: Sequence[int]) -> list[Answer]:
 
 def estimate_terms(question: Question, lengths: Sequence[int]) -> list[Route]:
     """The route for all the terms of a strip. Of another family, those for its last term."""
+    require_family(question.problem.board)
     real = _long_enough(question, lengths)
     if route := _along_strip(question, real):
         return [route]
@@ -85,7 +90,7 @@ def _count_member(question: Question, length: int) -> Answer:
 def _along_strip(question: Question, lengths: Sequence[int]) -> Route | None:
     """All terms at once, where one sweep or one recurrence is the quicker way."""
     problem, method = question.problem, question.method
-    if not lengths or question.symmetry or 0 in problem.board.shape:
+    if not lengths or question.symmetry or 0 in sides_of(problem.board):
         return None
     if not any(table.candidates(table.TERMS, problem, method)):
         return None
@@ -96,7 +101,7 @@ def _along_strip(question: Question, lengths: Sequence[int]) -> Route | None:
 
 
 def _quicker_alone(question: Question, lengths: Sequence[int]) -> bool:
-    width = max(side for side in question.problem.board.shape if side != OPEN)
+    width = max(side for side in sides_of(question.problem.board) if side != OPEN)
     last = _member(question, lengths[-1])
     if not last or lengths[-1] < width or len(lengths) < 3 or is_puzzle(last.problem):
         return True

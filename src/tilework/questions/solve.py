@@ -61,7 +61,7 @@ def certificate_scene(board: Board, failure: NoTiling) -> scenes.Scene | None:
     proof = _proof(failure)
     if proof.weights is None:
         return None
-    return scenes.of_weights(board.mask, proof.weights, proof.modulus is not None)
+    return scenes.of_weights(board, proof.weights, proof.modulus is not None)
 
 
 def certificate_data(failure: NoTiling) -> dict[str, object]:

@@ -1,11 +1,12 @@
 """Palettes that colour-blind readers can tell apart, and a colouring in which neighbours differ."""
 
 import colorsys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from tilework.arrays import I32, I64
+from tilework.geometry.board import Board, lattice_of, on_lattice, values_at
 from tilework.runtime.limits import tick
 
 # The first seven are Okabe and Ito's; the rest are from Paul Tol's muted and light schemes.
@@ -13,6 +14,7 @@ DISTINCT = (
     *("#0072b2", "#e69f00", "#56b4e9", "#f0e442", "#009e73", "#d55e00", "#cc79a7"),
     *("#332288", "#bbcc33", "#882255", "#99ddff", "#ffaabb"),
 )
+CUBE_FACES = ("#f6e7bd", "#56b4e9", "#0b4f7a")  # lit, half lit, and in shadow
 INK, PAPER, GROUND = "#1d2330", "#ffffff", "#e4e7ec"
 _VIRIDIS = ((68, 1, 84), (59, 82, 139), (33, 145, 140), (94, 201, 98), (253, 231, 37))
 
@@ -44,24 +46,34 @@ def ramp(count: int) -> list[str]:
     return [hex_of(colour) for colour in zip(*parts, strict=True)]
 
 
-def _neighbours(labels: I32, wrap: Sequence[bool]) -> tuple[I32, I32]:
-    ones, others = [], []
+def _side_by_side(labels: I32, board: Board | None) -> Iterator[tuple[I32, I32]]:
+    """The labels on both sides of each cell's sides."""
+    if board and (lattice := lattice_of(board)).slanted:
+        cells = np.argwhere(labels >= 0)
+        sites = lattice.site(on_lattice(board, tuple(cells.T)))
+        for steps in np.array(lattice.neighbours).transpose(1, 0, 2):
+            yield labels[labels >= 0], values_at(board, labels, tuple((cells + steps[sites]).T))
+        return
     for axis in range(labels.ndim):
         lines = np.moveaxis(labels, axis, 0)
-        pairs = [(lines[:-1], lines[1:])]
-        if wrap and wrap[axis]:
-            pairs.append((lines[-1:], lines[:1]))
-        for a, b in pairs:
-            touching = (a != b) & (a >= 0) & (b >= 0)
-            ones.append(a[touching])
-            others.append(b[touching])
+        yield lines[:-1], lines[1:]
+        if board and board.wrap[axis]:
+            yield lines[-1:], lines[:1]
+
+
+def _neighbours(labels: I32, board: Board | None) -> tuple[I32, I32]:
+    ones, others = [], []
+    for a, b in _side_by_side(labels, board):
+        touching = (a != b) & (a >= 0) & (b >= 0)
+        ones.append(a[touching])
+        others.append(b[touching])
     return np.concatenate(ones), np.concatenate(others)
 
 
-def contrast(labels: I32, wrap: Sequence[bool] = ()) -> I32:
+def contrast(labels: I32, board: Board | None = None) -> I32:
     """A small number for each piece, unlike its neighbours'. Each is a maximal independent set."""
     count = int(labels.max(initial=-1)) + 1
-    ones, others = _neighbours(labels, wrap)
+    ones, others = _neighbours(labels, board)
     rank: I64 = np.random.default_rng(0).permutation(count)
     swap = rank[ones] < rank[others]
     ones, others = np.where(swap, others, ones), np.where(swap, ones, others)

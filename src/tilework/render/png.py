@@ -1,11 +1,15 @@
 """Scenes as PNG, painted as arrays, so millions of pieces take seconds."""
 
 import io
+import itertools
+import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
+from tilework.arrays import F64, I32
 from tilework.render import colours
 from tilework.render.scenes import Scene, arrange, caption_size
 from tilework.runtime.limits import need_memory
@@ -24,18 +28,58 @@ def draw(scenes: Sequence[Scene]) -> bytes:
     for scene, (top, left) in zip(scenes, corners, strict=True):
         origin = margin + left * scale, margin + top * scale
         if scene.labels.size:
-            _paint(image, scene, origin, scale)
+            (_paint_slanted if scene.lattice.slanted else _paint)(image, scene, origin, scale)
         _annotate(ImageDraw.Draw(image), scene, origin, scale, height)
     output = io.BytesIO()
     image.save(output, "PNG", compress_level=1 if rows * cols > 10**6 else 6)
     return output.getvalue()
 
 
+def _colours(scene: Scene) -> NDArray[np.uint8]:
+    """[piece] and then the paper."""
+    palette = [colours.rgb_of(colour) for colour in (*scene.palette, colours.PAPER)]
+    return np.array(palette, np.uint8).take(np.append(scene.classes, -1), axis=0)
+
+
+def _paint_slanted(image: Image.Image, scene: Scene, origin: tuple[int, int], scale: int) -> None:
+    """At twice the size, so that the sloping sides come out smooth."""
+    margin, line = scale // 4, max(round(scale / 8), 1)
+    height, width = (2 * (math.ceil(side * scale) + 2 * margin) for side in scene.size)
+    need_memory(30 * height * width, "the picture")
+    down, right = ((np.arange(n) + 0.5) / (2 * scale) - margin / scale for n in (height, width))
+    labels = np.vstack([_labels_at(scene, y, right) for y in down])
+    pixels = _colours(scene).take(labels, axis=0)
+    if scale >= _OUTLINE_FROM:
+        edges = (labels != np.roll(labels, line, 0)) | (labels != np.roll(labels, line, 1))
+        pixels[np.roll(edges, (-(line // 2),) * 2, (0, 1))] = colours.rgb_of(colours.INK)
+    image.paste(Image.fromarray(pixels).reduce(2), (origin[0] - margin, origin[1] - margin))
+
+
+def _labels_at(scene: Scene, y: float, xs: F64) -> I32:
+    """Along one level line, whose cells end where it crosses the sides of their polygons."""
+    lattice, (rows, cols) = scene.lattice, scene.labels.shape
+    level, xs = y / lattice.corner_unit[0], xs / lattice.corner_unit[1]
+    found, last_row = np.full(len(xs), -1, np.int32), math.floor(level / lattice.row_height)
+    for row, (site, corners) in itertools.product(
+        (last_row - 1, last_row), enumerate(lattice.polygons)
+    ):
+        down, sides = level - row * lattice.row_height, itertools.pairwise((*corners, corners[0]))
+        ends = [
+            b + (d - b) * (down - a) / (c - a)
+            for (a, b), (c, d) in sides
+            if min(a, c) <= down < max(a, c)
+        ]
+        if ends and 0 <= row < rows:
+            first = (site + row + scene.phase) % 2  # the first column with a cell of this site
+            steps, within = np.divmod(xs - first - min(ends), 2)
+            columns = first + 2 * steps.astype(np.int64)
+            inside = (within <= max(ends) - min(ends) + 1e-9) & (columns >= 0) & (columns < cols)
+            found[inside] = scene.labels[row, columns[inside]]
+    return found
+
+
 def _paint(image: Image.Image, scene: Scene, origin: tuple[int, int], scale: int) -> None:
-    palette = np.array(
-        [colours.rgb_of(colour) for colour in (*scene.palette, colours.PAPER)], np.uint8
-    )
-    cells = Image.fromarray(palette[np.append(scene.classes, -1)[scene.labels]])
+    cells = Image.fromarray(_colours(scene)[scene.labels])
     image.paste(
         cells.resize((cells.width * scale, cells.height * scale), Image.Resampling.NEAREST), origin
     )
@@ -54,17 +98,19 @@ def _annotate(
     pen: ImageDraw.ImageDraw, scene: Scene, origin: tuple[int, int], scale: int, height: float
 ) -> None:
     def centre(row: int, col: int) -> tuple[float, float]:
-        return origin[0] + (col + 0.5) * scale, origin[1] + (row + 0.5) * scale
+        y, x = scene.centre((row, col))
+        return origin[0] + x * scale, origin[1] + y * scale
 
     for hole in scene.holes if scale >= _OUTLINE_FROM else ():
-        pen.circle(centre(*hole), 0.28 * scale, fill="#7a8291")
+        pen.circle(centre(*hole), 0.28 * scene.room * scale, fill="#7a8291")
     for col in scene.dividers:
         x = centre(0, col)[0]
         pen.line([(x, origin[1]), (x, origin[1] + len(scene.labels) * scale)], "#7a8291")
     if scene.notes and scale >= 14:
-        font = ImageFont.load_default(scale * min(0.45, 1.3 / max(map(len, scene.notes.values()))))
+        longest = max(map(len, scene.notes.values()))
+        font = ImageFont.load_default(scale * scene.room * min(0.45, 1.3 / longest))
         for cell, note in scene.notes.items():
             pen.text(centre(*cell), note, colours.text_on(scene.colour_at(cell)), font, anchor="mm")
     if scene.caption and height >= 5:
-        place = origin[0], origin[1] + (len(scene.labels) + 0.1) * scale
+        place = origin[0], origin[1] + (scene.size[0] + 0.1) * scale
         pen.text(place, scene.caption, "#667085", ImageFont.load_default(height))

@@ -9,13 +9,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tilework.arrays import F64, I32, I64, Mask
+from tilework.arrays import F64, I32, I64
 from tilework.errors import LimitError
+from tilework.geometry.board import Board, lattice_of, phase_of
+from tilework.geometry.lattice import SQUARES, Lattice
+from tilework.geometry.pictures import drawn
+from tilework.geometry.tile import Tile, own_lattice
 from tilework.render import colours
 from tilework.runtime.limits import tick
 
 Point = tuple[int, int]
-Loops = tuple[tuple[Point, ...], ...]
+Place = tuple[float, float]  # down and right, where a cell is 1 wide
+Loops = tuple[tuple[Place, ...], ...]
 _MAX_NOTES = 1000  # cells; past this, numbers would be too small to read
 _MAX_OUTLINED = 2 * 10**6
 
@@ -29,7 +34,32 @@ class Scene:
     values: I64 | None = None  # [piece] a number to write on it
     layers: int = 0  # of a box, which stand side by side with a column between them
     caption: str = ""
-    letters: str | None = None  # one for each piece, in a terminal
+    letters: str | None = None  # one for each piece, in a terminal; none at all draws the notation
+    lattice: Lattice = SQUARES  # which stands for cubes too
+    phase: int = 0
+
+    @property
+    def size(self) -> Place:
+        """Its height and width."""
+        rows, cols = self.labels.shape
+        if not self.lattice.slanted or not self.labels.size:
+            return rows, cols
+        lowest = max(down for down, _ in self.lattice.polygons[0])
+        return _scaled(self.lattice, (rows - 1) * self.lattice.row_height + lowest, cols + 1)
+
+    @property
+    def room(self) -> float:
+        """How large a mark fits in a cell, where 1 is as for a square."""
+        return 0.6 if self.lattice.sites > 1 else 1.0
+
+    def centre(self, cell: Point) -> Place:
+        corners = self.lattice.corners((cell[0], cell[1] + self.phase))
+        down, right = (sum(part) / len(corners) for part in zip(*corners, strict=True))
+        return _scaled(self.lattice, down, right - self.phase)
+
+    def on(self, board: Board) -> "Scene":
+        """The same, on a board's grid."""
+        return replace(self, lattice=lattice_of(board), phase=phase_of(board))
 
     @functools.cached_property
     def notes(self) -> dict[Point, str]:
@@ -48,6 +78,10 @@ class Scene:
     def colour_at(self, cell: Point) -> str:
         label = self.labels[cell]
         return self.palette[self.classes[label]] if label >= 0 else colours.PAPER
+
+
+def _scaled(lattice: Lattice, down: float, right: float) -> Place:
+    return down * lattice.corner_unit[0], right * lattice.corner_unit[1]
 
 
 def side_by_side(array: NDArray[Any], gap: object) -> NDArray[Any]:
@@ -74,40 +108,41 @@ def of_labels(
     )
 
 
-def of_cells(mask: Mask, classes: I64, palette: list[str], values: I64 | None = None) -> Scene:
-    """Each cell by itself. `classes` and `values` are shaped like `mask`."""
+def of_cells(board: Board, classes: I64, palette: list[str], values: I64 | None = None) -> Scene:
+    """Each cell by itself. `classes` and `values` are shaped like the board."""
+    mask = board.mask
     labels = np.where(mask, mask.cumsum().reshape(mask.shape) - 1, -1).astype(np.int32)
-    scene = of_labels(labels, classes[mask].astype(np.int32), palette)
+    scene = of_labels(labels, classes[mask].astype(np.int32), palette).on(board)
     return scene if values is None else replace(scene, values=values[mask])
 
 
-def of_mask(mask: Mask) -> Scene:
-    return of_cells(mask, np.zeros(mask.shape, np.int64), [colours.GROUND])
+def of_board(board: Board) -> Scene:
+    return of_cells(board, np.zeros(board.shape, np.int64), [colours.GROUND])
 
 
-def of_shape(mask: Mask, caption: str = "", colour: int = 0) -> Scene:
-    palette = [colours.DISTINCT[colour % len(colours.DISTINCT)]]
+def of_tile(tile: Tile, caption: str = "", colour: int = 0) -> Scene:
+    (mask, phase), palette = drawn(tile.cells), [colours.DISTINCT[colour % len(colours.DISTINCT)]]
     scene = of_labels(mask.astype(np.int32) - 1, np.zeros(1, np.int32), palette)
-    return replace(scene, caption=caption, letters="X")
+    return replace(scene, caption=caption, letters="", lattice=own_lattice(tile), phase=phase)
 
 
-def of_probabilities(mask: Mask, chances: F64, caption: str) -> Scene:
+def of_probabilities(board: Board, chances: F64, caption: str) -> Scene:
     percents = np.rint(100 * chances).astype(np.int64)
-    return replace(of_cells(mask, percents, colours.ramp(101), percents), caption=caption)
+    return replace(of_cells(board, percents, colours.ramp(101), percents), caption=caption)
 
 
-def of_weights(mask: Mask, weights: I64, modular: bool) -> Scene:
+def of_weights(board: Board, weights: I64, modular: bool) -> Scene:
     if modular:
         palette = [colours.GROUND, *colours.ramp(int(weights.max(initial=1)))]
-        return of_cells(mask, weights, palette, weights)
-    return of_cells(mask, np.sign(weights) + 1, ["#56b4e9", colours.GROUND, "#e69f00"], weights)
+        return of_cells(board, weights, palette, weights)
+    return of_cells(board, np.sign(weights) + 1, ["#56b4e9", colours.GROUND, "#e69f00"], weights)
 
 
 def arrange(scenes: Sequence[Scene]) -> tuple[list[Point], int, int]:
     """A contact sheet: each scene's top left corner, then the rows and columns in all."""
     captions = max((len(scene.caption) for scene in scenes), default=0)
-    rows = max((scene.labels.shape[0] for scene in scenes), default=0) + (1 if captions else 0)
-    cols = max((scene.labels.shape[1] for scene in scenes), default=0)
+    rows = math.ceil(max((scene.size[0] for scene in scenes), default=0)) + (1 if captions else 0)
+    cols = math.ceil(max((scene.size[1] for scene in scenes), default=0))
     cols = max(cols, math.ceil(captions * caption_size(scenes) * 0.6))
     across = max(
         min(math.ceil(math.sqrt(1.5 * len(scenes) * (rows + 1) / (cols + 1))), len(scenes)), 1
@@ -119,29 +154,30 @@ def arrange(scenes: Sequence[Scene]) -> tuple[list[Point], int, int]:
 
 def caption_size(scenes: Sequence[Scene]) -> float:
     """The height of a caption's letters, in cells."""
-    return min(0.45 + max((scene.labels.shape[1] for scene in scenes), default=0) / 50, 0.9)
+    return min(0.45 + max((scene.size[1] for scene in scenes), default=0) / 50, 0.9)
 
 
-def outlines(scene: Scene) -> Iterator[tuple[int, Point, Loops]]:
-    """Each piece's class, its first cell, and its boundary as corners relative to that cell."""
+def outlines(scene: Scene) -> Iterator[tuple[int, Place, Loops]]:
+    """Each piece's class, a place by its first cell, and its boundary relative to that place."""
     if scene.labels.size > _MAX_OUTLINED:
         raise LimitError(f"outlines are drawn for up to {_MAX_OUTLINED:,} cells; save this as PNG")
-    flat = scene.labels.ravel()
+    flat, lattice = scene.labels.ravel(), scene.lattice
     order = np.argsort(flat, kind="stable")
     starts = np.flatnonzero(np.diff(flat[order], prepend=-1, append=-2)).tolist()
     rows, cols = (part.tolist() for part in np.divmod(order, max(scene.labels.shape[1], 1)))
     for start, end in zip(starts, starts[1:], strict=False):
         tick()
         top, left = rows[start], cols[start]
+        left -= lattice.site((top, left + scene.phase))  # so that each cell keeps its site
         cells = tuple((rows[at] - top, cols[at] - left) for at in range(start, end))
-        yield int(scene.classes[flat[order[start]]]), (top, left), _trace(cells)
+        place = _scaled(lattice, top * lattice.row_height, left)
+        yield int(scene.classes[flat[order[start]]]), place, _trace(lattice, cells)
 
 
 @functools.lru_cache(maxsize=4096)
-def _trace(cells: tuple[Point, ...]) -> Loops:
+def _trace(lattice: Lattice, cells: tuple[Point, ...]) -> Loops:
     edges: set[tuple[Point, Point]] = set()
-    for row, col in cells:
-        corners = [(row, col), (row, col + 1), (row + 1, col + 1), (row + 1, col)]
+    for corners in map(lattice.corners, cells):
         for start, end in zip(corners, corners[1:] + corners[:1], strict=True):
             edges ^= {(end, start)} if (end, start) in edges else {(start, end)}
     onward: dict[Point, list[Point]] = {}
@@ -154,5 +190,9 @@ def _trace(cells: tuple[Point, ...]) -> Loops:
             while path[-1] != first:
                 path.append(onward[path[-1]].pop())
             turns = zip([path[-2], *path], path, path[1:], strict=False)
-            loops.append(tuple(b for a, b, c in turns if a[0] != c[0] and a[1] != c[1]))
+            loops.append(tuple(_scaled(lattice, *b) for a, b, c in turns if _bends(a, b, c)))
     return tuple(loops)
+
+
+def _bends(a: Point, b: Point, c: Point) -> bool:
+    return (b[0] - a[0]) * (c[1] - b[1]) != (b[1] - a[1]) * (c[0] - b[0])

@@ -31,26 +31,25 @@ def draw(scenes: Sequence[Scene]) -> str:
 def _shapes(scene: Scene, caption_height: float) -> list[str]:
     paths = defaultdict(list)
     for class_, (row, col), loops in outlines(scene):
-        paths[scene.palette[class_]].append(f"M{col} {row}{_steps(loops)}")
+        paths[scene.palette[class_]].append(f"M{col:.9g} {row:.9g}{_steps(loops)}")
     parts = [
         f'<path fill="{colour}" stroke="{colours.INK}" fill-rule="evenodd" d="{"".join(steps)}"/>'
         for colour, steps in paths.items()
     ]
     parts += [
-        f'<circle cx="{col + 0.5}" cy="{row + 0.5}" r="0.28" fill="#7a8291"/>'
-        for row, col in scene.holes
+        f'<circle cx="{x:.9g}" cy="{y:.9g}" r="{0.28 * scene.room:g}" fill="#7a8291"/>'
+        for y, x in map(scene.centre, scene.holes)
     ]
     parts += [
         f'<path d="M{col + 0.5} 0v{len(scene.labels)}" stroke="#7a8291" stroke-dasharray="0.2"/>'
         for col in scene.dividers
     ]
-    for (row, col), note in scene.notes.items():
-        ink, size = colours.text_on(scene.colour_at((row, col))), min(0.45, 1.3 / len(note))
-        parts.append(
-            _text(note, col + 0.5, row + 0.5 + size / 3, size, f'fill="{ink}" text-anchor="middle"')
-        )
+    for cell, note in scene.notes.items():
+        ink, (y, x) = colours.text_on(scene.colour_at(cell)), scene.centre(cell)
+        size = min(0.45, 1.3 / len(note)) * scene.room
+        parts.append(_text(note, x, y + size / 3, size, f'fill="{ink}" text-anchor="middle"'))
     if scene.caption:
-        baseline = len(scene.labels) + 0.15 + caption_height
+        baseline = scene.size[0] + 0.15 + caption_height
         parts.append(_text(scene.caption, 0, baseline, caption_height, 'fill="#667085"'))
     return parts
 
@@ -63,11 +62,18 @@ def _text(words: str, x: float, y: float, size: float, style: str) -> str:
 
 @functools.lru_cache(maxsize=4096)
 def _steps(loops: Loops) -> str:
-    steps, at = [], (0, 0)
+    steps, at = [], (0.0, 0.0)
     for loop in loops:
-        steps.append(f"m{loop[0][1] - at[1]} {loop[0][0] - at[0]}")
+        steps.append(f"m{loop[0][1] - at[1]:g} {loop[0][0] - at[0]:g}")
         for (row, col), (next_row, next_col) in zip(loop, loop[1:], strict=False):
-            steps.append(f"h{next_col - col}" if row == next_row else f"v{next_row - row}")
+            right, down = next_col - col, next_row - row
+            steps.append(
+                f"l{right:g} {down:g}"
+                if right and down
+                else f"v{down:g}"
+                if down
+                else f"h{right:g}"
+            )
         steps.append("z")
         at = loop[0]
     return "".join(steps)

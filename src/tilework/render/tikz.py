@@ -35,16 +35,17 @@ def _commands(scene: Scene, corner: Point, cells: int, unit: float) -> Iterator[
     for class_, (row, col), loops in outlines(scene):
         paths = ("".join(f"{at(row + r, col + c)} -- " for r, c in loop) for loop in loops)
         yield rf"\filldraw[fill={_name(scene.palette[class_])}] {'cycle '.join(paths)}cycle;"
-    for row, col in scene.holes:
-        yield rf"\fill[gray] {at(row + 0.5, col + 0.5)} circle ({0.28 / cells:.6f});"
+    for hole in scene.holes:
+        yield rf"\fill[gray] {at(*scene.centre(hole))} circle ({0.28 * scene.room / cells:.6f});"
     for col in scene.dividers:
         yield rf"\draw[gray, dashed] {at(0, col + 0.5)} -- {at(len(scene.labels), col + 0.5)};"
-    for (row, col), note in scene.notes.items():
-        style = f"text={_name(colours.text_on(scene.colour_at((row, col))))}, scale={unit:.3f}"
-        yield rf"\node[{style}] at {at(row + 0.5, col + 0.5)} {{{escape(note)}}};"
+    for cell, note in scene.notes.items():
+        ink = _name(colours.text_on(scene.colour_at(cell)))
+        style = f"text={ink}, scale={unit * scene.room:.3f}"
+        yield rf"\node[{style}] at {at(*scene.centre(cell))} {{{escape(note)}}};"
     if scene.caption:
         style = f"below right, scale={max(1.4 * unit, 0.01):.3f}"
-        yield rf"\node[{style}] at {at(len(scene.labels), 0)} {{{escape(scene.caption)}}};"
+        yield rf"\node[{style}] at {at(scene.size[0], 0)} {{{escape(scene.caption)}}};"
 
 
 def _name(colour: str) -> str:

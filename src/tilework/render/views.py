@@ -12,7 +12,7 @@ from tilework.arrays import I32
 from tilework.errors import InputError
 from tilework.formats.tiling_json import document
 from tilework.geometry.board import Board
-from tilework.geometry.shapes import mask_of
+from tilework.geometry.lattice import TRIANGLES, orientations
 from tilework.geometry.tile import DOMINO, Tile
 from tilework.geometry.tiling import Tiling, is_recursive, pieces_of, tiles_of
 from tilework.render import colours, formulas, picture_files, scenes, svg, terminal
@@ -32,7 +32,11 @@ def scene(tiling: Tiling, color_by: str | None = None) -> scenes.Scene:
     classes = _classes(tiling, color_by)
     count = int(classes.max(initial=0)) + 1
     palette = colours.ramp(count) if color_by == "depth" else colours.distinct(count)
-    drawn = scenes.of_labels(tiling.labels, classes, palette, sorted(tiling.board.holes))
+    if color_by == "orientation" and tiles.lattice == TRIANGLES and tiles.are_dimers:
+        lozenges = sorted(orientations(TRIANGLES, tiles.shapes[0], "free"), reverse=True)
+        palette = [colours.CUBE_FACES[lozenges.index(shape)] for shape in tiles.shapes]
+    holes = sorted(tiling.board.holes)
+    drawn = scenes.of_labels(tiling.labels, classes, palette, holes).on(tiling.board)
     return replace(
         drawn, letters=_letters(tiling) if len(classes) <= len(terminal.LETTERS) else None
     )
@@ -44,7 +48,7 @@ def _classes(tiling: Tiling, color_by: str) -> I32:
             f"color_by must be {', '.join(COLOURINGS[:-1])} or contrast, not {color_by!r}"
         )
     if color_by == "contrast":
-        return colours.contrast(tiling.labels, tiling.board.wrap)
+        return colours.contrast(tiling.labels, tiling.board)
     tiles, (shapes, firsts) = tiles_of(tiling), pieces_of(tiling)
     if color_by == "tile":
         return np.array(tiles.owners, np.int32)[shapes]
@@ -72,10 +76,10 @@ def _letters(tiling: Tiling) -> str:
 
 
 def letters(tiling: Tiling) -> str:
-    labels, wrap = tiling.labels, tiling.board.wrap
+    labels = tiling.labels
     if labels.max(initial=-1) < len(terminal.LETTERS):
         return terminal.plain(labels, _letters(tiling))
-    return terminal.plain(labels, None, wrap)
+    return terminal.plain(labels, None, tiling.board)
 
 
 def save(
@@ -96,11 +100,11 @@ def save(
 
 
 def board_svg(board: Board) -> str:
-    return svg.draw([scenes.of_mask(board.mask)])
+    return svg.draw([scenes.of_board(board)])
 
 
 def tile_svg(tile: Tile) -> str:
-    return svg.draw([scenes.of_shape(mask_of(tile.cells))])
+    return svg.draw([scenes.of_tile(tile)])
 
 
 def tiling_svg(tiling: Tiling) -> str:

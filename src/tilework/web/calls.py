@@ -14,11 +14,14 @@ from tilework.arithmetic.digits import decimal
 from tilework.errors import InputError, LimitError, NoTiling, TileworkError, explain
 from tilework.formats import boards, catalogue, export
 from tilework.formats.cells import read_position
-from tilework.formats.tiles import read_tiles
+from tilework.formats.tiles import Context, read_tiles
 from tilework.formats.tiling_json import document
-from tilework.geometry.board import OPEN, box, is_diamond, size_text, with_holes, wrap_names
+from tilework.geometry.board import box, is_diamond, size_text, with_holes, wrap_names
+from tilework.geometry.lattice import SQUARES
+from tilework.geometry.outlines import OPEN
+from tilework.geometry.pictures import picture_of, shape_picture
 from tilework.geometry.problem import Problem
-from tilework.geometry.shapes import inline_picture, mask_of, show_cell
+from tilework.geometry.shapes import show_cell
 from tilework.geometry.tiling import Tiling
 from tilework.numbers import read_integer, read_modulus
 from tilework.questions import arguments, equations, heatmap, listing, window
@@ -66,7 +69,7 @@ def _number(request: Data, key: str, most: int, least: int = 0) -> int:
 
 def _problem(request: Data) -> Problem:
     word = _text(request, "board")
-    board = boards.from_word(word, boards.drawn_mark(word), files=False)
+    board = boards.from_word(word, boards.drawn_mark(word), False, SQUARES)
     if len(board.shape) != 2 or not 0 < min(board.shape) <= max(board.shape) <= _MAX_SIDE:
         raise InputError(f"the explorer takes flat boards with sides from 1 to {_MAX_SIDE}")
     board = boards.adjusted(board, (), _text(request, "wrap", "") or None)
@@ -97,9 +100,9 @@ def chessboard(request: Data) -> Data:
 
 def tile_names(_: Data) -> Data:
     def picture(name: str) -> str:
-        return inline_picture(mask_of(read_tiles(name, files=False)[0].cells))
+        return shape_picture(read_tiles(name, Context(files=False))[0].cells, SQUARES)
 
-    sets = [name for name in catalogue.SETS if name != "soma"]
+    sets = [name for name in catalogue.SETS if not catalogue.grid_of(name)]
     return {"tiles": {name: picture(name) for name in catalogue.PICTURES}, "sets": sets}
 
 
@@ -112,7 +115,7 @@ def command(request: Data) -> Data:
     """The command lines that give what the page shows."""
     board = _problem(request).board
     gaps = [show_cell(cell) for cell in np.argwhere(~board.mask)]
-    words = [inline_picture(board.mask), "--cell", "X"]
+    words = [picture_of(board.mask), "--cell", "X"]
     if is_diamond(board):
         words = [size_text(board)]
     elif len(gaps) <= 4:

@@ -1,1 +1,1 @@
-"""Dominoes in polynomial time: counts, one tiling, and uniform samples."""
+"""Tiles of two cells in polynomial time: counts, probabilities, one tiling, and exact samples."""

@@ -1,135 +1,131 @@
-"""Domino tilings of any flat region, as a determinant that row elimination has made small.
-
-A vertical edge has the sign (-1)^(cells to its left in the upper row), which is right around holes
-too. Each black cell's equation fixes the white cell below it. What is left has an unknown for
-each white cell with nothing above, and an equation for each black cell with nothing below.
-"""
+"""The weighted count of a graph's perfect matchings, from determinants that are made small."""
 
 import functools
 import itertools
 import math
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from flint import fmpq, fmpz_mat, nmod_mat
 
-from tilework.arithmetic.exact import ModularWork, Rows
-from tilework.arithmetic.moduli import is_prime
-from tilework.arrays import Mask
+from tilework.arithmetic.exact import ModularWork, Rows, joined
+from tilework.arithmetic.moduli import is_prime, word_primes
+from tilework.engines.dimer import frontal
+from tilework.engines.dimer.elimination import Elimination, padded, units
+from tilework.engines.dimer.graph import DimerGraph, Matrix, Twist, parity
+from tilework.errors import CheckFailed
 from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.child import killable
 from tilework.runtime.limits import need_memory, tick
 
-_SPLIT_ABOVE = 200  # column runs; from here it pays to load SciPy and look for separate parts
 _PRIMES_A_JOB = 16
 
 
-def _runs(mask: Mask) -> int:
-    """The vertical runs of cells. About half of them become unknowns."""
-    return int(np.count_nonzero(mask[:1]) + np.count_nonzero(mask[1:] & ~mask[:-1]))
-
-
-def _bits(mask: Mask) -> float:
-    """Bregman's bound: each black cell has at most 4 neighbours, so gives a factor of 4!^(1/4)."""
-    return int(np.count_nonzero(mask)) / 2 * math.log2(24) / 4
-
-
-def _parts(mask: Mask) -> Iterator[Mask]:
-    parts = [mask]
-    if min(_runs(mask), _runs(mask.T)) > _SPLIT_ABOVE:
-        from scipy import ndimage
-
-        labels, _ = ndimage.label(mask)
-        parts = [labels[box] == n for n, box in enumerate(ndimage.find_objects(labels), start=1)]
-    return (min(part, part.T, key=_runs) for part in parts)
-
-
-def cost(mask: Mask) -> tuple[float, float]:
+def cost(graph: DimerGraph) -> tuple[float, float]:
     """Estimated seconds and bytes."""
     seconds = size = 0.0
-    for part in _parts(mask):
-        unknowns = _runs(part) / 2
-        seconds += _bits(part) / 61 * (1e-4 + 6e-8 * unknowns**2 + 3e-10 * unknowns**3)
-        seconds += part.size * (3e-7 + 4e-11 * unknowns * len(part))
-        size = max(size, unknowns * (unknowns + part.shape[1]) * (100 + len(part)))
+    for part in graph.parts():
+        share = 0.5 if part.is_bipartite else 1.0
+        unknowns = share * part.front(part.ranks)
+        length = min(int(np.ptp(part.places, axis=0).max()) + 1, part.size) if part.size else 0
+        each = share * part.size / 30 * (1e-4 + 6e-8 * unknowns**2 + 3e-10 * unknowns**3)
+        each += share * part.size * (1e-5 + unknowns * (8e-8 + 1e-10 * length))
+        if part.is_torus and not part.is_bipartite:
+            each += 4e-9 * part.size * unknowns**2
+        seconds += each * len(part.terms)
+        size = max(size, 3 * unknowns**2 * (100 + length) + 700 * part.size)
     need_memory(size, "Kasteleyn's determinant")
     return seconds, size
 
 
-def count(mask: Mask, ledger: Ledger) -> int:
+def count(graph: DimerGraph, ledger: Ledger | None = None) -> int:
     total = 1
-    for index, part in enumerate(_parts(mask)):
-        black = np.count_nonzero(part[::2, ::2]) + np.count_nonzero(part[1::2, 1::2])
-        if 2 * black != np.count_nonzero(part):
-            return 0
-        run = functools.partial(_determinants, part.tobytes(), part.shape)
-        work = ModularWork(run, _PRIMES_A_JOB, "taking the determinant", ledger, f"{index} {{:#x}}")
-        total *= abs(work.exactly(_primes(int(_bits(part) / 61) + 2))[0])
-    _matrix.cache_clear()
+    for index, part in enumerate(graph.parts()):
+        terms = part.terms.items()
+        both = sum(factor * pfaffian(part, twist, ledger, index) for twist, factor in terms)
+        if not (total := total * (both // 2 if part.is_torus else both)):
+            break
     return total
 
 
-def _primes(count: int) -> list[int]:
-    return list(itertools.islice(filter(is_prime, range(2**62 - 1, 0, -2)), count))
+def pfaffian(graph: DimerGraph, twist: Twist, ledger: Ledger | None = None, part: int = 0) -> int:
+    is_positive = not graph.is_torus and bool((graph.weights > 0).all())
+    return pfaffian_of(graph.matrix(twist), graph, is_positive, ledger, f"{part} {twist}")
 
 
-def _determinants(cells: bytes, shape: tuple[int, ...], primes: list[int]) -> Rows:
-    from flint import nmod_mat
+def pfaffian_of(
+    matrix: Matrix,
+    graph: DimerGraph,
+    is_positive: bool = False,
+    ledger: Ledger | None = None,
+    name: str = "",
+) -> int:
+    """Of a matrix whose entries lie on the graph's edges."""
+    if graph.size % 2 or (graph.is_bipartite and 2 * graph.black.sum() != graph.size):
+        return 0
+    if graph.is_bipartite:
+        colours = [np.flatnonzero(colour).tolist() for colour in (graph.black, ~graph.black)]
+        small = Elimination(matrix, graph.ranks, *colours)
+        pairs = [*small.pivots, *zip(small.left, small.free, strict=True)]
+        return _determinant(small, parity([*itertools.chain(*pairs)]), ledger or Ledger(), name)
+    square = abs(_determinant(Elimination.whole(matrix, graph.ranks), 1, ledger or Ledger(), name))
+    size = math.isqrt(square)
+    if size * size != square:
+        raise CheckFailed("a skew-symmetric determinant is no square, so the count is void")
+    if is_positive or not size:
+        return size
+    prime = next(prime for prime in word_primes() if size % prime)
+    residue = frontal.pfaffian(matrix, graph.ranks, prime)
+    if residue not in (size % prime, -size % prime):
+        raise CheckFailed("a Pfaffian disagrees with its determinant, so the count is void")
+    return size if residue == size % prime else -size
 
-    matrix, rows = _matrix(cells, shape), []
 
+def _determinant(small: Elimination, sign: int, ledger: Ledger, name: str) -> int:
+    size, rows = len(small.free), small.solve(units(len(small.free)))[1]
+    matrix = fmpz_mat(size, size, [entry for row in rows for entry in padded(row.numer(), size)])
+    scale = fmpq(sign * small.pivot_product, math.prod(row.denom() for row in rows))
+    # Hadamard's bound.
+    lengths = (sum(entry * entry for entry in small.matrix[row].values()) for row, _ in small.steps)
+    bits = sum(math.log2(length or 1) for length in lengths) / 2
+    usable = (n for n in range(2**62 - 1, 0, -2) if is_prime(n) and scale.q % n)
+    primes = list(itertools.islice(usable, int(bits / 61) + 2))
+    run = functools.partial(_residues, _Portable(matrix), int(scale.p), int(scale.q))
+    work = ModularWork(run, _PRIMES_A_JOB, "taking the determinant", ledger, name + " {:#x}")
+    _take_over_unsigned(work, name.partition(" ")[0] + " {:#x}", primes)
+    return work.exactly(primes)[0]
+
+
+def _take_over_unsigned(work: ModularWork, key: str, primes: list[int]) -> None:
+    """An older checkpoint has residues of the count, or of its negative. One tells which."""
+    results = work.ledger.results
+    old = {prime: results[key.format(prime)][0] for prime in primes if key.format(prime) in results}
+    if len(old) == len(primes):
+        sign = -1 if joined(primes, [[old[prime]] for prime in primes])[0] < 0 else 1
+    elif old:
+        sign = 1 if work.modulo([min(old)]) == [[old[min(old)]]] else -1
+    results.update({work.key.format(prime): [sign * old[prime] % prime] for prime in old})
+
+
+class _Portable:
+    """A FLINT matrix that can be sent to a worker."""
+
+    def __init__(self, matrix: Any) -> None:
+        self.matrix = matrix
+
+    def __getstate__(self) -> list[list[int]]:
+        return [list(map(int, row)) for row in self.matrix.tolist()] or [[1]]
+
+    def __setstate__(self, rows: list[list[int]]) -> None:
+        self.matrix = fmpz_mat(rows)
+
+
+def _residues(held: _Portable, above: int, below: int, primes: list[int]) -> Rows:
     def determinant(prime: int) -> int:
-        return int(nmod_mat(matrix, prime).det())
+        return int(nmod_mat(held.matrix, prime).det()) * above * pow(below, -1, prime) % prime
 
+    rows = []
     for prime in primes:
         tick()
-        rows.append([killable(functools.partial(determinant, prime), slow=matrix.nrows() > 1000)])
+        rows.append([killable(functools.partial(determinant, prime), held.matrix.nrows() > 1000)])
     return rows
-
-
-@functools.lru_cache(maxsize=1)
-def _matrix(cells: bytes, shape: tuple[int, ...]) -> Any:
-    from flint import fmpz_mat
-
-    # A combination of the unknowns is one integer, with a field of bytes for each coefficient.
-    # Coefficients grow by at most 1 + sqrt(2) a row.
-    field = int((shape[0] + 1) * math.log2(1 + math.sqrt(2)) + 2) // 8 + 1
-    equations = _eliminate(np.frombuffer(cells, bool).reshape(shape), 8 * field)
-    size, half = len(equations), 1 << 8 * field - 1
-    bias = int.from_bytes(half.to_bytes(field, "little") * size, "little")
-    entries = []
-    for equation in equations:
-        tick()
-        data = (equation + bias).to_bytes(field * size, "little")
-        entries += [
-            int.from_bytes(data[at : at + field], "little") - half
-            for at in range(0, len(data), field)
-        ]
-    return fmpz_mat(size, size, entries)
-
-
-def _eliminate(mask: Mask, field_bits: int) -> list[int]:
-    rows = np.pad(mask, 1).tolist()
-    width, unknowns, equations = len(rows[0]), 0, []
-    above, here = [0] * width, [0] * width  # above: the upper row's values times their edge's sign
-    for index in range(1, len(rows) - 1):
-        tick("eliminating rows", index / len(rows))
-        upper, row, lower = rows[index - 1 : index + 2]
-        for col in range(1 + index % 2, width - 1, 2):
-            if row[col] and not upper[col]:
-                here[col], unknowns = 1 << field_bits * unknowns, unknowns + 1
-        below, signed, sign = [0] * width, [0] * width, 1
-        for col in range(1, width - 1):
-            if not row[col]:
-                continue
-            if (index + col) % 2:
-                signed[col] = here[col] if sign > 0 else -here[col]
-            else:
-                total = here[col - 1] + here[col + 1] + above[col]
-                if lower[col]:
-                    below[col] = -total if sign > 0 else total
-                else:
-                    equations.append(total)
-            sign = -sign
-        above, here = signed, below
-    return equations

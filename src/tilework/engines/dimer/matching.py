@@ -1,4 +1,4 @@
-"""One domino tiling, as a perfect matching found by maximum flow; or the cells that forbid it."""
+"""A largest matching; and where that leaves cells alone, some that forbid a perfect one."""
 
 from typing import NamedTuple
 
@@ -6,21 +6,37 @@ import numpy as np
 
 from tilework.arrays import I64, Mask
 from tilework.cover import Cover
+from tilework.engines.dimer.blossoms import ALONE, Matcher
+from tilework.runtime.child import killable
+from tilework.runtime.limits import tick
 
 
 class Matching(NamedTuple):
-    moves: I64 | None
-    crowded: I64  # when there is none: cells of one colour with fewer neighbours than their number
+    moves: I64
+    crowded: I64  # if it is not perfect: cells in more odd groups than they have other neighbours
 
 
-def applies(cover: Cover, black: Mask) -> bool:
-    """Whether every move covers one black and one white cell, and nothing limits the copies."""
-    if cover.moves.shape[1] != 2 or cover.counters.limits or (cover.moves < 0).any():
-        return False
-    return bool((black[cover.moves].sum(axis=1) == 1).all())
+def applies(cover: Cover) -> bool:
+    """Whether every move covers two items, and nothing limits the copies."""
+    return cover.moves.shape[1] == 2 and not cover.counters.limits and not (cover.moves < 0).any()
 
 
-def match(cover: Cover, black: Mask) -> Matching:
+def largest(cover: Cover, black: Mask) -> Matching:
+    if len(cover.moves) and (black[cover.moves].sum(axis=1) == 1).all():
+        return killable(lambda: _by_flow(cover, black), cover.item_count > 300_000)
+    matcher = Matcher(cover, np.argsort(cover.moves.max(axis=1), kind="stable").tolist())
+    crowded: list[int] = []
+    for cell in range(cover.item_count):
+        if matcher.partners[cell] == ALONE:
+            tick("matching", cell / cover.item_count)
+            if tree := matcher.augment(cell):
+                crowded = crowded or sorted(tree.outer)
+                for passed in (*tree.outer, *tree.parents):  # no later path can use them
+                    matcher.settled[passed] = True
+    return Matching(np.array(matcher.moves, np.int64), np.array(crowded, np.int64))
+
+
+def _by_flow(cover: Cover, black: Mask) -> Matching:
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
@@ -35,11 +51,12 @@ def match(cover: Cover, black: Mask) -> Matching:
     # Flow, since SciPy's own bipartite matching stalls on large boards with many holes.
     network = csr_array((np.ones(len(tails), np.int32), (tails, heads)), shape=(size + 2,) * 2)
     found = maximum_flow(network, source, sink, method="dinic")
-    if 2 * found.flow_value == size:
-        return Matching(moves[found.flow[tails, heads][: len(moves)] > 0], cells[:0])
+    taken = moves[found.flow[tails, heads][: len(moves)] > 0]
+    if 2 * len(taken) == size:
+        return Matching(taken, cells[:0])
     # The cells that an unmatched one can reach by alternating paths break Hall's condition.
     residual = network - found.flow
     residual.eliminate_zeros()
     start = int(residual[[source]].indices[0])
     reached = breadth_first_order(residual[:size, :size], start, return_predecessors=False)
-    return Matching(None, np.sort(reached[larger[reached]]).astype(np.int64))
+    return Matching(taken, np.sort(reached[larger[reached]]).astype(np.int64))

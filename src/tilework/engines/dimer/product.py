@@ -84,7 +84,7 @@ def count(m: int, n: int, modulus: int | None, ledger: Ledger) -> int:
     return total % modulus if modulus else total
 
 
-def _chebyshev(z: Any, k: int, reducer: Any = None) -> tuple[Any, Any]:
+def chebyshev(z: Any, k: int, reducer: Any = None) -> tuple[Any, Any]:
     """S(k) and S(k-1), by doubling."""
     upper, lower = z * 0 + 1, z * 0
     for bit in bin(k)[2:]:
@@ -98,27 +98,36 @@ def _chebyshev(z: Any, k: int, reducer: Any = None) -> tuple[Any, Any]:
     return upper, lower
 
 
-def by_polynomials(m: int, n: int, modulus: int | None) -> int:
+def polynomials(modulus: int | None) -> Any:
+    """What makes a polynomial from its coefficients."""
     import flint
 
-    ring: Any = flint.fmpz_poly
     if modulus and modulus < 2**64:
-        ring = functools.partial(lambda mod, terms: flint.nmod_poly(terms, mod), modulus)
-    elif modulus:
-        ring = flint.fmpz_mod_poly_ctx(modulus)
-    z, half = ring([0, 1]), m // 2
-    upper, lower = _chebyshev(z - 4, half)
+        return lambda terms: flint.nmod_poly(terms, modulus)
+    return flint.fmpz_mod_poly_ctx(modulus) if modulus else flint.fmpz_poly
+
+
+def by_polynomials(m: int, n: int, modulus: int | None) -> int:
+    z = polynomials(modulus)([0, 1])
+    upper, lower = chebyshev(z - 4, m // 2)
     roots = upper if m % 2 else upper + lower  # monic, with each z as a root
-    upper, lower = _chebyshev(z, n // 2, roots)
-    factor = upper if n % 2 else upper - lower
-    if is_prime(modulus) if modulus else m > _THIN:
+    upper, lower = chebyshev(z, n // 2, roots)
+    return product_over_roots(roots, upper if n % 2 else upper - lower, modulus)
+
+
+def product_over_roots(roots: Any, factor: Any, modulus: int | None) -> int:
+    """The product of one polynomial's values at the roots of a monic one of higher degree."""
+    import flint
+
+    half = roots.degree()
+    if is_prime(modulus) if modulus else 2 * half > _THIN:
         return int(roots.resultant(factor))
     # The same product is the determinant of multiplying by `factor`, which needs no division.
     rows = []
     for _ in range(half):
         row = [int(coefficient) for coefficient in factor.coeffs()]
         rows.append(row + [0] * (half - len(row)))
-        factor = factor * z % roots
+        factor = factor.left_shift(1) % roots
     if modulus and modulus < 2**64:
         return int(flint.nmod_mat(rows, modulus).det())
     return int(flint.fmpz_mat(rows).det())

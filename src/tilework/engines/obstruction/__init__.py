@@ -59,17 +59,28 @@ def by_lone_item(cover: Cover, name: Callable[[int], str]) -> Obstruction | None
 
 
 def by_neighbours(cover: Cover, crowded: I64, name: Callable[[int], str]) -> Obstruction | None:
-    """Hall's condition, for moves of two items."""
+    """For moves of two items: each group of odd size needs a partner from outside (Tutte, Hall)."""
+    from scipy.sparse import coo_array, csgraph
+
     marks = np.zeros(cover.item_count, np.int64)
     marks[cover.moves[np.isin(cover.moves, crowded).any(axis=1)]] = -1
     marks[crowded] = 1
-    if marks.sum() <= 0 or (marks[cover.moves].sum(axis=1) > 0).any():
+    inside = cover.moves[(marks[cover.moves] > 0).all(axis=1)]
+    links = coo_array((np.ones(len(inside), bool), tuple(inside.T)), (cover.item_count,) * 2)
+    labels = csgraph.connected_components(links, directed=False)[1][crowded]
+    _, firsts, sizes = np.unique(labels, return_index=True, return_counts=True)
+    firsts, neighbours = crowded[firsts[sizes % 2 == 1]], int((marks < 0).sum())
+    if len(firsts) <= neighbours:
         return None
-    named = [f"({name(item)})" for item in crowded[:4]]
-    if len(crowded) > 4:
-        named.append("...")
-    reason = (
-        f"the {len(crowded)} cells {', '.join(named)} each need a partner, "
-        f"but have only {plural(int((marks < 0).sum()), 'neighbour')} between them"
+    named = ", ".join(
+        [f"({name(item)})" for item in firsts[:4]] + (["..."] if len(firsts) > 4 else [])
     )
+    if not neighbours:
+        reason = f"the part of the board with the cell {named} has an odd number of cells"
+    else:
+        groups = f"cells {named}" if sizes.max() == 1 else f"groups of odd size at {named}"
+        reason = (
+            f"the {len(firsts)} {groups} each need a partner, "
+            f"but have only {plural(neighbours, 'neighbour')} between them"
+        )
     return Obstruction("neighbours", reason, marks)

@@ -1,0 +1,69 @@
+"""The boards that have names, as pictures: their size, their area, and the cells of each row."""
+
+import math
+from typing import Any, NamedTuple
+
+from tilework.geometry.lattice import Lattice
+
+OPEN = -1  # the side written N
+
+
+class Outline(NamedTuple):
+    name: str  # "box", "aztec", "triangle" or "hexagon"; a slanted box is a parallelogram
+    sizes: tuple[int, ...]  # as the notation has them
+    lattice: Lattice
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """Of its picture."""
+        name, sizes, lattice = self
+        if name == "box" and not lattice.slanted:
+            return sizes
+        if OPEN in sizes:
+            return sizes[0] if name == "box" else OPEN, OPEN
+        if name == "aztec":
+            return 2 * sizes[0], 2 * sizes[0]
+        if not self.area:
+            return sizes if name == "box" else (0, 0)
+        rows = sum(sizes[1:]) + lattice.sites - 2 if name == "hexagon" else sizes[0]
+        widest = sizes[1] - 1 if name == "hexagon" else rows - 1
+        return rows, self.span(widest)[1] + 1
+
+    @property
+    def area(self) -> int:
+        name, sizes, lattice = self
+        side, has_triangles = sizes[0], lattice.sites == 2
+        if name == "box":
+            return lattice.sites * math.prod(sizes)
+        if name == "aztec":
+            return 2 * side * (side + 1)
+        if name == "triangle":
+            return side * side if has_triangles else side * (side + 1) // 2
+        a, b, c = sizes
+        if has_triangles:
+            return 2 * (a * b + b * c + c * a)
+        return a * b + b * c + c * a - a - b - c + 1 if min(sizes) else 0
+
+    @property
+    def phase(self) -> int:
+        """What is added to a column, to give the lattice's own positions."""
+        if self.name in ("box", "aztec"):
+            return 0
+        first_column = self.sizes[-1] - 1  # in the top row, where a triangle points up
+        return (first_column + self.lattice.sites - 1) % 2
+
+    def span(self, row: Any) -> tuple[Any, Any]:
+        """The first and the last column in use, in a row or in each of an array of rows."""
+        name, sizes, lattice = self
+        side, extra = sizes[0], lattice.sites - 1
+        if name == "box":
+            return row, row + 2 * sizes[1] - 2 + extra
+        if name == "aztec":
+            margin = abs(2 * row + 1 - 2 * side) // 2
+            return margin, 2 * side - 1 - margin
+        if name == "triangle":
+            return side - 1 - row, side - 1 + row
+        a, b, c = sizes
+        # With triangles, the leftmost and rightmost corners lie between two rows.
+        left, right = (abs(2 * row + 2 - extra - 2 * steep) // 2 for steep in (c, b))
+        return left, 2 * a + b + c - 4 + 2 * extra - right

@@ -1,0 +1,72 @@
+"""Samples and probabilities for tiles of two cells, in polynomial time."""
+
+import numpy as np
+
+from tilework.arrays import I64
+from tilework.engines.dimer import shuffling
+from tilework.engines.dimer.graph import DimerGraph
+from tilework.errors import LimitError
+from tilework.geometry.board import on_lattice
+from tilework.geometry.problem import Problem
+from tilework.geometry.tiling import Tiling, from_moves, to_moves
+from tilework.methods.kasteleyn import graph_of
+from tilework.methods.samples import Generators
+from tilework.methods.tilings import by_matching
+
+_MAX_COUPLED_CELLS = 10**6
+
+
+def by_shuffling(problem: Problem, generators: Generators) -> list[Tiling]:
+    found = (shuffling.shuffle(problem.board.shape[0] // 2, generator) for generator in generators)
+    return [Tiling(problem.board, problem.tiles, shuffling.labels_of(one)) for one in found]
+
+
+def by_coupling(problem: Problem, generators: Generators) -> list[Tiling] | None:
+    from tilework.engines.dimer.coupling import Coupling
+
+    if problem.board.area > _MAX_COUPLED_CELLS:
+        raise LimitError(f"random tilings reach {_MAX_COUPLED_CELLS:,} cells, except on diamonds")
+    graph, tiles = graph_of(problem), problem.tiles
+    if not len(graph.ends) or len(set(tiles.shapes)) < len(tiles.shapes):
+        return None
+    coupling = Coupling(graph, _sides(problem, graph), tiles.lattice.sites + 1)
+    if not coupling.applies:
+        return None
+    if not isinstance(known := by_matching(problem), Tiling):
+        return []
+    start = np.isin(graph.names, to_moves(problem.lowering, known))
+    return [from_moves(problem.lowering, moves) for moves in coupling.samples(start, generators)]
+
+
+def _sides(problem: Problem, graph: DimerGraph) -> I64:
+    """[edge] the ends of the side that it lies across, going clockwise round its black cell."""
+    lattice, lowering = problem.tiles.lattice, problem.lowering
+    shared = []
+    for first, second in problem.tiles.shapes:
+        corners = lattice.corners(first)
+        turns = zip(corners, corners[1:] + corners[:1], strict=True)
+        side = next(side for side in turns if set(side) <= set(lattice.corners(second)))
+        shared.append(np.subtract(side, first))
+    firsts = np.transpose(on_lattice(problem.board, tuple(lowering.cells[graph.ends[:, 0]].T)))
+    ends = firsts[:, None] + np.array(shared)[lowering.shapes[graph.names]]
+    # With rows this long, no two corners that are neighbours are alike modulo 2, or modulo 3.
+    numbers = ends @ (problem.board.shape[1] // 6 * 6 + 9, 1) // lattice.sites
+    directed: I64 = np.where(graph.black[graph.ends[:, :1]], numbers, numbers[:, ::-1])
+    return directed
+
+
+def by_inverse(problem: Problem, generators: Generators) -> list[Tiling]:
+    from tilework.engines.dimer import inverse
+
+    if not isinstance(by_matching(problem), Tiling):
+        return []
+    graph = graph_of(problem)
+    return [from_moves(problem.lowering, inverse.sample(graph, one)) for one in generators]
+
+
+def uses_by_inverse(problem: Problem) -> list[int]:
+    from tilework.engines.dimer import inverse
+
+    graph, uses = graph_of(problem), np.zeros(len(problem.cover.moves), object)
+    uses[graph.names], total = inverse.uses(graph)
+    return [*uses, total] if total else []
