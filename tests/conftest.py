@@ -52,3 +52,9 @@ def lists_only(monkeypatch, no_plain_method):
     monkeypatch.setattr(sweep + "slice_graph.THREAD_WORK", 30)
     monkeypatch.setattr(sweep + "list_sweep.SHARD_SIZE", 8)
     monkeypatch.setattr(sweep + "list_sweep.TRIM_ROUNDS", 1)
+
+
+@pytest.fixture
+def never_swept(monkeypatch):
+    monkeypatch.setattr("tilework.methods.conditions._NARROW", -1)
+    monkeypatch.setattr("tilework.engines.dimer.inverse._SMALL", 4)

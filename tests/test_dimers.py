@@ -86,12 +86,6 @@ def surface(seed, area):
     return tw.board(board, holes=holes), tiles
 
 
-@pytest.fixture
-def never_swept(monkeypatch):
-    monkeypatch.setattr("tilework.methods.conditions._NARROW", -1)
-    monkeypatch.setattr("tilework.engines.dimer.inverse._SMALL", 4)
-
-
 @pytest.mark.parametrize("seed", seeds(250))
 def test_every_surface_matches_the_reference(seed, request):
     board, tiles = surface(seed, 30)

@@ -9,9 +9,21 @@ from tilework.geometry import problem as problems
 from tilework.geometry.orders import schedules
 from tilework.methods import table
 from tilework.questions import count, heatmap, listing, recurrence, sample, sequence, solve
-from tilework.questions.arguments import problem_of, tracking
+from tilework.questions.arguments import problem_of
+from tilework.questions.choices import tracking
+from tilework.questions.optimum import packing
 
-FINITE = (table.COUNT, table.VERIFY, table.SOLVE, table.LIST, table.SAMPLE, table.HEATMAP)
+FINITE = (
+    table.BEST,
+    table.LEAST_COST,
+    table.COUNT,
+    table.VERIFY,
+    table.SOLVE,
+    table.LIST,
+    table.SAMPLE,
+    table.HEATMAP,
+    table.COUNT_BEST,
+)
 SHOWCASES = [
     ("20x20", "domino"),
     ("aztec:12", "domino"),
@@ -39,8 +51,10 @@ def test_every_method_declines_an_unknown_trait():
     for rows in (*FINITE, table.TERMS, table.RECURRENCE):
         cases = SHOWCASES if rows in FINITE else [("3xN", "domino")]
         for row in rows:
-            assert any(row.supports(with_rule(*case, None)) for case in cases), row
-            assert not any(row.supports(with_rule(*case)) for case in cases), row
+            for rule in (None, "any"):
+                plain = [with_rule(*case, rule) for case in cases]
+                forms = [*plain, *map(packing, plain), tracking(with_rule("4x4", "L3", rule), "L3")]
+                assert any(map(row.supports, forms)) == (rule is None), row
 
 
 @pytest.mark.parametrize(
@@ -66,7 +80,7 @@ def test_every_question_refuses_it_by_name(ask):
 
 
 def test_a_trait_that_the_cover_holds_still_stops_the_shortcuts(monkeypatch):
-    monkeypatch.setattr(problems, "LOWERED", problems.LOWERED | {"rule"})
+    monkeypatch.setattr(problems, "COSTED", problems.COSTED | {"rule"})
     short, whole = (next(schedules(with_rule("3x5000", "mosaic", rule))) for rule in (None, "any"))
     assert len(short.sources) < 1000 < len(whole.sources)
 

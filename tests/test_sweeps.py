@@ -29,8 +29,9 @@ from tilework.engines.sweep.saved_pass import SavedPass
 from tilework.geometry.orders import schedules
 from tilework.methods import samples, searches
 from tilework.methods.tilings import in_search_order
-from tilework.questions.arguments import problem_of, tracking
+from tilework.questions.arguments import problem_of
 from tilework.questions.burnside import parts
+from tilework.questions.choices import tracking
 from tilework.questions.count import Question, count
 from tilework.runtime import rivals
 from tilework.runtime.checkpoint import Ledger, Store

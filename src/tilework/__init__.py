@@ -10,8 +10,10 @@ __version__ = VERSION
 
 if TYPE_CHECKING:
     from tilework._api import (
+        cheapest,
         count,
         count_by,
+        pack,
         probabilities,
         recurrence,
         sample,
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from tilework.geometry.tile import Tile
     from tilework.geometry.tiling import Placement, Tiling
     from tilework.questions.check import load
+    from tilework.questions.optimum import Optimum
     from tilework.questions.window import tromino_at
     from tilework.runtime.settings import settings
 
@@ -35,15 +38,18 @@ __all__ = [
     "InputError",
     "LimitError",
     "NoTiling",
+    "Optimum",
     "Placement",
     "Recurrence",
     "Tile",
     "TileworkError",
     "Tiling",
     "board",
+    "cheapest",
     "count",
     "count_by",
     "load",
+    "pack",
     "probabilities",
     "recurrence",
     "sample",
@@ -64,6 +70,7 @@ _HOMES = {
     "Tile": "geometry.tile",
     "Placement": "geometry.tiling",
     "Tiling": "geometry.tiling",
+    "Optimum": "questions.optimum",
     "load": "questions.check",
     "tromino_at": "questions.window",
     "settings": "runtime.settings",

@@ -3,7 +3,8 @@
 import math
 import operator
 import re
-from typing import SupportsIndex
+from fractions import Fraction
+from typing import SupportsIndex, cast
 
 from tilework.errors import InputError, LimitError
 
@@ -16,6 +17,7 @@ _LITERAL = re.compile(
 )
 
 Integer = SupportsIndex | str
+Number = int | Fraction
 
 
 def brief(number: int) -> str:
@@ -56,6 +58,31 @@ def read_integer(value: Integer, what: str, least: int | None = 0) -> int:
 
 def read_modulus(value: Integer | None) -> int | None:
     return None if value is None else read_integer(value, "the modulus", least=1)
+
+
+def read_fraction(value: object, what: str) -> Number:
+    """An integer, a Fraction, or text such as `2`, `1/2` or `0.25`."""
+    if isinstance(value, Fraction):
+        return simplest(value)
+    if isinstance(value, str) and re.fullmatch(r" *[-+]?[0-9]{0,100}\.[0-9]{1,100} *", value):
+        return simplest(Fraction(value))
+    if isinstance(value, bool) or not (isinstance(value, str) or hasattr(value, "__index__")):
+        raise InputError(
+            f"{what} must be an integer, a Fraction or text such as '1/2', not {value!r}"
+        )
+    if not isinstance(value, str):
+        return operator.index(cast(SupportsIndex, value))
+    try:
+        above, below = (_sum(part, what) for part in (value.split("/", 1) + ["1"])[:2])
+        return simplest(Fraction(above, below))
+    except (InputError, ZeroDivisionError):
+        raise InputError(
+            f"{what} must be a whole number or a fraction such as 1/2, not {quoted(value)}"
+        ) from None
+
+
+def simplest(value: Number) -> Number:
+    return value.numerator if value.denominator == 1 else value
 
 
 def _sum(text: str, what: str) -> int:

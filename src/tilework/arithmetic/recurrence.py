@@ -5,11 +5,12 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Any
 
 from tilework.arithmetic import series
-from tilework.arithmetic.digits import need_digits
+from tilework.arithmetic.digits import divided, need_digits
 from tilework.display import views
-from tilework.numbers import Integer, read_integer, read_modulus
+from tilework.numbers import Integer, Number, read_integer, read_modulus, simplest
 
 
 @dataclass(frozen=True, repr=False)
@@ -21,12 +22,12 @@ class Recurrence:
     """
 
     step: int
-    numerator: tuple[int, ...]
-    denominator: tuple[int, ...]
+    numerator: tuple[Any, ...]  # ints; with weights that are fractions, Fractions too
+    denominator: tuple[Any, ...]
     _subject: str = field(default="the strip", compare=False)
 
     @property
-    def signature(self) -> tuple[int, ...]:
+    def signature(self) -> tuple[Any, ...]:
         """(4, -1) means a(k) = 4 a(k-1) - a(k-2)."""
         return tuple(-coefficient for coefficient in self.denominator[1:])
 
@@ -36,16 +37,16 @@ class Recurrence:
         return max(len(self.numerator), len(self.signature))
 
     @functools.cached_property
-    def initial(self) -> tuple[int, ...]:
+    def initial(self) -> tuple[Any, ...]:
         """The terms before `start`."""
-        return tuple(series.expand(self.numerator, self.denominator, self.start))
+        return tuple(map(simplest, series.expand(self.numerator, self.denominator, self.start)))
 
     @functools.cached_property
     def growth(self) -> float:
         """The factor by which the counts grow for each unit of length, in the long run."""
         return float(series.growth_rate(self.denominator) ** (1 / self.step)) if self.step else 0.0
 
-    def term(self, length: Integer, mod: Integer | None = None) -> int:
+    def term(self, length: Integer, mod: Integer | None = None) -> Any:
         """The count for one length. It takes about log(length) polynomial products."""
         length, modulus = read_integer(length, "the length"), read_modulus(mod)
         index, off_step = divmod(length, self.step) if self.step else (0, length)
@@ -76,6 +77,48 @@ class Recurrence:
 
     def _repr_latex_(self) -> str:
         return str(views().recurrence_latex(self))
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class _Divided(Recurrence):
+    """A recurrence in integers, whose every term is too large by `_unit` to the board's area."""
+
+    _whole: Recurrence
+    _unit: int
+    _width: int  # the cells of a slice
+    _holes: int
+
+    @functools.cached_property
+    def growth(self) -> float:
+        growth = self._whole.growth
+        return growth and math.exp(math.log(growth) - self._width * math.log(self._unit))
+
+    def term(self, length: Integer, mod: Integer | None = None) -> Number:
+        length, modulus = read_integer(length, "the length"), read_modulus(mod)
+        area = max(length * self._width - self._holes, 0)
+        return divided(self._whole.term(length, modulus), self._unit, area, modulus)
+
+
+def in_fractions(whole: Recurrence, unit: int, width: int, holes: int) -> Recurrence:
+    if unit == 1:
+        return whole
+    above, below = (
+        tuple(
+            simplest(Fraction(c * factor, unit ** (width * whole.step * k)))
+            for k, c in enumerate(part)
+        )
+        for part, factor in ((whole.numerator, unit**holes), (whole.denominator, 1))
+    )
+    return _Divided(
+        whole.step,
+        above,
+        below,
+        whole._subject,
+        _whole=whole,
+        _unit=unit,
+        _width=width,
+        _holes=holes,
+    )
 
 
 def subject_of(recurrence: Recurrence) -> str:

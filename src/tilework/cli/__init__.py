@@ -20,6 +20,8 @@ _COMMANDS = {
     "list": "listing.list_tilings",
     "sample": "sample.sample",
     "heatmap": "heatmap.heatmap",
+    "pack": "optimum.pack",
+    "cheapest": "optimum.cheapest",
     "check": "check.check",
     "export": "export.export",
     "tiles": "tiles.tiles",

@@ -3,22 +3,26 @@
 from dataclasses import replace
 from typing import Annotated
 
+from tilework.arithmetic.digits import decimal
 from tilework.cli.declaring import argument, option
-from tilework.cli.options import Json, Limits, Output, ProblemOptions, refuse_together
+from tilework.cli.options import Json, Limits, Output, WeightedOptions, refuse_together
 from tilework.cli.output import print_json, print_scenes
 from tilework.cli.showing import Showing
 from tilework.errors import CheckFailed, InputError
 from tilework.formats import boards, letter_grids, tiling_json
 from tilework.formats.letter_grids import Grid
 from tilework.geometry.board import describe
+from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling, tiles_of
 from tilework.numbers import plural
 from tilework.questions import check as checking
+from tilework.questions import choices
+from tilework.questions.rule_checks import require_rules
 from tilework.render import colours, picture_files, scenes
 
 
 def check(
-    given: ProblemOptions,
+    given: WeightedOptions,
     limits: Limits,
     file: Annotated[
         str, argument("FILE", "A saved JSON tiling, a grid of letters, or - for input.")
@@ -41,7 +45,7 @@ def check(
     Showing(output).check()
     content, source = checking.read(file)
     grid = None if tiling_json.is_json(content) else letter_grids.from_grid(content, source)
-    if not grid and (board or given != ProblemOptions()):
+    if not grid and (board or replace(given, rules=(), weights=()) != WeightedOptions()):
         raise InputError(
             "a saved tiling names its own board and tiles, so it takes no BOARD, -t or the like"
         )
@@ -50,6 +54,8 @@ def check(
             tilings = [_from_grid(grid, board, given)]
         else:
             tilings = list(map(checking.validate, tiling_json.from_json(content, source)))
+        for tiling in tilings:
+            require_rules(tiling, choices.read_rules(tiles_of(tiling), given.rules))
     except CheckFailed as fault:
         if as_json:
             print_json({"valid": False, "fault": str(fault)})
@@ -58,24 +64,36 @@ def check(
         raise
     if output:
         Showing(output).show(tilings)
+    weights = [_weight(tiling, given) for tiling in tilings]
     if as_json:
-        print_json({"valid": True, "tilings": len(tilings)})
+        print_json(
+            {"valid": True, "tilings": len(tilings)}
+            | ({"weights": weights} if given.weights else {})
+        )
         return
     if draw:
         Showing().show(tilings)
-    for tiling in tilings:
+    for tiling, weight in zip(tilings, weights, strict=True):
+        ending = f", of weight {weight}" if given.weights else ""
         pieces = plural(len(tiling.placements), "piece")
-        print(f"valid: {pieces} ({tiles_of(tiling)}) on {describe(tiling.board)}")
+        print(f"valid: {pieces} ({tiles_of(tiling)}) on {describe(tiling.board)}{ending}")
 
 
-def _from_grid(grid: Grid, board: str | None, given: ProblemOptions) -> Tiling:
+def _weight(tiling: Tiling, given: WeightedOptions) -> str:
+    weights = choices.weighted(Problem(tiling.board, tiles_of(tiling)), given.valuing()).weights
+    return decimal(checking.weight_of(tiling, weights) if weights else 1)
+
+
+def _from_grid(grid: Grid, board: str | None, given: WeightedOptions) -> Tiling:
     if board:
         problem = given.problem(board)
         return checking.validate(checking.claims_of(grid, problem.board, problem.tiles))
     frame = "x".join(map(str, grid.marks.shape))
-    tiles, faults = ProblemOptions(given.tiles, grid=given.grid).problem(frame).tiles, []
+    tiles, faults = WeightedOptions(given.tiles, grid=given.grid).problem(frame).tiles, []
     for marked in checking.boards_under(grid, tiles):
-        marked = boards.board(marked, holes=given.holes, wrap=given.wrap, cell=given.cell)
+        marked = boards.board(
+            marked, holes=given.holes, wrap=given.wrap, cell=given.cell, optional=given.optional
+        )
         try:
             return checking.validate(checking.claims_of(grid, marked, tiles))
         except CheckFailed as fault:

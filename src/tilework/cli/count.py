@@ -8,7 +8,7 @@ from typing import Annotated
 from tilework.arithmetic.digits import decimal
 from tilework.cli import answers
 from tilework.cli.declaring import argument, option
-from tilework.cli.options import Counting, Json, LongRun, ProblemOptions, refuse_together
+from tilework.cli.options import Counting, Json, LongRun, WeightedOptions, refuse_together
 from tilework.cli.output import print_json, print_lines
 from tilework.errors import InputError
 from tilework.geometry.board import is_family
@@ -17,7 +17,7 @@ from tilework.questions.count import Answer, Question
 
 
 def count(
-    given: ProblemOptions,
+    given: WeightedOptions,
     counting: Counting,
     limits: LongRun,
     board: Annotated[

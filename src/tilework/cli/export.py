@@ -8,7 +8,7 @@ from tilework.cli.options import (
     Json,
     Limits,
     Output,
-    ProblemOptions,
+    WeightedOptions,
     check_output,
     refuse_together,
 )
@@ -19,7 +19,7 @@ from tilework.runtime.saving import save_file
 
 
 def export(
-    given: ProblemOptions,
+    given: WeightedOptions,
     limits: Limits,
     board: BoardWord,
     form: Annotated[

@@ -1,7 +1,7 @@
 """The command heatmap."""
 
 from tilework.arithmetic.digits import decimal
-from tilework.cli.options import BoardWord, Json, Limits, Output, ProblemOptions
+from tilework.cli.options import BoardWord, Json, Limits, Output, WeightedOptions
 from tilework.cli.output import print_json, print_scenes, summary
 from tilework.cli.showing import Showing, explained
 from tilework.questions.heatmap import heat_map, probabilities
@@ -9,7 +9,7 @@ from tilework.render import picture_files
 
 
 def heatmap(
-    given: ProblemOptions,
+    given: WeightedOptions,
     limits: Limits,
     board: BoardWord,
     output: Output = None,

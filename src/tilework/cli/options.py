@@ -3,7 +3,7 @@
 import contextlib
 import sys
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -16,7 +16,7 @@ from tilework.geometry.board import require_finite
 from tilework.geometry.problem import Problem
 from tilework.methods.table import NAMES
 from tilework.numbers import read_modulus
-from tilework.questions import arguments
+from tilework.questions import arguments, choices
 from tilework.questions.count import Question
 from tilework.runtime.saving import require_writable
 from tilework.runtime.settings import settings
@@ -76,15 +76,46 @@ class ProblemOptions:
         str | None, option("--cell", metavar="CHAR", help="The mark of a picture's cells.")
     ] = None
     grid: Grid = None
+    optional: Annotated[
+        tuple[str, ...],
+        option("--optional", metavar="R,C", help="Let a cell stay empty. May repeat."),
+    ] = ()
+    rules: Annotated[
+        tuple[str, ...],
+        option(
+            "--rule",
+            metavar="RULE",
+            help="tatami, fault-free[:rows|:cols] or apart:TILE. May repeat.",
+        ),
+    ] = ()
+
+    def valuing(self) -> dict[str, str]:
+        return {}
 
     def family(self, word: BoardLike, longest: int | None = None) -> Problem:
         reading = {"holes": self.holes, "wrap": self.wrap, "cell": self.cell, "grid": self.grid}
-        return arguments.problem_of(word, self.tiles or "domino", True, longest, **reading)
+        tiles, weights = self.tiles or "domino", self.valuing()
+        return arguments.problem_of(
+            word, tiles, True, longest, self.rules, weights, optional=self.optional, **reading
+        )
 
     def problem(self, word: BoardLike) -> Problem:
         problem = self.family(word, 0)
         require_finite(problem.board)
         return problem
+
+
+@dataclass
+class WeightedOptions(ProblemOptions):
+    weights: Annotated[
+        tuple[str, ...],
+        option(
+            "--weight", metavar="TILE=W", help="Such as monomino=1/2; others weigh 1. May repeat."
+        ),
+    ] = ()
+
+    def valuing(self) -> dict[str, str]:
+        return choices.read_pairs(self.weights, "weight")
 
 
 @dataclass
@@ -102,7 +133,7 @@ class Alike:
 
 
 @dataclass
-class Counting(Alike):
+class Splitting(Alike):
     mod: Annotated[
         str | None, option("--mod", metavar="M", help="Count modulo M, such as 1e9+7.")
     ] = None
@@ -110,6 +141,15 @@ class Counting(Alike):
         tuple[str, ...],
         option("--by", metavar="TILE", help="Split by how many of TILE are used. May repeat."),
     ] = ()
+
+    def question(self, problem: Problem) -> Question:
+        return Question(
+            choices.tracking(problem, *self.by), read_modulus(self.mod), self.symmetry()
+        )
+
+
+@dataclass
+class Counting(Splitting):
     method: Annotated[str, option("--method", metavar="NAME", help=", ".join(NAMES) + ".")] = "auto"
     verify: Annotated[bool, option("--verify", help="Count again by an independent route.")] = False
     dry_run: Annotated[bool, option("--dry-run", help="Only say the method, time and memory.")] = (
@@ -118,9 +158,8 @@ class Counting(Alike):
 
     def question(self, problem: Problem) -> Question:
         refuse_together(dry_run=self.dry_run, verify=self.verify)
-        modulus, method = read_modulus(self.mod), arguments.read_method(self.method)
-        problem = arguments.tracking(problem, *self.by)
-        return Question(problem, modulus, self.symmetry(), method, self.verify)
+        method = arguments.read_method(self.method)
+        return replace(super().question(problem), method=method, verify=self.verify)
 
 
 @dataclass

@@ -4,7 +4,7 @@ import dataclasses
 from typing import Annotated
 
 from tilework.cli.declaring import argument, option
-from tilework.cli.options import Json, ProblemOptions, Resumable, check_output, refuse_together
+from tilework.cli.options import Json, Resumable, WeightedOptions, check_output, refuse_together
 from tilework.cli.output import print_json, summary
 from tilework.errors import InputError
 from tilework.questions import equations
@@ -14,7 +14,7 @@ from tilework.runtime.saving import save_file
 
 
 def recurrence(
-    given: ProblemOptions,
+    given: WeightedOptions,
     limits: Resumable,
     strip: Annotated[str, argument("STRIP", "3xN, Nx8 or 3x3xN.")],
     coupled: Annotated[

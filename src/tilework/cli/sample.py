@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from tilework.cli.declaring import option
-from tilework.cli.options import BoardWord, Limits, ProblemOptions
+from tilework.cli.options import BoardWord, Limits, WeightedOptions
 from tilework.cli.output import summary
 from tilework.cli.showing import Showing, explained
 from tilework.numbers import read_integer
@@ -11,7 +11,7 @@ from tilework.questions.sample import samples
 
 
 def sample(
-    given: ProblemOptions,
+    given: WeightedOptions,
     showing: Showing,
     limits: Limits,
     board: BoardWord,
@@ -22,7 +22,7 @@ def sample(
         str, option("-n", "--number", metavar="COUNT", help="How many. The default is 1.")
     ] = "1",
 ) -> None:
-    """Draw tilings at random, each exactly as likely as any other.
+    """Draw tilings at random, each exactly as likely as any other, or by --weight.
 
     \b
     Examples:
@@ -30,6 +30,6 @@ def sample(
       tilework sample 6x8 -t tetris -n 3
     """
     problem = given.problem(board)
-    limits.tell(summary(problem, "sampling uniformly"))
+    limits.tell(summary(problem, "sampling"))
     with explained(problem, showing):
         showing.show(samples(problem, read_integer(number, "the number of samples", least=1), seed))

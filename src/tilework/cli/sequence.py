@@ -9,7 +9,7 @@ from typing import Annotated
 from tilework.arithmetic.digits import decimal
 from tilework.cli import answers
 from tilework.cli.declaring import argument, option
-from tilework.cli.options import Counting, Json, LongRun, ProblemOptions, refuse_together
+from tilework.cli.options import Counting, Json, LongRun, WeightedOptions, refuse_together
 from tilework.cli.output import print_json, print_lines
 from tilework.formats.boards import read_sides
 from tilework.geometry.outlines import OPEN
@@ -20,7 +20,7 @@ _BFILE_DIGITS = 1000
 
 
 def sequence(
-    given: ProblemOptions,
+    given: WeightedOptions,
     counting: Counting,
     limits: LongRun,
     boards: Annotated[str, argument("FAMILY", "4xN, 3x3xN, NxN, aztec:N or hexagon:N.")],

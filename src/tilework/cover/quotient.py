@@ -19,9 +19,11 @@ class Quotient(NamedTuple):
     cover: Cover  # each of its items and moves is an orbit
     items: I32  # [old item] its orbit
     moves: I64  # [move] the first old move of that orbit
+    of_move: I64  # [old move] its orbit, or -1 if the moves of that overlap
 
 
 def quotient(cover: Cover, symmetry: Permutation) -> Quotient:
+    """Of a cover with no weights yet."""
     _, items, item_sizes = np.unique(
         _orbit_leaders(symmetry.items), return_inverse=True, return_counts=True
     )
@@ -40,7 +42,8 @@ def quotient(cover: Cover, symmetry: Permutation) -> Quotient:
     for digit, (_, most) in enumerate(cover.counters.limits):
         keep &= most is None or uses[:, digit] <= most
     smaller = Cover(len(item_sizes), moves[keep].astype(np.int32), uses[keep], cover.counters)
-    return Quotient(smaller, items.astype(np.int32), leaders[keep])
+    of_move = np.where(keep, np.cumsum(keep) - 1, -1)[orbits]
+    return Quotient(smaller, items.astype(np.int32), leaders[keep], of_move)
 
 
 def _orbit_leaders(images: I32 | I64) -> I64:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from tilework.arrays import I32, I64
-from tilework.cover import Cover
+from tilework.cover import Cover, Weight
 from tilework.cover.counters import Counters, Tally
 from tilework.runtime.limits import tick
 
@@ -34,12 +34,24 @@ class Step(NamedTuple):
     key: int
     moves: I64  # [move, k] keys, rising, then -1s
     uses: tuple[Tally, ...]
+    scales: I32  # [move] an index into its slice's `weights`, or -1 for the weight 1
 
 
 class Slice:
-    def __init__(self, keys: I64, firsts: I64, moves: I64, uses: I32) -> None:
+    """Slices of one `structure` differ in their weights alone, so the same plans serve them."""
+
+    def __init__(
+        self, keys: I64, firsts: I64, moves: I64, uses: I32, weight_of: I32 | None = None
+    ) -> None:
+        self.weights: tuple[int, ...] = ()  # indices into the schedule's
+        self.scales = np.full(len(moves), -1, np.int32)
+        if weight_of is not None:
+            numbers = {-1: -1}
+            self.scales[:] = [numbers.setdefault(n, len(numbers) - 1) for n in weight_of.tolist()]
+            self.weights = tuple(numbers)[1:]
         self._arrays = keys, firsts, moves, uses
-        self._content = (len(keys), *(array.tobytes() for array in self._arrays))
+        self.structure = (len(keys), *(array.tobytes() for array in (*self._arrays, self.scales)))
+        self._content = self.structure, self.weights
         self._hash = hash(self._content)
 
     def __hash__(self) -> int:
@@ -64,7 +76,7 @@ class Slice:
         ends = np.searchsorted(firsts, keys, side="right").tolist()
         tallies = list(map(tuple, uses.tolist()))
         return [
-            Step(key, moves[start:end], tuple(tallies[start:end]))
+            Step(key, moves[start:end], tuple(tallies[start:end]), self.scales[start:end])
             for key, start, end in zip(keys.tolist(), [0, *ends], ends, strict=False)
         ]
 
@@ -75,6 +87,7 @@ class Schedule:
     counters: Counters
     runs: tuple[tuple[Slice, int], ...]
     sources: I64 = field(compare=False)  # the cover's number for each move of the steps, in turn
+    weights: tuple[Weight, ...] = ()
 
     @property
     def length(self) -> int:
@@ -148,6 +161,7 @@ def schedule_of(
         tick()
         starting = slice(move_at[index], move_at[index + 1])
         cells = cell_keys[cell_at[index] : cell_at[index + 1]]
-        slice_ = Slice(cells, firsts[starting], keys[starting], uses[starting])
+        weight_of = None if cover.weight_of is None else cover.weight_of[sources[starting]]
+        slice_ = Slice(cells, firsts[starting], keys[starting], uses[starting], weight_of)
         runs.append((known.setdefault(slice_, slice_), 1 + (extra or {}).get(index, 0)))
-    return Schedule(order, cover.counters, tuple(merged_runs(runs)), sources)
+    return Schedule(order, cover.counters, tuple(merged_runs(runs)), sources, cover.weights)

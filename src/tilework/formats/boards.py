@@ -1,11 +1,14 @@
 """The board notation."""
 
+import functools
 import operator
 import os
 import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from tilework.arrays import Mask
 from tilework.errors import InputError, warn
@@ -22,6 +25,7 @@ from tilework.geometry.board import (
     size_text,
     with_holes,
     with_open_grid,
+    with_optional,
     wrap_names,
 )
 from tilework.geometry.lattice import SQUARES, TRIANGLES, Lattice
@@ -40,10 +44,12 @@ def board(
     wrap: str | None = None,
     cell: str | None = None,
     grid: str | None = None,
+    optional: Iterable[Position] = (),
 ) -> Board:
     """A board from its notation, a path, a boolean array or a set of cells.
 
-    `holes` are positions to remove, counted from 0. `wrap` is "rows", "cols" or "both".
+    `holes` are positions to remove, counted from 0, and `optional` those that may stay empty.
+    `wrap` is "rows", "cols" or "both".
     `cell` is the character that marks the cells of a picture. `grid` is "square", "triangle" or
     "hex"; without it, the board's marks or the tiles choose.
     """
@@ -61,12 +67,30 @@ def board(
             if isinstance(source, Board)
             else _from_data(mask_from_data(source, "board"), lattice)
         )
-    return adjusted(whole, holes, wrap)
+    return adjusted(whole, holes, wrap, optional)
 
 
 def _of_cells(cells: grids.Cells, grid: Lattice | None) -> Board:
     whole = from_mask(*cells)
     return whole if grid or cells.lattice.slanted else with_open_grid(whole, "picture")
+
+
+def _from_picture(picture: marks.Picture, grid: Lattice | None, cell: str | None) -> Board:
+    optional = (
+        picture.mask({marks.OPTIONAL})
+        if cell != marks.OPTIONAL and marks.OPTIONAL in picture.marks()
+        else None
+    )
+    read = functools.partial(marks.board_mask, is_sparse=bool(grid and grid.slanted))
+    if optional is None:
+        return _of_cells(grids.cells_of(picture, grid, cell, read), grid)
+    # It is read as the picture's own mark for a cell; or among triangles, as the one that fits.
+    drawn = [mark for mark in picture.marks() if mark not in marks.BLANK | {marks.OPTIONAL}]
+    has_triangles = not cell and grids.shows_triangles(set(drawn), grid)
+    plain = picture.replaced(marks.OPTIONAL, " " if has_triangles else cell or [*drawn, "X"][0])
+    cells = grids.cells_of(plain, grid, cell, read)
+    whole = _of_cells(cells._replace(mask=cells.mask | optional), grid)
+    return with_optional(whole, list(map(tuple, np.argwhere(optional).tolist())))
 
 
 def _from_data(mask: Mask, grid: Lattice | None, source: str = "the board") -> Board:
@@ -83,12 +107,15 @@ def _regridded(whole: Board, grid: Lattice | None) -> Board:
         again, holes = _from_data(whole.mask, grid), []
     else:
         again, holes = _outlined(*outline_of(whole)[:2], grid), sorted(whole.holes)
-    return adjusted(again, holes, ",".join(wrap_names(whole)) or None)
+    return adjusted(again, holes, ",".join(wrap_names(whole)) or None, sorted(whole.optional))
 
 
-def adjusted(whole: Board, holes: Iterable[Position], wrap: str | None) -> Board:
-    if isinstance(holes, str) or not isinstance(holes, Iterable):
-        raise InputError("holes must be a list of positions, such as [(0, 0)]")
+def adjusted(
+    whole: Board, holes: Iterable[Position], wrap: str | None, optional: Iterable[Position] = ()
+) -> Board:
+    for name, cells in (("holes", holes), ("optional", optional)):
+        if isinstance(cells, str) or not isinstance(cells, Iterable):
+            raise InputError(f"{name} must be a list of positions, such as [(0, 0)]")
     if wrap is not None:
         whole = replace(whole, wrap=_read_wrap(wrap, lattice_of(whole).axes))
     if any(whole.wrap) and lattice_of(whole).slanted and not is_box(whole):
@@ -97,7 +124,8 @@ def adjusted(whole: Board, holes: Iterable[Position], wrap: str | None) -> Board
             "give any gaps in it as holes",
         )
     positions = [read_position(hole, "a hole") for hole in holes]
-    return with_holes(whole, positions) if positions else whole
+    whole = with_holes(whole, positions) if positions else whole
+    return with_optional(whole, [read_position(cell, "an optional cell") for cell in optional])
 
 
 def from_word(
@@ -105,7 +133,7 @@ def from_word(
 ) -> Board:
     """A size or a name, else a file, else an inline picture."""
     as_drawn = word.replace(cell, "X").replace(cell.swapcase(), "X") if cell else word
-    drawable = grids.is_inline(as_drawn, grid)
+    drawable = grids.is_inline(as_drawn.replace(marks.OPTIONAL, "."), grid)
     try:
         known = _named(word, grid)
     except InputError:
@@ -118,7 +146,7 @@ def from_word(
     if files and (word == "-" or text.exists(word)):
         return from_file(word, cell, grid)
     if drawable:
-        return _of_cells(grids.cells_of(marks.inline(word), grid, cell, marks.board_mask), grid)
+        return _from_picture(marks.inline(word), grid, cell)
     forms = "a size such as 8x8, an existing file," if files else "a size such as 8x8,"
     raise InputError(f"{quoted(word)} is not {forms} or a picture such as XXX/X.X or .A./AVA")
 
@@ -204,7 +232,7 @@ def _drawn(lines: list[text.Line], source: str, cell: str | None, grid: Lattice 
         _refuse_mark(cell or mark)
     if cell or mark or not (listed := positions(lines, source, surely=bool(meaning))):
         picture = layout.picture(lines, source, bool(grid and grid.slanted))
-        return _of_cells(grids.cells_of(picture, grid, cell or mark, marks.board_mask), grid)
+        return _from_picture(picture, grid, cell or mark)
     size, *others = listed.cells
     if meaning in ("holes", "holes from 1"):
         if min(size) < 0:

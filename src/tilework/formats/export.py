@@ -1,14 +1,18 @@
 """A problem in the input formats of exact-cover and SAT solvers."""
 
+from fractions import Fraction
+
+from tilework.arithmetic.digits import decimal
 from tilework.engines.sat.cnf import clauses_of
 from tilework.geometry.board import describe
-from tilework.geometry.problem import Problem
+from tilework.geometry.problem import UNWEIGHTED, Problem, require
 from tilework.geometry.shapes import show_cell
 from tilework.runtime.limits import need_memory
 
 
 def dlx(problem: Problem) -> str:
     """Knuth's DLX text. A limit other than 1 or 0-1 is a DLX3 multiplicity, `least:most|item`."""
+    require(problem, UNWEIGHTED, "DLX text")
     cover = problem.cover
     need_memory(150 * cover.moves.size, "the export")
     # Knuth's programs take names of up to 8 characters, so large boards number their cells.
@@ -19,6 +23,11 @@ def dlx(problem: Problem) -> str:
             f"| {index:x} is the cell {name.replace('_', ',')}" for index, name in enumerate(names)
         ]
         names = [f"{index:x}" for index in range(len(names))]
+    if problem.rules:
+        comments.append("| items r0, r1, ... and the options that hold no cell state the rules")
+        names += [f"r{index:x}" for index in range(cover.item_count - len(names))]
+    if problem.board.optional:
+        comments.append("| each optional cell has an option of its own, which leaves it empty")
     primary, secondary = list(names), []
     limited = problem.digit_names()
     for digit, (least, most) in enumerate(cover.counters.limits):
@@ -52,10 +61,22 @@ def cnf(problem: Problem) -> str:
     )
     lines = [f"c tilings of {describe(problem.board)}"]
     for variable, (shape, items) in enumerate(
-        zip(problem.lowering.shapes, cover.moves.tolist(), strict=True), 1
+        zip(problem.lowering.shapes, problem.lowering.pieces.tolist(), strict=True), 1
     ):
         name = tiles.tiles[tiles.owners[shape]].name
         lines.append(f"c {variable} {name} " + " ".join(cells[item] for item in items if item >= 0))
     lines.append(f"p cnf {formula.variables} {len(formula.clauses)}")
+    if problem.weights:
+        lines += _weight_lines(problem)
     lines += [" ".join(map(str, [*clause, 0])) for clause in formula.clauses]
     return "\n".join(lines) + "\n"
+
+
+def _weight_lines(problem: Problem) -> list[str]:
+    """As the model counting competition writes them. Other variables weigh 1 either way."""
+    lines, lowering = ["c t wmc"], problem.lowering
+    pieces = zip(lowering.shapes.tolist(), problem.cover.move_weights(), strict=False)
+    for variable, (shape, weight) in enumerate(pieces, 1):
+        value = Fraction(weight.factor, problem.scales.unit ** len(problem.tiles.shapes[shape]))
+        lines += [f"c p weight {variable} {decimal(value)} 0", f"c p weight -{variable} 1 0"]
+    return lines

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from tilework.errors import InputError, warn
-from tilework.formats.marks import BLANK, POINTING, Picture
+from tilework.formats.marks import BLANK, OPTIONAL, POINTING, Picture
 from tilework.formats.text import Line
 from tilework.numbers import quoted
 
@@ -52,7 +52,7 @@ def take_cell_mark(lines: list[Line], source: str) -> tuple[list[Line], str | No
 def is_prose(line: Line) -> bool:
     """Whether a line is surely words, and no row of marks."""
     text = bare(line)
-    if set(text.upper()) <= POINTING | BLANK:
+    if set(text.upper()) <= POINTING | BLANK | {OPTIONAL}:
         return False
     words = re.findall(r"[^\W\d_]+", text[:1000])
     wordy = [word for word in words if len(set(word.lower())) >= 3]

@@ -1,7 +1,7 @@
 """Which marks of a picture are cells."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from tilework.geometry.board import MAX_CELLS
 from tilework.numbers import quoted
 
 INLINE = set("Xx#1._0 */")
+OPTIONAL = "?"  # a cell of a board that may stay empty
 POINTING = set("A^V")  # triangles
 SOLID = set("#*1@█■▓▪◼◾⬛●")
 DOTS = set(".·□▢▫◻◽⬜░○")  # blanks that are cells when they stand alone
@@ -39,6 +40,12 @@ class Picture:
         text = "".join(line.text for layer in self.layers for line in layer)
         return list(dict.fromkeys(mark.upper() for mark in sorted(set(text), key=text.index)))
 
+    def replaced(self, old: str, new: str) -> "Picture":
+        layers = [
+            [Line(number, text.replace(old, new)) for number, text in rows] for rows in self.layers
+        ]
+        return replace(self, layers=layers)
+
     def mask(self, cells: set[str]) -> Mask:
         width = max(self.least_width, *(len(line.text) for rows in self.layers for line in rows))
         shape = (len(self.layers), max(map(len, self.layers)), width)
@@ -60,7 +67,8 @@ def inline(word: str) -> Picture:
     return Picture(f"the picture {quoted(word)}", rows, solid="//" in word, inline=True)
 
 
-def board_mask(picture: Picture, cell: str | None) -> Mask:
+def board_mask(picture: Picture, cell: str | None, is_sparse: bool = False) -> Mask:
+    """A sparse picture, as of hexagons, always has more blanks than cells."""
     marks = [mark for mark in picture.marks() if mark != " "]
     if cell is not None:
         if cell.upper() not in marks and (len(marks) > 1 or cell not in ".#*"):
@@ -78,7 +86,7 @@ def board_mask(picture: Picture, cell: str | None) -> Mask:
     mask = picture.mask(_cell_marks(picture, "name the cells' mark with --cell"))
     cells = int(np.count_nonzero(mask))
     blank = next((mark for mark in marks if mark in BLANK), None)
-    if blank and (others := int(picture.mask({blank}).sum())) > cells:
+    if blank and not is_sparse and (others := int(picture.mask({blank}).sum())) > cells:
         warn(
             f"{picture.source} has more blanks than cells, and is read as {cells} cells; "
             f"if its {others} {blank!r} marks are the cells, say --cell {blank}"

@@ -13,7 +13,7 @@ from tilework.geometry.board import Board, lattice_of, notation, wrap_names
 from tilework.geometry.lattice import TURNS, Lattice
 from tilework.geometry.shapes import Shape
 from tilework.geometry.tile import Tile, TileSet, label_of, tile_set
-from tilework.geometry.tiling import Tiling, is_recursive, tiles_of
+from tilework.geometry.tiling import Tiling, gaps_of, is_recursive, tiles_of
 from tilework.numbers import quoted
 from tilework.runtime.limits import tick
 
@@ -32,7 +32,9 @@ def document(tiling: Tiling) -> dict[str, Any]:
         tick()
         entry = {"tile": numbers[id(placed.tile)], "orientation": placed.orientation}
         placements.append(entry | {"offset": placed.offset, "cells": placed.cells})
-    added = {"grid": tiles.lattice.grid} if tiles.lattice.slanted else {}
+    added: dict[str, Any] = {"grid": tiles.lattice.grid} if tiles.lattice.slanted else {}
+    if optional := board.optional.union(gaps_of(tiling)):
+        added["optional"] = sorted(optional)
     return {
         "format": FORMAT,
         "version": VERSION if added else 1,  # so that older releases open all that they can
@@ -138,7 +140,8 @@ def _saved(data: dict[str, Any]) -> ClaimedTiling:
     whole = boards.from_word(word, boards.drawn_mark(word), False, grid)
     size = len(whole.shape)
     holes = [_cell(hole, size) for hole in data["board"]["holes"]]
-    board = boards.adjusted(whole, holes, ",".join(data["board"]["wrap"]) or None)
+    optional = [_cell(cell, size) for cell in data.get("optional", ())]
+    board = boards.adjusted(whole, holes, ",".join(data["board"]["wrap"]) or None, optional)
     tiles = tile_set([_tile(tile, lattice_of(board)) for tile in data["tiles"]], lattice_of(board))
     if len(tiles.tiles) != len(data["tiles"]):
         raise ValueError("it lists a tile twice")

@@ -1,8 +1,9 @@
 """Boards. One that has a name stays symbolic until its cells are needed."""
 
 import functools
+import itertools
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -15,7 +16,7 @@ from tilework.geometry.lattice import HEXAGONS, SQUARES, Coordinates, Lattice, l
 from tilework.geometry.outlines import OPEN, Outline
 from tilework.geometry.pictures import picture_of
 from tilework.geometry.shapes import show_cell
-from tilework.numbers import brief
+from tilework.numbers import brief, plural
 from tilework.runtime.limits import need_memory
 
 MAX_CELLS = 2**28  # the most that are ever listed
@@ -26,12 +27,13 @@ class Board:
     """A set of cells to cover. Make one with `tilework.board`.
 
     `shape` is the size of its picture, with -1 for a side written N. `wrap` has a flag for
-    each axis. `holes` are the cells removed by position.
+    each axis. `holes` are the cells removed by position, and `optional` those that may stay empty.
     """
 
     shape: tuple[int, ...]
     wrap: tuple[bool, ...]
     holes: frozenset[Cell] = frozenset()
+    optional: frozenset[Cell] = frozenset()
     _outline: Outline | None = None  # unless it is a box of squares or cubes, or a picture
     _picture: bytes | None = None  # packed bits
     _grid: str = "square"
@@ -133,10 +135,25 @@ def sides_of(board: Board) -> tuple[int, ...]:
     return outline_of(board).sizes if is_box(board) else board.shape
 
 
-def resized(board: Board, sizes: Sequence[int], holes: Iterable[Cell] = ()) -> Board:
-    """The same kind of board with other sizes, and with only these holes."""
+def resized(
+    board: Board, sizes: Sequence[int], moved: Callable[[Cell], Iterable[Cell]] | None = None
+) -> Board:
+    """The same kind of board with other sizes. `moved` says where each marked cell then lies."""
     whole = named(outline_of(board)._replace(sizes=tuple(sizes)))
-    return replace(whole, wrap=board.wrap, holes=frozenset(holes))
+    holes, optional = (
+        frozenset(itertools.chain(*map(moved, cells))) if moved else cells
+        for cells in (board.holes, board.optional)
+    )
+    return replace(whole, wrap=board.wrap, holes=holes, optional=optional)
+
+
+def unmarked(board: Board) -> Board:
+    return replace(board, holes=frozenset(), optional=frozenset())
+
+
+def marked_lines(board: Board, axis: int) -> dict[Cell, int]:
+    """The *marked* cells are the holes and the optional cells. This says how far along each is."""
+    return {cell: address(board, cell)[axis] for cell in board.holes | board.optional}
 
 
 def on_lattice(board: Board, cell: Sequence[Any]) -> Coordinates:
@@ -208,14 +225,24 @@ def has_cell(board: Board, cell: Cell) -> bool:
 
 
 def with_holes(board: Board, holes: list[Cell]) -> Board:
-    whole = replace(board, holes=frozenset())
-    for hole in holes:
-        if len(hole) != len(board.shape):
+    _require_cells(replace(board, holes=frozenset()), holes, "hole")
+    return replace(
+        board, holes=board.holes | frozenset(holes), optional=board.optional - set(holes)
+    )
+
+
+def with_optional(board: Board, cells: list[Cell]) -> Board:
+    _require_cells(board, cells, "optional cell")
+    return replace(board, optional=board.optional | frozenset(cells))
+
+
+def _require_cells(board: Board, cells: list[Cell], what: str) -> None:
+    for cell in cells:
+        if len(cell) != len(board.shape):
             form = "layer,row,column" if len(board.shape) == 3 else "row,column"
-            raise InputError(f"hole {show_cell(hole)} must be {form} on this board")
-        if not has_cell(whole, hole):
-            raise InputError(f"hole {','.join(map(brief, hole))} {why_no_cell(whole, hole)}")
-    return replace(board, holes=board.holes | frozenset(holes))
+            raise InputError(f"{what} {show_cell(cell)} must be {form} on this board")
+        if not has_cell(board, cell):
+            raise InputError(f"{what} {','.join(map(brief, cell))} {why_no_cell(board, cell)}")
 
 
 def why_no_cell(board: Board, cell: Cell) -> str:
@@ -247,10 +274,10 @@ def _row_in_words(board: Board, cell: Cell) -> str:
 
 
 def member(family: Board, n: int) -> Board | None:
-    """The board with N = n, or None if it has no cell for some hole."""
+    """The board with N = n, or None if it has no place for some marked cell."""
     whole = resized(family, [n if size == OPEN else size for size in outline_of(family).sizes])
-    fits = all(has_cell(whole, hole) for hole in family.holes)
-    return replace(whole, holes=family.holes) if fits else None
+    fits = all(has_cell(unmarked(whole), cell) for cell in family.holes | family.optional)
+    return whole if fits else None
 
 
 def size_text(board: Board) -> str:
@@ -284,6 +311,8 @@ def describe(board: Board) -> str:
         words += f" with {len(board.holes)} holes"
     elif board.holes:
         words += " without " + " and ".join(",".join(map(brief, h)) for h in sorted(board.holes))
+    if board.optional:
+        words += f", {plural(len(board.optional), 'cell')} optional"
     if any(board.wrap):
         words += ", wrapping " + " and ".join(wrap_names(board))
     return words

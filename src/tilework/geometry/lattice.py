@@ -37,6 +37,7 @@ class Lattice:
         Cell, ...
     ]  # linear forms on addresses; the first gives a chessboard, if any does
     polygons: tuple[tuple[Corner, ...], ...]  # [site] clockwise, as (down, right) from the position
+    star: Shape  # the cells round one corner, where there are four or more
     row_height: int = 1  # in the units of those corners
     corner_unit: tuple[float, float] = (1, 1)  # their true lengths, where cells are 1 wide
 
@@ -129,6 +130,7 @@ def _boxlike(name: str, axes: tuple[str, ...], turns: str) -> Lattice:
         neighbours=(neighbours,),
         stripes=tuple(steps[: len(steps) // 2]),
         polygons=(((0, 0), (0, 1), (1, 1), (1, 0)),),
+        star=tuple(itertools.product((0, 1), repeat=len(axes))),
     )
 
 
@@ -149,6 +151,7 @@ TRIANGLES = _slanted(
     neighbours=(((0, 1), (0, -1), (-1, 0)), ((0, 1), (1, 0), (0, -1))),
     stripes=((1, 1, 1), (1, 0, 0), (0, 1, 0), (0, 0, 1), (1, -1, 0)),
     polygons=(((0, 0), (0, 2), (1, 1)), ((0, 1), (1, 2), (1, 0))),
+    star=tuple(itertools.product((0, 1), (1, 2, 3))),
     corner_unit=(math.sqrt(3) / 2, 0.5),
 )
 HEXAGONS = _slanted(
@@ -157,6 +160,7 @@ HEXAGONS = _slanted(
     neighbours=(((0, 2), (1, 1), (1, -1), (0, -2), (-1, -1), (-1, 1)),),
     stripes=((1, 0, 0), (0, 1, 0), (0, 0, 1), (1, -1, 0)),
     polygons=(((0, 1), (1, 2), (3, 2), (4, 1), (3, 0), (1, 0)),),
+    star=(),
     row_height=3,
     corner_unit=(math.sqrt(3) / 6, 0.5),
 )

@@ -2,12 +2,12 @@
 
 import functools
 import math
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tilework.arrays import I32, I64
+from tilework.arrays import I32, I64, Mask
 from tilework.cover import Cover
 from tilework.cover.counters import ANY_NUMBER, Copies, Counters
 from tilework.errors import LimitError
@@ -47,7 +47,19 @@ class Lowering:
     cover: Cover
     cells: I64  # [cell, axis]
     items: I32  # [cell] its item; under a symmetry, an item is an orbit of cells
-    shapes: I32  # [move] an index into TileSet.shapes
+    shapes: I32  # [piece] an index into TileSet.shapes
+    pieces: I32  # [piece, k] its cells' items, then -1s; these are the first of the moves
+    homes: I32 | None = None  # [item of a rule] the cells that it is about, then -1s
+
+    def without(self, pieces: I64) -> "Lowering":
+        def cut(rows: Any) -> Any:
+            return rows if rows is None or not len(pieces) else np.delete(rows, pieces, axis=0)
+
+        cover = self.cover
+        cover = replace(
+            cover, moves=cut(cover.moves), uses=cut(cover.uses), weight_of=cut(cover.weight_of)
+        )
+        return replace(self, cover=cover, shapes=cut(self.shapes), pieces=cut(self.pieces))
 
     @functools.cached_property
     def addresses(self) -> I64:
@@ -56,18 +68,21 @@ class Lowering:
 
     @property
     def owners(self) -> I64:
-        """For each move, the index of its tile."""
+        """For each piece, the index of its tile."""
         return np.array(self.tiles.owners, np.int64)[self.shapes]
 
 
-def digits_for(tiles: TileSet, area: int | None, tracked: tuple[Selection, ...]) -> list[Digit]:
+def digits_for(
+    tiles: TileSet, area: int | None, tracked: tuple[Selection, ...], has_gaps: bool
+) -> list[Digit]:
     """One digit for each limit that can bind on this area (None: any), then the tracked ones."""
     digits = []
     for tile, shapes in zip(tiles.tiles, tiles.ranges, strict=True):
         least, most = tile.copies
         if area is not None:
             room = area // len(tile.cells)
-            if len(tiles.tiles) == 1 and least <= room <= (room if most is None else most):
+            is_alone = len(tiles.tiles) == 1 and not has_gaps
+            if is_alone and least <= room <= (room if most is None else most):
                 continue  # the area alone decides how many are used
             least, most = min(least, room + 1), None if most is None or most > room else most
         if (least, most) not in (ANY_NUMBER, (0, 0)):
@@ -94,8 +109,7 @@ def lower(board: Board, tiles: TileSet, digits: list[Digit], counters: Counters)
         )
     need_memory(40 * entries + 64 * board.area, f"the placements on {size_text(board)}")
     cells = np.argwhere(board.mask)
-    numbers = np.full(board.mask.shape, -1, dtype=np.int32)
-    numbers[board.mask] = np.arange(len(cells))
+    numbers = cell_numbers(board)
     blocks = [_placements(tiles.shapes[index], board, cells, numbers, width) for index in usable]
     shapes = np.repeat(np.array(usable, np.int32), [len(block) for block in blocks])
     need_memory(4 * (len(tiles.shapes) + len(shapes)) * len(digits), "the limits on copies")
@@ -104,7 +118,24 @@ def lower(board: Board, tiles: TileSet, digits: list[Digit], counters: Counters)
         column[list(digit.shapes)] = 1
     moves = np.concatenate([np.empty((0, width), np.int32), *blocks])
     cover = Cover(len(cells), moves, uses[shapes], counters)
-    return Lowering(board, tiles, cover, cells, np.arange(len(cells), dtype=np.int32), shapes)
+    return Lowering(
+        board, tiles, cover, cells, np.arange(len(cells), dtype=np.int32), shapes, moves
+    )
+
+
+def cell_numbers(board: Board) -> I32:
+    """Shaped like the board: each cell's number in reading order, and -1 elsewhere."""
+    numbers = np.full(board.mask.shape, -1, dtype=np.int32)
+    numbers[board.mask] = np.arange(board.area)
+    return numbers
+
+
+def optional_cells(board: Board) -> Mask:
+    """[cell]"""
+    marked = np.zeros(board.shape, dtype=bool)
+    for cell in board.optional:
+        marked[cell] = True
+    return marked[board.mask]
 
 
 def _offsets(shape: Shape, board: Board) -> int:

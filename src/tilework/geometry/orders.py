@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tilework.arrays import I64
+from tilework.arrays import I64, Cell
 from tilework.cover.schedule import Positions, Schedule, front_cost, merged_runs, schedule_of
 from tilework.errors import LimitError
 from tilework.geometry.board import (
@@ -18,14 +18,16 @@ from tilework.geometry.board import (
     describe,
     is_box,
     lattice_of,
+    marked_lines,
     resized,
     sides_of,
+    unmarked,
     values_at,
 )
 from tilework.geometry.lattice import SQUARES
 from tilework.geometry.lowering import Lowering
 from tilework.geometry.outlines import OPEN
-from tilework.geometry.problem import BOX, SLANTED, SYMMETRIC, Problem
+from tilework.geometry.problem import BOX, RULES, SLANTED, SYMMETRIC, Problem
 from tilework.geometry.shapes import Motion
 from tilework.geometry.symmetry import Symmetry, cell_images
 from tilework.runtime.limits import tick
@@ -71,7 +73,11 @@ def _lines(lowering: Lowering, axis: int, sign: int) -> tuple[I64, int]:
     return lines if sign > 0 else side - 1 - lines, side
 
 
-def positions(lowering: Lowering, order: Order) -> Positions:
+def positions(lowering: Lowering, order: Order, early: bool = False) -> Positions:
+    """Each item of a rule comes just after the last of its cells.
+
+    If `early`, only the cells in its first slice count. A strip can then end after any slice.
+    """
     found = [_lines(lowering, *way) for way in zip(order.axes, order.signs, strict=True)]
     if (sites := lowering.tiles.lattice.sites) > 1:
         site = -lowering.addresses.sum(axis=0)
@@ -87,9 +93,22 @@ def positions(lowering: Lowering, order: Order) -> Positions:
         # A ring is swept both ways from its seam at once, so no move reaches far ahead.
         back = sides[0] - 1 - along
         along, across = np.minimum(along, back), across + breadth * (back < along)
-    first = np.full(lowering.cover.item_count, np.iinfo(np.int64).max)
+    first = np.full(int(lowering.items.max(initial=-1)) + 1, np.iinfo(np.int64).max)
     np.minimum.at(first, lowering.items, along * 2 * breadth + across)
-    return Positions(*np.divmod(first, 2 * breadth))
+    if lowering.homes is None:
+        return Positions(*np.divmod(first, 2 * breadth))
+    times = first[
+        lowering.items[np.where(lowering.homes < 0, lowering.homes.max(1)[:, None], lowering.homes)]
+    ]
+    if early:
+        slices = times // (2 * breadth)
+        times = np.where(slices == slices.min(axis=1, keepdims=True), times, -1)
+    times = np.append(first, times.max(axis=1))
+    turns = np.argsort(times, kind="stable")
+    places = np.empty_like(turns)
+    places[turns] = np.arange(len(turns)) - times[turns].searchsorted(times[turns])
+    along, across = np.divmod(times, 2 * breadth)
+    return Positions(along, across * (places.max(initial=0) + 1) + places)
 
 
 def wraps_along(board: Board, order: Order) -> bool:
@@ -127,8 +146,8 @@ def schedules(
         )
     cuts: dict[int, int] = {}
     may_shorten = not whole and (not only or only.runs_along(axis))
-    if problem.traits <= BOX | {"tracked"} and board.area > _SHORT_BOARD and may_shorten:
-        board, cuts = _shortened(board, axis, problem.tiles.reach[axis])
+    if problem.traits <= BOX | {"tracked", "costs"} and board.area > _SHORT_BOARD and may_shorten:
+        board, cuts = _shortened(board, axis, _reach(problem, axis))
     lowering = problem.lowered_on(board) if cuts else problem.lowering
     if only:
         orders = [only]
@@ -141,6 +160,12 @@ def schedules(
         backwards = order.signs[0] < 0 and not board.wrap[axis]
         extra = {sides_of(board)[axis] - 1 - at if backwards else at: n for at, n in cuts.items()}
         yield schedule_of(lowering.cover, positions(lowering, order), order, extra)
+
+
+def _reach(problem: Problem, axis: int) -> int:
+    """How many slices an end or a marked cell can have an effect on."""
+    reach = problem.tiles.reach[axis]
+    return 2 * reach + 2 if problem.rules else reach
 
 
 def unlike(problem: Problem, order: Order | None) -> Iterator[Schedule]:
@@ -158,18 +183,24 @@ def unlike(problem: Problem, order: Order | None) -> Iterator[Schedule]:
     yield from (other for other in others if not other.is_image_of(first))
 
 
+def shortest_length(strip: Board) -> int:
+    """That has room for its marked cells."""
+    return max(marked_lines(strip, sides_of(strip).index(OPEN)).values(), default=-1) + 1
+
+
 def strip_schedules(problem: Problem, as_typed: bool = False) -> Iterator[Schedule]:
     """Schedules for a strip with no far end: the last run is one slice, which goes on for ever."""
     board, sides = problem.board, sides_of(problem.board)
     axis = sides.index(OPEN)
     if -math.prod(sides) > _MAX_FRONT:
         raise LimitError(f"{describe(board)} is wider than the limit of {_MAX_FRONT:,} cells")
-    steady = max((address(board, hole)[axis] + 1 for hole in board.holes), default=0)
-    sizes = _along(sides, axis, steady + problem.tiles.reach[axis])
-    lowering = problem.lowered_on(resized(board, sizes, board.holes))
+    steady = shortest_length(board) + (problem.tiles.reach[axis] + 1 if problem.rules else 0)
+    lowering = problem.lowered_on(
+        resized(board, _along(sides, axis, steady + _reach(problem, axis)))
+    )
     orders = [order for order in _orders(board) if order.runs_along(axis) and order.signs[0] > 0]
     for order in orders[:1] if as_typed else _promising(lowering, orders):
-        full = schedule_of(lowering.cover, positions(lowering, order), order)
+        full = schedule_of(lowering.cover, positions(lowering, order, early=True), order)
         runs, left = [], steady
         for slice_, repeats in full.runs:
             if left:
@@ -189,12 +220,12 @@ def ring_schedule(problem: Problem) -> Schedule:
     board, order = problem.board, lengthwise(problem)
     axis, length = order.axes[0], max(sides_of(board))
     longer = length + problem.tiles.reach[axis] - 1
-    holes = [
-        problem.tiles.lattice.slid(hole, axis, turn)
-        for hole in board.holes
-        for turn in range(0, longer - address(board, hole)[axis], length)
-    ]
-    unrolled = resized(board, _along(sides_of(board), axis, longer), holes)
+
+    def repeated(cell: Cell) -> list[Cell]:
+        turns = range(0, longer - address(board, cell)[axis], length)
+        return [problem.tiles.lattice.slid(cell, axis, turn) for turn in turns]
+
+    unrolled = resized(board, _along(sides_of(board), axis, longer), repeated)
     unrolled = replace(unrolled, wrap=_along(board.wrap, axis, False))
     lowering = problem.lowered_on(unrolled)
     whole = schedule_of(lowering.cover, positions(lowering, order), order)
@@ -213,7 +244,7 @@ def keeps_slices(symmetry: Symmetry, axis: int) -> bool:
 def front_symmetries(problem: Problem, order: Order) -> list[I64]:
     """For each symmetry that moves every slice alike within itself, where it sends each place."""
     axis = order.axes[0]
-    one_slice = resized(problem.board, _along(sides_of(problem.board), axis, 1))
+    one_slice = resized(unmarked(problem.board), _along(sides_of(problem.board), axis, 1))
     front = problem.lowered_on(one_slice)
     across, places = positions(front, order).across, np.zeros(one_slice.shape, np.int64)
     places[one_slice.mask], cells = across, front.cells[across.argsort()]
@@ -227,7 +258,11 @@ def front_symmetries(problem: Problem, order: Order) -> list[I64]:
 def is_own_mirror_image(problem: Problem, order: Order) -> bool:
     """Whether turning the board end for end, and no more, takes its slices to one another."""
     axis, board = order.axes[0], problem.board
-    if order.diagonal or wraps_along(board, order) or not problem.traits <= SYMMETRIC - SLANTED:
+    if (
+        order.diagonal
+        or wraps_along(board, order)
+        or not problem.traits <= SYMMETRIC - SLANTED - RULES
+    ):
         return False
     flip = Motion(
         tuple(range(len(order.axes))), tuple(-1 if a == axis else 1 for a in range(len(order.axes)))
@@ -241,7 +276,9 @@ def _distinct_orders(problem: Problem, long_axis: int | None) -> list[Order]:
     board, motions = problem.board, problem.tiles.lattice.motions
     group = [motions[0]]
     # A shortened board may have symmetries that the long one lacks.
-    if problem.traits <= SYMMETRIC and not (long_axis is not None and board.holes):
+    if problem.traits <= SYMMETRIC and not (
+        long_axis is not None and (board.holes or board.optional)
+    ):
         group = [symmetry.motion for symmetry in problem.symmetries(shifts=False)]
         group = [g for g in group if long_axis is None or g.axes[long_axis] == long_axis]
     orders = []
@@ -285,7 +322,7 @@ def _promising(lowering: Lowering, orders: list[Order]) -> list[Order]:
 def _shortened(board: Board, axis: int, reach: int) -> tuple[Board, dict[int, int]]:
     """Cut the middle out of each long gap between holes. Returns {slice: repeats cut there}."""
     length, ring = sides_of(board)[axis], board.wrap[axis]
-    places = {hole: address(board, hole)[axis] for hole in board.holes}
+    places = marked_lines(board, axis)
 
     def slice_of(x: int) -> int:
         return min(x, length - 1 - x) if ring else x
@@ -304,5 +341,7 @@ def _shortened(board: Board, axis: int, reach: int) -> tuple[Board, dict[int, in
         gone = removed_before[slice_of(x)]
         return x - gone if x == slice_of(x) else x - 2 * removed + gone
 
-    holes = [lattice_of(board).slid(hole, axis, shifted(x) - x) for hole, x in places.items()]
-    return resized(board, _along(sides_of(board), axis, length - removed * ends), holes), cuts
+    def moved(cell: Cell) -> list[Cell]:
+        return [lattice_of(board).slid(cell, axis, shifted(places[cell]) - places[cell])]
+
+    return resized(board, _along(sides_of(board), axis, length - removed * ends), moved), cuts

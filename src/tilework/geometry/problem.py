@@ -8,29 +8,53 @@ it, and no checkpoint is shared across it, until someone has said that this is r
 import dataclasses
 import functools
 import json
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from tilework.cover import Cover
+from tilework.cover.conditions import with_slack
 from tilework.cover.counters import Counters
 from tilework.errors import InputError
-from tilework.geometry.board import Board, is_box, is_diamond, is_family, notation
+from tilework.geometry.board import (
+    Board,
+    address,
+    is_box,
+    is_diamond,
+    is_family,
+    marked_lines,
+    notation,
+    sides_of,
+)
 from tilework.geometry.lattice import SQUARES
-from tilework.geometry.lowering import Digit, Lowering, Selection, digits_for, lower
-from tilework.geometry.symmetry import Symmetry, fixed_part, symmetries
+from tilework.geometry.lowering import Digit, Lowering, Selection, digits_for, lower, optional_cells
+from tilework.geometry.outlines import OPEN
+from tilework.geometry.rules import Rule, imposed
+from tilework.geometry.symmetry import Symmetry, fixed_part, permutation, symmetries
 from tilework.geometry.tile import TileSet
+from tilework.geometry.values import Scales, Values, digest, unit_for, without_weightless
 
 Traits = frozenset[str]
 FLAT = Traits({"holes", "picture", "diamond"})  # any region of squares in the plane
 SLANTED = Traits({"triangles", "hexagons"})
 SURFACE = FLAT | SLANTED | {"wrap"}  # any region of a plane, a cylinder or a torus
-BOX = SLANTED | {"holes", "wrap", "cubes", "copies"}  # what leaves the slices of a long box alike
-SYMMETRIC = FLAT | BOX | {"tracked"}  # what `symmetries` knows how to keep
-EXACT = SYMMETRIC | {"fixed_by"}  # under which pieces cover each cell once, and no more is asked
-LOWERED = EXACT  # what the cover holds in full
+_SHAPES = SURFACE | {"cubes", "copies"}
+EXACT = _SHAPES | {"tracked", "fixed_by"}  # pieces cover each cell once, and no more is asked
+GAPS = Traits({"optional", "gaps"})
+RULES = Traits({"rules", "uneven lines"})
+WEIGHTS = Traits({"weights", "fractions", "placement values"})
+UNWEIGHTED = EXACT | GAPS | RULES  # what the items and moves of the cover hold in full
+LOWERED = UNWEIGHTED | WEIGHTS  # and with its factors
+COSTED = LOWERED | {"costs"}  # and with its powers
+SYMMETRIC = COSTED - {"fixed_by"}  # what `symmetries` knows how to keep
+# What leaves the slices of a long box alike.
+BOX = LOWERED - {"picture", "diamond", "tracked", "fixed_by", "uneven lines", "placement values"}
 _DESCRIBED = {
-    *("board", "tiles", "tracked", "fixed_by", "shape", "wrap", "holes"),
-    *("_outline", "_picture", "_grid", "_phase", "_grid_is_open"),
+    *("board", "tiles", "tracked", "fixed_by", "rules", "weights", "costs", "gaps"),
+    *("shape", "wrap", "holes", "optional", "_outline", "_picture", "_grid", "_phase"),
+    "_grid_is_open",
 }
 
 
@@ -40,6 +64,10 @@ class Problem:
     tiles: TileSet
     tracked: tuple[Selection, ...] = ()  # count by how many pieces of each are used
     fixed_by: Symmetry | None = None  # count only the tilings that this leaves as they are
+    rules: tuple[Rule, ...] = ()
+    weights: Values | None = None
+    costs: Values | None = None
+    gaps: bool = False  # any cell may stay empty; with `costs`, each that does costs 1
 
     @functools.cached_property
     def traits(self) -> Traits:
@@ -53,8 +81,35 @@ class Problem:
             "copies": len(self.digits) > len(self.tracked) or tiles[0].copies[1] == 0,
             "tracked": self.tracked,
             "fixed_by": self.fixed_by,
+            "optional": board.optional,
+            "gaps": self.gaps,
+            "rules": self.rules,
+            "uneven lines": self._has_uneven_lines(),
+            "weights": self.weights,
+            "fractions": self.weights and unit_for(self.weights.by_shape) > 1,
+            "costs": self.costs,
+            "placement values": any(own and own.function for own in (self.weights, self.costs)),
         }
         return Traits(name for name, value in present.items() if value).union(self._other_fields())
+
+    def _has_uneven_lines(self) -> bool:
+        """Whether the lines that must be crossed depend on where a long board ends."""
+        directions = [rule.chosen for rule in self.rules if rule.kind == "fault-free"]
+        if not directions or max(max(own) for own in directions) >= len(self.board.shape):
+            return bool(directions)
+        sides = sides_of(self.board)
+        if sides.count(OPEN) != 1 or not self.board.holes:
+            return False
+        # On the shortest board that holds them, the holes may fill the whole first row.
+        length = max(marked_lines(self.board, sides.index(OPEN)).values()) + 1
+        room = self.tiles.lattice.sites * length * -math.prod(sides)
+        lines = [
+            [address(self.board, hole)[axis] for hole in self.board.holes]
+            for axis in range(len(sides))
+        ]
+        return any(
+            side > 0 and own.count(0) * side == room for side, own in zip(sides, lines, strict=True)
+        )
 
     def _other_fields(self) -> dict[str, Any]:
         return {
@@ -67,7 +122,7 @@ class Problem:
     @functools.cached_property
     def digits(self) -> list[Digit]:
         area = None if is_family(self.board) else self.board.area
-        return digits_for(self.tiles, area, self.tracked)
+        return digits_for(self.tiles, area, self.tracked, self.gaps or bool(self.board.optional))
 
     def digit_names(self) -> list[str]:
         """The tile that each digit of the tally counts."""
@@ -78,9 +133,17 @@ class Problem:
         return Counters(tuple(digit.limits for digit in self.digits), len(self.tracked))
 
     @functools.cached_property
+    def placements(self) -> Lowering:
+        """The pieces alone, with no gaps, symmetry, rules or weights."""
+        return self._placements_on(self.board)
+
+    def _placements_on(self, board: Board) -> Lowering:
+        require(self, COSTED, "a list of placements")
+        return lower(board, self.tiles, self.digits, self.counters)
+
+    @functools.cached_property
     def lowering(self) -> Lowering:
-        whole = self.lowered_on(self.board)
-        return fixed_part(whole, self.fixed_by) if self.fixed_by else whole
+        return self._completed(self.placements)
 
     @property
     def cover(self) -> Cover:
@@ -88,15 +151,61 @@ class Problem:
 
     def lowered_on(self, board: Board) -> Lowering:
         """The cover of a stand-in for the board, such as a short piece of a strip."""
-        require(self, LOWERED, "a list of placements")
-        return lower(board, self.tiles, self.digits, self.counters)
+        return self._completed(self._placements_on(board))
+
+    @functools.cached_property
+    def scales(self) -> Scales:
+        return Scales(self.tiles, self.weights, self.costs, lambda: self.placements)
+
+    def _completed(self, placements: Lowering) -> Lowering:
+        lowering, of_piece = placements, np.arange(len(placements.shapes))
+        if self.fixed_by:
+            lowering, of_piece = fixed_part(placements, self.fixed_by)
+        optional = optional_cells(placements.board) | self.gaps
+        if len(gaps := np.unique(lowering.items[optional])):
+            lowering = replace(lowering, cover=with_slack(lowering.cover, gaps[:, None]))
+        if self.weights or self.costs:
+            gap_sizes, gap_cost = (
+                np.bincount(lowering.items)[gaps],
+                int(self.gaps and bool(self.costs)),
+            )
+            cover = self.scales.applied(lowering.cover, placements, of_piece, gap_sizes, gap_cost)
+            lowering = replace(lowering, cover=cover)
+        if self.rules:
+            sides = sides_of(self.board)
+            long_axis = sides.index(OPEN if OPEN in sides else max(sides))
+            lowering = imposed(self.rules, lowering, placements, of_piece, optional, long_axis)
+        return without_weightless(lowering)
 
     def symmetries(self, shifts: bool = True) -> list[Symmetry]:
         require(self, SYMMETRIC, "symmetry")
-        return symmetries(self.board, self.tiles, self.tracked, shifts)
+        kept = [
+            selection for own in (self.weights, self.costs) if own for selection in own.selections()
+        ]
+        found = symmetries(self.board, self.tiles, [*self.tracked, *kept], shifts)
+        return list(filter(self._keeps_the_rest, found))
+
+    def _keeps_the_rest(self, symmetry: Symmetry) -> bool:
+        images = {"tatami": (), "apart": symmetry.shapes, "fault-free": symmetry.motion.axes}
+        turned = {
+            (kind, frozenset(images[kind][n] for n in chosen)) for kind, chosen, _ in self.rules
+        }
+        if turned != {(kind, frozenset(chosen)) for kind, chosen, _ in self.rules}:
+            return False
+        if "placement values" not in self.traits:
+            return True
+        moves = permutation(self.placements, symmetry).moves.tolist()
+        return all(
+            own == tuple(own[move] for move in moves)
+            for own in (self.scales.weights, self.scales.costs)
+        )
 
     def __getstate__(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if name != "lowering"}
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if name not in ("lowering", "placements", "scales")
+        }
 
     def identity(self) -> str:
         """Equal for equal problems alone. Checkpoints store it, so its form is fixed for good."""
@@ -113,8 +222,15 @@ class Problem:
             "by": self._tracked_identity(),
             "fixed_by": symmetry and [*symmetry.motion, symmetry.shift],
         }
-        if tiles.lattice.slanted:
-            described["grid"] = tiles.lattice.grid
+        added = {
+            "grid": tiles.lattice.slanted and tiles.lattice.grid,
+            "optional": [[hex(x) for x in cell] for cell in sorted(board.optional)],
+            "gaps": self.gaps,
+            "rules": [[kind, digest(chosen, tiles)] for kind, chosen, _ in self.rules],
+            "weights": self.weights and digest(self.scales.weights, tiles),
+            "costs": self.costs and digest(self.scales.costs, tiles),
+        }
+        described |= {name: value for name, value in added.items() if value}
         return json.dumps(described | self._other_fields(), separators=(",", ":"), default=repr)
 
     def _tracked_identity(self) -> list[Any]:
@@ -124,6 +240,12 @@ class Problem:
         if self.tracked == (tuple(index for tile in owners for index in tiles.ranges[tile]),):
             return owners
         return [[(tiles.owners[n], tiles.shapes[n]) for n in chosen] for chosen in self.tracked]
+
+
+def pieces_text(problem: Problem) -> str:
+    """The tiles, with the rules and whether they have weights."""
+    notes = [rule.text for rule in problem.rules] + (["weighted"] if problem.weights else [])
+    return f"{problem.tiles} ({'; '.join(notes)})" if notes else str(problem.tiles)
 
 
 def require(problem: Problem, supported: Traits, what: str) -> None:
@@ -139,5 +261,9 @@ def in_words(traits: Traits) -> str:
         "copies": "limits on copies",
         "tracked": "counting by a tile",
         "fixed_by": "symmetry",
+        "optional": "optional cells",
+        "uneven lines": "fault lines that run askew, or beside a row of holes",
+        "fractions": "weights that are fractions",
+        "placement values": "a function for weights or costs",
     }
     return " or ".join(words.get(trait, trait) for trait in sorted(traits))

@@ -1,4 +1,4 @@
-"""The symmetries of a board that keep its tile set, and the problem that each one leaves."""
+"""The symmetries of a board that keep its tile set."""
 
 import functools
 import itertools
@@ -24,7 +24,7 @@ from tilework.geometry.board import (
     wrapped,
 )
 from tilework.geometry.lattice import Coordinates, moved
-from tilework.geometry.lowering import Lowering, Selection
+from tilework.geometry.lowering import Lowering, Selection, cell_numbers
 from tilework.geometry.shapes import Motion
 from tilework.geometry.tile import TileSet, label_of
 from tilework.runtime.limits import need_memory, tick
@@ -128,10 +128,22 @@ def _each_choice(choices: list[range]) -> Iterator[Cell]:
         yield from ((first, *rest) for first in choices[0] for rest in _each_choice(choices[1:]))
 
 
+def _fills_its_box(board: Board) -> bool:
+    """Whether holes leave a box its outline. Then no cell need be listed, however long it is."""
+    if not is_box(board) or lattice_of(board).slanted:
+        return is_box(board) and not board.holes
+    size = math.prod(board.shape)
+    return not any(
+        sum(hole[axis] == end for hole in board.holes) * side == size
+        for axis, side in enumerate(board.shape)
+        for end in (0, side - 1)
+    )
+
+
 def _corners(board: Board) -> tuple[list[int], list[int]]:
     """The first and last address in use in each direction. Blank margins do not count."""
     lattice = lattice_of(board)
-    if board.area and (board.holes or not is_box(board)):
+    if board.area and not _fills_its_box(board):
         if lattice.slanted:
             used = address(board, board.mask.nonzero())
         else:
@@ -145,14 +157,24 @@ def _corners(board: Board) -> tuple[list[int], list[int]]:
 
 
 def cell_images(symmetry: Symmetry, board: Board, cells: I64) -> Coordinates:
-    *others, col = lattice_of(board).image(on_lattice(board, tuple(cells.T)), *symmetry[:2])
+    return _image(symmetry, board, tuple(cells.T))
+
+
+def _image(symmetry: Symmetry, board: Board, cell: Coordinates) -> Coordinates:
+    *others, col = lattice_of(board).image(on_lattice(board, cell), *symmetry[:2])
     return wrapped(board, (*others, col - phase_of(board)))
 
 
 def _keeps_board(symmetry: Symmetry, board: Board) -> bool:
     tick()
-    if not board.area or (is_box(board) and not board.holes):
-        return True
+
+    def keeps(cells: frozenset[Cell]) -> bool:
+        return all(_image(symmetry, board, cell) in cells for cell in cells)
+
+    if not keeps(board.optional):
+        return False
+    if not board.area or _fills_its_box(board):
+        return not board.area or keeps(board.holes)
     images = cell_images(symmetry, board, np.argwhere(board.mask))
     return bool(values_at(board, board.mask, images, outside=False).all())
 
@@ -191,10 +213,8 @@ def _reduced(matrices: I64, board: Board) -> I64:
 
 def permutation(lowering: Lowering, symmetry: Symmetry) -> Permutation:
     """Where a symmetry sends each cell and each placement."""
-    board, moves, shapes = lowering.board, lowering.cover.moves, lowering.shapes
-    numbers = np.full(board.shape, -1, np.int32)
-    numbers[board.mask] = lowering.items
-    new_cells = numbers[cell_images(symmetry, board, lowering.cells)]
+    board, moves, shapes = lowering.board, lowering.pieces, lowering.shapes
+    new_cells = cell_numbers(board)[cell_images(symmetry, board, lowering.cells)]
     # A leader is the cell of a shape that becomes its first.
     image = functools.partial(lowering.tiles.lattice.image, motion=symmetry.motion)
     leaders = [shape.index(min(shape, key=image)) for shape in lowering.tiles.shapes]
@@ -204,7 +224,10 @@ def permutation(lowering: Lowering, symmetry: Symmetry) -> Permutation:
     return Permutation(new_cells, np.searchsorted(keys, wanted))
 
 
-def fixed_part(lowering: Lowering, symmetry: Symmetry) -> Lowering:
-    """Its solutions are the tilings that `symmetry` leaves as they are."""
-    cover, items, moves = quotient(lowering.cover, permutation(lowering, symmetry))
-    return replace(lowering, cover=cover, items=items, shapes=lowering.shapes[moves])
+def fixed_part(placements: Lowering, symmetry: Symmetry) -> tuple[Lowering, I64]:
+    """Its solutions are the tilings that `symmetry` leaves as they are. Then each piece's move."""
+    cover, items, leaders, of_piece = quotient(placements.cover, permutation(placements, symmetry))
+    shapes = placements.shapes[leaders]
+    return replace(
+        placements, cover=cover, items=items, shapes=shapes, pieces=cover.moves
+    ), of_piece

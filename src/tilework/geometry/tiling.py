@@ -2,7 +2,7 @@
 
 import operator
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, overload
 
@@ -13,6 +13,7 @@ from tilework.display import views
 from tilework.geometry.board import Board, describe, wrapped
 from tilework.geometry.lowering import Lowering
 from tilework.geometry.tile import Tile, TileSet
+from tilework.runtime.limits import tick
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,18 @@ def placement(board: Board, tiles: TileSet, index: int, first: Sequence[int]) ->
     )
 
 
+def all_placements(lowering: Lowering) -> Iterator[Placement]:
+    firsts = lowering.cells[lowering.pieces[:, 0]].tolist()
+    for shape, first in zip(lowering.shapes.tolist(), firsts, strict=True):
+        tick()
+        yield placement(lowering.board, lowering.tiles, shape, first)
+
+
 class Tiling:
     """One way to tile a board.
 
     `labels` is a read-only array shaped like the board, with one number for each piece and -1 off
-    the board. `placements[n]` is the piece labelled n.
+    the board or on an empty cell. `placements[n]` is the piece labelled n.
     """
 
     def __init__(
@@ -102,6 +110,13 @@ def pieces_of(tiling: Tiling) -> Pieces:
     return tiling._pieces
 
 
+def gaps_of(tiling: Tiling) -> list[Cell]:
+    """The cells that it leaves empty."""
+    if np.count_nonzero(tiling.labels >= 0) == tiling.board.area:
+        return []
+    return list(map(tuple, np.argwhere(tiling.board.mask & (tiling.labels < 0)).tolist()))
+
+
 def is_recursive(tiling: Tiling) -> bool:
     """Whether the divide-and-conquer construction made it."""
     return tiling._recursive
@@ -128,10 +143,11 @@ class _Placements(Sequence[Placement]):
 
 def from_moves(lowering: Lowering, moves: Sequence[int] | I64) -> Tiling:
     """The tiling that uses these moves, labelled in reading order."""
-    board, covered = lowering.board, lowering.cover.moves
+    board, covered = lowering.board, lowering.pieces
     chosen = np.asarray(moves, np.int64)
+    chosen = chosen[chosen < len(covered)]
     chosen = chosen[np.argsort(covered[chosen, 0])]
-    flat = np.empty(len(lowering.cells) + 1, np.int32)
+    flat = np.full(len(lowering.cells) + 1, -1, np.int32)
     flat[covered[chosen]] = np.arange(len(chosen))[:, None]
     labels = np.full(board.mask.shape, -1, np.int32)
     labels[board.mask] = flat[:-1]
@@ -144,7 +160,7 @@ def to_moves(lowering: Lowering, tiling: Tiling) -> list[int]:
     if not len(shapes):
         return []
     size, sides = np.int64(tiling.labels.size), tiling.labels.shape
-    starts = lowering.cells[lowering.cover.moves[:, 0]]
+    starts = lowering.cells[lowering.pieces[:, 0]]
     keys = lowering.shapes * size + np.ravel_multi_index(starts.T, sides)
     wanted = shapes * size + np.ravel_multi_index(firsts.T, sides)
     return [int(move) for move in np.searchsorted(keys, wanted)]

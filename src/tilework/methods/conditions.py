@@ -1,5 +1,7 @@
 """What methods ask of a problem, besides its traits."""
 
+import math
+
 from tilework.engines import obstruction
 from tilework.engines.obstruction import Obstruction, Stock
 from tilework.geometry.board import is_box, is_diamond, outline_of, sides_of
@@ -15,7 +17,10 @@ SMALL_AREA = 400  # up to here a search is quick, and a construction is not need
 
 
 def stocks(problem: Problem) -> list[Stock]:
-    return [Stock(len(tile.cells), *tile.copies) for tile in problem.tiles.tiles]
+    """One for each tile, and then one for the cells that may stay empty, if there are any."""
+    gaps = problem.board.area if problem.gaps else len(problem.board.optional)
+    found = [Stock(len(tile.cells), *tile.copies) for tile in problem.tiles.tiles]
+    return [*found, Stock(1, 0, gaps)] if gaps else found
 
 
 def wrong_area(problem: Problem) -> Obstruction | None:
@@ -57,6 +62,21 @@ def is_domino_diamond(problem: Problem) -> bool:
 def is_tromino_rectangle(problem: Problem) -> bool:
     board = problem.board
     return problem.tiles.is_only(L_TROMINO) and len(board.holes) <= 1 and 0 not in board.shape
+
+
+def is_packing(problem: Problem) -> bool:
+    return problem.gaps
+
+
+def is_huge(problem: Problem) -> bool:
+    """Whether a long board is better not walked, or its tiling not built unless it is wanted."""
+    return problem.board.area > 200_000 and problem.board.area < 200 * max(sides_of(problem.board))
+
+
+def has_few_terms(problem: Problem) -> bool:
+    """Joint counts are mostly zero, and then digits in the profile are quicker than points."""
+    terms = math.prod(problem.counters.radices)
+    return bool(problem.tracked) and terms <= (20_000 if len(problem.tracked) == 1 else 400)
 
 
 def is_long(problem: Problem) -> bool:

@@ -5,7 +5,7 @@ import numpy as np
 from tilework.arrays import I64
 from tilework.engines.dimer import shuffling
 from tilework.engines.dimer.graph import DimerGraph
-from tilework.errors import LimitError
+from tilework.errors import LimitError, OverBudget
 from tilework.geometry.board import on_lattice
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling, from_moves, to_moves
@@ -17,7 +17,17 @@ _MAX_COUPLED_CELLS = 10**6
 
 
 def by_shuffling(problem: Problem, generators: Generators) -> list[Tiling]:
-    found = (shuffling.shuffle(problem.board.shape[0] // 2, generator) for generator in generators)
+    order, chances = problem.board.shape[0] // 2, None
+    if problem.weights:
+        lowering, cover = problem.lowering, problem.cover
+        assert cover.weight_of is not None
+        if len(lowering.pieces) < 4 * order**2:  # some weigh 0
+            raise OverBudget
+        is_upright = np.array([shape[1][0] for shape in problem.tiles.shapes])[lowering.shapes]
+        kinds = np.zeros((2, 2 * order, 2 * order), np.int64)
+        kinds[is_upright, *lowering.cells[lowering.pieces[:, 0]].T] = cover.weight_of + 1
+        chances = shuffling.flat_chances(kinds, [1, *(weight.factor for weight in cover.weights)])
+    found = (shuffling.shuffle(order, generator, chances) for generator in generators)
     return [Tiling(problem.board, problem.tiles, shuffling.labels_of(one)) for one in found]
 
 

@@ -48,6 +48,10 @@ def graph_of(problem: Problem) -> DimerGraph:
     steps = steps[lowering.shapes]
     seams = places[ends[:, 0]] + steps != places[ends[:, 1]]
     black, weights = colourings.black_cells(lowering), np.ones(len(ends), object)
+    if (cover := lowering.cover).weight_of is not None:
+        weights = np.array([*(weight.factor for weight in cover.weights), 1], object)[
+            cover.weight_of
+        ]
     return DimerGraph(places, black, ends, steps[:, 0] != 0, seams, weights, np.arange(len(ends)))
 
 
@@ -55,10 +59,12 @@ def by_determinant(problem: Problem, modulus: int | None) -> Route:
     from tilework.engines.dimer import determinant
 
     graph = graph_of(problem)
+    common = math.gcd(*set(graph.weights)) or 1  # which every piece weighs at least
+    graph = replace(graph, weights=graph.weights // common)
 
     def run() -> list[int]:
         with Ledger(problem.identity(), "determinant") as ledger:
-            total = determinant.count(graph, ledger)
+            total = determinant.count(graph, ledger) * pow(common, graph.size // 2, modulus)
         return [total % modulus if modulus else total]
 
     return Route("kasteleyn", run, *determinant.cost(graph), "determinant", trusts=(PLACEMENTS,))

@@ -14,9 +14,9 @@ from tilework.engines.strip.recurrences import Series, TransferMatrix, plain_ser
 from tilework.engines.sweep import passes
 from tilework.engines.sweep.choosing import by_diagrams, cheapest
 from tilework.errors import LimitError, OverBudget
-from tilework.geometry.board import address, describe, sides_of
-from tilework.geometry.orders import Order, strip_schedules
-from tilework.geometry.problem import Problem
+from tilework.geometry.board import describe, marked_lines, sides_of
+from tilework.geometry.orders import Order, shortest_length, strip_schedules
+from tilework.geometry.problem import Problem, pieces_text
 from tilework.methods import counts, route, sweeps
 from tilework.methods.route import PLACEMENTS, Route
 from tilework.runtime.checkpoint import Ledger
@@ -30,20 +30,22 @@ _TRUSTS = (PLACEMENTS, "the jump to a far term")
 def by_reference(problem: Problem) -> Recurrence:
     if 0 in sides_of(problem.board):
         empty = int(problem.counters.accepts(problem.counters.start))
-        return _of_strip(problem, Series([empty], [1, -1]), 0)
+        return _of_strip(problem, Series([empty], [1, -1]))
     schedule = next(strip_schedules(problem))
-    return _of_strip(problem, plain_series(schedule, None, route.PLAIN_BUDGET), schedule.length - 1)
+    return _of_strip(problem, plain_series(schedule, None, route.PLAIN_BUDGET))
 
 
 def by_sweep(problem: Problem) -> Recurrence:
     sweep = cheapest(strip_schedules(problem), _PLANES, endless=True)
     found = _remembered(problem, TransferMatrix(sweep, None), None)
-    return _of_strip(problem, found, sweep.schedule.length - 1)
+    return _of_strip(problem, found)
 
 
-def _of_strip(problem: Problem, found: Series, too_short: int) -> Recurrence:
-    """The first `too_short` lengths have no room for the holes."""
-    subject = f"{describe(problem.board)} by {problem.tiles}"
+def _of_strip(problem: Problem, found: Series) -> Recurrence:
+    too_short, subject = (
+        shortest_length(problem.board),
+        f"{describe(problem.board)} by {pieces_text(problem)}",
+    )
     return from_terms([0] * too_short + found.terms[too_short:], found.denominator, subject)
 
 
@@ -74,9 +76,9 @@ class _LongBox:
         self.index = self.head.length - 1 + runs[at][1]
         self.others = schedule.length - runs[at][1]
         axis, rest = self.order.axes[0], schedule.length - self.index
-        if not self.order.runs_along(axis) or board.wrap[axis]:
+        if not self.order.runs_along(axis) or board.wrap[axis] or problem.rules:
             return
-        holes = [address(board, hole)[axis] for hole in board.holes]
+        holes = list(marked_lines(board, axis).values())
         if self.order.signs[0] < 0:
             holes = [sides_of(board)[axis] - 1 - x for x in holes]
         # Where the tail only keeps pieces from sticking out, the flush profile says the same.

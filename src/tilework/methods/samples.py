@@ -1,4 +1,4 @@
-"""Ways to uniform samples, and to the number of tilings that hold each placement.
+"""Ways to samples by weight, and to the number of tilings that hold each placement.
 
 Where there is no tiling, each gives an empty list.
 """
@@ -18,8 +18,9 @@ from tilework.geometry.tiling import Tiling, from_moves
 from tilework.methods import route
 from tilework.methods.conditions import is_puzzle
 from tilework.methods.tilings import EXHAUSTED, Outcome, by_sat, in_search_order, list_by_kernel
-from tilework.runtime.limits import need_memory
-from tilework.runtime.rivals import with_rival, within
+from tilework.runtime.child import killable
+from tilework.runtime.limits import need_memory, tick
+from tilework.runtime.rivals import race, within
 
 if TYPE_CHECKING:
     from tilework.engines.sweep.backtrace import Backtrace
@@ -72,7 +73,7 @@ def one_by_short_sweep(problem: Problem) -> Outcome | None:
         sweep.budget = _SHORT_SWEEP_EDGES
         if not (backtrace := ListBacktrace(sweep)):
             return EXHAUSTED
-        return from_moves(problem.lowering, sweep.schedule.sources[backtrace.any_solution()])
+        return from_moves(problem.lowering, sweep.schedule.sources[backtrace.cheapest()])
 
     return within(math.inf, find)
 
@@ -83,10 +84,10 @@ def one_by_sat_or_sweep(problem: Problem) -> Outcome:
     def sample() -> Outcome:
         return next(iter(by_sweep(problem, [random.Random(0)])), EXHAUSTED)
 
-    hopeless = is_puzzle(problem) or problem.board.area > _SWEPT_AREA
-    return with_rival(
-        lambda: by_sat(problem), lambda seconds: None if hopeless else within(4 * seconds, sample)
-    )
+    tick("asking the SAT solver")
+    if is_puzzle(problem) or problem.board.area > _SWEPT_AREA:
+        return killable(lambda: by_sat(problem))
+    return race(sample, lambda: by_sat(problem), head_start=0)
 
 
 def uses_by_sweep(problem: Problem) -> list[int]:

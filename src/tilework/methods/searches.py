@@ -10,7 +10,7 @@ from tilework.engines.search import subtrees
 from tilework.engines.search.ordering import OrderedCover
 from tilework.engines.search.subtrees import Jobs
 from tilework.geometry.orders import Order, lengthwise, positions
-from tilework.geometry.problem import SYMMETRIC, Problem
+from tilework.geometry.problem import EXACT, Problem
 from tilework.geometry.symmetry import permutation
 from tilework.methods.counts import options
 from tilework.methods.route import PLACEMENTS, Route
@@ -19,6 +19,7 @@ from tilework.runtime.limits import memory_limit
 from tilework.runtime.rivals import within
 
 _BITBOARD, _NARROWEST = "at the first empty cell", "at the cell or piece with the fewest choices"
+_PERMUTED = EXACT - {"fixed_by"}  # under which every move is one placement
 _QUICK_SECONDS = 0.15  # a search this short is not worth a second estimate
 
 
@@ -70,7 +71,7 @@ def _group(problem: Problem) -> I64:
     """[symmetry, move] its image."""
     moves, group = (
         len(problem.cover.moves),
-        problem.symmetries() if problem.traits <= SYMMETRIC else [],
+        problem.symmetries() if problem.traits <= _PERMUTED else [],
     )
     if not 0 < 100 * moves * len(group) < memory_limit():
         return np.arange(moves)[None]
@@ -80,7 +81,7 @@ def _group(problem: Problem) -> I64:
 def _first_piece(problem: Problem) -> I64 | None:
     """The images of a one-off tile's placements. It is placed first, once for each class."""
     one_offs = [index for index, tile in enumerate(problem.tiles.tiles) if tile.copies == (1, 1)]
-    if not problem.traits <= SYMMETRIC or not one_offs:
+    if not problem.traits <= _PERMUTED or not one_offs:
         return None
     owners, group = problem.lowering.owners, problem.symmetries()
     tile = min(one_offs, key=lambda t: (owners == t).sum() / sum(g.tiles[t] == t for g in group))

@@ -36,7 +36,7 @@ def by_sweep(problem: Problem, lengths: Lengths, modulus: int | None) -> Route:
     from tilework.engines.sweep import passes
     from tilework.engines.sweep.choosing import cheapest
     from tilework.engines.sweep.list_sweep import ListSweep
-    from tilework.engines.sweep.plan import planes_for
+    from tilework.engines.sweep.vector import planes_for
 
     _require_near(lengths)
     limbs = planes_for(modulus or 1)

@@ -13,15 +13,16 @@ from tilework.engines.sweep import choosing, passes
 from tilework.engines.sweep.choosing import Sweep
 from tilework.engines.sweep.diagram_sweep import DiagramSweep
 from tilework.engines.sweep.list_sweep import ListSweep
-from tilework.engines.sweep.plan import planes_for
 from tilework.engines.sweep.profile_list import Frame
 from tilework.engines.sweep.saved_pass import SavedPass
+from tilework.engines.sweep.vector import planes_for
 from tilework.errors import LimitError, Refusal
 from tilework.geometry import orders
 from tilework.geometry.board import sides_of
 from tilework.geometry.orders import Order
-from tilework.geometry.problem import Problem
-from tilework.methods.conditions import is_long
+from tilework.geometry.problem import UNWEIGHTED, Problem
+from tilework.geometry.values import Values
+from tilework.methods.conditions import is_huge, is_long
 from tilework.methods.counts import options
 from tilework.methods.route import PLACEMENTS, Route
 from tilework.runtime.checkpoint import Ledger, Store
@@ -57,7 +58,7 @@ def _saved_sweep(problem: Problem, modulus: int | None, saved: SavedPass) -> Swe
 
 def count_or_search(problem: Problem, modulus: int | None) -> Route:
     """A sweep of a small board gives way to a search, if it is slow or too large."""
-    if problem.board.area > _SEARCHED_AREA:
+    if problem.board.area > _SEARCHED_AREA or not problem.traits <= UNWEIGHTED:
         return count(problem, modulus)
 
     @functools.cache
@@ -184,6 +185,10 @@ def _in_halves(
         return None
     if not (modulus or problem.board.area <= _HALVED_AREA) or not whole.order:
         return None
+    if is_huge(problem):  # whose symmetries may need its cells listed
+        return None
+    if sweep.schedule.weights and not 0 < (modulus or 0) < WORD:  # limbs cannot be weighed
+        return None
     from tilework.engines.sweep import halves
 
     if not (orders.is_own_mirror_image(problem, whole.order) and halves.applies(sweep.schedule)):
@@ -203,6 +208,43 @@ def _in_halves(
     return replace(whole, run=run, seconds=seconds, bytes=size, detail=f"{whole.detail}, in halves")
 
 
+def count_by_points(problem: Problem, modulus: int | None) -> Route | None:
+    """Each tracked piece weighs a power of x, and the counts are the terms of the sum."""
+    from tilework.engines.sweep import powers
+
+    store = Store(problem.identity())
+    if store.has("sweep") or store.has("sweep-pass"):
+        return None
+    radices = problem.counters.radices
+    terms, strides = (
+        math.prod(radices),
+        [math.prod(radices[at + 1 :]) for at in range(len(radices))],
+    )
+    costs = tuple(
+        sum(
+            stride
+            for stride, chosen in zip(strides, problem.tracked, strict=True)
+            if shape in chosen
+        )
+        for shape in range(len(problem.tiles.shapes))
+    )
+    marked, primes = replace(problem, tracked=(), costs=Values(costs)), _planes(problem, modulus)
+    with Refusal() as refused:
+        sweep = choosing.cheapest(orders.schedules(marked), terms * primes)
+    if refused.error:
+        return None
+
+    def run() -> list[int]:
+        with Ledger(problem.identity(), "points") as ledger:
+            return powers.coefficients(sweep, terms - 1, modulus, ledger)
+
+    order, is_listed = Order(*sweep.schedule.order), isinstance(sweep, ListSweep)
+    seconds = None if is_listed else sweep.nanoseconds / 1e9 / thread_count()
+    visits = 0 if isinstance(sweep, ListSweep) else sweep.visits * terms
+    detail, size = f"{order}, at {terms:,} points", None if is_listed else 8 * sweep.peak
+    return Route("sweep", run, seconds, size, detail, order, sweep.peak, visits, trusted(sweep))
+
+
 def check_by_other_kind(problem: Problem, modulus: int, first: Route) -> Route | None:
     """Lists check diagrams, and diagrams check lists."""
     if DIAGRAMS in first.trusts and 0 < first.visits <= _LISTED_VISITS:
@@ -215,6 +257,7 @@ def check_by_other_kind(problem: Problem, modulus: int, first: Route) -> Route |
 def check(problem: Problem, modulus: int, first: Route) -> Route | None:
     def choose(schedules: list[Schedule]) -> Sweep:
         sweep = choosing.cheapest(schedules, planes_for(modulus), planes_for(modulus))
+        # A list takes the order with the longest run, but the first is the least like the count's.
         return choosing.listing(schedules[:1], 1) if isinstance(sweep, ListSweep) else sweep
 
     return _check(problem, modulus, first, choose)

@@ -10,18 +10,34 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from tilework.errors import InputError, OverBudget
-from tilework.geometry.problem import BOX, EXACT, FLAT, LOWERED, SURFACE, Problem, Traits, in_words
+from tilework.geometry.problem import (
+    BOX,
+    COSTED,
+    FLAT,
+    GAPS,
+    LOWERED,
+    RULES,
+    SURFACE,
+    UNWEIGHTED,
+    WEIGHTS,
+    Problem,
+    Traits,
+    in_words,
+)
 from tilework.methods.conditions import (
     beats_a_sweep,
     has_begun_a_sweep,
+    has_few_terms,
     is_dimers,
     is_domino_diamond,
     is_dominoes,
     is_empty,
+    is_huge,
     is_large_puzzle,
     is_long,
     is_lozenge_hexagon,
     is_open_strip,
+    is_packing,
     is_puzzle,
     is_ring,
     is_tromino_rectangle,
@@ -70,23 +86,24 @@ def _kasteleyn(suits: Callable[[Problem], bool]) -> Rows:
         Method("kasteleyn", "kasteleyn.by_diamond_formula", DIAMOND, is_domino_diamond, suits),
         Method("kasteleyn", "kasteleyn.by_wrapped_product", WRAP, is_wrapped_dominoes, suits),
         Method("kasteleyn", "kasteleyn.by_hexagon_formula", HEXAGON, is_lozenge_hexagon, suits),
-        Method("kasteleyn", "kasteleyn.by_determinant", SURFACE, is_dimers, suits),
+        Method("kasteleyn", "kasteleyn.by_determinant", SURFACE | WEIGHTS, is_dimers, suits),
     )
 
 
 # (problem, modulus) -> Route
-EMPTY = Method("empty", "counts.of_empty_board", EXACT, is_empty)
+EMPTY = Method("empty", "counts.of_empty_board", COSTED, is_empty)
 COUNT: Rows = (
     EMPTY,
-    Method("area", "counts.by_area", EXACT),
+    Method("area", "counts.by_area", LOWERED),
     *_kasteleyn(beats_a_sweep),
     Method("begun sweep", "sweeps.count", LOWERED, suits=has_begun_a_sweep),
-    Method("search", "searches.count", LOWERED, suits=is_large_puzzle),
+    Method("search", "searches.count", UNWEIGHTED, suits=is_large_puzzle),
     Method("long box", "recurrences.count_if_quicker", BOX, suits=is_long),
     Method("short reference", "counts.by_short_reference", LOWERED),
     *_kasteleyn(always),
-    Method("search", "searches.count", LOWERED, suits=is_puzzle),
-    Method("sweep", "sweeps.round_a_ring", BOX - {"copies"}, is_ring),
+    Method("search", "searches.count", UNWEIGHTED, suits=is_puzzle),
+    Method("sweep", "sweeps.round_a_ring", BOX - {"copies"} - RULES, is_ring),
+    Method("sweep", "sweeps.count_by_points", LOWERED - {"gaps"}, has_few_terms),
     Method("sweep or search", "sweeps.count_or_search", LOWERED),
     Method("sweep", "sweeps.count", LOWERED, suits=by_name_only),
     Method("reference", "counts.by_reference", LOWERED, suits=by_name_only),
@@ -99,9 +116,9 @@ VERIFY: Rows = (
     Method("sweep", "sweeps.check_by_other_kind", LOWERED),
     Method("sweep", "sweeps.check", LOWERED, suits=lambda problem: not is_puzzle(problem)),
     Method("recurrence", "recurrences.count", BOX, suits=is_long),
-    Method("kasteleyn", "kasteleyn.check_by_determinant", SURFACE, is_dimers),
+    Method("kasteleyn", "kasteleyn.check_by_determinant", SURFACE | WEIGHTS, is_dimers),
     Method("kasteleyn", "kasteleyn.check_by_resultant", RECTANGLE, is_dominoes),
-    Method("search", "searches.check", LOWERED),
+    Method("search", "searches.check", UNWEIGHTED),
 )
 # (strip, lengths, modulus) -> Route
 TERMS: Rows = (
@@ -117,43 +134,65 @@ RECURRENCE: Rows = (
     Method("sweep", "recurrences.by_sweep", BOX, is_open_strip),
 )
 # (problem) -> Tiling or Obstruction
-AREA = Method("area", "conditions.wrong_area", EXACT)
+AREA = Method("area", "conditions.wrong_area", COSTED)
 TROMINOES = Method("trominoes", "constructions.by_trominoes", HOLES, is_tromino_rectangle)
 REPETITION = Method("repetition", "constructions.by_repetition", Traits({"wrap", "cubes"}))
-SHORT_SEARCH = Method("short search", "tilings.by_short_search", LOWERED)
+SHORT_SEARCH = Method("short search", "tilings.by_short_search", UNWEIGHTED)
 SOLVE: Rows = (
     AREA,
     TROMINOES,
     REPETITION,
-    Method("plain proof", "tilings.by_plain_proof", EXACT),
+    Method("plain proof", "tilings.by_plain_proof", UNWEIGHTED),
     SHORT_SEARCH,
     Method("matching", "tilings.by_matching", SURFACE | {"cubes"}),
-    Method("weights", "tilings.by_weights", EXACT),
-    Method("narrowest", "tilings.by_narrowest", LOWERED),
-    Method("beam", "tilings.by_beam", LOWERED, suits=is_puzzle),
-    Method("short sweep", "samples.one_by_short_sweep", LOWERED, suits=lambda p: not is_puzzle(p)),
-    Method("search", "tilings.by_plain_search", LOWERED),
-    Method("sat", "samples.one_by_sat_or_sweep", LOWERED),
+    Method("weights", "tilings.by_weights", UNWEIGHTED),
+    Method("narrowest", "tilings.by_narrowest", UNWEIGHTED),
+    Method("beam", "tilings.by_beam", UNWEIGHTED, suits=is_puzzle),
+    Method(
+        "short sweep", "samples.one_by_short_sweep", UNWEIGHTED, suits=lambda p: not is_puzzle(p)
+    ),
+    Method("search", "tilings.by_plain_search", UNWEIGHTED),
+    Method("sat", "samples.one_by_sat_or_sweep", UNWEIGHTED),
 )
 # (problem, the moves of one tiling) -> the moves of every tiling
 LIST: Rows = (
     Method("matching", "tilings.list_by_matching", SURFACE | {"cubes"}),
-    Method("compiled search", "tilings.list_by_kernel", LOWERED, suits=is_puzzle),
-    Method("search", "tilings.list_by_plain_search", LOWERED),
+    Method("compiled search", "tilings.list_by_kernel", UNWEIGHTED, suits=is_puzzle),
+    Method("search", "tilings.list_by_plain_search", UNWEIGHTED),
 )
 # (problem, generators) -> a tiling for each
 SAMPLE: Rows = (
-    Method("shuffling", "dimer_samples.by_shuffling", DIAMOND, is_domino_diamond),
-    Method("coupling", "dimer_samples.by_coupling", FLAT | {"triangles"}, is_dimers, is_wide),
-    Method("inverse", "dimer_samples.by_inverse", SURFACE, is_dimers, is_wide),
-    Method("list", "samples.by_list", LOWERED, suits=is_puzzle),
+    Method("shuffling", "dimer_samples.by_shuffling", DIAMOND | WEIGHTS, is_domino_diamond),
+    Method(
+        "coupling", "dimer_samples.by_coupling", FLAT | WEIGHTS | {"triangles"}, is_dimers, is_wide
+    ),
+    Method("inverse", "dimer_samples.by_inverse", SURFACE | WEIGHTS, is_dimers, is_wide),
+    Method("list", "samples.by_list", UNWEIGHTED, suits=is_puzzle),
     Method("sweep", "samples.by_sweep", LOWERED),
 )
 # (problem) -> the tilings that hold each move, and then all tilings
 HEATMAP: Rows = (
-    Method("inverse", "dimer_samples.uses_by_inverse", SURFACE, is_dimers, is_wide),
-    Method("list", "samples.uses_by_list", LOWERED, suits=is_puzzle),
+    Method("inverse", "dimer_samples.uses_by_inverse", SURFACE | WEIGHTS, is_dimers, is_wide),
+    Method("list", "samples.uses_by_list", UNWEIGHTED, suits=is_puzzle),
     Method("sweep", "samples.uses_by_sweep", LOWERED),
+)
+# (problem) -> Best or Obstruction
+BEST: Rows = (
+    AREA,
+    Method("filling", "optima.by_filling", SURFACE | GAPS | {"cubes", "costs"}, is_packing),
+    Method("matching", "optima.by_matching", SURFACE | GAPS | {"cubes", "costs"}, is_packing),
+    Method("reference", "optima.by_reference", COSTED - {"weights"}),
+    Method("sweep or solver", "optima.by_sweep_or_solver", COSTED - {"weights"}),
+)
+# The same, but with no tiling
+LEAST_COST: Rows = (
+    AREA,
+    Method("period", "optima.by_period", BOX - WEIGHTS | {"costs"}, suits=is_huge),
+)
+# (problem, the least cost, modulus) -> Route
+COUNT_BEST: Rows = (
+    Method("reference", "optima.count_by_reference", COSTED - {"weights"}),
+    Method("sweep", "optima.count_by_sweep", COSTED - {"weights"}),
 )
 
 

@@ -1,6 +1,9 @@
 """Ways to one tiling, or to a proof that there is none; and ways to list every tiling."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
 
 from tilework.engines import obstruction, sat
 from tilework.engines.dimer import matching
@@ -33,7 +36,15 @@ def in_search_order(problem: Problem) -> OrderedCover:
 
 
 def weigher_of(problem: Problem) -> Weigher:
-    return Weigher(problem.cover, stocks(problem), problem.lowering.owners)
+    owners, gaps = problem.lowering.owners, len(problem.cover.moves) - len(problem.lowering.pieces)
+    return Weigher(
+        problem.cover, stocks(problem), np.append(owners, np.full(gaps, len(problem.tiles.tiles)))
+    )
+
+
+def _unruled(problem: Problem) -> Problem:
+    """What has no tiling has none under rules."""
+    return replace(problem, rules=()) if problem.rules else problem
 
 
 def _is_matching(problem: Problem) -> bool:
@@ -49,11 +60,13 @@ def _outcome(problem: Problem, moves: list[int] | None) -> Outcome:
 
 
 def by_plain_proof(problem: Problem) -> Obstruction | None:
+    problem = _unruled(problem)
     lone = obstruction.by_lone_item(problem.cover, _cell_name(problem))
     return lone or weigher_of(problem).by_colouring(colourings.chessboards(problem.lowering))
 
 
 def by_weights(problem: Problem) -> Obstruction | None:
+    problem = _unruled(problem)
     weigher = weigher_of(problem)
     stripes = colourings.stripes(problem.lowering) if problem.cover.moves.size < 10**6 else ()
     proof = weigher.by_colouring(stripes) or weigher.by_parity(

@@ -109,6 +109,62 @@ def _spread(builder: Any, value: Any, width: int) -> Any:
     return builder.shuffle_vector(first, first, vector(None))
 
 
+@_instruction(simd.scale_residues, types.none, _ROWS, _INT, _INT, _ROWS, _INT, _ROWS, _INT, None)
+def _scale(
+    builder: Any,
+    rows: Any,
+    to: Any,
+    source: Any,
+    factors: Any,
+    at: Any,
+    moduli: Any,
+    lane: Any,
+    n: int,
+) -> None:
+    # Shoup's product: the quotient is at most one too low, so what is left fits 32 bits.
+    wide, modulus = ir.VectorType(ir.IntType(64), n), _load(builder, moduli, lane, n)
+    value = _load(builder, rows, source, n)
+    scaled = _load(builder, factors, builder.add(at, at.type(simd.FACTOR_LANES)), n)
+    product = builder.mul(builder.zext(value, wide), builder.zext(scaled, wide))
+    quotient = builder.trunc(builder.lshr(product, wide([32] * n)), value.type)
+    low = builder.mul(value, _load(builder, factors, at, n))
+    left = builder.sub(low, builder.mul(quotient, modulus))
+    _store(builder, _pick(builder, "<", left, builder.sub(left, modulus)), rows, to)
+
+
+@_instruction(simd.shift_lanes, types.none, _ROWS, _INT, _INT, _INT, _INT, None)
+def _shift(builder: Any, rows: Any, to: Any, source: Any, amount: Any, top: Any, n: int) -> None:
+    total = builder.add(_load(builder, rows, source, n), _spread(builder, amount, n))
+    _store(builder, _pick(builder, "<", total, _spread(builder, top, n)), rows, to)
+
+
+@_instruction(simd.least_lanes, types.none, _ROWS, _INT, _INT, _INT, None)
+def _least(builder: Any, rows: Any, to: Any, a: Any, b: Any, n: int) -> None:
+    _store(
+        builder,
+        _pick(builder, "<", _load(builder, rows, a, n), _load(builder, rows, b, n)),
+        rows,
+        to,
+    )
+
+
+@_instruction(simd.add_cheapest, types.none, _ROWS, _INT, _INT, _INT, _INT, _INT, None)
+def _add_cheapest(
+    builder: Any, rows: Any, to: Any, a: Any, b: Any, ways: Any, modulus: Any, n: int
+) -> None:
+    costs = [_load(builder, rows, at, n) for at in (a, b)]
+    least = _pick(builder, "<", *costs)
+    counts = [_load(builder, rows, builder.add(at, ways), n) for at in (a, b)]
+    kept = (
+        builder.select(builder.icmp_unsigned("==", cost, least), count, least.type(None))
+        for cost, count in zip(costs, counts, strict=True)
+    )
+    total = builder.add(*kept)
+    reduced = _pick(builder, "<", total, builder.sub(total, _spread(builder, modulus, n)))
+    _store(builder, least, rows, to)
+    _store(builder, reduced, rows, builder.add(to, ways))
+
+
 def _split_limb(builder: Any, total: Any, rows: Any, to: Any, carries: Any, at: int) -> None:
     """Add the carries at `at`, then store the limb and the new carries."""
     width, vector = total.type.count, total.type

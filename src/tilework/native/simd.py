@@ -14,6 +14,7 @@ LOG_UNIT = 256
 LOG_CHORDS = ((256, 116), (246, 95), (218, 67), (161, 38), (107, 21), (56, 8), (15, 1), (1, 0))
 LOG_CEILING = 2**31 - 2**10
 LIMB_BITS = 30
+FACTOR_LANES = 64
 
 
 def copy_lanes(target: I32, to: int, source: I32, start: int, width: int) -> None:
@@ -85,3 +86,33 @@ def extract_bits(word: int, mask: int) -> int:
 def shift_right(word: int, places: int) -> int:
     """With zeros coming in from the left. `places` is below 64."""
     return (int(word) % 2**64) >> int(places) if places else word
+
+
+def scale_residues(
+    rows: I32, to: int, source: int, factors: I32, at: int, moduli: I32, lane: int, width: int
+) -> None:
+    """Lane by lane, rows[to] = rows[source] * factors[at] modulo moduli[lane].
+
+    FACTOR_LANES after each factor stands itself times 2^32 over its modulus.
+    """
+    for k in range(width):
+        rows[to + k] = int(rows[source + k]) * int(factors[at + k]) % int(moduli[lane + k])
+
+
+def shift_lanes(rows: I32, to: int, source: int, amount: int, ceiling: int, width: int) -> None:
+    """Lane by lane, rows[to] = rows[source] + amount, up to `ceiling`. None is negative."""
+    for lane in range(width):
+        rows[to + lane] = min(int(rows[source + lane]) + amount, ceiling)
+
+
+def least_lanes(rows: I32, to: int, a: int, b: int, width: int) -> None:
+    for lane in range(width):
+        rows[to + lane] = min(rows[a + lane], rows[b + lane])
+
+
+def add_cheapest(rows: I32, to: int, a: int, b: int, ways: int, modulus: int, width: int) -> None:
+    """As `least_lanes`. `ways` after each cost stands its count; those of the least add up."""
+    for lane in range(width):
+        least = min(rows[a + lane], rows[b + lane])
+        total = sum(int(rows[at + lane + ways]) for at in (a, b) if rows[at + lane] == least)
+        rows[to + lane], rows[to + lane + ways] = least, total % modulus

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from tilework.errors import InputError, LimitError
-from tilework.geometry.board import is_family, resized
+from tilework.geometry.board import is_family, resized, unmarked
 from tilework.geometry.outlines import OPEN
+from tilework.geometry.problem import BOX
 from tilework.numbers import quoted, read_integer
 from tilework.questions.count import Answer, Question
 from tilework.questions.sequence import MAX_TERMS, sequence
@@ -39,10 +40,10 @@ def of_pairs(question: Question, sizes: list[tuple[int, ...]]) -> Iterator[Answe
     """`question` has the board NxN, for its holes and wrapping."""
     board = question.problem.board
     assert is_family(board)
-    square = resized(board, (2, 2))
+    square = resized(unmarked(board), (2, 2))
     group = replace(question.problem, board=square).symmetries()
     motions = [(member.motion.axes[:2], member.motion.signs[:2]) for member in group]
-    turns = not board.holes and ((1, 0), (1, 1)) in motions
+    turns = question.problem.traits <= BOX - {"holes", "optional"} and ((1, 0), (1, 1)) in motions
     places = [
         ((OPEN, cols), rows)
         if rows > cols and not turns
@@ -55,7 +56,7 @@ def of_pairs(question: Question, sizes: list[tuple[int, ...]]) -> Iterator[Answe
     answers = {}
     for shape, length in places:
         if shape not in answers:
-            strip = replace(question.problem, board=resized(board, shape, board.holes))
+            strip = replace(question.problem, board=resized(board, shape))
             rising = sorted(lengths[shape])
             answers[shape] = dict(
                 zip(rising, sequence(replace(question, problem=strip), rising), strict=True)

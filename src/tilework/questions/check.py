@@ -1,6 +1,7 @@
 """Whether something is a tiling. This trusts no engine: it works on plain sets of cells."""
 
 import itertools
+import math
 import operator
 import os
 from collections import Counter
@@ -27,7 +28,9 @@ from tilework.geometry.board import (
 from tilework.geometry.pictures import shape_picture
 from tilework.geometry.shapes import Shape, show_cell
 from tilework.geometry.tile import TileSet
-from tilework.geometry.tiling import Pieces, Tiling
+from tilework.geometry.tiling import Pieces, Tiling, pieces_of
+from tilework.geometry.values import Values
+from tilework.numbers import Number
 from tilework.runtime.limits import tick
 
 _WALLS = ("#", "*", "█", "■")
@@ -63,7 +66,7 @@ def validate(found: ClaimedTiling) -> Tiling:
                 )
             owners[cell] = number
     for cell, owner in owners.items():
-        if owner is None:
+        if owner is None and cell not in board.optional:
             raise CheckFailed(f"no piece covers {show_cell(cell)}")
     used = Counter(claim.tile for claim in claims)
     for index, kind in enumerate(tiles.tiles):
@@ -74,7 +77,7 @@ def validate(found: ClaimedTiling) -> Tiling:
                 f"{kind.name} is used {used[index]} times, but should be used {bound}"
             )
     labels = np.full(board.mask.shape, -1, np.int32)
-    labels[board.mask] = np.array(list(owners.values()), np.int32)
+    labels[board.mask] = [-1 if owner is None else owner for owner in owners.values()]
     return _as_tiling(found, labels)
 
 
@@ -86,6 +89,10 @@ def _as_tiling(found: ClaimedTiling, labels: I32) -> Tiling:
         [_placed(board, claim.shape[:1], claim.offset)[0] for claim in claims], np.int64
     )
     return Tiling(board, tiles, labels, Pieces(shapes, firsts.reshape(-1, labels.ndim)), recursive)
+
+
+def weight_of(tiling: Tiling, weights: Values) -> Number:
+    return math.prod(weights.by_shape[shape] for shape in pieces_of(tiling).shapes.tolist())
 
 
 def read(path: str | os.PathLike[str]) -> tuple[str, str]:

@@ -5,11 +5,13 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from tilework.arithmetic.digits import divided, require_invertible
 from tilework.cover.counters import Counters
 from tilework.errors import LimitError
 from tilework.geometry.problem import Problem
 from tilework.methods import table
 from tilework.methods.route import Route
+from tilework.numbers import Number
 from tilework.questions import burnside
 from tilework.questions.verify import Verdict, combined, verify
 from tilework.runtime.limits import show_seconds
@@ -28,7 +30,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Answer:
-    counts: list[int]  # one, or one for each index of the tracked digits
+    counts: list[Number]  # one, or one for each index of the tracked digits
     method: str
     verdict: Verdict | None = None  # if a check was asked for, and there is one
     counters: Counters = Counters(())  # which say what each index stands for
@@ -41,9 +43,11 @@ def route_for(problem: Problem, modulus: int | None, method: str) -> Route:
 
 def _parts(question: Question) -> tuple[list[burnside.Part], int | None]:
     """The problems whose counts are to be averaged, and a modulus that leaves room to divide."""
+    require_invertible(question.problem.scales.unit, question.modulus)
     parts = burnside.parts(question.problem, question.symmetry)
-    if not any(table.candidates(table.COUNT, parts[-1].problem, question.method)):
-        raise table.refusal(table.COUNT, parts[-1].problem, question.method)
+    last = replace(parts[-1].problem, costs=None) if question.problem.costs else parts[-1].problem
+    if not any(table.candidates(table.COUNT, last, question.method)):
+        raise table.refusal(table.COUNT, last, question.method)
     return parts, question.modulus and question.modulus * sum(part.weight for part in parts)
 
 
@@ -64,11 +68,14 @@ def estimated(choose: Callable[[], Route]) -> Route:
     return route if route.seconds is None else replace(route, seconds=route.seconds + choosing)
 
 
-def count(question: Question) -> Answer:
+def count(
+    question: Question, choose: Callable[[Problem, int | None], Route] | None = None
+) -> Answer:
+    """`choose` gives the route for each part, where something else than all tilings is counted."""
     parts, modulus = _parts(question)
     counts, methods, verdicts = [], [], []
     for problem, _ in parts:
-        route = route_for(problem, modulus, question.method)
+        route = choose(problem, modulus) if choose else route_for(problem, modulus, question.method)
         require_feasible(route, question)
         counts.append(list(route.run()))
         methods.append(str(route))
@@ -81,7 +88,14 @@ def count(question: Question) -> Answer:
     if len(parts) > 1:
         method += f", and Burnside's lemma over {sum(part.weight for part in parts)} symmetries"
         verdict = combined(verdicts, "the average over the symmetries")
-    return Answer(totals, method, verdict, question.problem.counters)
+    weights = [true_weight(question, total) for total in totals]
+    return Answer(weights, method, verdict, question.problem.counters)
+
+
+def true_weight(question: Question, total: int) -> Number:
+    """From the sum under the cover's weights, which are whole."""
+    problem = question.problem
+    return divided(total, problem.scales.unit, problem.board.area, question.modulus)
 
 
 def require_feasible(route: Route, question: Question) -> None:

@@ -12,11 +12,11 @@ from tilework.arrays import I64, Mask
 from tilework.engines.reference import Profile
 from tilework.engines.strip.system import Sum, System
 from tilework.errors import InputError, LimitError, OverBudget
-from tilework.geometry.board import Board, describe, resized, sides_of
+from tilework.geometry.board import Board, describe, resized, sides_of, unmarked
 from tilework.geometry.orders import Order, keeps_slices, positions, strip_schedules
 from tilework.geometry.outlines import OPEN
 from tilework.geometry.pictures import picture_of
-from tilework.geometry.problem import Problem
+from tilework.geometry.problem import BOX, Problem, require
 from tilework.geometry.symmetry import cell_images
 from tilework.questions.recurrence import require_strip
 from tilework.render import latex
@@ -77,6 +77,7 @@ class Strip:
 
     def __init__(self, problem: Problem, most: int) -> None:
         require_strip(problem)
+        require(problem, BOX - {"rules", "optional", "fractions"}, "showing the profiles")
         if 0 in sides_of(problem.board):
             raise InputError("a strip with a side of 0 has no profiles")
         self.problem, self.axis = problem, sides_of(problem.board).index(OPEN)
@@ -88,7 +89,7 @@ class Strip:
 
     def _block(self, length: int) -> Board:
         sides = [length if side == OPEN else side for side in sides_of(self.problem.board)]
-        return resized(self.problem.board, sides)
+        return resized(unmarked(self.problem.board), sides)
 
     @functools.cached_property
     def _bits(self) -> I64:

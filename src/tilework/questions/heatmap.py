@@ -8,9 +8,9 @@ import numpy as np
 from tilework.arrays import F64
 from tilework.geometry.pictures import shape_picture
 from tilework.geometry.problem import Problem
-from tilework.geometry.tiling import Placement, placement
+from tilework.geometry.tiling import Placement, all_placements
 from tilework.methods import table
-from tilework.questions.solve import explain_absence
+from tilework.questions.solve import explain_absence, require_chances
 from tilework.render import scenes
 
 _MAX_PANELS = 24
@@ -20,13 +20,13 @@ def probabilities(problem: Problem) -> dict[Placement, Fraction]:
     """Every placement that fits on the board, even if no tiling holds it."""
     if table.attempt(table.AREA, problem):
         explain_absence(problem)
+    require_chances(problem)
     *uses, total = table.answer(table.HEATMAP, problem) or explain_absence(problem)
-    lowering = problem.lowering
-    firsts = lowering.cells[lowering.cover.moves[:, 0]].tolist()
-    return {
-        placement(problem.board, problem.tiles, shape, first): Fraction(count, total)
-        for shape, first, count in zip(lowering.shapes.tolist(), firsts, uses, strict=True)
-    }
+    lowering, shares = problem.lowering, dict[Placement, Fraction]()
+    if len(lowering.pieces) < len(problem.placements.pieces):
+        shares = dict.fromkeys(all_placements(problem.placements), Fraction(0))
+    held = zip(all_placements(lowering), uses, strict=False)
+    return shares | {placed: Fraction(count, total) for placed, count in held}
 
 
 def heat_map(problem: Problem, shares: Mapping[Placement, Fraction]) -> list[scenes.Scene]:

@@ -25,7 +25,8 @@ def tilings(problem: Problem, symmetry: str | None) -> Iterator[Tiling]:
     seen: set[bytes] = set()
     for moves in table.answer(table.LIST, problem, to_moves(lowering, known)):
         if group:
-            least = min(row.tobytes() for row in np.sort(images[:, moves], axis=1))
+            pieces = [move for move in moves if move < len(lowering.pieces)]
+            least = min(row.tobytes() for row in np.sort(images[:, pieces], axis=1))
             if least in seen:
                 continue
             seen.add(least)

@@ -1,8 +1,11 @@
 """The proved recurrence of a strip."""
 
-from tilework.arithmetic.recurrence import Recurrence
+import math
+
+from tilework.arithmetic.recurrence import Recurrence, in_fractions
 from tilework.errors import InputError, LimitError
-from tilework.geometry.board import address, is_box, sides_of, size_text
+from tilework.geometry.board import is_box, sides_of, size_text
+from tilework.geometry.orders import shortest_length
 from tilework.geometry.outlines import OPEN
 from tilework.geometry.problem import Problem
 from tilework.methods import table
@@ -17,8 +20,7 @@ def require_strip(problem: Problem) -> None:
         raise InputError("on a ring the long side wraps, so it has no start; ask for its sequence")
     if not any(table.candidates(table.RECURRENCE, problem)):
         raise table.refusal(table.RECURRENCE, problem, "auto")
-    axis = sides_of(board).index(OPEN)
-    if max((address(board, hole)[axis] for hole in board.holes), default=0) > 10_000:
+    if shortest_length(board) > 10_001:
         raise LimitError("a strip's holes must lie within 10,000 of its start")
     if problem.counters.tallies > 10**5:
         raise LimitError("on a strip, the limits on copies may multiply to 100,000 at most")
@@ -27,4 +29,5 @@ def require_strip(problem: Problem) -> None:
 def recurrence(problem: Problem) -> Recurrence:
     require_strip(problem)
     found: Recurrence = table.answer(table.RECURRENCE, problem)
-    return found
+    width = problem.tiles.lattice.sites * -math.prod(sides_of(problem.board))
+    return in_fractions(found, problem.scales.unit, width, len(problem.board.holes))

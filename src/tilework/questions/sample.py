@@ -1,4 +1,4 @@
-"""Uniformly random tilings."""
+"""Random tilings, each as likely as its weight says."""
 
 import random
 
@@ -8,7 +8,7 @@ from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling
 from tilework.methods import table
 from tilework.numbers import Integer, read_integer
-from tilework.questions.solve import explain_absence
+from tilework.questions.solve import explain_absence, require_chances
 from tilework.runtime.limits import need_memory
 
 MAX_SAMPLES = 100_000
@@ -22,6 +22,7 @@ def samples(problem: Problem, number: int, seed: Integer | None) -> list[Tiling]
     if table.attempt(table.AREA, problem):
         explain_absence(problem)
     need_memory((20 * require_listable(problem.board) + 4000) * number, "the samples")
+    require_chances(problem)
     master = random.Random(text)
     generators = [random.Random(master.getrandbits(128)) for _ in range(number)]
     found: list[Tiling] = table.answer(table.SAMPLE, problem, generators)

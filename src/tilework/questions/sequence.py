@@ -8,11 +8,19 @@ from dataclasses import replace
 from tilework.errors import InputError, LimitError
 from tilework.geometry.board import Board, is_family, member, sides_of, size_text
 from tilework.geometry.outlines import OPEN
+from tilework.geometry.problem import WEIGHTS
 from tilework.methods import table
 from tilework.methods.conditions import is_puzzle
 from tilework.methods.route import FRESH_PRIME, Route
 from tilework.numbers import Integer, read_integer
-from tilework.questions.count import Answer, Question, count, estimate, require_feasible
+from tilework.questions.count import (
+    Answer,
+    Question,
+    count,
+    estimate,
+    require_feasible,
+    true_weight,
+)
 from tilework.questions.verify import Verdict, disagreement
 from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.jobs import cluster_slots, complete
@@ -55,9 +63,10 @@ def sequence(question: Question, lengths: Sequence[int]) -> Iterator[Answer]:
     if route := _along_strip(question, real):
         require_feasible(route, question)
         for length, total in zip(real, route.run(), strict=True):
-            answer = Answer([total], route.method)
+            alone = _member(question, length) if "fractions" in question.problem.traits else None
+            answer = Answer([true_weight(alone, total) if alone else total], route.method)
             yield _verified(question, length, answer) if question.verify else answer
-    elif cluster_slots() and not question.verify:
+    elif cluster_slots() and not question.verify and not question.problem.traits & WEIGHTS:
         yield from _on_cluster(question, real)
     else:
         yield from (_count_member(question, length) for length in real)
@@ -113,7 +122,8 @@ def _verified(question: Question, length: int, answer: Answer) -> Answer:
     """A term read off a strip is checked by counting its own board, and checking that."""
     modulus = question.modulus or FRESH_PRIME
     alone = _count_member(replace(question, modulus=modulus, method="auto"), length)
-    if alone.counts[0] != answer.counts[0] % modulus:
+    total = answer.counts[0]
+    if (alone.counts[0] * total.denominator - total.numerator) % modulus:
         raise disagreement(f"{answer.method} and {alone.method} differ at N = {length}")
     return replace(answer, verdict=alone.verdict)
 
@@ -126,10 +136,10 @@ def _on_cluster(question: Question, lengths: Sequence[int]) -> list[Answer]:
         found = complete(ledger, functools.partial(_counts_of, question), jobs, "counting terms")
     members = filter(None, (_member(question, length) for length in lengths))
     return [
-        Answer(counts, "one job a term", None, alone.problem.counters)
+        Answer([*counts], "one job a term", None, alone.problem.counters)
         for alone, counts in zip(members, reversed(found), strict=True)
     ]
 
 
 def _counts_of(question: Question, length: int) -> list[int]:
-    return _count_member(question, length).counts
+    return list(map(int, _count_member(question, length).counts))

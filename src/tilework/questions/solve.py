@@ -6,30 +6,74 @@ from typing import NoReturn
 import numpy as np
 
 from tilework.engines.obstruction import Obstruction
-from tilework.errors import CheckFailed, NoTiling, certificate_of
+from tilework.errors import CheckFailed, InputError, NoTiling, certificate_of
 from tilework.geometry.board import Board
 from tilework.geometry.lattice import orientations
 from tilework.geometry.problem import Problem
+from tilework.geometry.rules import Rule
 from tilework.geometry.tiling import Tiling
 from tilework.methods import table
 from tilework.methods.tilings import PLAIN_STEPS
 from tilework.render import scenes
+from tilework.runtime.rivals import within
+
+_BLAME_SECONDS = 5
+_FAULTS = {
+    "tatami": "four pieces that meet at a point",
+    "fault-free": "a line that cuts no piece",
+    "apart": "two pieces of {} that share a side",
+}
 
 
 def solve(problem: Problem) -> Tiling:
     found = table.answer(table.SOLVE, problem)
     if isinstance(found, Tiling):
         return found
+    raise absence(problem, found)
+
+
+def absence(problem: Problem, found: Obstruction) -> NoTiling:
+    if found.kind == "search" and problem.rules:
+        found = replace(found, reason=_blame(problem))
     if found.weights is not None:
         on_board = np.zeros(problem.board.shape, np.int64)
         on_board[problem.board.mask] = found.weights
         found = replace(found, weights=on_board)
-    raise NoTiling(found.reason + _mirror_hint(problem, found), found)
+    return NoTiling(found.reason + _mirror_hint(problem, found), found)
+
+
+def _blame(problem: Problem) -> str:
+    """Which rule leaves no tiling. If there is none without rules either, this raises that."""
+
+    def outcome(*rules: Rule) -> object:
+        return within(
+            _BLAME_SECONDS, lambda: table.answer(table.SOLVE, replace(problem, rules=rules))
+        )
+
+    if isinstance(unruled := outcome(), Obstruction):
+        raise absence(replace(problem, rules=()), unruled)
+    rules = problem.rules
+    if len(rules) > 1:
+        rules = next(((rule,) for rule in rules if isinstance(outcome(rule), Obstruction)), rules)
+    faults = " or ".join(_FAULTS[rule.kind].format(rule.text.partition(":")[2]) for rule in rules)
+    names = " and ".join(rule.text for rule in rules)
+    start = "there are tilings, but each" if unruled else "any tiling"
+    return f"{start} has {faults}; an exhaustive search found none that keeps to {names}"
+
+
+def require_chances(problem: Problem) -> None:
+    if min(problem.scales.weights, default=0) < 0:
+        raise InputError(
+            f"a weight of {min(problem.scales.weights)} is negative, so it gives no probabilities"
+        )
 
 
 def explain_absence(problem: Problem) -> NoReturn:
     """Raise NoTiling, for a problem in which another method has found none."""
-    solve(problem)
+    solve(replace(problem, weights=None, costs=None))
+    if 0 in problem.scales.weights:
+        reason = "every tiling has a piece that weighs 0"
+        raise NoTiling(reason, Obstruction("search", reason))
     raise CheckFailed("one method found no tiling, but another found one")
 
 
@@ -38,7 +82,7 @@ def _mirror_hint(problem: Problem, found: Obstruction) -> str:
     tiles = problem.tiles
     freed = tuple(orientations(tiles.lattice, shapes[0], "free") for shapes in tiles.orientations)
     gains = sum(map(len, freed)) > len(tiles.shapes)
-    if found.kind == "area" or not gains or problem.board.area > 10**5:
+    if found.kind == "area" or problem.rules or not gains or problem.board.area > 10**5:
         return ""
     relaxed = replace(problem, tiles=replace(tiles, orientations=freed))
     if not (

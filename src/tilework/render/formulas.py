@@ -1,11 +1,13 @@
 """Recurrences as text, LaTeX, JSON data and Python."""
 
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from typing import Any
 
 from tilework.arithmetic.digits import decimal
 from tilework.arithmetic.recurrence import Recurrence, subject_of
 from tilework.arithmetic.series import expand
+from tilework.numbers import Number
 from tilework.render import latex
 
 _SHOWN_TERMS = 8
@@ -18,7 +20,8 @@ def signed_sum(terms: Iterable[tuple[int, str]], space: str = " ") -> str:
         if factor:
             words = [name] if name else []
             if abs(factor) != 1 or not name:
-                words.insert(0, decimal(abs(factor)))
+                digits = decimal(abs(factor))
+                words.insert(0, f"({digits})" if "/" in digits and name else digits)
             text += (" - " if factor < 0 else " + ") + space.join(words)
     return ("-" if text[1] == "-" else "") + text[3:] if text else "0"
 
@@ -100,12 +103,19 @@ def as_data(recurrence: Recurrence) -> dict[str, Any]:
 
 
 def as_python(recurrence: Recurrence) -> str:
-    def literal(numbers: Sequence[int]) -> str:
+    def number(n: Number) -> str:
+        if isinstance(n, Fraction):
+            return f"Fraction({number(n.numerator)}, {number(n.denominator)})"
         # Python refuses very long decimal literals, but not hexadecimal ones.
-        return "[" + ", ".join(str(n) if n.bit_length() < 2000 else hex(n) for n in numbers) + "]"
+        return str(n) if n.bit_length() < 2000 else hex(n)
+
+    def literal(numbers: Sequence[Number]) -> str:
+        return "[" + ", ".join(map(number, numbers)) + "]"
 
     index = f"divmod(length, {recurrence.step})" if recurrence.step else "0, length"
-    return _PYTHON.format(
+    has_fractions = any(c.denominator > 1 for c in recurrence.numerator + recurrence.denominator)
+    return ("from fractions import Fraction\n\n\n" if has_fractions else "") + _PYTHON.format(
+        reduced=_REDUCED if has_fractions else "",
         meaning=repr(meaning(recurrence) if recurrence.step else never(recurrence)),
         index=index,
         above=literal(recurrence.numerator),
@@ -113,6 +123,10 @@ def as_python(recurrence: Recurrence) -> str:
     )
 
 
+_REDUCED = """
+    if mod:
+        above = [c.numerator * pow(c.denominator, -1, mod) for c in above]
+        below = [c.numerator * pow(c.denominator, -1, mod) for c in below]"""
 _PYTHON = """\
 def tilings(length, mod=None):
     {meaning}
@@ -120,7 +134,7 @@ def tilings(length, mod=None):
     if off_step or length < 0:
         return 0
     above = {above}
-    below = {below}
+    below = {below}{reduced}
 
     def times(p, q):
         product = [0] * (len(p) + len(q))

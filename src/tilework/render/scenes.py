@@ -37,6 +37,7 @@ class Scene:
     letters: str | None = None  # one for each piece, in a terminal; none at all draws the notation
     lattice: Lattice = SQUARES  # which stands for cubes too
     phase: int = 0
+    gap: int = -1  # the label of the empty cells, which get no letter
 
     @property
     def size(self) -> Place:

@@ -60,12 +60,14 @@ def _texts(scene: Scene) -> NDArray[np.str_]:
     labels, lattice = scene.labels, scene.lattice
     if scene.values is not None:
         return np.append(scene.values.astype(str), ".").take(labels)
-    if scene.letters == "" and labels.size:
+    if scene.letters == "" and scene.gap < 0 and labels.size:
         return np.array(
             [list(row) for row in picture_of(labels >= 0, lattice, scene.phase).split("/")]
         )
     board = from_mask(labels >= 0, lattice, scene.phase) if lattice.slanted else None
-    return _marks(labels, scene.letters, board).view("S1").astype(str)
+    return np.where(
+        labels == scene.gap, ".", _marks(labels, scene.letters, board).view("S1").astype(str)
+    )
 
 
 def _slanted_row(scene: Scene, row: int, texts: NDArray[np.str_], width: int) -> str:

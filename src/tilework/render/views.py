@@ -14,7 +14,7 @@ from tilework.formats.tiling_json import document
 from tilework.geometry.board import Board
 from tilework.geometry.lattice import TRIANGLES, orientations
 from tilework.geometry.tile import DOMINO, Tile
-from tilework.geometry.tiling import Tiling, is_recursive, pieces_of, tiles_of
+from tilework.geometry.tiling import Tiling, gaps_of, is_recursive, pieces_of, tiles_of
 from tilework.render import colours, formulas, picture_files, scenes, svg, terminal
 from tilework.runtime.saving import save_file
 
@@ -36,10 +36,19 @@ def scene(tiling: Tiling, color_by: str | None = None) -> scenes.Scene:
         lozenges = sorted(orientations(TRIANGLES, tiles.shapes[0], "free"), reverse=True)
         palette = [colours.CUBE_FACES[lozenges.index(shape)] for shape in tiles.shapes]
     holes = sorted(tiling.board.holes)
-    drawn = scenes.of_labels(tiling.labels, classes, palette, holes).on(tiling.board)
-    return replace(
-        drawn, letters=_letters(tiling) if len(classes) <= len(terminal.LETTERS) else None
+    labels, letters = (
+        tiling.labels,
+        _letters(tiling) if len(classes) <= len(terminal.LETTERS) else None,
     )
+    if not gaps_of(tiling):
+        return replace(
+            scenes.of_labels(labels, classes, palette, holes).on(tiling.board), letters=letters
+        )
+    gap = len(classes)  # the empty cells are drawn as one more piece
+    labels = np.where(tiling.board.mask & (labels < 0), gap, labels)
+    classes, palette = np.append(classes, np.int32(len(palette))), [*palette, colours.GROUND]
+    drawn = scenes.of_labels(labels, classes, palette, holes).on(tiling.board)
+    return replace(drawn, letters=letters and letters + ".", gap=gap)
 
 
 def _classes(tiling: Tiling, color_by: str) -> I32:

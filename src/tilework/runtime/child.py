@@ -6,9 +6,8 @@ import signal
 import sys
 import warnings
 from collections.abc import Callable
-from contextvars import ContextVar
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn, TypeVar, cast
+from typing import TYPE_CHECKING, Generic, NoReturn, TypeVar, cast
 
 from tilework.errors import LimitError, TileworkError
 from tilework.runtime.limits import LIBRARY_BYTES, memory_limit, memory_used, out_of_memory, tick
@@ -18,41 +17,53 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 _PR_SET_PDEATHSIG = 1
-_awaited: ContextVar[tuple["Connection", ...]] = ContextVar("awaited children", default=())
 
 
-def awaited_children() -> tuple["Connection", ...]:
-    """Where the answers will come that callers further up are waiting for."""
-    return _awaited.get()
+class Child(Generic[Result]):
+    """`work`, begun in a child process. Where there is no fork, it waits for `result`."""
+
+    def __init__(self, work: Callable[[], Result]) -> None:
+        self._work, self._pid = work, 0
+        if hasattr(os, "fork"):
+            from multiprocessing import Pipe
+
+            self._reader, writer = Pipe(duplex=False)
+            if not (pid := fork()):
+                _answer(work, writer)
+            self._pid = pid
+            writer.close()
+
+    def is_ready(self, wait: float = 0) -> bool:
+        if self._pid and memory_used(self._pid) > memory_limit() + LIBRARY_BYTES:
+            raise out_of_memory()
+        return bool(self._pid) and self._reader.poll(wait)
+
+    def result(self) -> Result:
+        if not hasattr(os, "fork"):
+            return self._work()
+        try:
+            while not self.is_ready(0.01):
+                tick()
+            succeeded, outcome = self._reader.recv()
+        except (EOFError, OSError):
+            succeeded, outcome = False, None
+        finally:
+            status = self.end()
+        if not succeeded:
+            raise outcome or death(status)
+        return cast(Result, outcome)
+
+    def end(self) -> int | None:
+        pid, self._pid = self._pid, 0
+        if not pid:
+            return None
+        self._reader.close()
+        return _end(pid)
 
 
 def killable(work: Callable[[], Result], slow: bool = True) -> Result:
-    """The result of `work`, which must not use threads. Quick work runs in this process."""
-    if not slow or not hasattr(os, "fork"):
-        return work()
-    from multiprocessing import Pipe
-
-    limit = memory_limit() + LIBRARY_BYTES
-    reader, writer = Pipe(duplex=False)
-    if not (child := fork()):
-        _answer(work, writer)
-    token = _awaited.set((*_awaited.get(), reader))
-    try:
-        writer.close()
-        while not reader.poll(0.01):
-            tick()
-            if memory_used(child) > limit:
-                raise out_of_memory()
-        succeeded, outcome = reader.recv()
-    except (EOFError, OSError):
-        succeeded, outcome = False, None
-    finally:
-        _awaited.reset(token)
-        reader.close()
-        status = _end(child)
-    if not succeeded:
-        raise outcome or death(status)
-    return cast(Result, outcome)
+    """The result of `work`, which must not use our threads. Quick work runs in this process."""
+    return Child(work).result() if slow else work()
 
 
 def fork() -> int:

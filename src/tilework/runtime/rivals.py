@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import TypeVar, cast
 
 from tilework.errors import OverBudget, Refusal
-from tilework.runtime.child import awaited_children
+from tilework.runtime.child import Child
 from tilework.runtime.settings import current, using
 
 Result = TypeVar("Result")
@@ -20,15 +20,23 @@ class _RivalWon(BaseException):
     """Carries the rival's answer out through the work that it interrupts."""
 
 
+class _Stopped(Exception):
+    """Unlike OverBudget, this does not let the work go on with another method."""
+
+
 def within(seconds: float, work: Callable[[], Result]) -> Result | None:
-    """None if it takes longer, or more memory than there is, or if a child answers first."""
-    end, awaited = time.monotonic() + seconds, awaited_children()
+    """None if it takes longer, or more memory than there is."""
+    end = time.monotonic() + seconds
 
     def check() -> None:
-        if time.monotonic() > end or any(child.poll() for child in awaited):
-            raise OverBudget
+        if time.monotonic() > end:
+            raise _Stopped
 
-    with Refusal(), using(replace(current(), on_tick=check)), contextlib.suppress(OverBudget):
+    with (
+        Refusal(),
+        using(replace(current(), on_tick=check)),
+        contextlib.suppress(OverBudget, _Stopped),
+    ):
         return work()
     return None
 
@@ -52,3 +60,38 @@ def with_rival(work: Callable[[], Result], rival: Callable[[float], Result | Non
             return work()
     except _RivalWon as won:
         return cast(Result, won.args[0])
+
+
+def race(work: Callable[[], Result], rival: Callable[[], Result], head_start: float) -> Result:
+    """After `head_start` seconds, or once `work` is refused, `rival` runs in a child process."""
+    caller, outer, due = (
+        (os.getpid(), threading.get_ident()),
+        current(),
+        time.monotonic() + head_start,
+    )
+    children: list[Child[Result]] = []
+
+    def run_rival() -> Result:
+        with using(outer):
+            return rival()
+
+    def check() -> None:
+        nonlocal due
+        if time.monotonic() > due and (os.getpid(), threading.get_ident()) == caller:
+            due = time.monotonic() + 0.01
+            if not children:
+                children.append(Child(run_rival))
+            elif children[0].is_ready():
+                raise _Stopped
+
+    try:
+        with (
+            Refusal(),
+            using(replace(outer, on_tick=check)),
+            contextlib.suppress(OverBudget, _Stopped),
+        ):
+            return work()
+        return (children[0] if children else Child(run_rival)).result()
+    finally:
+        for child in children:
+            child.end()

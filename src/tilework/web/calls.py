@@ -219,7 +219,7 @@ def recurrence(request: Data) -> Data:
 def term(request: Data) -> Data:
     problem = _strip(request, read_integer(_text(request, "length"), "the length"))
     modulus = read_modulus(_text(request, "mod", "").strip() or None)
-    total = counting.count(counting.Question(problem, modulus)).counts[0]
+    total = int(counting.count(counting.Question(problem, modulus)).counts[0])
     if total.bit_length() > _MAX_DIGITS * 3.33:
         raise LimitError(f"the count has more than {_MAX_DIGITS:,} digits; give a modulus")
     return {"count": decimal(total)}

@@ -6,23 +6,31 @@ Time: profiles x moves for each cell. Memory: about 200 bytes a profile.
 import functools
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
+from tilework.cover import Weight
 from tilework.cover.counters import Counters, Tally
-from tilework.cover.schedule import DEPTH, Schedule, Slice
+from tilework.cover.schedule import DEPTH, Schedule, Slice, Step
 from tilework.errors import OverBudget
 from tilework.runtime.limits import need_memory, tick
 
 Profile = tuple[int, Tally]  # the covered cells ahead as bits, and the copies used
 Ways = dict[Profile, int]
-Move = tuple[int, Tally]
+Move = tuple[int, Tally, Any]  # its cells as bits, its copies, and what it multiplies a count by
+
+
+def _factor(weight: Weight) -> int:
+    return weight.factor
 
 
 class Walker:
     """Walks one schedule. It gives up after `budget` profile moves."""
 
-    def __init__(self, schedule: Schedule, budget: float = math.inf) -> None:
-        self.schedule, self.budget = schedule, budget
+    def __init__(
+        self, schedule: Schedule, budget: float = math.inf, value: Callable[[Weight], Any] = _factor
+    ) -> None:
+        self.schedule, self.budget, self.value = schedule, budget, value
         slices = {slice_ for slice_, _ in schedule.runs}
         keys = [int(step.moves.max(initial=step.key)) for slice_ in slices for step in slice_.steps]
         self.breadth = max(keys, default=0) // DEPTH + 1
@@ -30,18 +38,20 @@ class Walker:
         self.tally_after = functools.cache(functools.partial(Counters.step, schedule.counters))
 
     def _cells(self, slice_: Slice) -> list[tuple[int, list[Move]]]:
-        """Each cell's bit, with the bits and the uses of the moves that start there."""
+        """Each cell's bit, with the moves that start there."""
 
         def bits(keys: list[int]) -> int:
             return sum(1 << key % DEPTH * self.breadth + key // DEPTH for key in keys if key >= 0)
 
-        return [
-            (bits([step.key]), list(zip(map(bits, step.moves.tolist()), step.uses, strict=True)))
-            for step in slice_.steps
-        ]
+        def moves(step: Step) -> list[Move]:
+            factors = (values[scale] for scale in step.scales.tolist())
+            return list(zip(map(bits, step.moves.tolist()), step.uses, factors, strict=True))
+
+        values = [*(self.value(self.schedule.weights[n]) for n in slice_.weights), 1]
+        return [(bits([step.key]), moves(step)) for step in slice_.steps]
 
     def start(self) -> Ways:
-        return {(0, self.schedule.counters.start): 1}
+        return {(0, self.schedule.counters.start): self.value(Weight())}
 
     def visit(self, ways: Ways, cell: int, moves: list[Move]) -> Ways:
         """Cover one cell in every way, unless it is covered already."""
@@ -54,11 +64,13 @@ class Walker:
             if covered & cell:
                 after[covered ^ cell, tally] += count
                 continue
-            for cells, use in moves:
+            for cells, use, factor in moves:
                 if not covered & cells:
                     used = self.tally_after(tally, use) if tally else tally
                     if used is not None:
-                        after[covered ^ cells ^ cell, used] += count
+                        after[covered ^ cells ^ cell, used] += (
+                            count if factor == 1 else count * factor
+                        )
         return after
 
     def cross(self, ways: Ways, slice_: Slice, modulus: int | None = None) -> Ways:
@@ -82,10 +94,15 @@ def flush(ways: Ways) -> dict[Tally, int]:
     return {tally: count for (covered, tally), count in ways.items() if not covered}
 
 
-def count(schedule: Schedule, modulus: int | None, budget: float = math.inf) -> list[int]:
+def count(
+    schedule: Schedule,
+    modulus: int | None,
+    budget: float = math.inf,
+    value: Callable[[Weight], Any] = _factor,
+) -> list[Any]:
     if 10 * schedule.length > budget:
         raise OverBudget
-    walker = Walker(schedule, budget)
+    walker = Walker(schedule, budget, value)
     ways, done, length = walker.start(), 0, schedule.length
     for slice_, repeats in schedule.runs:
         for _ in range(repeats):

@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 from tilework.arithmetic.choice import weighted_choice
 from tilework.engines.reference import Move, Profile, Walker, Ways
@@ -18,44 +19,58 @@ class PlainBacktrace:
         for position, slice_ in enumerate(walker.schedule.slices()):
             shift = position * walker.breadth  # profiles here are not made relative
             for cell, relative in walker.cells(slice_):
-                moves = [(cells << shift, use) for cells, use in relative]
+                moves = [(cells << shift, use, factor) for cells, use, factor in relative]
                 self.visits.append((ways, cell << shift, moves, first_move))
                 ways, first_move = walker.visit(ways, cell << shift, moves), first_move + len(moves)
         self.move_count = first_move
         self.totals = {p: n for p, n in ways.items() if walker.schedule.counters.accepts(p[1])}
 
-    def _edges(self, index: int) -> Iterator[tuple[Profile, int, Profile]]:
-        """(profile, move, next profile) at one cell. The move is -1 where it is covered already."""
+    def _edges(self, index: int) -> Iterator[tuple[Profile, int, Any, Profile]]:
+        """(profile, move, factor, next profile) at one cell. The move is -1 where it is covered."""
         ways, cell, moves, first_move = self.visits[index]
         for covered, tally in ways:
             if covered & cell:
-                yield (covered, tally), -1, (covered ^ cell, tally)
-            for move, (cells, use) in enumerate(moves, first_move):
+                yield (covered, tally), -1, 1, (covered ^ cell, tally)
+            for move, (cells, use, factor) in enumerate(moves, first_move):
                 if (
                     not covered & cells
                     and (used := self.walker.tally_after(tally, use)) is not None
                 ):
-                    yield (covered, tally), move, (covered ^ cells ^ cell, used)
+                    yield (covered, tally), move, factor, (covered ^ cells ^ cell, used)
 
     def sample(self, generators: list[random.Random]) -> list[list[int]]:
         states = [weighted_choice(list(self.totals.items()), generator) for generator in generators]
         chosen: list[list[int]] = [[] for _ in generators]
         for index in reversed(range(len(self.visits))):
             options = defaultdict(list)
-            for before, move, after in self._edges(index):
-                options[after].append(((move, before), self.visits[index][0][before]))
+            for before, move, factor, after in self._edges(index):
+                options[after].append(((move, before), self.visits[index][0][before] * factor))
             for which, generator in enumerate(generators):
                 move, states[which] = weighted_choice(options[states[which]], generator)
                 if move >= 0:
                     chosen[which].append(move)
         return chosen
 
+    def cheapest(self) -> list[int]:
+        """For a walker whose values are `Least`."""
+        totals: dict[Profile, Any] = dict(self.totals)
+        state, chosen = min(totals, key=lambda profile: totals[profile].cost), []
+        for index in reversed(range(len(self.visits))):
+            reached: dict[Profile, Any] = self.visits[index][0]
+            _, move, state = min(
+                (reached[before].cost + (0 if factor == 1 else factor.cost), move, before)
+                for before, move, factor, after in self._edges(index)
+                if after == state
+            )
+            chosen.append(move)
+        return [move for move in chosen if move >= 0]
+
     def uses(self) -> tuple[list[int], int]:
         onward, found = dict.fromkeys(self.totals, 1), [0] * (self.move_count + 1)
         for index in reversed(range(len(self.visits))):
             earlier: Ways = defaultdict(int)
-            for before, move, after in self._edges(index):
-                earlier[before] += onward.get(after, 0)
-                found[move] += self.visits[index][0][before] * onward.get(after, 0)
+            for before, move, factor, after in self._edges(index):
+                earlier[before] += (ways := factor * onward.get(after, 0))
+                found[move] += self.visits[index][0][before] * ways
             onward = earlier
         return found[:-1], sum(self.totals.values())

@@ -23,8 +23,8 @@ from tilework.engines.sweep.choosing import AnyTransition, Sweep
 from tilework.engines.sweep.diagram import NARROWER, Diagram
 from tilework.engines.sweep.diagram_sweep import DiagramSweep
 from tilework.engines.sweep.passes import batch_size, bits_of, read
-from tilework.engines.sweep.plan import Vector
 from tilework.engines.sweep.profile_list import ProfileList
+from tilework.engines.sweep.vector import Vector
 from tilework.errors import CheckFailed
 from tilework.runtime.limits import need_memory, tick
 

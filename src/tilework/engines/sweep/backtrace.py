@@ -20,9 +20,10 @@ from tilework.engines.sweep import record_kernels, replay_kernels, table_kernels
 from tilework.engines.sweep.diagram import NARROWER, Diagram
 from tilework.engines.sweep.diagram_sweep import DiagramSweep, Transition
 from tilework.engines.sweep.passes import read
-from tilework.engines.sweep.plan import Plan, Vector
+from tilework.engines.sweep.plan import Plan
 from tilework.engines.sweep.stretches import all_keys, cell_stretch
 from tilework.engines.sweep.tables import StretchTables, branch, number_rows
+from tilework.engines.sweep.vector import Vector, Weighing
 from tilework.native.kernel import prepare
 from tilework.runtime.limits import need_memory, tick
 
@@ -32,6 +33,7 @@ class _Visit(NamedTuple):
     before: Diagram
     after: Diagram
     plan: Plan
+    weights: tuple[int, ...]  # of its slice
     first_move: int  # in the schedule's list of moves
     shift: int  # slices passed between this cell and the next
 
@@ -41,6 +43,7 @@ class Backtrace:
 
     def __init__(self, sweep: DiagramSweep) -> None:
         self.sweep, self.counters = sweep, sweep.counters
+        self.weighing = Weighing(sweep.schedule.weights)
         prepare(replay_kernels, table_kernels, record_kernels)
         self.visits = self._visits()
         self.ends = {t: rank for t, rank in sweep.last.flush.items() if self.counters.accepts(t)}
@@ -50,19 +53,19 @@ class Backtrace:
         self.block = math.isqrt(len(self.visits)) + 1
         vector_bytes = 4 * len(self.primes) * sweep.peak
         need_memory(vector_bytes * (2 * self.block + 8), "retracing the sweep", NARROWER)
-        self.vector, self.kept = Vector(self.primes, int(sweep.peak)), []
+        self.vector, self.kept = Vector(self.primes, int(sweep.peak), self.weighing), []
         for index, visit in enumerate(self.visits):
             tick("counting", index / len(self.visits))
             if index % self.block == 0:
                 self.kept.append(self.vector.counts.copy())
-            visit.plan.forward(self.vector)
+            visit.plan.forward(self.vector, visit.weights)
         self.totals = {t: self.remainders.checked(self.vector.at(r)) for t, r in self.ends.items()}
 
     def _bound(self) -> int:
-        bound = Vector([], int(self.sweep.peak))
+        bound = Vector([], int(self.sweep.peak), self.weighing)
         for visit in self.visits:
             tick("bounding the count")
-            visit.plan.forward(bound)
+            visit.plan.forward(bound, visit.weights)
         return read(bound, self.sweep.last, self.counters)[0][0]
 
     def _visits(self) -> list[_Visit]:
@@ -71,21 +74,27 @@ class Backtrace:
         first_move = size = 0
         for transition in self.sweep.transitions():
             steps = transition.slice_.steps
-            if transition not in plans:
+            if (first := transition.twin or transition) not in plans:
                 diagrams = self.sweep.diagrams(transition)
                 stretches = [cell_stretch(steps, diagrams, cell) for cell in range(len(steps))]
-                plans[transition] = (
+                plans[first] = (
                     diagrams,
                     [self.sweep.plan(transition, diagrams, c) for c in stretches],
                 )
-                size += sum(plan.bytes for plan in plans[transition][1])
+                size += sum(plan.bytes for plan in plans[first][1])
                 need_memory(2 * size, "retracing the sweep", NARROWER)
-            diagrams, cell_plans = plans[transition]
+            diagrams, cell_plans = plans[first]
             for cell, step in enumerate(steps):
                 tick("planning")
                 visits.append(
                     _Visit(
-                        step, diagrams[cell], diagrams[cell + 1], cell_plans[cell], first_move, 0
+                        step,
+                        diagrams[cell],
+                        diagrams[cell + 1],
+                        cell_plans[cell],
+                        transition.slice_.weights,
+                        first_move,
+                        0,
                     )
                 )
                 first_move += len(step.moves)
@@ -101,21 +110,30 @@ class Backtrace:
             counts = [self.kept[index]]
             self.vector.load(counts[0])
             for visit in visits[:-1]:
-                visit.plan.forward(self.vector)
+                visit.plan.forward(self.vector, visit.weights)
                 counts.append(self.vector.counts.copy())
             yield from zip(reversed(visits), reversed(counts), strict=True)
 
+    def _factors(self, visit: _Visit) -> list[int]:
+        """For each of a cell's moves, and then for no move."""
+        factors = [*(self.weighing.weights[n].factor for n in visit.weights), 1]
+        return [factors[scale] for scale in (*visit.step.scales.tolist(), -1)]
+
     def sample(self, generators: list[random.Random]) -> list[list[int]]:
-        """A uniform tiling for each generator, as indices into the schedule's moves."""
+        """A tiling by weight for each generator, as indices into the schedule's moves."""
         ends = list(self.totals.items())
         states = [(frozenset[int](), weighted_choice(ends, generator)) for generator in generators]
         chosen: list[list[int]] = [[] for _ in generators]
         for visit, counts in self._backwards():
+            factors = self._factors(visit)
             for index, (keys, tally) in enumerate(states):
                 keys = frozenset(key + visit.shift for key in keys)
                 options = [
-                    ((move, earlier), self.remainders.checked(counts[:, rank].tolist()))
-                    for move, earlier in _predecessors(visit.step, self.counters, keys, tally)
+                    (
+                        (move, earlier),
+                        factors[move] * self.remainders.checked(counts[:, rank].tolist()),
+                    )
+                    for move, earlier in predecessors(visit.step, self.counters, keys, tally)
                     if (rank := visit.before.rank(*earlier)) is not None
                 ]
                 move, states[index] = weighted_choice(options, generators[index])
@@ -136,6 +154,10 @@ class Backtrace:
             for plane, prime in enumerate(self.primes):
                 tick()
                 ahead = onward[plane, targets]
+                if visit.weights:
+                    ahead = (
+                        ahead * np.array([n % prime for n in self._factors(visit)])[moves] % prime
+                    )
                 np.add.at(earlier[plane], sources, ahead)
                 np.add.at(sums[plane], moves, counts[plane, sources] * ahead % prime)
             onward = earlier % primes
@@ -143,7 +165,7 @@ class Backtrace:
         return [self.remainders.checked(row) for row in reversed(found)], sum(self.totals.values())
 
 
-def _predecessors(
+def predecessors(
     step: Step, counters: Counters, keys: frozenset[int], tally: Tally
 ) -> Iterator[tuple[int, tuple[frozenset[int], Tally]]]:
     yield -1, (keys | {step.key}, tally)

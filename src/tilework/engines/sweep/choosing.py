@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from tilework.cover.schedule import Schedule
+from tilework.cover.schedule import Schedule, merged_runs
 from tilework.engines.sweep.diagram import NARROWER, Diagram
 from tilework.engines.sweep.diagram_sweep import DiagramSweep, Transition
 from tilework.engines.sweep.list_sweep import ListedTransition, ListSweep
@@ -71,7 +71,7 @@ def _is_hopeless(sweep: DiagramSweep) -> bool:
 
 
 def _longest_run(schedule: Schedule) -> int:
-    return max(repeats for _, repeats in schedule.runs)
+    return max(n for _, n in merged_runs((slice_.structure, n) for slice_, n in schedule.runs))
 
 
 def listing(

@@ -1,17 +1,18 @@
 """A schedule followed through its diagrams: all that is known before any count is made."""
 
 import functools
-from collections.abc import Generator, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from tilework.cover.schedule import DEPTH, Schedule, Slice
 from tilework.engines.sweep import record_kernels, replay_kernels, table_kernels
 from tilework.engines.sweep.diagram import NARROWER, Diagram
-from tilework.engines.sweep.plan import Plan, Vector
+from tilework.engines.sweep.plan import Plan
 from tilework.engines.sweep.planner import plan
 from tilework.engines.sweep.stretches import Stretch, cut_slice
+from tilework.engines.sweep.vector import Vector, Weighing
 from tilework.native.kernel import prepare
 from tilework.runtime.checkpoint import Arrays
 from tilework.runtime.limits import memory_limit, need_memory, tick
@@ -23,17 +24,18 @@ _THREAD_SIZE = 200_000  # profiles; smaller plans are made mostly in Python, und
 
 @dataclass(eq=False)
 class Transition:
-    """One slice, entered with part set of profiles."""
+    """One slice, entered with one set of profiles."""
 
     sweep: "DiagramSweep" = field(repr=False)
     slice_: Slice
     entry: Diagram
     exit: Diagram
     inside: list[Diagram] | None
-    work: float  # estimated nanoseconds for part plane
+    work: float  # estimated nanoseconds for one plane
     visits: float  # profiles, summed over the cells
     uses: int = 0
     plans: list[Plan] | None = field(default=None, repr=False)
+    twin: "Transition | None" = field(default=None, repr=False)  # the first of the same structure
 
     @property
     def nanoseconds(self) -> float:
@@ -41,17 +43,20 @@ class Transition:
 
     def cross(self, vector: Vector, again: bool = True) -> None:
         """Take a vector through. The plans are kept, if there is room and they will serve again."""
-        plans = self.plans
-        if plans is None:
-            plans = self.sweep.plans(self)
-            size = sum(part.bytes for part in plans)
-            if (again or self.uses > 1) and size <= self.sweep.plan_room:
-                self.plans, self.sweep.plan_room = plans, self.sweep.plan_room - size
         if not self.exit.size:
             vector.size = 0
-        for part in plans:
+        for part in self.planned(again):
             tick()
-            part.forward(vector)
+            part.forward(vector, self.slice_.weights)
+
+    def planned(self, again: bool = True) -> list[Plan]:
+        first = self.twin or self
+        if (plans := first.plans) is None:
+            plans = self.sweep.plans(first)
+            size = sum(part.bytes for part in plans)
+            if (again or first.uses > 1) and size <= self.sweep.plan_room:
+                first.plans, self.sweep.plan_room = plans, self.sweep.plan_room - size
+        return plans
 
 
 class DiagramSweep:
@@ -68,11 +73,12 @@ class DiagramSweep:
         self.node_effort = self.distinct_visits = 0.0  # the parts of those that do not repeat
         self.plan_room = 0.0  # bytes that kept plans may still take
         self._known: dict[tuple[Slice, Diagram], Transition] = {}
+        self._twins: dict[tuple[object, Diagram], Transition] = {}
         self.cells = self.widest = self.cell_effort = self._nodes = self._held = 0
 
     @property
     def nanoseconds(self) -> float:
-        """Estimated time on part thread. Plans take several times as long as diagrams."""
+        """Estimated time on one thread. Plans take several times as long as diagrams."""
         return self.work * self.planes + 5 * self.effort
 
     @property
@@ -116,13 +122,16 @@ class DiagramSweep:
         self.cycles[-1] = (transitions, self.cycles[-1][1] + rounds)
         self.last = transitions[-1].exit
         for transition in transitions:
-            transition.uses += rounds
+            (transition.twin or transition).uses += rounds
             self.work += transition.work * min(rounds, 10**100)
             self.visits += transition.visits * min(rounds, 10**100)
 
     def _transition(self, slice_: Slice) -> Generator[None, None, Transition]:
         if known := self._known.get((slice_, self.last)):
             return known
+        if twin := self._twins.get((slice_.structure, self.last)):
+            other = replace(twin, slice_=slice_, twin=twin, plans=None)
+            return self._known.setdefault((slice_, self.last), other)
         inside, work, visits = [self.last], 1e4, 0.0
         for step in slice_.steps:
             inside.append(diagram := inside[-1].after(step, self.counters))
@@ -142,10 +151,11 @@ class DiagramSweep:
         need_memory(48 * self._held, "the diagrams of the profiles", NARROWER)
         kept = inside if self._nodes < _KEPT_NODES else None
         transition = Transition(self, slice_, self.last, inside[-1].shifted(), kept, work, visits)
+        self._twins[slice_.structure, self.last] = transition
         return self._known.setdefault((slice_, self.last), transition)
 
     def transitions(self, start: int = 0) -> Iterator[Transition]:
-        """The transitions in turn, from the part at position `start`."""
+        """The transitions in turn, from the one at position `start`."""
         for cycle, repeats in self.cycles:
             for position in range(start, len(cycle) * repeats):
                 yield cycle[position % len(cycle)]
@@ -188,10 +198,12 @@ class DiagramSweep:
             return [self.plan(transition, diagrams, stretch) for stretch in stretches]
         return spread(lambda stretch: self.plan(transition, diagrams, stretch), stretches)
 
-    def vector(self, moduli: list[int]) -> Vector:
+    def vector(
+        self, moduli: list[int], points: Sequence[int] = (), by_cost: bool = False
+    ) -> Vector:
         """The count 1, for the empty profile. Plans may keep half the memory that it leaves."""
         prepare(replay_kernels, table_kernels, record_kernels)
-        vector = Vector(moduli, int(self.peak))
+        vector = Vector(moduli, int(self.peak), Weighing(self.schedule.weights, points, by_cost))
         kept = sum(
             part.bytes for transition in self._known.values() for part in transition.plans or ()
         )

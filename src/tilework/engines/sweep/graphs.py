@@ -9,7 +9,8 @@ from tilework.arrays import I32, I64, Mask
 from tilework.engines.sweep import graph_kernels as kernels
 from tilework.engines.sweep.diagram import NARROWER
 from tilework.engines.sweep.graph_kernels import Graph
-from tilework.engines.sweep.plan import Vector
+from tilework.engines.sweep.vector import Vector
+from tilework.native.simd import FACTOR_LANES
 from tilework.runtime import pages
 from tilework.runtime.limits import need_memory, tick
 from tilework.runtime.threads import spread
@@ -27,17 +28,17 @@ def edge_count(graph: Graph) -> int:
     return int((graph.runs[:, 1] - graph.runs[:, 0]).sum())
 
 
-def forward(graph: Graph, vector: Vector) -> None:
+def forward(graph: Graph, vector: Vector, weights: tuple[int, ...]) -> None:
     assert vector.size == graph.inputs
-    vectors = vector.turn(graph.outputs)
+    vectors = vector.turn(graph.outputs, weights)
     width = vector.limbs if vector.limbs > 1 else _LANES if vector.planes > 2 else 1
 
     def push(first: int) -> None:
-        size = row_count(graph) * width
-        if size > len(getattr(_local, "rows", ())) or not size:
+        size = (row_count(graph) + 2) * width
+        if size > len(getattr(_local, "rows", ())):
             need_memory(4 * size, "the counts of the profiles", NARROWER)
             _local.rows = pages.empty(size * 3 // 2, np.int32)
-        kernels.push(graph, vectors, first, width, _local.rows, np.empty(width + 1, np.int32))
+        kernels.push(graph, vectors, first, width, _local.rows, _spare(width, weights))
 
     firsts = range(0, vector.planes, width)
     if graph.inner > (_THREAD_EDGES if len(firsts) > 1 else 100 * _THREAD_EDGES):
@@ -47,16 +48,18 @@ def forward(graph: Graph, vector: Vector) -> None:
             push(first)
 
 
-def all_rows(graph: Graph, entry: I32, primes: list[int]) -> I32:
-    """[prime, row] the counts of every row, from [prime, rank] those before the slice."""
-    rows = np.empty((len(primes), row_count(graph)), np.int32)
-    vector = Vector(primes, 1)
-    vector.load(entry)
-    vectors = vector.turn(graph.outputs)
-    for plane in range(len(primes)):
+def _spare(width: int, weights: tuple[int, ...]) -> I32:
+    return np.empty(width + 2 * FACTOR_LANES * (len(weights) + 1), np.int32)
+
+
+def all_rows(graph: Graph, vector: Vector, weights: tuple[int, ...]) -> I32:
+    """Take a vector through, and return [plane, row] what each row held."""
+    rows = np.empty((vector.planes, row_count(graph) + 2), np.int32)
+    vectors = vector.turn(graph.outputs, weights)
+    for plane in range(vector.planes):
         tick()
-        kernels.push(graph, vectors, plane, 1, rows[plane], np.empty(2, np.int32))
-    return rows
+        kernels.push(graph, vectors, plane, 1, rows[plane], _spare(1, weights))
+    return rows[:, :-2]
 
 
 def edge_numbers(graph: Graph) -> I64:
@@ -74,7 +77,7 @@ def edge_rows(graph: Graph) -> I32:
 def live_rows(graph: Graph, live_outputs: Mask) -> Mask:
     rows = np.zeros(row_count(graph), np.int32)
     rows[graph.inputs + graph.inner :] = live_outputs
-    kernels.pull(graph, rows, 0)
+    kernels.pull(graph, rows, 0, 0, np.empty(0, np.int64))
     return rows > 0
 
 
@@ -82,8 +85,8 @@ def live_inputs(graph: Graph, live: Mask) -> Mask:
     return live[: graph.inputs][::-1]
 
 
-def trimmed(graph: Graph, live: Mask) -> tuple[Graph, Mask]:
-    """The graph on the live rows alone, in their order; and which edges it keeps."""
+def trimmed(graph: Graph, live: Mask) -> Graph:
+    """The graph on the live rows alone, in their order."""
     need_memory(30 * edge_count(graph), "trimming the profiles", NARROWER)
     ends = edge_rows(graph)
     kept = live[ends[:, 0]] & live[ends[:, 1]]
@@ -92,7 +95,10 @@ def trimmed(graph: Graph, live: Mask) -> tuple[Graph, Mask]:
     )
     edges = (live.cumsum(dtype=np.int32) - np.int32(inputs + 1))[ends[kept]]
     runs = np.array([[0, len(edges), 0]], np.int64)
-    return Graph(inputs, inner, int(live.sum()) - inputs - inner, 1, runs, edges), kept
+    moves = graph.moves[edge_numbers(graph)[kept]] if len(graph.moves) else graph.moves
+    return Graph(
+        inputs, inner, int(live.sum()) - inputs - inner, 1, runs, edges, moves, graph.scales
+    )
 
 
 def live_in_cycle(graphs: Sequence[Graph], ends: Sequence[Collection[int]]) -> list[Mask]:

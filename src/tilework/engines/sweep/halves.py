@@ -32,14 +32,17 @@ def applies(schedule: Schedule) -> bool:
 
 def _closing(middle: Slice) -> Slice:
     """Covers the middle slice with the moves that lie inside it, and marks ahead what it leaves."""
-    firsts, moves, width = [], [], max(middle.steps[0].moves.shape[1], 2)
+    firsts, moves, weights, width = [], [], [], max(middle.steps[0].moves.shape[1], 2)
     for step in middle.steps:
-        inside = [move for move in step.moves.tolist() if all(key % DEPTH != 1 for key in move)]
-        for move in (*inside, [step.key, step.key + 1]):
+        scaled = zip(step.moves.tolist(), step.scales.tolist(), strict=True)
+        inside = [pair for pair in scaled if all(key % DEPTH != 1 for key in pair[0])]
+        for move, scale in (*inside, ([step.key, step.key + 1], -1)):
+            weights.append(middle.weights[scale] if scale >= 0 else -1)
             firsts.append(step.key)
             moves.append(move + [-1] * (width - len(move)))
     keys = np.array([step.key for step in middle.steps])
-    return Slice(keys, np.array(firsts), np.array(moves), np.zeros((len(moves), 0), np.int32))
+    uses = np.zeros((len(moves), 0), np.int32)
+    return Slice(keys, np.array(firsts), np.array(moves), uses, np.array(weights, np.int32))
 
 
 def count(sweep: DiagramSweep, modulus: int | None, saved: SavedPass) -> int:

@@ -2,8 +2,10 @@
 
 import random
 from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tilework.arithmetic.choice import weighted_choice
 from tilework.arithmetic.exact import joined
@@ -13,8 +15,23 @@ from tilework.engines.sweep import graph_kernels, graphs
 from tilework.engines.sweep.graph_kernels import Graph
 from tilework.engines.sweep.list_sweep import ListSweep
 from tilework.engines.sweep.passes import bits_of
-from tilework.engines.sweep.plan import Vector
+from tilework.engines.sweep.vector import Vector, Weighing
 from tilework.runtime.limits import need_memory, tick
+
+
+class _Slice(NamedTuple):
+    graph: Graph
+    weights: tuple[int, ...]
+    first_move: int  # in the schedule's list of moves
+
+    @property
+    def moves(self) -> I32:
+        """[edge] in that list. -1 enters the slice."""
+        return np.where(self.graph.moves < 0, -1, self.graph.moves + self.first_move)
+
+    def on_edges(self, values: list[int], usual: int) -> NDArray[Any]:
+        """[edge] from a value for each of the slice's weights."""
+        return np.array([*values, usual]).take(self.graph.scales[self.graph.moves + 1])
 
 
 class ListBacktrace:
@@ -26,53 +43,78 @@ class ListBacktrace:
         live: Mask = np.zeros(last.size, dtype=bool)
         live[[rank for tally, rank in last.flush.items() if sweep.counters.accepts(tally)]] = True
         self.move_count = first_move = len(sweep.schedule.sources)
-        self.slices: list[tuple[Graph, I32]] = []  # each with its edges' moves; -1 enters it
+        self.weights, self.slices = sweep.schedule.weights, list[_Slice]()
         for transition, slice_ in zip(transitions[::-1], slices[::-1], strict=True):
             tick("trimming the profiles")
             rows = graphs.live_rows(transition.graph, live)
-            graph, kept = graphs.trimmed(transition.graph, rows)
-            moves = sweep.stores.moves[graphs.edge_numbers(transition.graph)[kept]]
-            first_move -= sum(len(step.moves) for step in slice_.steps)
-            self.slices.append((graph, np.where(moves < 0, -1, moves + first_move)))
+            first_move -= len(slice_.scales)
+            self.slices.append(
+                _Slice(graphs.trimmed(transition.graph, rows), slice_.weights, first_move)
+            )
             live = graphs.live_inputs(transition.graph, rows)
         self.slices.reverse()
 
     def __bool__(self) -> bool:
-        return self.slices[0][0].inputs > 0
+        return self.slices[0].graph.inputs > 0
 
-    def any_solution(self) -> list[int]:
-        rank, chosen = 0, []
-        for graph, moves in self.slices:
-            ends, row = graphs.edge_rows(graph), graph.inputs - 1 - rank
-            while row < graph.inputs + graph.inner:
-                edge = int((ends[:, 0] == row).argmax())
-                chosen.append(int(moves[edge]))
-                row = ends[edge, 1]
-            rank = row - graph.inputs - graph.inner
+    def cheapest(self) -> list[int]:
+        """A solution of least cost. With no costs, any."""
+        vector = Vector([], 1, Weighing(self.weights, by_cost=True))
+        costs = [graphs.all_rows(own.graph, vector, own.weights)[0] for own in self.slices]
+        rank, chosen = int(vector.counts.argmin()), []
+        for own, cost in zip(self.slices[::-1], costs[::-1], strict=True):
+            tick("retracing")
+            (sources, targets), moves = graphs.edge_rows(own.graph).T, own.moves
+            powers = own.on_edges([self.weights[n].power for n in own.weights], 0)
+            tight = np.flatnonzero(cost[sources] + powers == cost[targets])
+            into = np.zeros(len(cost), np.int64)
+            into[targets[tight]], row = tight, own.graph.inputs + own.graph.inner + rank
+            while row >= own.graph.inputs:
+                chosen.append(int(moves[into[row]]))
+                row = sources[into[row]]
+            rank = own.graph.inputs - 1 - row
         return [move for move in chosen if move >= 0]
 
+    def _factors(self, own: _Slice, modulus: int = 0) -> list[int]:
+        factors = (self.weights[n].factor for n in own.weights)
+        return [factor % modulus if modulus else factor for factor in factors]
+
     def _primes(self) -> list[int]:
-        bound = Vector([], 1)
-        for graph, _ in self.slices:
+        bound = Vector([], 1, Weighing(self.weights))
+        for own in self.slices:
             tick("bounding the count")
-            graphs.forward(graph, bound)
+            graphs.forward(own.graph, bound, own.weights)
         return primes_for(bits_of(int(bound.counts.max())) + bound.size.bit_length())
 
-    def _onward(self, primes: list[int]) -> Iterator[tuple[Graph, I32, I32]]:
-        """Each slice in turn, with its moves and [prime, row] the ways on to the end."""
-        need_memory(4 * len(primes) * sum(graph.outputs for graph, _ in self.slices), "the counts")
-        exits = [np.ones((len(primes), self.slices[-1][0].outputs), np.int32)]
-        for graph, _ in self.slices[:0:-1]:
-            exits.append(_pulled(graph, exits[-1], primes)[:, : graph.inputs][:, ::-1].copy())
-        for done, (graph, moves) in enumerate(self.slices):
+    def _onward(self, primes: list[int]) -> Iterator[tuple[_Slice, I32]]:
+        """Each slice in turn, with [prime, row] the ways on to the end."""
+        need_memory(4 * len(primes) * sum(own.graph.outputs for own in self.slices), "the counts")
+        exits = [np.ones((len(primes), self.slices[-1].graph.outputs), np.int32)]
+        for own in self.slices[:0:-1]:
+            exits.append(
+                self._pulled(own, exits[-1], primes)[:, : own.graph.inputs][:, ::-1].copy()
+            )
+        for done, own in enumerate(self.slices):
             tick("retracing", done / len(self.slices))
-            yield graph, moves, _pulled(graph, exits.pop(), primes)
+            yield own, self._pulled(own, exits.pop(), primes)
+
+    def _pulled(self, own: _Slice, exits: I32, primes: list[int]) -> I32:
+        graph = own.graph
+        need_memory(8 * len(primes) * graphs.row_count(graph), "the counts")
+        rows = np.zeros((len(primes), graphs.row_count(graph)), np.int32)
+        rows[:, graph.inputs + graph.inner :] = exits
+        for plane, prime in zip(rows, primes, strict=True):
+            tick()
+            factors = np.array(self._factors(own, prime), np.int64)
+            graph_kernels.pull(graph, plane, prime, len(factors), factors)
+        return rows
 
     def sample(self, generators: list[random.Random]) -> list[list[int]]:
         primes, ranks = self._primes(), [0] * len(generators)
         remainders = Remainders(primes)
         chosen: list[list[int]] = [[] for _ in generators]
-        for graph, moves, onward in self._onward(primes):
+        for own, onward in self._onward(primes):
+            graph, moves, factors = own.graph, own.moves, [*self._factors(own), 1]
             sources, targets = graphs.edge_rows(graph).T
             order = np.lexsort((moves, sources))
             starts = np.searchsorted(sources[order], np.arange(graph.inputs + graph.inner + 1))
@@ -82,7 +124,9 @@ class ListBacktrace:
                 while row < graph.inputs + graph.inner:
                     edges = order[starts[row] : starts[row + 1]].tolist()
                     ways = map(remainders.checked, onward[:, targets[edges]].T.tolist())
-                    edge = weighted_choice(list(zip(edges, ways, strict=True)), generator)
+                    scales = graph.scales[graph.moves[edges] + 1].tolist()
+                    options = zip(edges, ways, scales, strict=True)
+                    edge = weighted_choice([(e, n * factors[s]) for e, n, s in options], generator)
                     row = targets[edge]
                     if moves[edge] >= 0:
                         chosen[which].append(int(moves[edge]))
@@ -91,29 +135,18 @@ class ListBacktrace:
 
     def uses(self) -> tuple[list[int], int]:
         primes = self._primes()
-        sums, entry = (
-            np.zeros((len(primes), self.move_count + 1), np.int64),
-            np.ones((len(primes), 1), np.int32),
-        )
-        for graph, moves, onward in self._onward(primes):
-            sources, targets = graphs.edge_rows(graph).T
-            behind = graphs.all_rows(graph, entry, primes)
+        sums = np.zeros((len(primes), self.move_count + 1), np.int64)
+        vector = Vector(primes, 1, Weighing(self.weights))
+        for own, onward in self._onward(primes):
+            (sources, targets), moves = graphs.edge_rows(own.graph).T, own.moves
+            behind = graphs.all_rows(own.graph, vector, own.weights)
             for plane, prime in enumerate(primes):
                 tick()
                 through = behind[plane, sources].astype(np.int64) * onward[plane, targets] % prime
+                if own.weights:
+                    through = through * own.on_edges(self._factors(own, prime), 1) % prime
                 np.add.at(sums[plane], moves, through)
                 sums[plane] %= prime
-            entry = behind[:, graph.inputs + graph.inner :]
-        sums[:, -1] = entry.sum(axis=1) % primes
+        sums[:, -1] = vector.counts.sum(axis=1) % primes
         *uses, total = joined(primes, sums.tolist())
         return uses, total
-
-
-def _pulled(graph: Graph, exits: I32, primes: list[int]) -> I32:
-    need_memory(8 * len(primes) * graphs.row_count(graph), "the counts")
-    rows = np.zeros((len(primes), graphs.row_count(graph)), np.int32)
-    rows[:, graph.inputs + graph.inner :] = exits
-    for plane, prime in zip(rows, primes, strict=True):
-        tick()
-        graph_kernels.pull(graph, plane, prime)
-    return rows

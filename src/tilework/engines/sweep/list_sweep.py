@@ -9,7 +9,7 @@ import collections
 import functools
 import itertools
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,10 +18,10 @@ from tilework.arrays import I64
 from tilework.cover.schedule import Schedule, Slice
 from tilework.engines.sweep import graph_kernels, graphs, list_kernels
 from tilework.engines.sweep.graph_kernels import Graph
-from tilework.engines.sweep.plan import Vector
 from tilework.engines.sweep.profile_list import Frame, ProfileIndex, ProfileList
 from tilework.engines.sweep.slice_graph import MAX_SHARDS, GraphBuilder, Stores
 from tilework.engines.sweep.slice_tables import SliceTables
+from tilework.engines.sweep.vector import Vector, Weighing
 from tilework.native.kernel import prepare
 from tilework.runtime.checkpoint import Arrays
 from tilework.runtime.limits import thread_count, tick
@@ -38,6 +38,7 @@ class ListedTransition:
     graph: Graph
     entry: ProfileList
     exit: ProfileList
+    weights: tuple[int, ...]  # of the slice
     work: float = 1.0  # each slice counts alike towards the progress shown
 
     @property
@@ -45,7 +46,7 @@ class ListedTransition:
         return 3e4 + 3 * graphs.edge_count(self.graph)
 
     def cross(self, vector: Vector, again: bool = True) -> None:
-        graphs.forward(self.graph, vector)
+        graphs.forward(self.graph, vector, self.weights)
 
 
 Cycle = tuple[list[ListedTransition], int]
@@ -106,8 +107,10 @@ class ListSweep:
         cycle = self.cycles[-1][0]
         return list(self.transitions())[: -len(cycle)], cycle
 
-    def vector(self, moduli: list[int]) -> Vector:
-        return Vector(moduli, 1)
+    def vector(
+        self, moduli: list[int], points: Sequence[int] = (), by_cost: bool = False
+    ) -> Vector:
+        return Vector(moduli, 1, Weighing(self.schedule.weights, points, by_cost))
 
     def restore(self, position: int, arrays: Arrays) -> bool:
         """Take the profiles of a checkpoint as those before the slice at `position`."""
@@ -139,7 +142,7 @@ class ListSweep:
     def _new_stores(self) -> Stores:
         # Which rank a profile gets depends on the lanes, and a seed's sample must not.
         lanes = 2 if self.whole else min(thread_count(), _MAX_LANES)
-        return Stores(self.frame, lanes, self.whole, self.budget)
+        return Stores(self.frame, lanes, self.whole or bool(self.schedule.weights), self.budget)
 
     def _stage(self, position: int) -> tuple[tuple[Slice, ...], float]:
         """A slice with those that it can reach, and how many times in a row that comes."""
@@ -178,7 +181,7 @@ class ListSweep:
             else:
                 tables = self._tables(slices, self._may_end)
                 builder = GraphBuilder(self.stores, tables, self._index, exit, repeat=False)
-                yield [self._transition(builder.extend(), exit)], 1
+                yield [self._extended(builder)], 1
                 position += 1
 
     def _open(self) -> ProfileIndex:
@@ -196,15 +199,21 @@ class ListSweep:
         self.stores.open_boxes(max(wanted, len(self._index.sizes)))  # so that the number settles
         return ProfileIndex(self.frame.words, self.stores.shards)
 
-    def _transition(self, graph: Graph, exit: ProfileIndex) -> ListedTransition:
+    def _extended(self, builder: GraphBuilder) -> ListedTransition:
+        return self._transition(builder.extend(), builder.exit, builder.tables.weights)
+
+    def _transition(
+        self, graph: Graph, exit: ProfileIndex, weights: tuple[int, ...] = ()
+    ) -> ListedTransition:
         entry, self._index, self._listed = self._listed, exit, ProfileList(self.frame, exit)
         self.peak = max(self.peak, exit.size)
         self.listed_edges += self.stores.used - self._used
         self._used = self.stores.used
-        return ListedTransition(graph, entry, self._listed)
+        return ListedTransition(graph, entry, self._listed, weights)
 
     def _nothing(self, left: float) -> Iterator[Cycle]:
-        empty = Graph(0, 0, 0, 0, np.zeros((0, 3), np.int64), self.stores.edges)
+        none = np.zeros(0, np.int32)
+        empty = Graph(0, 0, 0, 0, np.zeros((0, 3), np.int64), self.stores.edges, none, none)
         self._used = self.stores.used
         yield [self._transition(empty, self._index)], 1 if left == math.inf else int(left)
 
@@ -229,14 +238,10 @@ class ListSweep:
             ):
                 return done  # it is still growing, so start again with more shards
             builder, builders = builders[0], [*builders[1:], builders[0]]
-            yield [self._transition(builder.extend(), builder.exit)], 1
+            yield [self._extended(builder)], 1
             left, done = left - 1, done + 1
         # Earlier graphs were made when their exits were smaller.
-        cycle = (
-            [self._transition(builder.extend(), builder.exit) for builder in builders]
-            if left
-            else []
-        )
+        cycle = [self._extended(builder) for builder in builders] if left else []
         indexes = [builder.exit for builder in builders]
         if may_trim and left * max(self.planes / 4, 1) > TRIM_ROUNDS * period:
             lead_in, cycle, indexes = self._trimmed(cycle, indexes)
@@ -266,23 +271,29 @@ class ListSweep:
         ]
         lists = [ProfileList(self.frame, index) for index in exits]
         smaller = [
-            ListedTransition(graphs.trimmed(step.graph, lives[at])[0], lists[at - 1], lists[at])
+            ListedTransition(
+                graphs.trimmed(step.graph, lives[at]), lists[at - 1], lists[at], step.weights
+            )
             for at, step in enumerate(cycle)
         ]
         lives[0][: cycle[0].graph.inputs] = True
         lead_in = ListedTransition(
-            graphs.trimmed(cycle[0].graph, lives[0])[0], cycle[0].entry, lists[0]
+            graphs.trimmed(cycle[0].graph, lives[0]), cycle[0].entry, lists[0], cycle[0].weights
         )
         return lead_in, smaller, exits
 
     def _find_final(self, run: int) -> bool:
-        """Whether all that follows a run is like it, less some moves."""
-        slice_, *later = (slice_ for slice_, _ in self.schedule.runs[run:])
-        moves, keys = self.frame.moves(slice_), [step.key for step in slice_.steps]
-        return all(
-            [step.key for step in other.steps] == keys and self.frame.moves(other) <= moves
-            for other in dict.fromkeys(later)
-        )
+        """Whether all that follows a run is like it, less only moves that would pass the end."""
+        slice_, frame = self.schedule.runs[run][0], self.frame
+        moves, keys = frame.moves(slice_), [step.key for step in slice_.steps]
+        for (other, _), before in zip(
+            self.schedule.runs[run + 1 :], self._ends[run:], strict=False
+        ):
+            left = frame.depth if self._may_end else min(self._ends[-1] - before, frame.depth)
+            own, inside = frame.moves(other), frame.moves(slice_, within=left)
+            if [step.key for step in other.steps] != keys or not inside <= own <= moves:
+                return False
+        return True
 
 
 def _period(slice_: Slice) -> int:

@@ -4,14 +4,15 @@ import functools
 from collections.abc import Iterator, Sequence
 
 from tilework.arithmetic.exact import ModularWork, Rows
+from tilework.arithmetic.moduli import WORD
 from tilework.cover.counters import Counters
 from tilework.cover.schedule import Schedule
 from tilework.engines.sweep.choosing import AnyTransition, Sweep, cheapest
 from tilework.engines.sweep.diagram import Diagram
 from tilework.engines.sweep.diagram_sweep import DiagramSweep
-from tilework.engines.sweep.plan import Vector
 from tilework.engines.sweep.profile_list import ProfileList
 from tilework.engines.sweep.saved_pass import SavedPass
+from tilework.engines.sweep.vector import Vector
 from tilework.errors import LimitError
 from tilework.native.simd import LOG_CEILING, LOG_UNIT
 from tilework.runtime.checkpoint import Ledger
@@ -59,16 +60,23 @@ def count(sweep: Sweep, modulus: int | None, ledger: Ledger, saved: SavedPass) -
         begun=saved.moduli,
         on_saved=saved.finish,
     )
+    return _answer(work, sweep, modulus)
+
+
+def _answer(work: ModularWork, sweep: Sweep, modulus: int | None) -> list[int]:
+    """Limbs cannot be weighed, so then a large modulus takes the exact count."""
+    if modulus and modulus >= WORD and sweep.schedule.weights:
+        return [total % modulus for total in work.exactly()]
     return work.answer(modulus)
 
 
 def terms(sweep: Sweep, lengths: Sequence[int], modulus: int | None, ledger: Ledger) -> list[int]:
     """The count after each of some numbers of slices, which rise."""
     run = functools.partial(_terms_pass, sweep.schedule if cluster_slots() else sweep, lengths)
-    return ModularWork(run, batch_size(sweep), ledger=ledger).answer(modulus)
+    return _answer(ModularWork(run, batch_size(sweep), ledger=ledger), sweep, modulus)
 
 
-def _at_hand(source: Sweep | Schedule, planes: int) -> Sweep:
+def at_hand(source: Sweep | Schedule, planes: int) -> Sweep:
     """A cluster's worker is sent the schedule alone."""
     return _followed(source, max(planes, 1)) if isinstance(source, Schedule) else source
 
@@ -81,7 +89,7 @@ def _followed(schedule: Schedule, planes: int) -> Sweep:
 def _count_pass(
     source: Sweep | Schedule, saved: SavedPass | None, keep_plans: bool, moduli: list[int]
 ) -> Rows:
-    sweep = _at_hand(source, len(moduli))
+    sweep = at_hand(source, len(moduli))
     vector = sweep.vector(moduli)
     start = saved.resume(sweep, vector) if saved else 0
     work, profiles = (
@@ -99,7 +107,7 @@ def _count_pass(
 
 
 def _terms_pass(source: Sweep | Schedule, lengths: Sequence[int], moduli: list[int]) -> Rows:
-    sweep = _at_hand(source, len(moduli))
+    sweep = at_hand(source, len(moduli))
     transitions: Iterator[AnyTransition] = sweep.transitions()
     vector, profiles, done = sweep.vector(moduli), sweep.first, 0
     rows: Rows = [[] for _ in moduli or [0]]

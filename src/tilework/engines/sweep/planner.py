@@ -53,7 +53,7 @@ def plan(
     forest = StretchTables(before, after, steps, counters, stretch.active)
     rows = _rows(forest, stretch, len(before.roots))
     members, suffix_starts, suffixes = _groups(rows)
-    sizes, tape = _record(rows.blocks, _graph(forest, rows), members)
+    sizes, tape = _record(rows.blocks, _graph(forest, rows, steps), members)
     blocks_in, blocks_out, additions, results, slots = sizes.T
     prefix_counts = np.diff(rows.class_starts)[members[:, 0]]
     suffix_counts = np.diff(suffix_starts)
@@ -86,7 +86,7 @@ def plan(
         additions=tape.additions,
         results=tape.results,
     )
-    return Plan(tables, int(before.size), int(after.size), int(costs[-1]))
+    return Plan(tables, int(before.size), int(after.size), int(costs[-1]), stretch)
 
 
 def _rows(forest: StretchTables, stretch: Stretch, incoming_roots: int) -> _RowTable:
@@ -147,32 +147,36 @@ def _groups(rows: _RowTable) -> tuple[I64, I64, I32]:
     return members, starts, suffixes
 
 
-def _graph(forest: StretchTables, rows: _RowTable) -> Graph:
+def _graph(forest: StretchTables, rows: _RowTable, steps: list[Step]) -> Graph:
     """Run the stretch once on every incoming pattern, so that no group has to look one up."""
     of_row = np.empty(len(rows.outgoing), np.int32)
     incoming = rows.patterns[~rows.outgoing]
     of_row[~rows.outgoing], firsts = number_rows(incoming)
     patterns, finals, edge_count = incoming[firsts], 0, 0
-    starts, targets = [], []
-    for choices in forest.choices:
+    starts, targets, scales = [], [], []
+    for choices, step in zip(forest.choices, steps, strict=True):
         edges = branch(patterns, choices)
         numbers, firsts = number_rows(edges.patterns)
         finals += len(patterns)
         starts.append(edges.starts[:-1] + edge_count)
         targets.append(numbers + np.int32(finals))
+        scales.append(np.append(step.scales, np.int32(-1))[edges.moves])
         patterns, edge_count = edges.patterns[firsts], edge_count + len(numbers)
         need_entries(finals + edge_count, 24)
     numbers, _ = number_rows(np.concatenate([patterns, rows.patterns[rows.outgoing]]))
     of_row[rows.outgoing] = numbers[len(patterns) :] + finals
-    graph = Graph(finals, np.concatenate([*starts, [edge_count]]), np.concatenate(targets), of_row)
+    edge_starts = np.concatenate([*starts, [edge_count]])
+    graph = Graph(finals, edge_starts, np.concatenate(targets), np.concatenate(scales), of_row)
     kernels.prune(graph, np.empty(finals, np.int8))
     return graph
 
 
 def _record(blocks: Blocks, graph: Graph, members: I64) -> tuple[I64, Tape]:
     patterns = max(graph.finals, int(graph.targets.max(initial=0)) + 1)
-    slots = Slots(np.full(patterns, -1, np.int32), *np.empty((3, patterns + 1), np.int32))
-    one_group = np.array([len(blocks.ends), 3 * len(graph.targets), patterns - graph.finals])
+    users, free, queue = np.empty((3, patterns + 3), np.int32)
+    slots = Slots(np.full(patterns, -1, np.int32), users, free, queue, np.zeros(2, np.int64))
+    entries = len(graph.targets) + np.count_nonzero(graph.scales >= 0)
+    one_group = np.array([len(blocks.ends), 3 * entries, patterns - graph.finals])
     room = np.minimum(one_group * len(members), _TAPE)
     sizes = np.empty((len(members), 5), np.int64)
     arrays = [np.empty(size, np.int32) for size in one_group + room]

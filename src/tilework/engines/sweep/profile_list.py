@@ -1,6 +1,7 @@
 """Profiles held one by one, each as a few words of bits."""
 
 import functools
+import itertools
 from collections import Counter
 from collections.abc import Iterator
 
@@ -51,14 +52,18 @@ class Frame:
             slice_, True
         )
 
-    def moves(self, slice_: Slice, mirrored: bool = False) -> Counter[tuple[object, ...]]:
+    def moves(
+        self, slice_: Slice, mirrored: bool = False, within: int = DEPTH
+    ) -> Counter[tuple[object, ...]]:
+        """Those that lie within so many slices."""
         if not slice_.steps:
             return Counter()
         bits = self.bits(np.concatenate([step.moves for step in slice_.steps]))
         masks = self.masks(self._mirrored(bits) if mirrored else bits).T.tolist()
-        return Counter(
-            zip(*masks, (use for step in slice_.steps for use in step.uses), strict=True)
-        )
+        weights = np.array([*slice_.weights, -1])[slice_.scales].tolist()
+        uses = (use for step in slice_.steps for use in step.uses)
+        inside = (bits.max(axis=1, initial=0) < within * self.breadth).tolist()
+        return Counter(itertools.compress(zip(*masks, weights, uses, strict=True), inside))
 
     @property
     def usable(self) -> bool:

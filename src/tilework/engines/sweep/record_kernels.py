@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from tilework.arrays import F64, I8, I32, I64
-from tilework.native.kernel import Kernel, helper
+from tilework.native.kernel import Kernel, helper, inlined
 
 
 class Survey(NamedTuple):
@@ -134,6 +134,7 @@ class Graph(NamedTuple):
     finals: int  # patterns from this number on come after the last cell
     starts: I64
     targets: I32  # -1 where the target dies within the stretch
+    scales: I32  # [edge] as in Step
     of_row: I32  # the pattern of each block's rows
 
 
@@ -157,29 +158,63 @@ class Slots(NamedTuple):
     users: I32
     free: I32
     queue: I32
+    numbers: I64
 
 
 class Tape(NamedTuple):
     """Recorded groups. `used` says how much of each array is full."""
 
     blocks: I32
-    additions: I32  # (sum, one, other) slots
+    additions: I32  # (sum, one, other) slots; or (product, slot, ~weight)
     results: I32  # the slot of each outgoing row
     used: I64
+
+
+@inlined
+def _new_slot(slots: Slots) -> int:
+    """With no user yet. `slots.numbers` holds how many slots there are, and how many are free."""
+    if slots.numbers[1]:
+        slots.numbers[1] -= 1
+        return int(slots.free[slots.numbers[1]])
+    slots.users[slots.numbers[0]] = 0
+    slots.numbers[0] += 1
+    return int(slots.numbers[0] - 1)
+
+
+@inlined
+def _release(slots: Slots, slot: int) -> None:
+    slots.users[slot] -= 1
+    if slots.users[slot] == 0:
+        slots.free[slots.numbers[1]] = slot
+        slots.numbers[1] += 1
+
+
+@inlined
+def _write(tape: Tape, to: int, one: int, other: int) -> None:
+    at = tape.used[1]
+    tape.additions[at], tape.additions[at + 1], tape.additions[at + 2] = to, one, other
+    tape.used[1] = at + 3
 
 
 @helper
 def _record_additions(graph: Graph, slots: Slots, tape: Tape, queued: int) -> int:
     """Run the DP on slots instead of counts. Returns the number of slots."""
-    count, free, head, at = queued, 0, 0, tape.used[1]
+    slots.numbers[0], slots.numbers[1], head = queued, 0, 0
     while head < queued and slots.queue[head] < graph.finals:
         pattern = slots.queue[head]
-        source, head = slots.of_pattern[pattern], head + 1
-        slots.of_pattern[pattern] = -1
+        plain, head = int(slots.of_pattern[pattern]), head + 1
+        slots.of_pattern[pattern], scaled, scale = -1, -1, -1
         for edge in range(graph.starts[pattern], graph.starts[pattern + 1]):
             target = graph.targets[edge]
             if target < 0:
                 continue
+            if graph.scales[edge] >= 0 and graph.scales[edge] != scale:
+                if scaled >= 0:
+                    _release(slots, scaled)
+                scaled, scale = _new_slot(slots), int(graph.scales[edge])
+                slots.users[scaled] = 1
+                _write(tape, scaled, plain, ~scale)
+            source = scaled if graph.scales[edge] >= 0 else plain
             old = total = int(slots.of_pattern[target])
             if old < 0:
                 slots.of_pattern[target], slots.queue[queued] = source, target
@@ -188,20 +223,13 @@ def _record_additions(graph: Graph, slots: Slots, tape: Tape, queued: int) -> in
                 continue
             if slots.users[old] > 1:
                 slots.users[old] -= 1
-                if free:
-                    free -= 1
-                    total = slots.free[free]
-                else:
-                    total, count = count, count + 1
+                total = _new_slot(slots)
                 slots.users[total], slots.of_pattern[target] = 1, total
-            tape.additions[at], tape.additions[at + 1], tape.additions[at + 2] = total, old, source
-            at += 3
-        slots.users[source] -= 1
-        if slots.users[source] == 0:
-            slots.free[free] = source
-            free += 1
-    tape.used[1] = at
-    return count
+            _write(tape, total, old, source)
+        _release(slots, plain)
+        if scaled >= 0:
+            _release(slots, scaled)
+    return int(slots.numbers[0])
 
 
 @Kernel

@@ -1,6 +1,6 @@
 """The kernel that does the counting: gather rows, replay additions over SIMD lanes, scatter rows.
 
-A lane is one (plane, prefix, suffix). A plane is a whole vector, with its number modulus.
+A lane is one (plane, prefix, suffix). A plane is a whole vector, with its own modulus.
 """
 
 import math
@@ -9,15 +9,21 @@ from typing import NamedTuple
 from tilework.arrays import F64, I32, I64
 from tilework.native.kernel import Kernel, helper, inlined
 from tilework.native.simd import (
+    FACTOR_LANES,
+    LOG_CEILING,
+    add_cheapest,
     add_limb,
     add_logs,
     add_residues,
     copy_lanes,
+    least_lanes,
     prefetch,
     restore_limb,
+    scale_residues,
+    shift_lanes,
 )
 
-RESIDUES, LOGS, LIMBS = range(3)
+RESIDUES, LOGS, LIMBS, COSTS, CHEAPEST = range(5)  # what is summed; see Vector
 WIDE_SLOTS = 3000  # up to here, 64 lanes of every slot stay in the second-level cache
 # The columns of Tables.groups.
 PREFIX, PREFIXES, SUFFIX, SUFFIXES, BLOCK, BLOCKS_IN, BLOCKS_OUT = range(7)
@@ -46,12 +52,14 @@ class Tables(NamedTuple):
 class Vectors(NamedTuple):
     kind: int
     planes: int
-    limbs: int  # planes that make one number; 1 unless the kind is LIMBS
+    limbs: int  # planes that make one number; 1 unless the kind is LIMBS or CHEAPEST
     moduli: I32  # [plane], or the limbs of the one modulus
     source: I32
     source_size: int
     target: I32
     target_size: int
+    weights: int  # of this slice
+    factors: I32  # [weight, plane] what to multiply by, and Shoup's form of it; or what to add
 
 
 class Scratch(NamedTuple):
@@ -64,6 +72,8 @@ class Scratch(NamedTuple):
     suffix_rows: I64
     addresses: I64
     runs: I64  # the first lane of each run of neighbouring addresses
+    factors: I32  # [weight] as in Vectors, but for each lane; and then Shoup's forms
+    planes_held: I64  # [weight] which planes those lanes are for
 
 
 class Batch(NamedTuple):
@@ -198,6 +208,73 @@ def _add(tables: Tables, scratch: Scratch, group: int, width: int, logs: bool) -
                     add_residues(rows, to + lane, a + lane, b + lane, scratch.moduli, lane, 16)
 
 
+@inlined
+def _lane_factors(vectors: Vectors, scratch: Scratch, lanes: int, weight: int) -> int:
+    """Where a weight's factors for this batch stand. Those of one plane stay for later batches."""
+    at, first = 2 * FACTOR_LANES * weight, scratch.planes[0]
+    wanted = first if first == scratch.planes[lanes - 1] else -scratch.planes_held[vectors.weights]
+    if scratch.planes_held[weight] != wanted:
+        scratch.planes_held[weight] = wanted
+        for lane in range(FACTOR_LANES if wanted >= 0 else lanes):
+            place = 2 * (weight * vectors.planes + scratch.planes[min(lane, lanes - 1)])
+            scratch.factors[at + lane] = vectors.factors[place]
+            scratch.factors[at + FACTOR_LANES + lane] = vectors.factors[place + 1]
+    return at
+
+
+@inlined
+def _add_weighted(
+    tables: Tables, vectors: Vectors, scratch: Scratch, batch: Batch, width: int, kind: int
+) -> None:
+    """A negative third entry of the tape names a weight, and the second is to be scaled by it."""
+    first, rows, tape = tables.groups[batch.group + ADDITION], scratch.rows, tables.additions
+    ways = tables.groups[batch.group + SLOTS] * width
+    for at in range(first, first + tables.groups[batch.group + ADDITIONS], 3):
+        to, a, b = tape[at] * width, tape[at + 1] * width, tape[at + 2] * width
+        if b < 0 and kind == RESIDUES:
+            factors = _lane_factors(vectors, scratch, batch.lanes, ~tape[at + 2])
+            for lane in range(0, width, 16):
+                scale_residues(
+                    rows,
+                    to + lane,
+                    a + lane,
+                    scratch.factors,
+                    factors + lane,
+                    scratch.moduli,
+                    lane,
+                    16,
+                )
+        elif b < 0:
+            amount = vectors.factors[2 * vectors.planes * ~tape[at + 2]]
+            for lane in range(0, width, 16):
+                shift_lanes(rows, to + lane, a + lane, amount, LOG_CEILING, 16)
+                if kind == CHEAPEST:
+                    copy_lanes(rows, ways + to + lane, rows, ways + a + lane, 16)
+        else:
+            for lane in range(0, width, 16):
+                if kind == RESIDUES:
+                    add_residues(rows, to + lane, a + lane, b + lane, scratch.moduli, lane, 16)
+                elif kind == LOGS:
+                    add_logs(rows, to + lane, a + lane, b + lane, 16)
+                elif kind == COSTS:
+                    least_lanes(rows, to + lane, a + lane, b + lane, 16)
+                else:
+                    add_cheapest(rows, to + lane, a + lane, b + lane, ways, vectors.moduli[1], 16)
+
+
+@helper
+def _run_weighted(tables: Tables, vectors: Vectors, scratch: Scratch, batch: Batch) -> None:
+    scratch.planes_held[vectors.weights] += 1  # which numbers the batches
+    if vectors.kind == RESIDUES and batch.width == 16:
+        _add_weighted(tables, vectors, scratch, batch, 16, RESIDUES)
+    elif vectors.kind == RESIDUES:
+        _add_weighted(tables, vectors, scratch, batch, 64, RESIDUES)
+    elif vectors.kind == COSTS:
+        _add_weighted(tables, vectors, scratch, batch, batch.width, COSTS)
+    else:
+        _add_weighted(tables, vectors, scratch, batch, batch.width, vectors.kind)
+
+
 @helper
 def _add_limbs(tables: Tables, vectors: Vectors, scratch: Scratch, batch: Batch) -> None:
     """Add and subtract the modulus, then add it back in the lanes that went below zero."""
@@ -229,6 +306,8 @@ def _run_batch(
         _move(tables, scratch, batch, vectors.source, vectors.source_size, limb, True)
     if vectors.kind == LIMBS:
         _add_limbs(tables, vectors, scratch, Batch(group, lanes, width, 0))
+    elif vectors.weights or vectors.kind > LIMBS:
+        _run_weighted(tables, vectors, scratch, Batch(group, lanes, width, 0))
     elif vectors.kind == LOGS:
         _add(tables, scratch, group, width, True)
     elif width == 4:
@@ -245,6 +324,9 @@ def _run_batch(
 @Kernel
 def replay(tables: Tables, vectors: Vectors, scratch: Scratch, low: float, high: float) -> int:
     """Do the share of a plan's work from `low` to `high`. Shares write to different places."""
+    for weight in range(vectors.weights + 1):
+        scratch.planes_held[weight] = vectors.planes
+    narrow = 0 if vectors.weights or vectors.kind >= LIMBS else 4
     for index in range(tables.group_count):
         before, after, group = tables.costs[index], tables.costs[index + 1], index * COLUMNS
         if after <= low or before >= high:
@@ -252,7 +334,7 @@ def replay(tables: Tables, vectors: Vectors, scratch: Scratch, low: float, high:
         lanes = tables.groups[group + PREFIXES] * tables.groups[group + SUFFIXES]
         lanes *= vectors.planes // vectors.limbs
         roomy = tables.groups[group + SLOTS] * vectors.limbs <= WIDE_SLOTS
-        width = 4 if lanes <= 4 and vectors.limbs == 1 else 64 if lanes > 32 and roomy else 16
+        width = 4 if lanes <= narrow else 64 if lanes > 32 and roomy else 16
         batches = (lanes + width - 1) // width
         first = math.ceil(batches * max((low - before) / (after - before), 0.0))
         last = math.ceil(batches * min((high - before) / (after - before), 1.0))
@@ -265,7 +347,7 @@ def replay(tables: Tables, vectors: Vectors, scratch: Scratch, low: float, high:
 
 @Kernel
 def add_multiple(total: I32, vector: I32, size: int, planes: int, factors: I64, moduli: I32) -> int:
-    """total += factor * vector, in each plane modulo its number modulus."""
+    """total += factor * vector, in each plane modulo its own modulus."""
     for plane in range(planes):
         modulus, factor = int(moduli[plane]), factors[plane]
         # With this reciprocal the quotient is at most one too low, so the sum is below 3 moduli.

@@ -5,8 +5,8 @@ from typing import Any
 from tilework.engines.sweep.choosing import Sweep
 from tilework.engines.sweep.diagram import Diagram
 from tilework.engines.sweep.list_sweep import ListSweep
-from tilework.engines.sweep.plan import Vector
 from tilework.engines.sweep.profile_list import ProfileList
+from tilework.engines.sweep.vector import Vector
 from tilework.runtime.checkpoint import Store
 
 

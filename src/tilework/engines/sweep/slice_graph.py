@@ -149,4 +149,13 @@ class GraphBuilder:
         runs = [(*run, 0) for runs in self._runs[:-1] for run in runs]
         runs += [(*run, self._inner) for run in self._runs[-1]]
         table = np.array([run for run in runs if run[0] < run[1]], np.int64).reshape(-1, 3)
-        return Graph(inputs, self._inner, self.exit.size, len(table), table, stores.edges)
+        return Graph(
+            inputs,
+            self._inner,
+            self.exit.size,
+            len(table),
+            table,
+            stores.edges,
+            stores.moves,
+            tables.scales,
+        )

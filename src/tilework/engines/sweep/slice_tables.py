@@ -26,6 +26,7 @@ class SliceTables:
         )
         self.cells = frame.bits(np.array([step.key for step in self.steps], np.int64)).tolist()
         self.first_moves = np.cumsum([0, *(len(step.moves) for step in self.steps)]).tolist()
+        self.weights, self.scales = slices[0].weights, np.append(np.int32(-1), slices[0].scales)
         # One move enters the slice, by covering the places where it has no cell.
         absent = np.array([sorted(set(range(frame.breadth)) - set(self.cells))], np.int64)
         self.entering = self._branches(absent, [frame.counters.start])

@@ -1,0 +1,126 @@
+"""The commands pack and cheapest."""
+
+import math
+import sys
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from tilework.arithmetic.digits import decimal
+from tilework.cli import answers
+from tilework.cli.declaring import option
+from tilework.cli.options import BoardWord, Limits, ProblemOptions, Splitting, refuse_together
+from tilework.cli.output import print_json, print_lines, summary
+from tilework.cli.showing import Showing, explained
+from tilework.errors import InputError, Refusal, warn
+from tilework.formats.tiling_json import document
+from tilework.geometry.problem import Problem
+from tilework.geometry.tiling import Tiling
+from tilework.questions import choices
+from tilework.questions.optimum import Optimum, Unproved, count_best, optimum, packing
+from tilework.runtime.settings import current, using
+
+
+@dataclass
+class CountingBest(Splitting):
+    count: Annotated[bool, option("--count", help="Print the number of best tilings instead.")] = (
+        False
+    )
+
+
+def pack(
+    given: ProblemOptions,
+    counting: CountingBest,
+    showing: Showing,
+    limits: Limits,
+    board: BoardWord,
+) -> None:
+    """Cover as many cells as possible, with gaps allowed.
+
+    \b
+    Examples:
+      tilework pack 10x10 -t T4
+      tilework pack 5x5 -t O4 --count
+    """
+    _answer(packing(given.problem(board)), counting, showing, limits)
+
+
+def cheapest(
+    given: ProblemOptions,
+    counting: CountingBest,
+    showing: Showing,
+    limits: Limits,
+    board: BoardWord,
+    costs: Annotated[
+        tuple[str, ...],
+        option("--cost", metavar="TILE=N", help="Any integer; others cost 1. May repeat."),
+    ] = (),
+) -> None:
+    """Find a tiling of least cost. By default, that is one with the fewest pieces.
+
+    \b
+    Examples:
+      tilework cheapest 11x13 -t squares
+      tilework cheapest 5x5 -t monomino,L3 --cost monomino=5
+    """
+    _answer(
+        choices.costed(given.problem(board), choices.read_pairs(costs, "cost")),
+        counting,
+        showing,
+        limits,
+    )
+
+
+def _answer(problem: Problem, counting: CountingBest, showing: Showing, limits: Limits) -> None:
+    if not counting.count and counting != CountingBest():
+        raise InputError("--mod, --by and the symmetries are for --count")
+    refuse_together(count=counting.count, color_by=None if showing.output else showing.color_by)
+    question = counting.question(problem)
+    limits.tell(summary(problem, "packing" if problem.gaps else "finding the least cost"))
+    with explained(problem, showing):
+        try:
+            best = optimum(problem)
+        except Unproved as stop:
+            with using(replace(current(), deadline=math.inf)):
+                value = None if stop.value is None else decimal(stop.value)
+                _show(
+                    stop.tiling,
+                    showing,
+                    {"value": value, "bound": decimal(stop.bound), "proved": False},
+                )
+            raise
+    facts: dict[str, object] = {"value": decimal(best.value), "proved": True}
+    if not counting.count:
+        _show(_tiling(best, showing), showing, facts)
+    elif showing.as_json:
+        print_json(
+            answers.about(question) | facts | answers.data(question, count_best(best, question))
+        )
+    else:
+        print_lines(" ".join(row) for row in answers.rows(question, count_best(best, question)))
+        if showing.output:
+            showing.show([best.tiling])
+    if not showing.as_json:
+        area = decimal(problem.board.area)
+        print(
+            f"covers {facts['value']} of {area} cells"
+            if problem.gaps
+            else f"costs {facts['value']}",
+            file=sys.stderr,
+        )
+
+
+def _tiling(best: Optimum, showing: Showing) -> Tiling | None:
+    with Refusal() as refused:
+        return best.tiling
+    assert refused.error
+    if showing.output:
+        raise refused.error
+    warn(f"no tiling is shown: {refused.error.args[0]}")
+    return None
+
+
+def _show(tiling: Tiling | None, showing: Showing, facts: dict[str, object]) -> None:
+    if showing.as_json:
+        print_json((document(tiling) if tiling else {"tiling": None}) | facts)
+    elif tiling:
+        showing.show([tiling])

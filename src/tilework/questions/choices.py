@@ -1,0 +1,136 @@
+"""Options that pick some of the pieces: what to count by, rules, weights and costs."""
+
+import functools
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from tilework.errors import InputError
+from tilework.formats.tiles import Context, TileLike, read_tiles
+from tilework.geometry.lowering import Selection
+from tilework.geometry.problem import Problem
+from tilework.geometry.rules import Rule, require_unbroken
+from tilework.geometry.shapes import show_cell
+from tilework.geometry.tile import Tile, TileSet, find_shapes, label_of, tile_set, tile_text
+from tilework.geometry.tiling import Placement
+from tilework.geometry.values import Values
+from tilework.numbers import Number, quoted, read_fraction, read_integer
+
+Rules = str | Iterable[str]
+Valuing = Mapping[Any, Any] | Callable[[Placement], Any] | None
+Reader = Callable[[Any, str], Number]
+
+
+def selection(tiles: TileSet, choice: TileLike, purpose: str, files: bool = True) -> Selection:
+    """The orientations that a label, a tile or a set picks."""
+    word = choice.strip().casefold() if isinstance(choice, str) else None
+    if word and word in map(label_of, (*tiles.tiles, *tiles.dropped)):
+        return tuple(
+            n for n, tile in enumerate(tiles.owners) if label_of(tiles.tiles[tile]) == word
+        )
+    try:
+        wanted = read_tiles(choice, Context(tiles.lattice, tiles.reach, files), known=tiles.tiles)
+    except InputError as error:
+        raise InputError(f"cannot {purpose} {quoted(str(choice))}: {error.args[0]}") from None
+    chosen = set[int]()
+    for tile in wanted:
+        found = find_shapes(tiles, tile)
+        if not found and not (
+            tiles.dropped and find_shapes(tile_set(tiles.dropped, tiles.lattice), tile)
+        ):
+            raise InputError(
+                f"cannot {purpose} {tile_text(tile)}: it is not among the tiles ({tiles})"
+            )
+        chosen.update(found)
+    return tuple(sorted(chosen))
+
+
+def tracking(problem: Problem, *choices: TileLike) -> Problem:
+    """The problem counted by how many pieces of each choice are used."""
+    return replace(
+        problem, tracked=tuple(selection(problem.tiles, own, "count by") for own in choices)
+    )
+
+
+def read_rules(tiles: TileSet, rules: Rules, files: bool = True) -> tuple[Rule, ...]:
+    words = [rules] if isinstance(rules, str) or not isinstance(rules, Iterable) else list(rules)
+    found = {rule[:2]: rule for rule in (_rule(tiles, word, files) for word in words)}
+    return tuple(sorted(found.values()))
+
+
+def _rule(tiles: TileSet, word: object, files: bool) -> Rule:
+    text = str(word).strip()
+    kind, colon, rest = text.partition(":")
+    kind = kind.strip().lower().replace("_", "-").replace("faultfree", "fault-free")
+    if kind == "tatami" and not colon:
+        return Rule(kind, (), kind)
+    if kind == "apart" and rest.strip():
+        return Rule(kind, selection(tiles, rest, "keep apart", files), text)
+    axes, axis = tiles.lattice.axes, rest.strip().lower().replace("columns", "cols")
+    if kind == "fault-free" and (axis in axes or not colon):
+        directions = (axes.index(axis),) if colon else tiles.lattice.motions[0].axes
+        require_unbroken(tiles, directions)
+        return Rule(kind, directions, text)
+    lines = ", ".join(f"fault-free:{axis}" for axis in axes)
+    raise InputError(f"unknown rule {quoted(text)}; say tatami, fault-free, {lines} or apart:TILE")
+
+
+def weighted(problem: Problem, weights: Valuing, files: bool = True) -> Problem:
+    found = _values(problem.tiles, weights, "weight", read_fraction, files)
+    return replace(problem, weights=found if found.function or set(found.by_shape) != {1} else None)
+
+
+def costed(problem: Problem, costs: Valuing, files: bool = True) -> Problem:
+    return replace(problem, costs=_values(problem.tiles, costs, "cost", _read_cost, files))
+
+
+def _read_cost(value: Any, what: str) -> int:
+    return read_integer(value, what, least=None)
+
+
+def _values(tiles: TileSet, given: Valuing, noun: str, read: Reader, files: bool) -> Values:
+    """Other pieces get 1. A choice that lies within another overrides it."""
+    if callable(given):
+        return Values(function=functools.partial(_checked, given, noun, read))
+    if not isinstance(given, Mapping | None):
+        raise InputError(
+            f"{noun}s must be a mapping such as {{'domino': 2}}, or a function of a Placement"
+        )
+    entries = []
+    for choice, value in (given or {}).items():
+        name = choice.name if isinstance(choice, Tile) else str(choice)
+        chosen = set(selection(tiles, choice, f"give a {noun} to", files))
+        entries.append((chosen, name, read(value, f"the {noun} of {name}")))
+    by_shape = []
+    for shape in range(len(tiles.shapes)):
+        own = sorted(
+            (entry for entry in entries if shape in entry[0]), key=lambda entry: len(entry[0])
+        )
+        for chosen, name, value in own[1:]:
+            if value != own[0][2] and not own[0][0] < chosen:
+                raise InputError(
+                    f"{own[0][1]} and {name} pick the same piece, but give it two {noun}s"
+                )
+        by_shape.append(own[0][2] if own else 1)
+    return Values(tuple(by_shape))
+
+
+def _checked(
+    function: Callable[[Placement], Any], noun: str, read: Reader, placed: Placement
+) -> Number:
+    if type(value := function(placed)) is int:
+        return value
+    return read(value, f"the {noun} of {placed.tile.name} at {show_cell(placed.cells[0])}")
+
+
+def read_pairs(words: Iterable[str], noun: str) -> dict[str, str]:
+    """From `TILE=VALUE`."""
+    pairs: dict[str, str] = {}
+    for choice, equals, value in (word.rpartition("=") for word in words):
+        if not choice.strip():
+            raise InputError(
+                f"a {noun} is written TILE=NUMBER, such as domino=2; not {quoted(equals + value)}"
+            )
+        if pairs.setdefault(choice, value) != value:
+            raise InputError(f"{choice} is given two {noun}s, {pairs[choice]} and {value}")
+    return pairs

@@ -1,0 +1,112 @@
+"""The best tiling: the one that covers most, or that costs least."""
+
+import math
+from dataclasses import replace
+
+from tilework.engines.obstruction import Obstruction
+from tilework.errors import CheckFailed, NoTiling, OutOfTime, certificate_of
+from tilework.geometry.problem import Problem
+from tilework.geometry.tiling import Tiling
+from tilework.geometry.values import Values
+from tilework.methods import table
+from tilework.methods.optima import Best, without_gaps
+from tilework.numbers import Integer, brief, read_modulus
+from tilework.questions.arguments import read_symmetry
+from tilework.questions.count import Answer, Question, count
+from tilework.questions.solve import absence, explain_absence
+from tilework.runtime.limits import out_of_time
+
+
+class Optimum:
+    """A proved optimum. `value` is the cells covered for `pack`, and the cost for `cheapest`."""
+
+    def __init__(self, problem: Problem, cost: int, tiling: Tiling | None) -> None:
+        self._problem, self._cost, self._tiling = problem, cost, tiling
+        self.value = _value(problem, cost)
+
+    @property
+    def tiling(self) -> Tiling:
+        """One that has this value. On a very long board it is made only when it is asked for."""
+        if self._tiling is None:
+            found = _proved(self._problem, table.answer(table.BEST, self._problem))
+            if found.cost != self._cost or not found.tiling:
+                raise CheckFailed("two methods found different optima; trust neither")
+            self._tiling = found.tiling
+        return self._tiling
+
+    def count(self, *, mod: Integer | None = None, up_to_symmetry: bool | str = False) -> int:
+        """How many tilings have this value."""
+        question = Question(self._problem, read_modulus(mod), read_symmetry(up_to_symmetry))
+        return int(count_best(self, question).counts[0])
+
+    def __repr__(self) -> str:
+        return f"<Optimum {brief(self.value)}>"
+
+    def _repr_svg_(self) -> str | None:
+        return self._tiling._repr_svg_() if self._tiling else None
+
+
+class Unproved(OutOfTime):
+    """The timeout passed. This holds the best that was found, and a bound on any other."""
+
+    def __init__(self, problem: Problem, best: Best) -> None:
+        self.tiling, self.bound = best.tiling, _value(problem, _attainable(problem, best.bound))
+        self.value = None if best.cost is None else _value(problem, best.cost)
+        found = "none was found" if self.value is None else f"the best found has {self.value}"
+        limit = (
+            f"covers more than {self.bound} cells"
+            if problem.gaps
+            else f"costs less than {self.bound}"
+        )
+        super().__init__(
+            f"{out_of_time().args[0]}: not proved; {found}, and none {limit}", "allow more time"
+        )
+
+
+def packing(problem: Problem) -> Problem:
+    return replace(problem, gaps=True, costs=Values((0,) * len(problem.tiles.shapes)))
+
+
+def _value(problem: Problem, cost: int) -> int:
+    area = problem.board.area
+    return area - cost if problem.gaps else int(cost - problem.scales.surcharge * area)
+
+
+def _attainable(problem: Problem, bound: int) -> int:
+    """The pieces of a packing cover a multiple of what divides all their sizes."""
+    step = math.gcd(*map(len, problem.tiles.shapes))
+    return bound + (problem.board.area - bound) % step if problem.gaps else bound
+
+
+def _proved(problem: Problem, found: Best | Obstruction) -> Best:
+    if isinstance(found, Obstruction):
+        try:
+            if found.kind == "search":
+                explain_absence(problem)
+            raise absence(replace(problem, costs=None), found)
+        except NoTiling as failure:
+            if problem.gaps and any(tile.copies[0] for tile in problem.tiles.tiles):
+                reason = f"{failure.reason}; to let a piece stay out, give it :0-1"
+                raise NoTiling(reason, certificate_of(failure)) from None
+            raise
+    if found.cost != _attainable(problem, found.bound):
+        raise Unproved(problem, found)
+    return found
+
+
+def optimum(problem: Problem) -> Optimum:
+    """The problem has costs."""
+    quick = (row.run(problem) for row in table.candidates(table.LEAST_COST, problem))
+    found = _proved(problem, next(filter(None, quick), None) or table.answer(table.BEST, problem))
+    assert found.cost is not None
+    return Optimum(problem, found.cost, found.tiling)
+
+
+def count_best(best: Optimum, question: Question) -> Answer:
+    """`question` has the optimum's problem, which may now track some pieces."""
+    problem, cost = question.problem, best._cost
+    if problem.gaps and not cost and not problem.board.optional:
+        return count(replace(question, problem=without_gaps(problem)))
+    return count(
+        question, lambda part, modulus: table.answer(table.COUNT_BEST, part, cost, modulus)
+    )
