@@ -45,3 +45,39 @@ def dense_determinant(graph):
         for col, entry in entries[row].items():
             matrix[at, places[col]] = entry
     return abs(int(matrix.det()))
+
+
+def maximum_matching(mask):
+    """By SciPy's maximum flow, on a network that is already built."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import maximum_flow
+
+    numbers, size = mask.cumsum().reshape(mask.shape) - 1, int(mask.sum())
+    black = (np.indices(mask.shape).sum(axis=0) % 2 == 0)[mask]
+    pairs = [
+        np.column_stack([own[:-1][both], own[1:][both]])
+        for own, both in ((numbers, mask[:-1] & mask[1:]), (numbers.T, mask.T[:-1] & mask.T[1:]))
+    ]
+    pairs, cells = np.concatenate(pairs), np.arange(size)
+    pairs = np.where(black[pairs[:, :1]], pairs, pairs[:, ::-1])
+    tails = np.append(pairs[:, 0], np.where(black, size, cells)).astype(np.int32)
+    heads = np.append(pairs[:, 1], np.where(black, cells, size + 1)).astype(np.int32)
+    network = csr_array((np.ones(len(tails), np.int32), (tails, heads)), shape=(size + 2,) * 2)
+    return lambda: maximum_flow(network, size, size + 1).flow_value
+
+
+def by_cp_sat(cover, is_packing, seconds):
+    """The most cells covered, or the fewest pieces; None if that is not proved in time."""
+    from ortools.sat.python import cp_model
+
+    model, solver = cp_model.CpModel(), cp_model.CpSolver()
+    used = np.array([model.new_bool_var("") for _ in cover.moves])
+    for item in range(cover.item_count):
+        add = model.add_at_most_one if is_packing else model.add_exactly_one
+        add(used[(cover.moves == item).any(axis=1)].tolist())
+    if is_packing:
+        model.maximize(sum(used * (cover.moves >= 0).sum(axis=1).tolist()))
+    else:
+        model.minimize(sum(used))
+    solver.parameters.max_time_in_seconds = seconds
+    return round(solver.objective_value) if solver.solve(model) == cp_model.OPTIMAL else None

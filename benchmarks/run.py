@@ -4,6 +4,7 @@ python benchmarks/run.py [PART ...], where the parts are the functions listed at
 """
 
 import compileall
+import contextlib
 import json
 import os
 import sys
@@ -25,6 +26,7 @@ from tilework.methods.kasteleyn import graph_of
 from tilework.questions.arguments import problem_of
 
 REPEATS = 3
+PATIENCE = 30  # seconds for each optimum
 SWEEPS = (  # rows, columns, tiles, the arguments of dense.cpp if it applies, those of sparse.cpp
     (24, 24, "domino", [], "##"),
     (24, 24, "monomino,domino", ["monomers"], "# ##"),
@@ -271,11 +273,90 @@ def grids():
         ("100x22", "square", "monomino,domino"),
         ("100x22", "triangle", "monomino,domino"),
         ("100x22", "hex", "monomino,domino"),
-        ("100x14", "square", "trominoes"),
-        ("100x16", "triangle", "lozenge,triamond"),
-        ("100x13", "hex", "trihexes"),
+        ("99x14", "square", "trominoes"),
+        ("100x12", "triangle", "lozenge,triamond"),
+        ("99x13", "hex", "trihexes"),
     ):
         sweep_row(f"{board}, {grid}", tw.board(board, grid=grid), tiles)
+
+
+def weights():
+    heading(
+        "Work, modulo 1000000007", "Added", "Plain", "With it", "Ratio", "Memory, plain", "With it"
+    )
+    for line, added in (
+        ("24x24 -t monomino,domino", "--weight monomino=2"),
+        ("24x24 -t monomino,domino", "--weight monomino=1/3 --weight domino=5"),
+        ("99x16 -t trominoes", "--weight L3=2 --weight I3=3"),
+        ("15x12 -t L5", "--weight L5:one-sided=2"),
+        ("20x20 -t monomino,O4,L3", "--by O4"),
+    ):
+        plain, other = (tilework(f"count {line} {more} --mod {PRIME}", 2) for more in ("", added))
+        times = (
+            seconds(plain.seconds),
+            seconds(other.seconds),
+            f"{other.seconds / plain.seconds:.1f}x",
+        )
+        row(
+            f"`{line}`",
+            f"`{added}`",
+            *times,
+            *(f"{own.megabytes:.0f} MB" for own in (plain, other)),
+        )
+    heading("Work", "Time")
+    for line in (
+        "count 12x12 --rule fault-free",
+        "count 8x1e18 -t monomino,domino --rule tatami --mod 1e9+7",
+        "sample aztec:200 --weight 1x2:fixed=2",
+    ):
+        row(f"`{line}`", seconds(tilework(line).seconds))
+
+
+def optima():
+    heading("Work, in process", "Against", "Its time", "tilework", "Ratio")
+    chance = np.random.default_rng(1)
+
+    def holed(rows, cols, count):
+        holes = chance.choice(np.argwhere(np.ones((rows, cols))), count, replace=False)
+        return tw.board(f"{rows}x{cols}", holes=holes.tolist())
+
+    def beside(name, against, ours, theirs):
+        row(name, against, seconds(theirs), seconds(ours), f"{ours / theirs:.1f} times as long")
+
+    chips, large = holed(10, 150, 60), holed(300, 300, 4500)
+    counting = timed(lambda: tw.count(chips, "2x3,monomino", mod=PRIME))[1]
+    packing = timed(lambda: tw.pack(chips, "2x3").tiling)[1]
+    beside("pack `2x3` on 10x150 with 60 holes", "the count with `monomino`", packing, counting)
+    (best, own), (flow, taken) = (
+        timed(lambda: tw.pack(large)),
+        timed(peers.maximum_matching(large.mask)),
+    )
+    agree("300x300", best.value, 2 * flow)
+    beside("pack dominoes on 300x300 with 5% holes", "SciPy's maximum flow", own, taken)
+    heading("Work, in process", "Value", "CP-SAT", "tilework")
+    for ask, board, tiles in (
+        (tw.cheapest, "14x15", "squares"),
+        (tw.cheapest, "13x13", "squares,13x13:0"),
+        (tw.cheapest, "19x19", "squares,19x19:0"),
+        *((tw.pack, f"{side}x{side}", "V5") for side in (10, 12, 14, 16)),
+        *((tw.pack, f"{side}x{side}", "T4") for side in (11, 13, 15, 21)),
+        (tw.pack, "29x29", "O4"),
+    ):
+        cover = problem_of(board, tiles).cover
+        found = [
+            timed(lambda c=cover, a=ask: peers.by_cp_sat(c, a is tw.pack, PATIENCE), 1),
+            timed(lambda a=ask, b=board, t=tiles: proved_value(a, b, t), 1),
+        ]
+        values = [value for value, _ in found if value is not None]
+        agree(board, *values or [None])
+        times = ("not proved" if value is None else seconds(taken) for value, taken in found)
+        row(f"`{ask.__name__} {board} -t {tiles}`", max(values, default=""), *times)
+
+
+def proved_value(ask, board, tiles):
+    with contextlib.suppress(tw.LimitError), tw.settings(timeout=PATIENCE):
+        return ask(board, tiles).value
+    return None
 
 
 def puzzles():

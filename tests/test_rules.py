@@ -240,7 +240,10 @@ def test_samples_follow_the_weights(board, tiles, fixtures, request):
     assert chisquare(counts).pvalue < 0.001
 
 
-def test_a_weighted_diamond_has_its_probabilities():
+@pytest.mark.parametrize("digits", [62, 3])
+def test_a_weighted_diamond_has_its_probabilities(digits, monkeypatch):
+    monkeypatch.setattr("tilework.engines.dimer.renewal.DIGITS", digits)
+
     def weights(placed):
         return 1 + (placed.cells[0][0] // 2 + placed.cells[0][1]) % 3
 

@@ -24,6 +24,7 @@ class Cover:
     counters: Counters
     weights: tuple[Weight, ...] = ()
     weight_of: I32 | None = None  # [move] an index into `weights`, or -1 for the weight 1
+    has_conditions: bool = False  # whether some items are those of `conditions.py`
 
     def move_weights(self) -> list[Weight]:
         if self.weight_of is None:

@@ -84,7 +84,7 @@ class Conditions:
         need_memory(40 * rows * (old.moves.shape[1] + more + 4), "the rules")
         longer = np.pad(old.moves, ((0, 0), (0, more)), constant_values=-1)
         longer[moves, places] = marks
-        marked = replace(old, item_count=self._count, moves=longer)
+        marked = replace(old, item_count=self._count, moves=longer, has_conditions=True)
         return with_slack(marked, stacked(self._slack)), clashing
 
 

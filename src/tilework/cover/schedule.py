@@ -88,6 +88,7 @@ class Schedule:
     runs: tuple[tuple[Slice, int], ...]
     sources: I64 = field(compare=False)  # the cover's number for each move of the steps, in turn
     weights: tuple[Weight, ...] = ()
+    has_conditions: bool = False
 
     @property
     def length(self) -> int:
@@ -164,4 +165,11 @@ def schedule_of(
         weight_of = None if cover.weight_of is None else cover.weight_of[sources[starting]]
         slice_ = Slice(cells, firsts[starting], keys[starting], uses[starting], weight_of)
         runs.append((known.setdefault(slice_, slice_), 1 + (extra or {}).get(index, 0)))
-    return Schedule(order, cover.counters, tuple(merged_runs(runs)), sources, cover.weights)
+    return Schedule(
+        order,
+        cover.counters,
+        tuple(merged_runs(runs)),
+        sources,
+        cover.weights,
+        cover.has_conditions,
+    )

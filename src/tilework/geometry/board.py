@@ -167,6 +167,8 @@ def address(board: Board, cell: Sequence[Any]) -> Coordinates:
 
 def wrapped(board: Board, cell: Sequence[Any]) -> Coordinates:
     """The position that this one is joined to. Along a side that does not wrap, it may lie off."""
+    if not any(board.wrap):
+        return tuple(cell)
     lattice, cell = lattice_of(board), tuple(cell)
     for axis, (side, wraps) in enumerate(zip(sides_of(board), board.wrap, strict=True)):
         if wraps and side:

@@ -5,6 +5,7 @@ import numpy as np
 from tilework.arrays import I64
 from tilework.engines.dimer import shuffling
 from tilework.engines.dimer.graph import DimerGraph
+from tilework.engines.dimer.renewal import Chances
 from tilework.errors import LimitError, OverBudget
 from tilework.geometry.board import on_lattice
 from tilework.geometry.problem import Problem
@@ -26,7 +27,7 @@ def by_shuffling(problem: Problem, generators: Generators) -> list[Tiling]:
         is_upright = np.array([shape[1][0] for shape in problem.tiles.shapes])[lowering.shapes]
         kinds = np.zeros((2, 2 * order, 2 * order), np.int64)
         kinds[is_upright, *lowering.cells[lowering.pieces[:, 0]].T] = cover.weight_of + 1
-        chances = shuffling.flat_chances(kinds, [1, *(weight.factor for weight in cover.weights)])
+        chances = Chances(kinds, [1, *(weight.factor for weight in cover.weights)])
     found = (shuffling.shuffle(order, generator, chances) for generator in generators)
     return [Tiling(problem.board, problem.tiles, shuffling.labels_of(one)) for one in found]
 
