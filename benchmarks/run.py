@@ -417,6 +417,8 @@ if __name__ == "__main__":
         strips,
         dimers,
         grids,
+        weights,
+        optima,
         puzzles,
         cluster,
     )

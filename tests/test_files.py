@@ -112,7 +112,7 @@ def test_layers_and_standard_input():
         (",about 1,1,1\n1,1,,1\n", "line 1: 'about 1'"),
         ("XX.X first row\nXXXX\n", "line 1"),
         ("row,col\n0,0\n0,n/a\n", "line 3.*not a position"),
-        ("XX?\n", "line 1: '\\?'"),
+        ("XX!\n", "line 1: '!'"),
         ("", "no picture"),
         ("//\n", "no picture"),
         ("XX\nXß\n", "line 2"),

@@ -7,7 +7,7 @@ import pytest
 from helpers import random_problem, run, seeds
 
 from tilework.arithmetic import series
-from tilework.cover.schedule import Slice
+from tilework.cover.schedule import Slice, Step
 from tilework.engines import reference
 from tilework.engines.dimer import determinant, product
 from tilework.engines.search import narrowest, ordering, subtrees
@@ -23,7 +23,7 @@ def drop_a_move_of_each_slice(monkeypatch):
     def steps(self):
         found = true(self)
         if len(found) > 1:
-            found[1] = found[1]._replace(moves=found[1].moves[:-1], uses=found[1].uses[:-1])
+            found[1] = Step(found[1].key, *(part[:-1] for part in found[1][1:]))
         return found
 
     monkeypatch.setattr(Slice, "steps", property(steps))
@@ -51,7 +51,7 @@ def lose_an_edge(monkeypatch):
     monkeypatch.setattr(
         graphs,
         "forward",
-        lambda graph, vector: true(graph._replace(runs=graph.runs + [1, 0, 0]), vector),
+        lambda graph, *rest: true(graph._replace(runs=graph.runs + [1, 0, 0]), *rest),
     )
 
 

@@ -132,7 +132,7 @@ def cell_numbers(board: Board) -> I32:
 
 def optional_cells(board: Board) -> Mask:
     """[cell]"""
-    marked = np.zeros(board.shape, dtype=bool)
+    marked = np.zeros_like(board.mask)
     for cell in board.optional:
         marked[cell] = True
     return marked[board.mask]
