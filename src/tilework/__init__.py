@@ -10,16 +10,21 @@ __version__ = VERSION
 
 if TYPE_CHECKING:
     from tilework._api import (
+        challenge,
         cheapest,
         count,
         count_by,
+        hint,
         pack,
         probabilities,
         recurrence,
         sample,
         sequence,
+        sheet,
         solve,
         tilings,
+        trace,
+        transfer,
     )
     from tilework.arithmetic.recurrence import Recurrence
     from tilework.formats.boards import board
@@ -45,9 +50,11 @@ __all__ = [
     "TileworkError",
     "Tiling",
     "board",
+    "challenge",
     "cheapest",
     "count",
     "count_by",
+    "hint",
     "load",
     "pack",
     "probabilities",
@@ -55,9 +62,12 @@ __all__ = [
     "sample",
     "sequence",
     "settings",
+    "sheet",
     "solve",
     "tile",
     "tilings",
+    "trace",
+    "transfer",
     "tromino_at",
 ]
 

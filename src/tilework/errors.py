@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable
+from typing import Any
 
 
 class TileworkError(Exception):
@@ -61,7 +62,9 @@ class CheckFailed(TileworkError):
 
 
 class NoTiling(TileworkError):
-    """No tiling exists. `reason` says why in a sentence."""
+    """No tiling exists. `reason` says why in a sentence, and `proof` may be a figure of that."""
+
+    proof: Any = None
 
     def __init__(self, reason: str, certificate: object = None) -> None:
         super().__init__(reason)

@@ -3,7 +3,7 @@
 import functools
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
@@ -107,7 +107,7 @@ def in_fractions(whole: Recurrence, unit: int, width: int, holes: int) -> Recurr
             simplest(Fraction(c * factor, unit ** (width * whole.step * k)))
             for k, c in enumerate(part)
         )
-        for part, factor in ((whole.numerator, unit**holes), (whole.denominator, 1))
+        for part, factor in ((whole.numerator, Fraction(unit) ** holes), (whole.denominator, 1))
     )
     return _Divided(
         whole.step,
@@ -131,6 +131,18 @@ def from_terms(terms: Sequence[int], denominator: Sequence[int], subject: str) -
     above, below = series.fraction(terms, denominator)
     step = math.gcd(*(power for part in (above, below) for power, c in enumerate(part) if c))
     return Recurrence(step, tuple(above[:: step or 1]), tuple(below[:: step or 1]), subject)
+
+
+def at_lengths(whole: Recurrence, times: int, more: int, subject: str) -> Recurrence:
+    """For the lengths times * N + more. Its order is no higher, so enough terms prove it."""
+    if (times, more) == (1, 0):
+        return replace(whole, _subject=subject)
+    order = len(whole.signature) * whole.step
+    start = (whole.start * whole.step + abs(more)) // times + 2
+    terms = [
+        whole.term(n) if (n := times * k + more) >= 0 else 0 for k in range(start + 2 * order + 2)
+    ]
+    return from_terms(terms, series.fitting(terms[start:], order)[::-1], subject)
 
 
 def terms_at(recurrence: Recurrence, lengths: Sequence[int], modulus: int | None) -> Iterator[int]:

@@ -5,9 +5,9 @@ import math
 import operator
 from collections import deque
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-from tilework.arithmetic.moduli import Remainders
+from tilework.arithmetic.moduli import Remainders, word_primes
+from tilework.errors import CheckFailed
 from tilework.runtime.child import killable
 from tilework.runtime.limits import tick
 
@@ -37,6 +37,32 @@ def lift(images: dict[int, list[int]]) -> list[int] | None:
         if abs(lifted[-1][1]) << 30 > remainders.product:
             return None
     return [coefficient for _, coefficient in sorted(lifted)]
+
+
+def fitting(terms: Sequence[int], most: int) -> list[int]:
+    """The least monic polynomial of 2 * `most` or more terms, whose order is `most` or less."""
+    from flint import fmpz_poly
+
+    images = {}
+    for prime in word_primes():
+        images[prime] = minimal_polynomial(terms, prime)
+        monic = lift(images) if len(images) >= 4 and len(images).bit_count() <= 2 else None
+        if monic and len(monic) <= most + 1:
+            product = fmpz_poly(list(terms)) * fmpz_poly(monic[::-1])
+            if not any(product[index] for index in range(len(monic) - 1, len(terms))):
+                return monic
+    raise CheckFailed("no recurrence fits the terms")
+
+
+def power_of_x(monic: Sequence[int], power: int, modulus: int) -> list[int]:
+    """Its remainder, with one coefficient for each degree below the polynomial's."""
+    from flint import fmpz_mod_poly_ctx
+
+    ring = fmpz_mod_poly_ctx(modulus)
+    left = (
+        list(map(int, ring([0, 1]).pow_mod(power, ring(list(monic))).coeffs())) if monic[1:] else []
+    )
+    return left + [0] * (len(monic) - 1 - len(left))
 
 
 def fraction(terms: Sequence[int], denominator: Sequence[int]) -> tuple[list[int], list[int]]:
@@ -83,19 +109,15 @@ def far_term(
     if index < len(terms) or not order or modulus == 1:
         value = terms[index] if index < len(terms) else 0
         return value % modulus if modulus else value
-    from flint import fmpz_mod_poly_ctx, fmpz_poly
+    from flint import fmpz_poly
 
     power, last = index - (len(terms) - order), terms[-order:]
 
     def combine() -> int:
-        ring: Any = fmpz_mod_poly_ctx(modulus) if modulus else fmpz_poly
-        monic = ring(list(reversed(denominator)))
         if modulus:
-            left = ring([0, 1]).pow_mod(power, monic)
-            return (
-                sum(int(c) * term for c, term in zip(left.coeffs(), last, strict=False)) % modulus
-            )
-        left = ring([1])
+            factors = power_of_x(denominator[::-1], power, modulus)
+            return sum(c * term for c, term in zip(factors, last, strict=True)) % modulus
+        monic, left = fmpz_poly(list(reversed(denominator))), fmpz_poly([1])
         for bit in bin(power)[2:]:
             left = (left * left).left_shift(int(bit)) % monic
         return int(sum(c * term for c, term in zip(left.coeffs(), last, strict=False)))

@@ -1,7 +1,10 @@
 """The command check."""
 
+import itertools
 from dataclasses import replace
 from typing import Annotated
+
+import numpy as np
 
 from tilework.arithmetic.digits import decimal
 from tilework.cli.declaring import argument, option
@@ -12,11 +15,14 @@ from tilework.errors import CheckFailed, InputError
 from tilework.formats import boards, letter_grids, tiling_json
 from tilework.formats.letter_grids import Grid
 from tilework.geometry.board import describe
+from tilework.geometry.given import laid_in
 from tilework.geometry.problem import Problem
-from tilework.geometry.tiling import Tiling, tiles_of
+from tilework.geometry.shapes import show_cell
+from tilework.geometry.tiling import Tiling, gaps_of, tiles_of
 from tilework.numbers import plural
 from tilework.questions import check as checking
-from tilework.questions import choices
+from tilework.questions import choices, grid_pieces
+from tilework.questions.given import read_given
 from tilework.questions.rule_checks import require_rules
 from tilework.render import colours, picture_files, scenes
 
@@ -31,6 +37,9 @@ def check(
         str | None, argument("BOARD", "For a grid. The default is its marked cells.")
     ] = None,
     draw: Annotated[bool, option("--draw", help="Draw what was read.")] = False,
+    gaps: Annotated[
+        bool, option("--gaps", help="Let any cell stay empty, as in a packing.")
+    ] = False,
     output: Output = None,
     as_json: Json = False,
 ) -> None:
@@ -42,20 +51,23 @@ def check(
       tilework check letters.txt 6x10 -t pentominoes:1 --draw
     """
     refuse_together(json=as_json, draw=draw)
-    Showing(output).check()
+    Showing(output=output).check()
     content, source = checking.read(file)
     grid = None if tiling_json.is_json(content) else letter_grids.from_grid(content, source)
-    if not grid and (board or replace(given, rules=(), weights=()) != WeightedOptions()):
+    if not grid and (
+        board or gaps or replace(given, rules=(), weights=(), given=None) != WeightedOptions()
+    ):
         raise InputError(
             "a saved tiling names its own board and tiles, so it takes no BOARD, -t or the like"
         )
     try:
         if grid:
-            tilings = [_from_grid(grid, board, given)]
+            tilings = [_from_grid(grid, board, replace(given, given=None), gaps)]
         else:
             tilings = list(map(checking.validate, tiling_json.from_json(content, source)))
         for tiling in tilings:
             require_rules(tiling, choices.read_rules(tiles_of(tiling), given.rules))
+            _require_given(tiling, given.given)
     except CheckFailed as fault:
         if as_json:
             print_json({"valid": False, "fault": str(fault)})
@@ -63,7 +75,7 @@ def check(
             _draw_grid(grid, output)
         raise
     if output:
-        Showing(output).show(tilings)
+        Showing(output=output).show(tilings)
     weights = [_weight(tiling, given) for tiling in tilings]
     if as_json:
         print_json(
@@ -75,8 +87,10 @@ def check(
         Showing().show(tilings)
     for tiling, weight in zip(tilings, weights, strict=True):
         ending = f", of weight {weight}" if given.weights else ""
+        ending += f", covering {tiling.board.area - len(gaps_of(tiling))} cells" if gaps else ""
         pieces = plural(len(tiling.placements), "piece")
-        print(f"valid: {pieces} ({tiles_of(tiling)}) on {describe(tiling.board)}{ending}")
+        shown = replace(tiling.board, optional=frozenset()) if gaps else tiling.board
+        print(f"valid: {pieces} ({tiles_of(tiling)}) on {describe(shown)}{ending}")
 
 
 def _weight(tiling: Tiling, given: WeightedOptions) -> str:
@@ -84,21 +98,31 @@ def _weight(tiling: Tiling, given: WeightedOptions) -> str:
     return decimal(checking.weight_of(tiling, weights) if weights else 1)
 
 
-def _from_grid(grid: Grid, board: str | None, given: WeightedOptions) -> Tiling:
+def _from_grid(grid: Grid, board: str | None, given: WeightedOptions, gaps: bool) -> Tiling:
     if board:
         problem = given.problem(board)
-        return checking.validate(checking.claims_of(grid, problem.board, problem.tiles))
-    frame = "x".join(map(str, grid.marks.shape))
-    tiles, faults = WeightedOptions(given.tiles, grid=given.grid).problem(frame).tiles, []
-    for marked in checking.boards_under(grid, tiles):
-        marked = boards.board(
-            marked, holes=given.holes, wrap=given.wrap, cell=given.cell, optional=given.optional
-        )
+        options, tiles = [problem.board], problem.tiles
+    else:
+        frame = "x".join(map(str, grid.marks.shape))
+        tiles = WeightedOptions(given.tiles, grid=given.grid).problem(frame).tiles
+        options = [
+            boards.board(own, **given.marks()) for own in grid_pieces.boards_under(grid, tiles)
+        ]
+    faults: list[CheckFailed] = []
+    for own, as_halves in itertools.product(options, (False, True)):
+        own = boards.board(own, optional=np.argwhere(own.mask).tolist()) if gaps else own
         try:
-            return checking.validate(checking.claims_of(grid, marked, tiles))
+            if read := grid_pieces.from_halves(grid, own) if as_halves else grid:
+                return checking.validate(grid_pieces.claims_of(read, own, tiles))
         except CheckFailed as fault:
-            faults.append(fault)
+            faults.insert(0 if as_halves and tiles.are_dimers else len(faults), fault)
     raise faults[0]
+
+
+def _require_given(tiling: Tiling, given: str | None) -> None:
+    problem = Problem(tiling.board, tiles_of(tiling))
+    for missing in sorted(read_given(problem, given).keys() - set(laid_in(tiling))):
+        raise CheckFailed(f"it lacks the given piece at {show_cell(missing.first)}")
 
 
 def _draw_grid(grid: Grid, output: str | None) -> None:

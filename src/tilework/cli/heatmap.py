@@ -26,7 +26,7 @@ def heatmap(
     if output is not None:
         picture_files.kind_of(output)
     limits.tell(summary(problem, "exact probabilities"))
-    with explained(problem, Showing(output, None, as_json)):
+    with explained(problem, Showing(output=output, as_json=as_json)):
         shares = probabilities(problem)
     if as_json:
         placements = [

@@ -1,16 +1,19 @@
 """The commands pack and cheapest."""
 
+import functools
 import math
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Annotated
 
 from tilework.arithmetic.digits import decimal
 from tilework.cli import answers
+from tilework.cli.batches import Batch, OptionalBoard
 from tilework.cli.declaring import option
-from tilework.cli.options import BoardWord, Limits, ProblemOptions, Splitting, refuse_together
+from tilework.cli.options import Limits, ProblemOptions, Splitting, refuse_together
 from tilework.cli.output import print_json, print_lines, summary
-from tilework.cli.showing import Showing, explained
+from tilework.cli.showing import Showing, each_in_turn, explained
 from tilework.errors import InputError, Refusal, warn
 from tilework.formats.tiling_json import document
 from tilework.geometry.problem import Problem
@@ -32,7 +35,8 @@ def pack(
     counting: CountingBest,
     showing: Showing,
     limits: Limits,
-    board: BoardWord,
+    many: Batch,
+    board: OptionalBoard = None,
 ) -> None:
     """Cover as many cells as possible, with gaps allowed.
 
@@ -41,7 +45,7 @@ def pack(
       tilework pack 10x10 -t T4
       tilework pack 5x5 -t O4 --count
     """
-    _answer(packing(given.problem(board)), counting, showing, limits)
+    _answer_all(packing, given, counting, showing, limits, many, board)
 
 
 def cheapest(
@@ -49,7 +53,8 @@ def cheapest(
     counting: CountingBest,
     showing: Showing,
     limits: Limits,
-    board: BoardWord,
+    many: Batch,
+    board: OptionalBoard = None,
     costs: Annotated[
         tuple[str, ...],
         option("--cost", metavar="TILE=N", help="Any integer; others cost 1. May repeat."),
@@ -62,32 +67,52 @@ def cheapest(
       tilework cheapest 11x13 -t squares
       tilework cheapest 5x5 -t monomino,L3 --cost monomino=5
     """
-    _answer(
-        choices.costed(given.problem(board), choices.read_pairs(costs, "cost")),
-        counting,
-        showing,
-        limits,
-    )
+    costed = functools.partial(choices.costed, costs=choices.read_pairs(costs, "cost"))
+    _answer_all(costed, given, counting, showing, limits, many, board)
 
 
-def _answer(problem: Problem, counting: CountingBest, showing: Showing, limits: Limits) -> None:
+def _answer_all(
+    pose: Callable[[Problem], Problem],
+    given: ProblemOptions,
+    counting: CountingBest,
+    showing: Showing,
+    limits: Limits,
+    many: Batch,
+    board: str | None,
+) -> None:
     if not counting.count and counting != CountingBest():
         raise InputError("--mod, --by and the symmetries are for --count")
     refuse_together(count=counting.count, color_by=None if showing.output else showing.color_by)
+    if not many.batch:
+        problem = pose(given.problem(many.one_board(board)))
+        with explained(problem, showing):
+            _answer(problem, counting, showing, limits)
+        return
+
+    def answer(problem: Problem) -> None:
+        if showing.as_json or counting.count:
+            _answer(problem, counting, showing, limits)
+        else:
+            print_lines([decimal(optimum(problem).value)])
+
+    refuse_together(batch=True, color_by=showing.color_by)
+    each_in_turn(list(map(pose, many.problems(given, board))), showing, answer, "\n")
+
+
+def _answer(problem: Problem, counting: CountingBest, showing: Showing, limits: Limits) -> None:
     question = counting.question(problem)
     limits.tell(summary(problem, "packing" if problem.gaps else "finding the least cost"))
-    with explained(problem, showing):
-        try:
-            best = optimum(problem)
-        except Unproved as stop:
-            with using(replace(current(), deadline=math.inf)):
-                value = None if stop.value is None else decimal(stop.value)
-                _show(
-                    stop.tiling,
-                    showing,
-                    {"value": value, "bound": decimal(stop.bound), "proved": False},
-                )
-            raise
+    try:
+        best = optimum(problem)
+    except Unproved as stop:
+        with using(replace(current(), deadline=math.inf)):
+            value = None if stop.value is None else decimal(stop.value)
+            _show(
+                stop.tiling,
+                showing,
+                {"value": value, "bound": decimal(stop.bound), "proved": False},
+            )
+        raise
     facts: dict[str, object] = {"value": decimal(best.value), "proved": True}
     if not counting.count:
         _show(_tiling(best, showing), showing, facts)

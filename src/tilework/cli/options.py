@@ -1,17 +1,19 @@
 """Options that several commands share, in groups that a command takes as one argument."""
 
 import contextlib
+import functools
 import sys
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import click
 
+from tilework.arrays import Cell
 from tilework.cli.declaring import argument, option
 from tilework.errors import InputError
-from tilework.formats.boards import BoardLike
+from tilework.formats.boards import BoardLike, holes_in
 from tilework.geometry.board import require_finite
 from tilework.geometry.problem import Problem
 from tilework.methods.table import NAMES
@@ -43,6 +45,9 @@ BoardWord = Annotated[
 Grid = Annotated[
     str | None,
     option("--grid", metavar="square|triangle|hex", help="The default is that of the tiles."),
+]
+Seed = Annotated[
+    str | None, option("--seed", metavar="N", help="The same seed gives the same answer.")
 ]
 Json = Annotated[bool, option("--json", help="Print JSON. Counts in it are strings.")]
 Output = Annotated[str | None, option("-o", "--output", metavar="FILE", help="Save by extension.")]
@@ -88,15 +93,38 @@ class ProblemOptions:
             help="tatami, fault-free[:rows|:cols] or apart:TILE. May repeat.",
         ),
     ] = ()
+    given: Annotated[
+        str | None,
+        option(
+            "--given",
+            metavar="FILE",
+            help="Pieces already laid, as letters with . for an open cell.",
+        ),
+    ] = None
+    hole_file: Annotated[
+        str | None, option("--holes", metavar="FILE", help="Remove the cells that it lists.")
+    ] = None
+    problem_number: Annotated[
+        str | None, option("--problem", metavar="K", help="Of a BurrTools file, counting from 0.")
+    ] = None
 
     def valuing(self) -> dict[str, str]:
         return {}
 
+    @functools.cached_property
+    def _listed_holes(self) -> list[Cell]:
+        return [] if self.hole_file is None else holes_in(self.hole_file)
+
+    def marks(self) -> dict[str, Any]:
+        """What changes a board once it is read."""
+        holes = [*self.holes, *self._listed_holes]
+        return {"holes": holes, "wrap": self.wrap, "cell": self.cell, "optional": self.optional}
+
     def family(self, word: BoardLike, longest: int | None = None) -> Problem:
-        reading = {"holes": self.holes, "wrap": self.wrap, "cell": self.cell, "grid": self.grid}
-        tiles, weights = self.tiles or "domino", self.valuing()
+        tiles = self.tiles or arguments.DOMINOES
+        reading: dict[str, Any] = self.marks() | {"grid": self.grid, "problem": self.problem_number}
         return arguments.problem_of(
-            word, tiles, True, longest, self.rules, weights, optional=self.optional, **reading
+            word, tiles, True, longest, self.rules, self.valuing(), self.given, **reading
         )
 
     def problem(self, word: BoardLike) -> Problem:

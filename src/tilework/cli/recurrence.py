@@ -1,30 +1,63 @@
 """The command recurrence."""
 
 import dataclasses
+import functools
+import json
+import sys
+from collections.abc import Callable
 from typing import Annotated
 
+from tilework.arithmetic.digits import decimal
+from tilework.arithmetic.recurrence import Recurrence
 from tilework.cli.declaring import argument, option
-from tilework.cli.options import Json, Resumable, WeightedOptions, check_output, refuse_together
+from tilework.cli.options import (
+    Alike,
+    Json,
+    Resumable,
+    WeightedOptions,
+    check_output,
+    refuse_together,
+)
 from tilework.cli.output import print_json, summary
 from tilework.errors import InputError
-from tilework.questions import equations
+from tilework.numbers import read_modulus
+from tilework.questions import choices, equations
 from tilework.questions import recurrence as recurrences
-from tilework.render import formulas
-from tilework.runtime.saving import save_file
+from tilework.questions.transfer import Transfer
+from tilework.questions.two_variables import TwoVariables, in_two_variables, meaning_of
+from tilework.render import formulas, picture_files, programs
+from tilework.runtime.saving import require_writable
 
 
 def recurrence(
     given: WeightedOptions,
+    alike: Alike,
     limits: Resumable,
     strip: Annotated[str, argument("STRIP", "3xN, Nx8 or 3x3xN.")],
     coupled: Annotated[
         bool, option("--coupled", help="Show the profiles and their equations too.")
     ] = False,
     matrix: Annotated[
-        str | None, option("--matrix", metavar="FILE", help="Save the transfer matrix (.mtx).")
+        str | None,
+        option(
+            "--matrix",
+            metavar="FILE",
+            help="Save the transfer matrix: .mtx, or a picture such as .tex.",
+        ),
     ] = None,
+    graph: Annotated[
+        str | None, option("--graph", metavar="FILE", help="Draw which profile leads to which.")
+    ] = None,
+    by: Annotated[
+        tuple[str, ...],
+        option("--by", metavar="TILE", help="Add a variable for the number of these."),
+    ] = (),
     form: Annotated[
-        str | None, option("--format", metavar="text|latex|python|json", help="How to print it.")
+        str | None,
+        option("--format", metavar="NAME", help="text, latex, json, python, cpp, pari or oeis."),
+    ] = None,
+    mod: Annotated[
+        str | None, option("--mod", metavar="M", help="For cpp. The default is 1e9+7.")
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -33,32 +66,78 @@ def recurrence(
     \b
     Examples:
       tilework recurrence 3xN --coupled
-      tilework recurrence 4xN -t mosaic --format python
+      tilework recurrence 4xN -t mosaic --format cpp --mod 1e6
+      tilework recurrence 2xN --by 1x2:fixed
     """
     refuse_together(json=as_json, format=None if form == "json" else form)
-    form = "json" if as_json else form or "text"
-    writers = {"text": formulas.as_text, "latex": formulas.as_latex, "python": formulas.as_python}
-    if form not in (*writers, "json") or (coupled and form == "python"):
-        raise InputError(
-            "--coupled and --format python cannot be combined"
-            if form == "python"
-            else f"--format must be text, latex, python or json, not {form!r}"
-        )
-    if matrix is not None:
-        check_output(matrix, "Matrix Market text", [".mtx"])
-    problem = given.family(strip)
-    system = (
-        equations.coupled(equations.Strip(problem, equations.MAX_EQUATIONS)) if coupled else None
+    form, symmetry = "json" if as_json else form or "text", alike.symmetry()
+    writers = _writers(read_modulus(mod) or programs.USUAL_MODULUS)
+    if form not in writers:
+        raise InputError(f"--format must be one of {', '.join(writers)}; not {form!r}")
+    if coupled and form not in ("text", "latex", "json"):
+        raise InputError(f"--coupled and --format {form} cannot be combined")
+    if mod is not None and form != "cpp":
+        raise InputError("a recurrence holds for every modulus, so --mod is only for --format cpp")
+    refuse_together(
+        by=by or None,
+        up_to_symmetry=symmetry,
+        **{"coupled, --matrix or --graph": coupled or matrix or graph},
     )
     if matrix is not None:
-        save_file(matrix, equations.matrix_market(equations.Strip(problem, equations.MAX_MATRIX)))
-    found = recurrences.recurrence(problem)
+        check_output(matrix, "a matrix", [".mtx", *(f".{kind}" for kind in picture_files.PICTURES)])
+    if graph is not None:
+        picture_files.kind_of(graph)
+        require_writable(graph)
+    problem = given.family(strip)
+    if by:
+        _print_in_two(in_two_variables(choices.tracking(problem, *by), by[0]), form)
+        return
+    most = equations.MAX_EQUATIONS if coupled else equations.MAX_MATRIX
+    profiles = Transfer(equations.Strip(problem, most)) if coupled or matrix or graph else None
+    if profiles and matrix:
+        profiles.save_matrix(matrix)
+    if profiles and graph:
+        profiles.save(graph)
+    found = recurrences.recurrence(problem, symmetry)
     limits.tell(summary(problem, "a proved recurrence"))
-    if form == "json":
-        print_json(
-            formulas.as_data(found) | ({"coupled": dataclasses.asdict(system)} if system else {})
-        )
+    if form == "json" and profiles and coupled:
+        print_json(formulas.as_data(found) | {"coupled": dataclasses.asdict(profiles.equations)})
         return
     print(writers[form](found))
-    if system:
-        print("\n" + (system.as_latex() if form == "latex" else str(system)))
+    if profiles and coupled:
+        print(
+            "\n" + (profiles.equations.as_latex() if form == "latex" else str(profiles.equations))
+        )
+    if form == "cpp" and mod is None:
+        print(
+            f"the function counts modulo {programs.USUAL_MODULUS}; --mod sets another",
+            file=sys.stderr,
+        )
+
+
+def _writers(modulus: int) -> dict[str, Callable[[Recurrence], str]]:
+    return {
+        "text": formulas.as_text,
+        "latex": formulas.as_latex,
+        "json": lambda found: json.dumps(formulas.as_data(found)),
+        "python": formulas.as_python,
+        "cpp": functools.partial(programs.as_cpp, modulus=modulus),
+        "pari": programs.as_pari,
+        "oeis": programs.as_oeis,
+    }
+
+
+def _print_in_two(found: TwoVariables, form: str) -> None:
+    parts = {"numerator": found.numerator, "denominator": found.denominator}
+    if form == "json":
+        rows = {name: [list(map(decimal, row)) for row in part] for name, part in parts.items()}
+        print_json({"meaning": meaning_of(found), "step": found.step} | rows)
+    elif form == "pari":
+        above, below = (formulas.polynomial_in_two(part, "*") for part in parts.values())
+        print(f"\\\\ {meaning_of(found)}.\nF = ({above})/({below});")
+    elif form in ("text", "latex"):
+        print(
+            found if form == "text" else formulas.two_as_latex(meaning_of(found), *parts.values())
+        )
+    else:
+        raise InputError(f"--by and --format {form} cannot be combined")

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from tilework.cli.declaring import option
-from tilework.cli.options import BoardWord, Limits, WeightedOptions
+from tilework.cli.options import BoardWord, Limits, Seed, WeightedOptions
 from tilework.cli.output import summary
 from tilework.cli.showing import Showing, explained
 from tilework.numbers import read_integer
@@ -15,9 +15,7 @@ def sample(
     showing: Showing,
     limits: Limits,
     board: BoardWord,
-    seed: Annotated[
-        str | None, option("--seed", metavar="N", help="The same seed gives the same tilings.")
-    ] = None,
+    seed: Seed = None,
     number: Annotated[
         str, option("-n", "--number", metavar="COUNT", help="How many. The default is 1.")
     ] = "1",

@@ -11,9 +11,11 @@ from tilework.cli import answers
 from tilework.cli.declaring import argument, option
 from tilework.cli.options import Counting, Json, LongRun, WeightedOptions, refuse_together
 from tilework.cli.output import print_json, print_lines
-from tilework.formats.boards import read_sides
+from tilework.errors import InputError
+from tilework.formats.boards import is_table, read_sides
 from tilework.geometry.outlines import OPEN
 from tilework.numbers import brief
+from tilework.questions import batch
 from tilework.questions import sequence as sequences
 
 _BFILE_DIGITS = 1000
@@ -23,7 +25,7 @@ def sequence(
     given: WeightedOptions,
     counting: Counting,
     limits: LongRun,
-    boards: Annotated[str, argument("FAMILY", "4xN, 3x3xN, NxN, aztec:N or hexagon:N.")],
+    boards: Annotated[str, argument("FAMILY", "4xN, 3x2N, Nx(N+1), hexagon:N, or the table MxN.")],
     terms: Annotated[
         str | None,
         option("--terms", metavar="COUNT", help="The default is 20 for a strip, else 10."),
@@ -46,15 +48,19 @@ def sequence(
       tilework sequence NxN -t mosaic --terms 12
     """
     refuse_together(bfile=bfile, json=as_json)
-    refuse_together(bfile=bfile, by=counting.by or None)
+    if bfile and len(counting.by) > 1:
+        raise InputError("--bfile flattens the rows of one --by, and not of several")
     refuse_together(bfile=bfile, dry_run=counting.dry_run)
     usual = 20 if (read_sides(boards) or ()).count(OPEN) == 1 else 10
     lengths = sequences.lengths_of(usual if terms is None else terms, start, step)
-    question = counting.question(given.family(boards, max(lengths[-1:], default=0)))
+    if counting.dry_run and is_table(boards):
+        raise InputError("--dry-run is not for a table; ask it of one board")
+    word = "NxN" if is_table(boards) else boards
+    question = counting.question(given.family(word, batch.longest(boards, lengths)))
     if counting.dry_run:
         answers.print_estimate(question, sequences.estimate_terms(question, lengths), as_json)
         return
-    found = answers.reported(question, sequences.sequence(question, lengths), limits)
+    found = answers.reported(question, batch.terms(question, boards, lengths), limits)
     if as_json:
         values = [
             answers.data(question, one)["counts" if counting.by else "count"] for one in found
@@ -65,6 +71,8 @@ def sequence(
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(newline="\n")
     lines = (answers.line(question, answer) for answer in found)
+    if bfile and counting.by:
+        lines = (count for line in lines for count in line.split())
     print_lines(_as_bfile(lines, lengths.start // lengths.step) if bfile else lines)
 
 

@@ -1,16 +1,15 @@
 """Where tilings and certificates go: to the terminal, as JSON, or to a file."""
 
 import contextlib
-import itertools
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
 from tilework.cli.declaring import option
 from tilework.cli.options import Json, Output, refuse_together
 from tilework.cli.output import in_colour, print_json, print_scenes
-from tilework.errors import InputError, LimitError, NoTiling, warn
+from tilework.errors import InputError, NoTiling, warn
 from tilework.formats.tiling_json import document
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling
@@ -19,12 +18,26 @@ from tilework.render import picture_files, views
 from tilework.render.views import COLOURINGS
 from tilework.runtime.saving import require_writable
 
-_MAX_SHEET = 10_000
 _MAX_DRAWN_CELLS = 2500  # of a certificate on a terminal
 
 
 @dataclass
-class Showing:
+class ToSize:
+    cell_size: Annotated[
+        float | None,
+        option("--cell-size", metavar="MM", help="In SVG, a cell's width in millimetres."),
+    ] = None
+    outlines: Annotated[bool, option("--outlines", help="In SVG, outlines alone, for cutting.")] = (
+        False
+    )
+
+    @property
+    def cutting(self) -> picture_files.Cutting:
+        return picture_files.Cutting(self.cell_size, self.outlines)
+
+
+@dataclass(kw_only=True)
+class Showing(ToSize):
     output: Output = None
     color_by: Annotated[
         str | None,
@@ -42,11 +55,16 @@ class Showing:
             raise InputError(
                 f"--color-by must be one of {', '.join(COLOURINGS)}; not {self.color_by!r}"
             )
+        kind = (
+            None
+            if self.output is None
+            else picture_files.kind_of(self.output, also=("json", "txt"))
+        )
+        self.cutting.check(kind)
         if self.output is None:
             if self.color_by and not in_colour(sys.stdout):
                 warn("--color-by has no effect on plain letters; save a picture with -o")
             return None
-        kind = picture_files.kind_of(self.output, also=("json", "txt"))
         if self.color_by and kind not in picture_files.PICTURES:
             raise InputError(f"a .{kind} file has no colours, so it cannot take --color-by")
         require_writable(self.output)
@@ -54,12 +72,7 @@ class Showing:
 
     def show(self, tilings: Iterable[Tiling]) -> None:
         if self.output is not None:
-            sheet = list(itertools.islice(tilings, _MAX_SHEET + 1))
-            if len(sheet) > _MAX_SHEET:
-                raise LimitError(
-                    f"a file holds {_MAX_SHEET:,} tilings at most; choose fewer with --limit"
-                )
-            views.save(sheet, self.output, self.color_by)
+            views.save(views.few_enough(tilings), self.output, self.color_by, self.cutting)
             return
         for index, tiling in enumerate(tilings):
             if self.as_json:
@@ -98,3 +111,25 @@ def explained(problem: Problem, showing: Showing) -> Iterator[str | None]:
         elif scene and scene.labels.size <= _MAX_DRAWN_CELLS and sys.stderr.isatty():
             print_scenes([scene], sys.stderr)
         raise
+
+
+def each_in_turn(
+    problems: list[Problem],
+    showing: Showing,
+    answer: Callable[[Problem], None],
+    ending: str = "\n\n",
+) -> None:
+    """A board with no tiling gets its reason in its place, and the others are still answered."""
+    refuse_together(batch=True, output=showing.output)
+    failures = 0
+    for problem in problems:
+        try:
+            with explained(problem, showing):
+                answer(problem)
+        except NoTiling as failure:
+            failures += 1
+            if not showing.as_json:
+                print(f"no tiling: {failure.reason}", end=ending)
+    if failures:
+        sys.stdout.flush()
+        raise NoTiling(f"for {failures} of the {len(problems)} boards")

@@ -4,10 +4,11 @@ import json
 import sys
 from typing import Annotated
 
+from tilework.cli.batches import Batch, OptionalBoard
 from tilework.cli.declaring import option
-from tilework.cli.options import BoardWord, Limits, ProblemOptions
+from tilework.cli.options import Limits, ProblemOptions, refuse_together
 from tilework.cli.output import in_colour, print_scenes, summary
-from tilework.cli.showing import Showing, explained
+from tilework.cli.showing import Showing, each_in_turn, explained
 from tilework.geometry.problem import Problem
 from tilework.numbers import read_integer
 from tilework.questions import solve as solving
@@ -20,7 +21,8 @@ def solve(
     given: ProblemOptions,
     showing: Showing,
     limits: Limits,
-    board: BoardWord,
+    many: Batch,
+    board: OptionalBoard = None,
     depth: Annotated[
         str | None, option("--depth", metavar="LEVELS", help="Stop the L-tromino recursion early.")
     ] = None,
@@ -39,7 +41,13 @@ def solve(
       tilework solve 8x8 -t pentominoes:1,monomino:4
       tilework solve 8x8 --hole 0,0 --hole 7,7
     """
-    problem = given.problem(board)
+    if many.batch:
+        refuse_together(batch=True, depth=depth, window=window)
+        each_in_turn(
+            list(many.problems(given, board)), showing, lambda own: _show_spaced(own, showing)
+        )
+        return
+    problem = given.problem(many.one_board(board))
     limits.tell(summary(problem, "solving"))
     with explained(problem, showing) as kind:
         if depth is None and window is None:
@@ -54,12 +62,18 @@ def solve(
             )
 
 
+def _show_spaced(problem: Problem, showing: Showing) -> None:
+    showing.show([solving.solve(problem)])
+    if not showing.as_json:
+        print()
+
+
 def _show_patch(
     problem: Problem, window: str | None, depth: int | None, showing: Showing, kind: str | None
 ) -> None:
     patch = patch_of(problem, window, depth)
     if showing.output and kind in picture_files.PICTURES:
-        picture_files.save([patch.scene(showing.color_by)], showing.output)
+        picture_files.save([patch.scene(showing.color_by)], showing.output, showing.cutting)
     elif not showing.output and not showing.as_json and in_colour(sys.stdout):
         print_scenes([patch.scene(showing.color_by)])
     else:

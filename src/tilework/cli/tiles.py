@@ -6,6 +6,7 @@ from typing import Annotated
 from tilework.cli.declaring import argument
 from tilework.cli.options import Grid, Json, Limits, Output, refuse_together
 from tilework.cli.output import print_json, print_scenes
+from tilework.cli.showing import ToSize
 from tilework.formats import catalogue, grids, text
 from tilework.formats.tiles import Context, lattices_of, read_tiles
 from tilework.geometry.lattice import CUBES, SQUARES, Lattice
@@ -18,6 +19,7 @@ from tilework.runtime.saving import require_writable
 
 def tiles(
     limits: Limits,
+    to_size: ToSize,
     name: Annotated[
         str | None, argument("NAME", "A tile, a set or a file. The default is the catalogue.")
     ] = None,
@@ -34,8 +36,8 @@ def tiles(
       tilework tiles pentominoes:one-sided -o pentominoes.svg
     """
     refuse_together(json=as_json, output=output)
+    to_size.cutting.check(None if output is None else picture_files.kind_of(output))
     if output is not None:
-        picture_files.kind_of(output)
         require_writable(output)
     found, lattice = _read(name, grids.read_grid(grid))
     limits.tell(f"{plural(len(found), 'tile')} of {lattice.name}")
@@ -50,7 +52,7 @@ def tiles(
         for number, (tile, caption) in enumerate(zip(found, captions, strict=True))
     ]
     if output is not None:
-        picture_files.save(drawn, output)
+        picture_files.save(drawn, output, to_size.cutting)
         return
     print_scenes(drawn)
     if name is None:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from tilework.arrays import Mask
+from tilework.arrays import Cell, Mask
 from tilework.errors import InputError, warn
 from tilework.formats import grids, marks, text
 from tilework.formats.cells import Position, mask_from_cells, mask_from_data, read_position
@@ -19,45 +19,56 @@ from tilework.geometry.board import (
     from_mask,
     is_box,
     lattice_of,
+    length_forms,
     named,
     open_grid,
     outline_of,
     size_text,
     with_holes,
+    with_lengths,
     with_open_grid,
     with_optional,
     wrap_names,
 )
 from tilework.geometry.lattice import SQUARES, TRIANGLES, Lattice
 from tilework.geometry.outlines import OPEN, Outline
-from tilework.numbers import plural, quoted, read_integer
+from tilework.numbers import Integer, plural, quoted, read_integer
 
 BoardLike = Board | str | os.PathLike[str] | Iterable[Any]
 _SIZE_NAMES = {"aztec": "a diamond's order", "triangle": "a side", "hexagon": "a side"}
-_SIDE = re.compile(r"[0-9][-0-9_^*+.,e ]*|n")
+_LARGE_NUMBER = re.compile(r"(?<![\w.])[0-9][0-9.]*(?:[eE]|\^)[0-9]{1,2}(?:[-+][0-9]+)?(?![\w.])")
+_LINEAR = re.compile(r"(?:([1-9][0-9]{0,8}) ?\*? ?)?n(?: ?([-+]) ?([0-9]{1,9}))?")
+_SIDE = re.compile(r"[0-9][-0-9_^*+.,e ]*")
 
 
 def board(
     source: BoardLike,
     *,
-    holes: Iterable[Position] = (),
+    holes: Iterable[Position] | os.PathLike[str] = (),
     wrap: str | None = None,
     cell: str | None = None,
     grid: str | None = None,
     optional: Iterable[Position] = (),
+    problem: Integer | None = None,
 ) -> Board:
     """A board from its notation, a path, a boolean array or a set of cells.
 
     `holes` are positions to remove, counted from 0, and `optional` those that may stay empty.
     `wrap` is "rows", "cols" or "both".
     `cell` is the character that marks the cells of a picture. `grid` is "square", "triangle" or
-    "hex"; without it, the board's marks or the tiles choose.
+    "hex"; without it, the board's marks or the tiles choose. `problem` picks one of the problems
+    of a BurrTools file.
+    `holes` may also be the path of a file of positions.
     """
     lattice = grids.read_grid(grid)
     if cell is not None and (not isinstance(cell, str) or len(cell) != 1 or cell in " /"):
         raise InputError(f"the cell mark must be one character, not {cell!r}")
-    if isinstance(source, os.PathLike):
-        whole = from_file(source, cell, lattice)
+    if problem is not None and not (
+        isinstance(source, str | os.PathLike) and (source == "-" or text.exists(os.fspath(source)))
+    ):
+        raise InputError("only a BurrTools file has problems to choose from")
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and problem is not None):
+        whole = from_file(source, cell, lattice, problem)
     elif isinstance(source, str):
         whole = from_word(source, cell, grid=lattice)
     else:
@@ -67,7 +78,30 @@ def board(
             if isinstance(source, Board)
             else _from_data(mask_from_data(source, "board"), lattice)
         )
-    return adjusted(whole, holes, wrap, optional)
+    return adjusted(
+        whole, holes_in(holes) if isinstance(holes, os.PathLike) else holes, wrap, optional
+    )
+
+
+def holes_in(path: str | os.PathLike[str]) -> list[Cell]:
+    """The positions that a file lists, where numbers may be written as 5e17."""
+    from tilework.formats import layout
+    from tilework.formats.positions import positions
+
+    def parse(content: str) -> list[Cell]:
+        content = _LARGE_NUMBER.sub(
+            lambda match: str(read_integer(match[0], "a position")), content
+        )
+        lines, _ = layout.take_setting(text.lines_of(content), "positions", "cells")
+        listed = (
+            positions(lines, source, surely=True)
+            if (lines := layout.without_title(lines))
+            else None
+        )
+        return listed.cells if listed else []
+
+    source = "standard input" if path == "-" else str(path)
+    return text.parsed(text.read_bytes(path), source, parse)
 
 
 def _of_cells(cells: grids.Cells, grid: Lattice | None) -> Board:
@@ -75,7 +109,7 @@ def _of_cells(cells: grids.Cells, grid: Lattice | None) -> Board:
     return whole if grid or cells.lattice.slanted else with_open_grid(whole, "picture")
 
 
-def _from_picture(picture: marks.Picture, grid: Lattice | None, cell: str | None) -> Board:
+def from_picture(picture: marks.Picture, grid: Lattice | None, cell: str | None) -> Board:
     optional = (
         picture.mask({marks.OPTIONAL})
         if cell != marks.OPTIONAL and marks.OPTIONAL in picture.marks()
@@ -106,7 +140,8 @@ def _regridded(whole: Board, grid: Lattice | None) -> Board:
     if open_grid(whole) == "picture":
         again, holes = _from_data(whole.mask, grid), []
     else:
-        again, holes = _outlined(*outline_of(whole)[:2], grid), sorted(whole.holes)
+        again = with_lengths(_outlined(*outline_of(whole)[:2], grid), length_forms(whole))
+        holes = sorted(whole.holes)
     return adjusted(again, holes, ",".join(wrap_names(whole)) or None, sorted(whole.optional))
 
 
@@ -146,7 +181,7 @@ def from_word(
     if files and (word == "-" or text.exists(word)):
         return from_file(word, cell, grid)
     if drawable:
-        return _from_picture(marks.inline(word), grid, cell)
+        return from_picture(marks.inline(word), grid, cell)
     forms = "a size such as 8x8, an existing file," if files else "a size such as 8x8,"
     raise InputError(f"{quoted(word)} is not {forms} or a picture such as XXX/X.X or .A./AVA")
 
@@ -158,28 +193,52 @@ def drawn_mark(word: str) -> str | None:
     return None
 
 
-def read_sides(word: str) -> tuple[int, ...] | None:
-    """The sides of `8x8` or `3x3xN`, or None if the word is no size."""
+def _linear(part: str) -> tuple[int, int] | None:
+    """The a and b of a side aN + b."""
+    match = _LINEAR.fullmatch(part[1:-1].strip() if part[:1] + part[-1:] == "()" else part)
+    return match and (int(match[1] or 1), int(f"{match[2] or ''}{match[3] or 0}"))
+
+
+def _size_parts(word: str) -> list[str] | None:
     parts = [part.strip() for part in re.split("[x×]", word.lower())]
-    if len(parts) < 2 or not all(map(_SIDE.fullmatch, parts)):
+    if len(parts) < 2 or not all(_SIDE.fullmatch(part) or _linear(part) for part in parts):
         return None
     if len(parts) > 3:
         raise InputError(f"{quoted(word)} has {len(parts)} sides; a size has 2 or 3")
-    return tuple(OPEN if part == "n" else read_integer(part, "a side") for part in parts)
+    return parts
+
+
+def _sizes(parts: list[str], what: str) -> tuple[int, ...]:
+    return tuple(OPEN if _linear(part) else read_integer(part, what) for part in parts)
+
+
+def read_sides(word: str) -> tuple[int, ...] | None:
+    """The sides of `8x8` or `3x3xN`, or None if the word is no size."""
+    parts = _size_parts(word)
+    return _sizes(parts, "a side") if parts else None
+
+
+def is_table(word: object) -> bool:
+    return isinstance(word, str) and bool(
+        re.fullmatch(r"\s*(m\s*[x×]\s*n|n\s*[x×]\s*m)\s*", word.lower())
+    )
 
 
 def _named(word: str, grid: Lattice | None) -> Board | None:
     name, colon, rest = word.strip().lower().partition(":")
-    if not colon or name not in _SIZE_NAMES:
-        sides = read_sides(word)
-        return _outlined("box", sides, grid) if sides else None
-    parts = rest.split(",") if name == "hexagon" else [rest]
-    if len(parts) not in (1, 3):
-        raise InputError(f"{quoted(word)} has {len(parts)} sides; give one, or three from the top")
-    sizes = [
-        OPEN if part.strip() == "n" else read_integer(part, _SIZE_NAMES[name]) for part in parts
-    ]
-    return _outlined(name, tuple(sizes * 3 if name == "hexagon" else sizes)[:3], grid)
+    if colon and name in _SIZE_NAMES:
+        parts = [part.strip() for part in (rest.split(",") if name == "hexagon" else [rest])]
+        if len(parts) not in (1, 3):
+            raise InputError(
+                f"{quoted(word)} has {len(parts)} sides; give one, or three from the top"
+            )
+        parts = (parts * 3)[:3] if name == "hexagon" else parts
+    elif not (parts := _size_parts(word) or []):
+        return None
+    else:
+        name = "box"
+    whole = _outlined(name, _sizes(parts, _SIZE_NAMES.get(name, "a side")), grid)
+    return with_lengths(whole, list(filter(None, map(_linear, parts))))
 
 
 def _outlined(name: str, sizes: tuple[int, ...], grid: Lattice | None) -> Board:
@@ -206,9 +265,25 @@ def _read_wrap(wrap: str, axes: tuple[str, ...]) -> tuple[bool, ...]:
     return tuple(axis in chosen for axis in axes)
 
 
-def from_file(path: str | os.PathLike[str], cell: str | None, grid: Lattice | None) -> Board:
+def from_file(
+    path: str | os.PathLike[str],
+    cell: str | None,
+    grid: Lattice | None,
+    problem: Integer | None = None,
+) -> Board:
     source = "standard input" if path == "-" else str(path)
     data = text.read_bytes(path)
+    if (
+        data.startswith(b"\x1f\x8b")
+        or b"<puzzle" in data[:400]
+        or source.lower().endswith(".xmpuzzle")
+    ):
+        from tilework.formats import burrtools
+
+        _refuse_mark(cell)
+        return _regridded(burrtools.read(data, source, problem), grid)
+    if problem is not None:
+        raise InputError(f"{source} is no BurrTools file, so it has no problems to choose from")
     if data.startswith(text.NUMPY_MARK):
         _refuse_mark(cell)
         return _from_data(mask_from_data(text.array_from(data, source), "board"), grid, source)
@@ -232,7 +307,7 @@ def _drawn(lines: list[text.Line], source: str, cell: str | None, grid: Lattice 
         _refuse_mark(cell or mark)
     if cell or mark or not (listed := positions(lines, source, surely=bool(meaning))):
         picture = layout.picture(lines, source, bool(grid and grid.slanted))
-        return _from_picture(picture, grid, cell or mark)
+        return from_picture(picture, grid, cell or mark)
     size, *others = listed.cells
     if meaning in ("holes", "holes from 1"):
         if min(size) < 0:

@@ -55,7 +55,8 @@ def from_grid(content: str, source: str) -> Grid:
 def _is_heading(line: text.Line) -> bool:
     """Rows may spell anything, so only a colon or several real words make a heading."""
     return (
-        ":" in line.text or len(re.findall(r"\b[A-Za-z][a-z]*[aeiou][a-z]+\b", line.text[:200])) > 1
+        ":" in line.text
+        or len(re.findall(r"\b[A-Za-z][a-z]*[aeiou][a-z]+\b(?!#)", line.text[:200])) > 1
     )
 
 

@@ -12,7 +12,7 @@ from tilework.formats.layout import axis_columns, bare
 from tilework.formats.text import Line
 from tilework.numbers import quoted
 
-_NUMBER = r"-?[0-9]{1,18}"
+_NUMBER = r"-?[0-9]{1,100}"
 _POSITION = rf"{_NUMBER}(?:[\s,;]+{_NUMBER}){{1,2}}"
 _BRACKETED = re.compile(rf"[(\[]\s*({_POSITION})\s*[)\]]")
 _NOTED = re.compile(rf"({_POSITION})[\s,;]+((?:[^\W\d_]|[#(]).*)")

@@ -41,7 +41,7 @@ def exists(word: str) -> bool:
 @contextlib.contextmanager
 def rereading() -> Iterator[None]:
     """Within this, a pipe or standard input gives the same bytes each time that it is read."""
-    token = _remembered.set({})
+    token = _remembered.set(_remembered.get({}))
     try:
         yield
     finally:

@@ -38,6 +38,8 @@ class Board:
     _picture: bytes | None = None  # packed bits
     _grid: str = "square"
     _phase: int = 0  # as in Outline
+    _lengths: tuple[tuple[int, int], ...] = ()  # (a, b) for each side aN + b, unless all are N
+    _tiles: tuple[Any, ...] = field(default=(), compare=False)  # that its file holds too
     _grid_is_open: str = field(default="", compare=False)  # "name" or "picture": tiles may choose
 
     @functools.cached_property
@@ -138,7 +140,7 @@ def sides_of(board: Board) -> tuple[int, ...]:
 def resized(
     board: Board, sizes: Sequence[int], moved: Callable[[Cell], Iterable[Cell]] | None = None
 ) -> Board:
-    """The same kind of board with other sizes. `moved` says where each marked cell then lies."""
+    """The same kind of board with other sizes. `moved` says where holes and optional cells go."""
     whole = named(outline_of(board)._replace(sizes=tuple(sizes)))
     holes, optional = (
         frozenset(itertools.chain(*map(moved, cells))) if moved else cells
@@ -149,11 +151,6 @@ def resized(
 
 def unmarked(board: Board) -> Board:
     return replace(board, holes=frozenset(), optional=frozenset())
-
-
-def marked_lines(board: Board, axis: int) -> dict[Cell, int]:
-    """The *marked* cells are the holes and the optional cells. This says how far along each is."""
-    return {cell: address(board, cell)[axis] for cell in board.holes | board.optional}
 
 
 def on_lattice(board: Board, cell: Sequence[Any]) -> Coordinates:
@@ -275,19 +272,49 @@ def _row_in_words(board: Board, cell: Cell) -> str:
     return f" of {lattice_of(board).name}" + (f"; nearest in that row: {named}" if named else "")
 
 
+def with_lengths(family: Board, forms: Sequence[tuple[int, int]]) -> Board:
+    return replace(family, _lengths=() if set(forms) <= {(1, 0)} else tuple(forms))
+
+
+def length_forms(family: Board) -> tuple[tuple[int, int], ...]:
+    return family._lengths or ((1, 0),) * outline_of(family).sizes.count(OPEN)
+
+
+def open_lengths(family: Board, n: int) -> list[int]:
+    return [times * n + more for times, more in length_forms(family)]
+
+
+def with_tiles(board: Board, tiles: Sequence[Any]) -> Board:
+    return replace(board, _tiles=tuple(tiles))
+
+
+def own_tiles(board: Board) -> list[Any]:
+    return list(board._tiles)
+
+
 def member(family: Board, n: int) -> Board | None:
-    """The board with N = n, or None if it has no place for some marked cell."""
-    whole = resized(family, [n if size == OPEN else size for size in outline_of(family).sizes])
+    """The board with N = n, or None if it has no place for some hole or optional cell."""
+    lengths = iter(open_lengths(family, n))
+    sizes = [next(lengths) if size == OPEN else size for size in outline_of(family).sizes]
+    if min(sizes) < 0:
+        return None
+    whole = resized(family, sizes)
     fits = all(has_cell(unmarked(whole), cell) for cell in family.holes | family.optional)
     return whole if fits else None
 
 
+def _side_text(times: int, more: int) -> str:
+    multiple = "N" if times == 1 else f"{times}N"
+    return f"({multiple}{more:+})" if more else multiple
+
+
 def size_text(board: Board) -> str:
     name, sizes, _ = outline_of(board)
-    words = ["N" if size == OPEN else brief(size) for size in sizes]
+    forms = iter(length_forms(board))
+    words = [_side_text(*next(forms)) if size == OPEN else brief(size) for size in sizes]
     if name in ("box", "picture"):
         return "x".join(words)
-    return f"{name}:{','.join(words if len(set(sizes)) > 1 else words[:1])}"
+    return f"{name}:{','.join(words if len(set(words)) > 1 else words[:1])}"
 
 
 def notation(board: Board) -> str:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tilework.arrays import I32, I64, Mask
+from tilework.arrays import I32, I64, Cell, Mask
 from tilework.cover import Cover
 from tilework.cover.counters import ANY_NUMBER, Copies, Counters
 from tilework.errors import LimitError
@@ -130,11 +130,12 @@ def cell_numbers(board: Board) -> I32:
     return numbers
 
 
-def optional_cells(board: Board) -> Mask:
-    """[cell]"""
-    marked = np.zeros_like(board.mask)
-    for cell in board.optional:
-        marked[cell] = True
+def optional_cells(board: Board, every_cell: bool, covered: list[Cell]) -> Mask:
+    """[cell] whether it may stay empty."""
+    marked = np.full_like(board.mask, every_cell)
+    for value, cells in ((True, board.optional), (False, covered)):
+        for cell in cells:
+            marked[cell] = value
     return marked[board.mask]
 
 

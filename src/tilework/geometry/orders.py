@@ -18,7 +18,6 @@ from tilework.geometry.board import (
     describe,
     is_box,
     lattice_of,
-    marked_lines,
     resized,
     sides_of,
     unmarked,
@@ -145,21 +144,51 @@ def schedules(
             "try a narrower board",
         )
     cuts: dict[int, int] = {}
-    may_shorten = not whole and (not only or only.runs_along(axis))
-    if problem.traits <= BOX | {"tracked", "costs"} and board.area > _SHORT_BOARD and may_shorten:
-        board, cuts = _shortened(board, axis, _reach(problem, axis))
+    may_shorten = not whole and (not only or only.runs_along(axis)) and board.area > _SHORT_BOARD
+    if may_shorten and has_even_slices(problem, axis):
+        board, cuts = _shortened(problem, axis)
     lowering = problem.lowered_on(board) if cuts else problem.lowering
     if only:
         orders = [only]
     elif cuts:
-        every = _distinct_orders(replace(problem, board=board), axis)
-        orders = _promising(lowering, [o for o in every if o.runs_along(axis)])
+        every = [
+            o for o in _distinct_orders(replace(problem, board=board), axis) if o.runs_along(axis)
+        ]
+        orders = _promising(lowering, every)
     else:
         orders = _promising(lowering, _distinct_orders(problem, None))
     for order in orders:
-        backwards = order.signs[0] < 0 and not board.wrap[axis]
+        backwards = order.signs[0] < 0 and not is_folded(problem, axis)
         extra = {sides_of(board)[axis] - 1 - at if backwards else at: n for at, n in cuts.items()}
         yield schedule_of(lowering.cover, positions(lowering, order), order, extra)
+
+
+def has_even_slices(problem: Problem, axis: int) -> bool:
+    """Whether the slices along an axis repeat, far from its ends and marked cells."""
+    if not problem.traits <= BOX | {"tracked", "costs", "fixed_by"}:
+        return False
+    if not (symmetry := problem.fixed_by):
+        return not (problem.given and problem.board.wrap[axis])
+    shift, forwards = symmetry.shift[axis], symmetry.motion.signs[axis] > 0
+    is_straight = symmetry.motion.axes[axis] == axis and not _shears(symmetry)
+    end = 0 if forwards else sides_of(problem.board)[axis] - 1
+    return (
+        is_straight
+        and shift == end
+        and not problem.board.wrap[axis]
+        and (forwards or not problem.given)
+    )
+
+
+def is_folded(problem: Problem, axis: int) -> bool:
+    """Whether each slice takes a line of cells from either end."""
+    return problem.board.wrap[axis] or bool(
+        problem.fixed_by and problem.fixed_by.motion.signs[axis] < 0
+    )
+
+
+def _shears(symmetry: Symmetry) -> bool:
+    return max(symmetry.motion.axes[: len(symmetry.shift)]) >= len(symmetry.shift)
 
 
 def _reach(problem: Problem, axis: int) -> int:
@@ -183,18 +212,13 @@ def unlike(problem: Problem, order: Order | None) -> Iterator[Schedule]:
     yield from (other for other in others if not other.is_image_of(first))
 
 
-def shortest_length(strip: Board) -> int:
-    """That has room for its marked cells."""
-    return max(marked_lines(strip, sides_of(strip).index(OPEN)).values(), default=-1) + 1
-
-
 def strip_schedules(problem: Problem, as_typed: bool = False) -> Iterator[Schedule]:
     """Schedules for a strip with no far end: the last run is one slice, which goes on for ever."""
     board, sides = problem.board, sides_of(problem.board)
     axis = sides.index(OPEN)
     if -math.prod(sides) > _MAX_FRONT:
         raise LimitError(f"{describe(board)} is wider than the limit of {_MAX_FRONT:,} cells")
-    steady = shortest_length(board) + (problem.tiles.reach[axis] + 1 if problem.rules else 0)
+    steady = problem.shortest_length + (problem.tiles.reach[axis] + 1 if problem.rules else 0)
     lowering = problem.lowered_on(
         resized(board, _along(sides, axis, steady + _reach(problem, axis)))
     )
@@ -236,9 +260,7 @@ def ring_schedule(problem: Problem) -> Schedule:
 def keeps_slices(symmetry: Symmetry, axis: int) -> bool:
     """Whether it takes the slices along an axis to slices, in their order and with no shear."""
     axes, signs = symmetry.motion
-    return (axes[axis], signs[axis]) == (axis, 1) and max(axes[: len(symmetry.shift)]) < len(
-        symmetry.shift
-    )
+    return (axes[axis], signs[axis]) == (axis, 1) and not _shears(symmetry)
 
 
 def front_symmetries(problem: Problem, order: Order) -> list[I64]:
@@ -277,7 +299,7 @@ def _distinct_orders(problem: Problem, long_axis: int | None) -> list[Order]:
     group = [motions[0]]
     # A shortened board may have symmetries that the long one lacks.
     if problem.traits <= SYMMETRIC and not (
-        long_axis is not None and (board.holes or board.optional)
+        long_axis is not None and problem.marked_lines(long_axis)
     ):
         group = [symmetry.motion for symmetry in problem.symmetries(shifts=False)]
         group = [g for g in group if long_axis is None or g.axes[long_axis] == long_axis]
@@ -319,10 +341,11 @@ def _promising(lowering: Lowering, orders: list[Order]) -> list[Order]:
     return list(dict.fromkeys(chosen))
 
 
-def _shortened(board: Board, axis: int, reach: int) -> tuple[Board, dict[int, int]]:
+def _shortened(problem: Problem, axis: int) -> tuple[Board, dict[int, int]]:
     """Cut the middle out of each long gap between holes. Returns {slice: repeats cut there}."""
-    length, ring = sides_of(board)[axis], board.wrap[axis]
-    places = marked_lines(board, axis)
+    board, places, reach = problem.board, problem.marked_lines(axis), _reach(problem, axis)
+    length, ring = sides_of(board)[axis], is_folded(problem, axis)
+    last_given = max((places[cell] for cell in problem.given_cells), default=0)  # which cannot move
 
     def slice_of(x: int) -> int:
         return min(x, length - 1 - x) if ring else x
@@ -332,7 +355,7 @@ def _shortened(board: Board, axis: int, reach: int) -> tuple[Board, dict[int, in
     cuts, removed, removed_before = {}, 0, {0: 0}
     for start, end in zip(marks, marks[1:], strict=False):
         spare = end - start - 2 * reach - 4
-        if spare > 0:
+        if spare > 0 and start >= last_given:
             cuts[start - removed + reach + 2] = spare
             removed += spare
         removed_before[end] = removed

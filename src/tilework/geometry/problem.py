@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from tilework.arrays import Cell
 from tilework.cover import Cover
 from tilework.cover.conditions import with_slack
 from tilework.cover.counters import Counters
@@ -24,22 +25,22 @@ from tilework.geometry.board import (
     is_box,
     is_diamond,
     is_family,
-    marked_lines,
     notation,
     sides_of,
 )
+from tilework.geometry.given import Laid, around, cells_under, is_kept
 from tilework.geometry.lattice import SQUARES
 from tilework.geometry.lowering import Digit, Lowering, Selection, digits_for, lower, optional_cells
 from tilework.geometry.outlines import OPEN
 from tilework.geometry.rules import Rule, imposed
-from tilework.geometry.symmetry import Symmetry, fixed_part, permutation, symmetries
+from tilework.geometry.symmetry import Symmetry, fixed_part, permutation, shortened, symmetries
 from tilework.geometry.tile import TileSet
 from tilework.geometry.values import Scales, Values, digest, unit_for, without_weightless
 
 Traits = frozenset[str]
 FLAT = Traits({"holes", "picture", "diamond"})  # any region of squares in the plane
 SLANTED = Traits({"triangles", "hexagons"})
-SURFACE = FLAT | SLANTED | {"wrap"}  # any region of a plane, a cylinder or a torus
+SURFACE = FLAT | SLANTED | {"wrap", "given"}  # any region of a plane, a cylinder or a torus
 _SHAPES = SURFACE | {"cubes", "copies"}
 EXACT = _SHAPES | {"tracked", "fixed_by"}  # pieces cover each cell once, and no more is asked
 GAPS = Traits({"optional", "gaps"})
@@ -52,9 +53,9 @@ SYMMETRIC = COSTED - {"fixed_by"}  # what `symmetries` knows how to keep
 # What leaves the slices of a long box alike.
 BOX = LOWERED - {"picture", "diamond", "tracked", "fixed_by", "uneven lines", "placement values"}
 _DESCRIBED = {
-    *("board", "tiles", "tracked", "fixed_by", "rules", "weights", "costs", "gaps"),
+    *("board", "tiles", "tracked", "fixed_by", "rules", "weights", "costs", "gaps", "given"),
     *("shape", "wrap", "holes", "optional", "_outline", "_picture", "_grid", "_phase"),
-    "_grid_is_open",
+    *("_grid_is_open", "_tiles"),
 }
 
 
@@ -68,6 +69,7 @@ class Problem:
     weights: Values | None = None
     costs: Values | None = None
     gaps: bool = False  # any cell may stay empty; with `costs`, each that does costs 1
+    given: tuple[Laid, ...] = ()  # in order
 
     @functools.cached_property
     def traits(self) -> Traits:
@@ -83,6 +85,7 @@ class Problem:
             "fixed_by": self.fixed_by,
             "optional": board.optional,
             "gaps": self.gaps,
+            "given": self.given,
             "rules": self.rules,
             "uneven lines": self._has_uneven_lines(),
             "weights": self.weights,
@@ -101,8 +104,7 @@ class Problem:
         if sides.count(OPEN) != 1 or not self.board.holes:
             return False
         # On the shortest board that holds them, the holes may fill the whole first row.
-        length = max(marked_lines(self.board, sides.index(OPEN)).values()) + 1
-        room = self.tiles.lattice.sites * length * -math.prod(sides)
+        room = self.tiles.lattice.sites * self.shortest_length * -math.prod(sides)
         lines = [
             [address(self.board, hole)[axis] for hole in self.board.holes]
             for axis in range(len(sides))
@@ -139,7 +141,22 @@ class Problem:
 
     def _placements_on(self, board: Board) -> Lowering:
         require(self, COSTED, "a list of placements")
-        return lower(board, self.tiles, self.digits, self.counters)
+        placements = lower(board, self.tiles, self.digits, self.counters)
+        return around(placements, self.given) if self.given else placements
+
+    @functools.cached_property
+    def given_cells(self) -> list[Cell]:
+        return cells_under(self.board, self.tiles, self.given)
+
+    def marked_lines(self, axis: int) -> dict[Cell, int]:
+        """How far along each hole, optional cell and cell of a given piece is."""
+        cells = (*self.board.holes, *self.board.optional, *self.given_cells)
+        return {cell: address(self.board, cell)[axis] for cell in cells}
+
+    @property
+    def shortest_length(self) -> int:
+        """Of a strip, that has room for those."""
+        return max(self.marked_lines(sides_of(self.board).index(OPEN)).values(), default=-1) + 1
 
     @functools.cached_property
     def lowering(self) -> Lowering:
@@ -160,8 +177,10 @@ class Problem:
     def _completed(self, placements: Lowering) -> Lowering:
         lowering, of_piece = placements, np.arange(len(placements.shapes))
         if self.fixed_by:
-            lowering, of_piece = fixed_part(placements, self.fixed_by)
-        optional = optional_cells(placements.board) | self.gaps
+            lowering, of_piece = fixed_part(
+                placements, shortened(self.fixed_by, self.board, placements.board)
+            )
+        optional = optional_cells(placements.board, self.gaps, self.given_cells)
         if len(gaps := np.unique(lowering.items[optional])):
             lowering = replace(lowering, cover=with_slack(lowering.cover, gaps[:, None]))
         if self.weights or self.costs:
@@ -191,6 +210,8 @@ class Problem:
             (kind, frozenset(images[kind][n] for n in chosen)) for kind, chosen, _ in self.rules
         }
         if turned != {(kind, frozenset(chosen)) for kind, chosen, _ in self.rules}:
+            return False
+        if not is_kept(symmetry, self.board, self.tiles, self.given):
             return False
         if "placement values" not in self.traits:
             return True
@@ -226,6 +247,7 @@ class Problem:
             "grid": tiles.lattice.slanted and tiles.lattice.grid,
             "optional": [[hex(x) for x in cell] for cell in sorted(board.optional)],
             "gaps": self.gaps,
+            "given": [[tiles.owners[n], tiles.shapes[n], first] for n, first in self.given],
             "rules": [[kind, digest(chosen, tiles)] for kind, chosen, _ in self.rules],
             "weights": self.weights and digest(self.scales.weights, tiles),
             "costs": self.costs and digest(self.scales.costs, tiles),
@@ -262,6 +284,8 @@ def in_words(traits: Traits) -> str:
         "tracked": "counting by a tile",
         "fixed_by": "symmetry",
         "optional": "optional cells",
+        "given": "given pieces",
+        "_lengths": "a side such as 2N",
         "uneven lines": "fault lines that run askew, or beside a row of holes",
         "fractions": "weights that are fractions",
         "placement values": "a function for weights or costs",

@@ -157,10 +157,10 @@ def _corners(board: Board) -> tuple[list[int], list[int]]:
 
 
 def cell_images(symmetry: Symmetry, board: Board, cells: I64) -> Coordinates:
-    return _image(symmetry, board, tuple(cells.T))
+    return image_of(symmetry, board, tuple(cells.T))
 
 
-def _image(symmetry: Symmetry, board: Board, cell: Coordinates) -> Coordinates:
+def image_of(symmetry: Symmetry, board: Board, cell: Coordinates) -> Coordinates:
     *others, col = lattice_of(board).image(on_lattice(board, cell), *symmetry[:2])
     return wrapped(board, (*others, col - phase_of(board)))
 
@@ -169,7 +169,7 @@ def _keeps_board(symmetry: Symmetry, board: Board) -> bool:
     tick()
 
     def keeps(cells: frozenset[Cell]) -> bool:
-        return all(_image(symmetry, board, cell) in cells for cell in cells)
+        return all(image_of(symmetry, board, cell) in cells for cell in cells)
 
     if not keeps(board.optional):
         return False
@@ -222,6 +222,16 @@ def permutation(lowering: Lowering, symmetry: Symmetry) -> Permutation:
     keys = shapes.astype(np.int64) * len(new_cells) + moves[:, 0]
     wanted = np.array(symmetry.shapes)[shapes] * len(new_cells) + new_cells[leading]
     return Permutation(new_cells, np.searchsorted(keys, wanted))
+
+
+def shortened(symmetry: Symmetry, board: Board, shorter: Board) -> Symmetry:
+    """The same on a board with its middle cut out."""
+    sides = zip(
+        symmetry.shift, symmetry.motion.signs, sides_of(board), sides_of(shorter), strict=False
+    )
+    return symmetry._replace(
+        shift=tuple(x - (old - new) * (sign < 0) for x, sign, old, new in sides)
+    )
 
 
 def fixed_part(placements: Lowering, symmetry: Symmetry) -> tuple[Lowering, I64]:

@@ -72,12 +72,20 @@ class Tiling:
     def placements(self) -> Sequence[Placement]:
         return _Placements(self)
 
-    def save(self, path: str | os.PathLike[str], *, color_by: str | None = None) -> None:
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        color_by: str | None = None,
+        cell_size: float | None = None,
+        outlines: bool = False,
+    ) -> None:
         """Save as .svg, .png, .tex, .txt or .json. A failed save leaves an existing file whole.
 
-        `color_by` is "tile", "orientation", "depth" or "contrast".
+        `color_by` is "tile", "orientation", "depth" or "contrast". An SVG file can take a
+        `cell_size` in millimetres, and hold `outlines` alone.
         """
-        views().save([self], path, color_by)
+        views().save([self], path, color_by, views().Cutting(cell_size, outlines))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Tiling) or self.labels.shape != other.labels.shape:

@@ -110,9 +110,14 @@ def beats_a_sweep(problem: Problem) -> bool:
 
 def is_puzzle(problem: Problem) -> bool:
     """Whether most pieces differ, so that profiles would seldom merge."""
-    limited = [(size, most) for size, _, most in stocks(problem) if most is not None]
+    limited = [
+        (size, most)
+        for size, _, most in stocks(problem)[: len(problem.tiles.tiles)]
+        if most is not None
+    ]
     pieces, covered = sum(most for _, most in limited), sum(size * most for size, most in limited)
-    return len(limited) >= 5 and pieces <= 2 * len(limited) and problem.board.area - covered <= 8
+    needed = problem.board.area - len(problem.board.optional)
+    return len(limited) >= 5 and pieces <= 2 * len(limited) and needed - covered <= 8
 
 
 def is_large_puzzle(problem: Problem) -> bool:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from tilework.arithmetic import series
 from tilework.arithmetic.digits import need_digits
@@ -13,9 +14,9 @@ from tilework.engines.strip import terms
 from tilework.engines.strip.recurrences import Series, TransferMatrix, plain_series
 from tilework.engines.sweep import passes
 from tilework.engines.sweep.choosing import by_diagrams, cheapest
-from tilework.errors import LimitError, OverBudget
-from tilework.geometry.board import describe, marked_lines, sides_of
-from tilework.geometry.orders import Order, shortest_length, strip_schedules
+from tilework.errors import InputError, LimitError, OverBudget
+from tilework.geometry.board import describe, sides_of
+from tilework.geometry.orders import Order, has_even_slices, is_folded, strip_schedules
 from tilework.geometry.problem import Problem, pieces_text
 from tilework.methods import counts, route, sweeps
 from tilework.methods.route import PLACEMENTS, Route
@@ -23,6 +24,7 @@ from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.limits import thread_count
 
 _MAX_OTHER_SLICES = 100_000  # besides the one long run
+_WALKED_SLICES = 1000  # past so many, it is quicker to jump over them too
 _PLANES = 30  # a guess at how many primes go through at once
 _TRUSTS = (PLACEMENTS, "the jump to a far term")
 
@@ -43,7 +45,7 @@ def by_sweep(problem: Problem) -> Recurrence:
 
 def _of_strip(problem: Problem, found: Series) -> Recurrence:
     too_short, subject = (
-        shortest_length(problem.board),
+        problem.shortest_length,
         f"{describe(problem.board)} by {pieces_text(problem)}",
     )
     return from_terms([0] * too_short + found.terms[too_short:], found.denominator, subject)
@@ -76,9 +78,9 @@ class _LongBox:
         self.index = self.head.length - 1 + runs[at][1]
         self.others = schedule.length - runs[at][1]
         axis, rest = self.order.axes[0], schedule.length - self.index
-        if not self.order.runs_along(axis) or board.wrap[axis] or problem.rules:
+        if not self.order.runs_along(axis) or board.wrap[axis] or problem.rules or problem.fixed_by:
             return
-        holes = list(marked_lines(board, axis).values())
+        holes = list(problem.marked_lines(axis).values())
         if self.order.signs[0] < 0:
             holes = [sides_of(board)[axis] - 1 - x for x in holes]
         # Where the tail only keeps pieces from sticking out, the flush profile says the same.
@@ -107,9 +109,13 @@ def _long_box(problem: Problem, first: Route | None = None) -> _LongBox | None:
 def count(problem: Problem, modulus: int | None, first: Route | None = None) -> Route | None:
     if not (box := _long_box(problem, first)):
         return None
+    if jumping := _jumping_route(problem, box, modulus, first):
+        return jumping
     if not box.has_one_long_run:
         raise LimitError(
-            f"on a board this long, holes must lie within {_MAX_OTHER_SLICES:,} of an end"
+            f"for an exact count of a board this long, "
+            f"holes must lie within {_MAX_OTHER_SLICES:,} of an end",
+            "use {mod}",
         )
     return _plain_route(box, modulus) or _swept_route(problem, box, modulus)
 
@@ -117,6 +123,8 @@ def count(problem: Problem, modulus: int | None, first: Route | None = None) -> 
 def count_if_quicker(problem: Problem, modulus: int | None) -> Route | None:
     """Or else by the sweep. Order d takes about 3d steps modulo a prime, and otherwise d^2 / 10."""
     box = _long_box(problem)
+    if box and (jumping := _jumping_route(problem, box, modulus)):
+        return jumping
     if not box or not box.has_one_long_run:
         return None
     if plain := _plain_route(box, modulus):
@@ -125,6 +133,54 @@ def count_if_quicker(problem: Problem, modulus: int | None) -> Route | None:
     order = sweep.profiles / 2
     steps = 3 * order if _is_word_prime(modulus) else order**2 / 10 if modulus else 2 * order
     return _swept_route(problem, box, modulus) if max(sides_of(problem.board)) > steps else sweep
+
+
+def _jumping_route(
+    problem: Problem, box: _LongBox, modulus: int | None, first: Route | None = None
+) -> Route | None:
+    """For several long runs, as between holes."""
+    from tilework.engines.strip.jumps import Jumps
+
+    if not modulus or box.others <= _WALKED_SLICES or problem.counters.tallies > 10**4:
+        return None
+    if problem.weights and modulus >= WORD:
+        return None
+    options = (own for own in counts.options(problem, first) if own.order == box.order)
+    jumps = Jumps(by_diagrams(options, _PLANES), modulus)
+    trusts = (*_TRUSTS, *sweeps.trusted(jumps.sweep))
+    size, detail = 20 * jumps.sweep.peak, "a jump between holes"
+    return Route("recurrence", jumps.count, jumps.seconds, size, detail, box.order, trusts=trusts)
+
+
+class LongSeries(NamedTuple):
+    """The counts of a problem's board at the other lengths of the same parity."""
+
+    series: Series
+    slices: int  # the index of its own count
+    length: int
+    stride: int  # the length that one slice takes
+    least: int  # the first index that is a count
+
+    def place(self, length: int) -> int:
+        return self.slices - (self.length - length) // self.stride
+
+
+def long_series(problem: Problem) -> LongSeries:
+    sides = sides_of(problem.board)
+    axis = sides.index(max(sides))
+    if not has_even_slices(problem, axis):
+        raise InputError(
+            "the symmetric tilings of this strip, or its given pieces, follow no even slices"
+        )
+    box = _long_box(problem)
+    assert box
+    try:
+        found = plain_series(box.head, box.tail, route.PLAIN_BUDGET)
+    except OverBudget:
+        found = TransferMatrix(by_diagrams([box.head], _PLANES, endless=True), box.tail).exactly()
+    return LongSeries(
+        found, box.index, sides[axis], 2 if is_folded(problem, axis) else 1, box.head.length
+    )
 
 
 def _plain_route(box: _LongBox, modulus: int | None) -> Route | None:

@@ -98,16 +98,16 @@ COUNT: Rows = (
     *_kasteleyn(beats_a_sweep),
     Method("begun sweep", "sweeps.count", LOWERED, suits=has_begun_a_sweep),
     Method("search", "searches.count", UNWEIGHTED, suits=is_large_puzzle),
-    Method("long box", "recurrences.count_if_quicker", BOX, suits=is_long),
+    Method("long box", "recurrences.count_if_quicker", BOX | {"fixed_by"}, suits=is_long),
     Method("short reference", "counts.by_short_reference", LOWERED),
     *_kasteleyn(always),
     Method("search", "searches.count", UNWEIGHTED, suits=is_puzzle),
-    Method("sweep", "sweeps.round_a_ring", BOX - {"copies"} - RULES, is_ring),
+    Method("sweep", "sweeps.round_a_ring", BOX - {"copies", "given"} - RULES, is_ring),
     Method("sweep", "sweeps.count_by_points", LOWERED - {"gaps"}, has_few_terms),
     Method("sweep or search", "sweeps.count_or_search", LOWERED),
     Method("sweep", "sweeps.count", LOWERED, suits=by_name_only),
     Method("reference", "counts.by_reference", LOWERED, suits=by_name_only),
-    Method("recurrence", "recurrences.count", BOX, suits=by_name_only),
+    Method("recurrence", "recurrences.count", BOX | {"fixed_by"}, suits=by_name_only),
 )
 # (problem, modulus, the first route) -> Route; those that share least with others come first
 VERIFY: Rows = (
@@ -115,7 +115,7 @@ VERIFY: Rows = (
     Method("reference", "counts.check_by_reference", LOWERED),
     Method("sweep", "sweeps.check_by_other_kind", LOWERED),
     Method("sweep", "sweeps.check", LOWERED, suits=lambda problem: not is_puzzle(problem)),
-    Method("recurrence", "recurrences.count", BOX, suits=is_long),
+    Method("recurrence", "recurrences.count", BOX | {"fixed_by"}, suits=is_long),
     Method("kasteleyn", "kasteleyn.check_by_determinant", SURFACE | WEIGHTS, is_dimers),
     Method("kasteleyn", "kasteleyn.check_by_resultant", RECTANGLE, is_dominoes),
     Method("search", "searches.check", UNWEIGHTED),
@@ -144,6 +144,7 @@ SOLVE: Rows = (
     REPETITION,
     Method("plain proof", "tilings.by_plain_proof", UNWEIGHTED),
     SHORT_SEARCH,
+    Method("parts", "tilings.by_parts", UNWEIGHTED),
     Method("matching", "tilings.by_matching", SURFACE | {"cubes"}),
     Method("weights", "tilings.by_weights", UNWEIGHTED),
     Method("narrowest", "tilings.by_narrowest", UNWEIGHTED),
@@ -164,7 +165,11 @@ LIST: Rows = (
 SAMPLE: Rows = (
     Method("shuffling", "dimer_samples.by_shuffling", DIAMOND | WEIGHTS, is_domino_diamond),
     Method(
-        "coupling", "dimer_samples.by_coupling", FLAT | WEIGHTS | {"triangles"}, is_dimers, is_wide
+        "coupling",
+        "dimer_samples.by_coupling",
+        FLAT | WEIGHTS | {"triangles", "given"},
+        is_dimers,
+        is_wide,
     ),
     Method("inverse", "dimer_samples.by_inverse", SURFACE | WEIGHTS, is_dimers, is_wide),
     Method("list", "samples.by_list", UNWEIGHTED, suits=is_puzzle),

@@ -1,5 +1,7 @@
 """Ways to one tiling, or to a proof that there is none; and ways to list every tiling."""
 
+import itertools
+import random
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -9,6 +11,7 @@ from tilework.engines import obstruction, sat
 from tilework.engines.dimer import matching
 from tilework.engines.dimer.all_matchings import matchings
 from tilework.engines.obstruction import Obstruction
+from tilework.engines.obstruction.parts import Shortages
 from tilework.engines.obstruction.weights import Weigher
 from tilework.engines.search import beam, plain
 from tilework.engines.search.bitboard import Bitboard
@@ -65,6 +68,16 @@ def by_plain_proof(problem: Problem) -> Obstruction | None:
     return lone or weigher_of(problem).by_colouring(colourings.chessboards(problem.lowering))
 
 
+def by_parts(problem: Problem) -> Obstruction | None:
+    if problem.cover.moves.size > 10**6:
+        return None
+    weigher, names = weigher_of(_unruled(problem)), [tile.name for tile in problem.tiles.tiles]
+    plain = Shortages(
+        weigher.cover, weigher.stocks, weigher.owners, [*names, "empty cell"], _cell_name(problem)
+    )
+    return plain.by_unplaced() or plain.by_too_few() or plain.by_part()
+
+
 def by_weights(problem: Problem) -> Obstruction | None:
     problem = _unruled(problem)
     weigher = weigher_of(problem)
@@ -114,6 +127,20 @@ def by_plain_search(problem: Problem) -> Outcome:
 
 def by_sat(problem: Problem) -> Outcome:
     return _outcome(problem, sat.solution(problem.cover))
+
+
+def few_solutions(
+    problem: Problem, most: int, generator: random.Random | None = None
+) -> list[list[int]]:
+    """Up to so many, as their moves. With a generator, the moves are tried in a random order."""
+    cover, turns = problem.cover, list(range(len(problem.cover.moves)))
+    if generator:
+        generator.shuffle(turns)
+    shuffled = replace(cover, moves=cover.moves[turns], uses=cover.uses[turns])
+    ordered = OrderedCover(shuffled, positions(problem.lowering, lengthwise(problem)))
+    search = Narrowest(ordered)
+    found = search.solutions() if search.usable else plain.solutions(ordered)
+    return [[turns[move] for move in moves] for moves in itertools.islice(found, most)]
 
 
 def list_by_matching(problem: Problem, known: list[int]) -> Iterator[list[int]] | None:

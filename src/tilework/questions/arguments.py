@@ -1,16 +1,32 @@
 """From what a caller typed to a problem."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tilework.errors import InputError
 from tilework.formats import boards, text
 from tilework.formats.tiles import Context, TileLike, lattices_of, read_tiles
-from tilework.geometry.board import is_family, lattice_of, require_finite
-from tilework.geometry.outlines import OPEN
+from tilework.geometry.board import (
+    is_family,
+    lattice_of,
+    member,
+    own_tiles,
+    require_finite,
+    unmarked,
+)
 from tilework.geometry.problem import Problem
 from tilework.geometry.tile import tile_set
 from tilework.methods.table import NAMES
 from tilework.questions.choices import Rules, Valuing, read_rules, weighted
+
+if TYPE_CHECKING:
+    from tilework.questions.given import Given
+
+
+class _Unsaid(str):
+    """The default tiles, which give way to those of a board's own file."""
+
+
+DOMINOES = _Unsaid("domino")
 
 
 def problem_of(
@@ -20,18 +36,25 @@ def problem_of(
     longest: int | None = None,
     rules: Rules = (),
     weights: Valuing = None,
+    given: "Given" = None,
     **reading: Any,
 ) -> Problem:
-    """`reading` is for `tilework.board`. `longest` is the most that a side N will be."""
+    """`reading` is for `tilework.board`. `longest` is the most that N will be."""
     with text.rereading():
         grid = reading.pop("grid", None) or slanted_grid(tiles, files)
         whole = boards.board(board, grid=grid, **reading)
-        room = [longest if side == OPEN and longest is not None else side for side in whole.shape]
-        found = read_tiles(tiles, Context(lattice_of(whole), room, files, is_family(whole)))
+        last = None if longest is None or not is_family(whole) else member(unmarked(whole), longest)
+        context = Context(lattice_of(whole), (last or whole).shape, files, is_family(whole))
+        found = (tiles is DOMINOES and own_tiles(whole)) or read_tiles(tiles, context)
     tile_list = tile_set(found, lattice_of(whole))
-    return weighted(
+    problem = weighted(
         Problem(whole, tile_list, rules=read_rules(tile_list, rules, files)), weights, files
     )
+    if given is None:
+        return problem
+    from tilework.questions.given import read_given, with_given
+
+    return with_given(problem, read_given(problem, given, files))
 
 
 def slanted_grid(tiles: TileLike, files: bool = True) -> str | None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tilework.errors import CheckFailed
 from tilework.geometry.problem import Problem
 from tilework.geometry.symmetry import Symmetry, conjugacy_classes
+from tilework.methods.conditions import is_long
 
 
 class Part(NamedTuple):
@@ -28,7 +29,7 @@ def parts(problem: Problem, symmetry: str | None) -> list[Part]:
         problem.lowering  # noqa: B018  # there is a shift for each cell, so refuse a huge board now
     classes = conjugacy_classes(group_of(problem, symmetry), problem.board)[1:]
     others = [Part(replace(problem, fixed_by=member), size) for member, size in classes]
-    if others:
+    if others and not is_long(problem):
         problem.lowering  # noqa: B018  # if this is too large, say so before the long count
     return [Part(problem, 1), *others]
 

@@ -19,8 +19,9 @@ from tilework.geometry.pictures import picture_of
 from tilework.geometry.problem import BOX, Problem, require
 from tilework.geometry.symmetry import cell_images
 from tilework.questions.recurrence import require_strip
-from tilework.render import latex
+from tilework.render import colours, latex, scenes
 from tilework.render.formulas import signed_sum
+from tilework.render.scenes import Scene
 
 MAX_EQUATIONS = 3000
 MAX_MATRIX = 100_000
@@ -57,6 +58,9 @@ class Coupled:
             )
         return "\n\n".join(blocks)
 
+    def _repr_latex_(self) -> str:
+        return self.as_latex()
+
     def as_latex(self) -> str:
         def set_lines(formula: str) -> list[str]:
             return latex.broken(re.sub(r"\bf([0-9]+)", r"f_{\1}", formula))
@@ -77,7 +81,7 @@ class Strip:
 
     def __init__(self, problem: Problem, most: int) -> None:
         require_strip(problem)
-        require(problem, BOX - {"rules", "optional", "fractions"}, "showing the profiles")
+        require(problem, BOX - {"rules", "optional", "given", "fractions"}, "showing the profiles")
         if 0 in sides_of(problem.board):
             raise InputError("a strip with a side of 0 has no profiles")
         self.problem, self.axis = problem, sides_of(problem.board).index(OPEN)
@@ -106,6 +110,14 @@ class Strip:
 
     def picture(self, profile: Profile) -> str:
         return picture_of(self._free(profile), self.problem.tiles.lattice)
+
+    def scene(self, profile: Profile) -> Scene:
+        """The next slices, with the cells that are covered already in colour."""
+        covered = (~self._free(profile)).astype(np.int64)
+        drawn = scenes.of_cells(
+            self._block(self.depth), covered, [colours.PAPER, colours.DISTINCT[2]]
+        )
+        return replace(drawn, caption=self.used(profile))
 
     def used(self, profile: Profile) -> str:
         names = self.problem.digit_names()

@@ -12,21 +12,34 @@ from tilework.geometry.tiling import Placement, all_placements
 from tilework.methods import table
 from tilework.questions.solve import explain_absence, require_chances
 from tilework.render import scenes
+from tilework.render.picture_files import Figure
+from tilework.render.sheets import Sheet, arrange
 
 _MAX_PANELS = 24
 
 
-def probabilities(problem: Problem) -> dict[Placement, Fraction]:
+class Probabilities(dict[Placement, Fraction], Figure):
+    """It draws itself as a heat map."""
+
+    _problem: Problem
+
+    def _sheet(self) -> Sheet:
+        return arrange(heat_map(self._problem, self))
+
+
+def probabilities(problem: Problem) -> Probabilities:
     """Every placement that fits on the board, even if no tiling holds it."""
     if table.attempt(table.AREA, problem):
         explain_absence(problem)
     require_chances(problem)
     *uses, total = table.answer(table.HEATMAP, problem) or explain_absence(problem)
-    lowering, shares = problem.lowering, dict[Placement, Fraction]()
+    lowering, shares = problem.lowering, Probabilities()
+    shares._problem = problem
     if len(lowering.pieces) < len(problem.placements.pieces):
-        shares = dict.fromkeys(all_placements(problem.placements), Fraction(0))
+        shares.update(dict.fromkeys(all_placements(problem.placements), Fraction(0)))
     held = zip(all_placements(lowering), uses, strict=False)
-    return shares | {placed: Fraction(count, total) for placed, count in held}
+    shares.update((placed, Fraction(count, total)) for placed, count in held)
+    return shares
 
 
 def heat_map(problem: Problem, shares: Mapping[Placement, Fraction]) -> list[scenes.Scene]:

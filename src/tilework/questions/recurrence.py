@@ -1,15 +1,30 @@
 """The proved recurrence of a strip."""
 
+import itertools
 import math
+from dataclasses import replace
 
-from tilework.arithmetic.recurrence import Recurrence, in_fractions
+from tilework.arithmetic.recurrence import Recurrence, at_lengths, from_terms, in_fractions
+from tilework.arithmetic.series import expand, fraction
 from tilework.errors import InputError, LimitError
-from tilework.geometry.board import is_box, sides_of, size_text
-from tilework.geometry.orders import shortest_length
+from tilework.geometry.board import (
+    describe,
+    is_box,
+    length_forms,
+    member,
+    sides_of,
+    size_text,
+    with_lengths,
+)
 from tilework.geometry.outlines import OPEN
-from tilework.geometry.problem import Problem
+from tilework.geometry.problem import Problem, pieces_text
 from tilework.methods import table
 from tilework.methods.conditions import is_open_strip
+from tilework.questions import burnside
+from tilework.questions.count import Question
+from tilework.questions.sequence import sequence
+
+_LONG = 10**6  # a length that is far past every hole
 
 
 def require_strip(problem: Problem) -> None:
@@ -17,17 +32,80 @@ def require_strip(problem: Problem) -> None:
     if not is_box(board) or sides_of(board).count(OPEN) != 1:
         raise InputError(f"this needs a strip with one side N, such as 3xN; not {size_text(board)}")
     if not is_open_strip(problem):
-        raise InputError("on a ring the long side wraps, so it has no start; ask for its sequence")
+        raise InputError("on a ring the long side wraps, so its profiles have no start")
     if not any(table.candidates(table.RECURRENCE, problem)):
         raise table.refusal(table.RECURRENCE, problem, "auto")
-    if shortest_length(board) > 10_001:
+    if problem.shortest_length > 10_001:
         raise LimitError("a strip's holes must lie within 10,000 of its start")
     if problem.counters.tallies > 10**5:
         raise LimitError("on a strip, the limits on copies may multiply to 100,000 at most")
 
 
-def recurrence(problem: Problem) -> Recurrence:
-    require_strip(problem)
-    found: Recurrence = table.answer(table.RECURRENCE, problem)
-    width = problem.tiles.lattice.sites * -math.prod(sides_of(problem.board))
-    return in_fractions(found, problem.scales.unit, width, len(problem.board.holes))
+def recurrence(problem: Problem, symmetry: str | None = None) -> Recurrence:
+    board = problem.board
+    strip = replace(problem, board=with_lengths(board, ()))
+    is_ring = sides_of(board).count(OPEN) == 1 and is_box(board) and not is_open_strip(problem)
+    if is_ring and symmetry:
+        raise InputError("up to symmetry, the counts of a ring follow no linear recurrence")
+    require_strip(
+        replace(strip, board=replace(strip.board, wrap=(False,) * len(board.wrap)))
+        if is_ring
+        else strip
+    )
+    by_members = (is_ring or symmetry) and 0 not in sides_of(board)
+    found = _by_members(strip, symmetry) if by_members else table.answer(table.RECURRENCE, strip)
+    ((times, more),), width = (
+        length_forms(board),
+        problem.tiles.lattice.sites * -math.prod(sides_of(board)),
+    )
+    subject = f"{describe(board)} by {pieces_text(problem)}"
+    if symmetry:
+        subject += f", up to {'symmetry' if symmetry == 'all' else symmetry}"
+    found = at_lengths(found, times, more, subject)
+    return in_fractions(found, problem.scales.unit, width * times, len(board.holes) - width * more)
+
+
+def _by_members(strip: Problem, symmetry: str | None) -> Recurrence:
+    """Burnside's parts have recurrences for even and for odd lengths, and so has their sum."""
+    from flint import fmpz_poly
+
+    from tilework.methods.recurrences import long_series
+
+    def of_length(length: int) -> Problem:
+        board = member(strip.board, length)
+        assert board
+        return replace(strip, board=board)
+
+    parts = [burnside.parts(of_length(_LONG + parity), symmetry) for parity in (0, 1)]
+    series = [[long_series(part.problem) for part in own] for own in parts]
+    # Short boards may have more symmetries, so they are counted one by one.
+    common, steady = fmpz_poly([1]), 2 * (strip.shortest_length + max(sides_of(strip.board))) + 2
+    for own in itertools.chain(*series):
+        below = fmpz_poly(own.series.denominator)
+        even = below.inflate(2) if own.stride == 2 else below * below(fmpz_poly([0, -1]))
+        common *= even // common.gcd(even)
+        steady = max(steady, (own.least - own.place(0) + 1) * own.stride)
+    start = max(
+        steady,
+        *(
+            (len(own.series.terms) - own.place(0) + 1) * own.stride
+            for own in itertools.chain(*series)
+        ),
+    )
+    lengths = range(start + common.degree() + 1)
+    short = sequence(Question(strip, symmetry=symmetry), lengths[:steady])
+    unit = strip.scales.unit
+    terms: list[int] = []
+    for length, answer in enumerate(short):
+        count = answer.counts[0]
+        terms.append(int(count * unit ** of_length(length).board.area) if count else 0)
+    counts = [
+        [expand(*fraction(*own.series), own.place(lengths.stop) + 2) for own in row]
+        for row in series
+    ]
+    for length in lengths[steady:]:
+        row = zip(series[length % 2], counts[length % 2], strict=True)
+        terms += burnside.average(
+            parts[length % 2], [[found[own.place(length)]] for own, found in row], None
+        )
+    return from_terms(terms, [int(c * common[0]) for c in common.coeffs()], "")

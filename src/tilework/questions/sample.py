@@ -14,16 +14,21 @@ from tilework.runtime.limits import need_memory
 MAX_SAMPLES = 100_000
 
 
+def generators_for(seed: Integer | None, number: int) -> list[random.Random]:
+    master = random.Random(
+        None if seed is None else hex(read_integer(seed, "the seed", least=None))
+    )
+    return [random.Random(master.getrandbits(128)) for _ in range(number)]
+
+
 def samples(problem: Problem, number: int, seed: Integer | None) -> list[Tiling]:
     """The first of several samples is the one that the same seed gives alone."""
     if number > MAX_SAMPLES:
         raise LimitError(f"the limit is {MAX_SAMPLES:,} samples at once")
-    text = None if seed is None else hex(read_integer(seed, "the seed", least=None))
     if table.attempt(table.AREA, problem):
         explain_absence(problem)
     need_memory((20 * require_listable(problem.board) + 4000) * number, "the samples")
     require_chances(problem)
-    master = random.Random(text)
-    generators = [random.Random(master.getrandbits(128)) for _ in range(number)]
+    generators = generators_for(seed, number)
     found: list[Tiling] = table.answer(table.SAMPLE, problem, generators)
     return found or explain_absence(problem)

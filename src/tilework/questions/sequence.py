@@ -6,7 +6,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tilework.errors import InputError, LimitError
-from tilework.geometry.board import Board, is_family, member, sides_of, size_text
+from tilework.geometry.board import (
+    Board,
+    has_cell,
+    is_family,
+    length_forms,
+    member,
+    open_lengths,
+    sides_of,
+    size_text,
+    with_lengths,
+)
 from tilework.geometry.outlines import OPEN
 from tilework.geometry.problem import WEIGHTS
 from tilework.methods import table
@@ -46,7 +56,9 @@ def lengths_of(count: Integer, start: Integer, step: Integer) -> range:
 
 def _member(question: Question, n: int) -> Question | None:
     board = member(question.problem.board, n)
-    return replace(question, problem=replace(question.problem, board=board)) if board else None
+    if not board or not all(has_cell(board, cell) for cell in question.problem.given_cells):
+        return None
+    return replace(question, problem=replace(question.problem, board=board))
 
 
 def _long_enough(question: Question, lengths: Sequence[int]) -> Sequence[int]:
@@ -98,6 +110,10 @@ def _count_member(question: Question, length: int) -> Answer:
 
 def _along_strip(question: Question, lengths: Sequence[int]) -> Route | None:
     """All terms at once, where one sweep or one recurrence is the quicker way."""
+    if len(forms := length_forms(question.problem.board)) == 1 and forms != ((1, 0),):
+        plain = replace(question.problem, board=with_lengths(question.problem.board, ()))
+        longer = [open_lengths(question.problem.board, n)[0] for n in lengths]
+        return _along_strip(replace(question, problem=plain), longer)
     problem, method = question.problem, question.method
     if not lengths or question.symmetry or 0 in sides_of(problem.board):
         return None

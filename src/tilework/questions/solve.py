@@ -15,6 +15,7 @@ from tilework.geometry.tiling import Tiling
 from tilework.methods import table
 from tilework.methods.tilings import PLAIN_STEPS
 from tilework.render import scenes
+from tilework.render.picture_files import Scenes
 from tilework.runtime.rivals import within
 
 _BLAME_SECONDS = 5
@@ -39,7 +40,10 @@ def absence(problem: Problem, found: Obstruction) -> NoTiling:
         on_board = np.zeros(problem.board.shape, np.int64)
         on_board[problem.board.mask] = found.weights
         found = replace(found, weights=on_board)
-    return NoTiling(found.reason + _mirror_hint(problem, found), found)
+    failure = NoTiling(found.reason + _mirror_hint(problem, found), found)
+    if scene := certificate_scene(problem.board, failure):
+        failure.proof = Scenes([scene])
+    return failure
 
 
 def _blame(problem: Problem) -> str:

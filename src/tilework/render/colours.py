@@ -15,7 +15,7 @@ DISTINCT = (
     *("#332288", "#bbcc33", "#882255", "#99ddff", "#ffaabb"),
 )
 CUBE_FACES = ("#f6e7bd", "#56b4e9", "#0b4f7a")  # lit, half lit, and in shadow
-INK, PAPER, GROUND = "#1d2330", "#ffffff", "#e4e7ec"
+INK, FAINT, PAPER, GROUND = "#1d2330", "#7a8291", "#ffffff", "#e4e7ec"
 _VIRIDIS = ((68, 1, 84), (59, 82, 139), (33, 145, 140), (94, 201, 98), (253, 231, 37))
 
 

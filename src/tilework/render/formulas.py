@@ -150,3 +150,22 @@ def tilings(length, mod=None):
         k //= 2
     first = above[0] if above else 0
     return first % mod if mod else first"""
+
+
+def polynomial_in_two(rows: Sequence[Sequence[int]], times: str = " ", power: str = "{}^{}") -> str:
+    """`rows[k][j]` stands with x^k y^j."""
+
+    def product(*exponents: int) -> str:
+        named = zip("xy", exponents, strict=True)
+        return times.join(letter if n == 1 else power.format(letter, n) for letter, n in named if n)
+
+    return signed_sum(
+        ((c, product(k, j)) for k, row in enumerate(rows) for j, c in enumerate(row)), times
+    )
+
+
+def two_as_latex(words: str, above: Sequence[Sequence[int]], below: Sequence[Sequence[int]]) -> str:
+    lines = [*latex.prose(words), r"F(x, y) = \frac{P(x, y)}{Q(x, y)}"]
+    for name, rows in (("P", above), ("Q", below)):
+        lines += latex.broken(f"{name}(x, y) = {polynomial_in_two(rows, power='{}^{{{}}}')}")
+    return latex.aligned(lines)

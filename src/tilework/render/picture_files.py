@@ -3,10 +3,12 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from tilework.errors import InputError
-from tilework.render import svg, tikz
+from tilework.errors import InputError, Refusal
+from tilework.render import svg, terminal, tikz
 from tilework.render.scenes import Scene
+from tilework.render.sheets import Sheet, arrange
 from tilework.runtime.saving import save_file
 
 PICTURES = ("svg", "png", "tex", "tikz")
@@ -20,13 +22,65 @@ def kind_of(path: str | os.PathLike[str], also: Sequence[str] = ()) -> str:
     return kind
 
 
-def encode(scenes: Sequence[Scene], kind: str) -> bytes:
+class Cutting(NamedTuple):
+    """What an SVG file needs, to be printed to size or cut out."""
+
+    cell_size: float | None = None  # millimetres
+    outlines: bool = False
+
+    def check(self, kind: str | None) -> None:
+        if self != AS_PICTURE and kind != "svg":
+            raise InputError("a cell size and outlines alone are for a picture saved as .svg")
+        size = 1 if self.cell_size is None else self.cell_size
+        if (
+            isinstance(size, bool)
+            or not isinstance(size, int | float)
+            or not 0.01 <= size <= 10_000
+        ):
+            raise InputError(f"the cell size must be from 0.01 to 10,000 millimetres, not {size!r}")
+
+
+AS_PICTURE = Cutting()
+
+
+def encode(drawn: Sequence[Scene] | Sheet, kind: str, cutting: Cutting = AS_PICTURE) -> bytes:
+    cutting.check(kind)
+    sheet = drawn if isinstance(drawn, Sheet) else arrange(drawn)
     if kind == "png":
         from tilework.render import png
 
-        return png.draw(scenes)
-    return (svg.draw(scenes) if kind == "svg" else tikz.draw(scenes)).encode()
+        return png.draw(sheet)
+    return (svg.draw(sheet, *cutting) if kind == "svg" else tikz.draw(sheet)).encode()
 
 
-def save(scenes: Sequence[Scene], path: str | os.PathLike[str]) -> None:
-    save_file(path, encode(scenes, kind_of(path)))
+def save(
+    drawn: Sequence[Scene] | Sheet, path: str | os.PathLike[str], cutting: Cutting = AS_PICTURE
+) -> None:
+    save_file(path, encode(drawn, kind_of(path), cutting))
+
+
+class Figure:
+    """Something that draws itself in a notebook, prints as text, and can be saved."""
+
+    def _sheet(self) -> Sheet:
+        raise NotImplementedError
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Save as .svg, .png or .tex."""
+        save(self._sheet(), path)
+
+    def _repr_svg_(self) -> str | None:
+        with Refusal():
+            return svg.draw(self._sheet())
+        return None
+
+
+class Scenes(Figure):
+    def __init__(self, scenes: Sequence[Scene]) -> None:
+        self._scenes = scenes
+
+    def _sheet(self) -> Sheet:
+        return arrange(self._scenes)
+
+    def __str__(self) -> str:
+        return "\n\n".join(terminal.draw(scene, colour=False) for scene in self._scenes)

@@ -1,9 +1,8 @@
-"""Scenes as PNG, painted as arrays, so millions of pieces take seconds."""
+"""Sheets as PNG, painted as arrays, so millions of pieces take seconds."""
 
 import io
 import itertools
 import math
-from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,25 +10,32 @@ from PIL import Image, ImageDraw, ImageFont
 
 from tilework.arrays import F64, I32
 from tilework.render import colours
-from tilework.render.scenes import Scene, arrange, caption_size
+from tilework.render.scenes import Scene
+from tilework.render.sheets import NOTE_SIZE, Sheet
 from tilework.runtime.limits import need_memory
 
 _TARGET_PIXELS = 2400  # along the longer side
 _OUTLINE_FROM = 4  # pixels a cell
 
 
-def draw(scenes: Sequence[Scene]) -> bytes:
-    corners, rows, cols = arrange(scenes)
+def draw(sheet: Sheet) -> bytes:
+    rows, cols = sheet.size
     scale = min(max(_TARGET_PIXELS // max(rows, cols), 1), 48)
     margin = scale // 4
     need_memory(16 * rows * cols * scale**2, "the picture")
     image = Image.new("RGB", (cols * scale + 2 * margin, rows * scale + 2 * margin), colours.PAPER)
-    height = caption_size(scenes) * scale
-    for scene, (top, left) in zip(scenes, corners, strict=True):
+    height = sheet.caption_size * scale
+    for (top, left), scene in sheet.scenes:
         origin = margin + left * scale, margin + top * scale
         if scene.labels.size:
             (_paint_slanted if scene.lattice.slanted else _paint)(image, scene, origin, scale)
         _annotate(ImageDraw.Draw(image), scene, origin, scale, height)
+    pen, font = ImageDraw.Draw(image), ImageFont.load_default(max(NOTE_SIZE * scale, 1))
+    for places in sheet.lines:
+        points = [(margin + x * scale, margin + y * scale) for y, x in places]
+        pen.line(points, colours.FAINT, max(scale // 16, 1))
+    for (y, x), note in sheet.notes if scale >= 8 else ():
+        pen.text((margin + x * scale, margin + y * scale), note, colours.INK, font, anchor="mm")
     output = io.BytesIO()
     image.save(output, "PNG", compress_level=1 if rows * cols > 10**6 else 6)
     return output.getvalue()
@@ -44,10 +50,13 @@ def _colours(scene: Scene) -> NDArray[np.uint8]:
 def _paint_slanted(image: Image.Image, scene: Scene, origin: tuple[int, int], scale: int) -> None:
     """At twice the size, so that the sloping sides come out smooth."""
     margin, line = scale // 4, max(round(scale / 8), 1)
-    height, width = (2 * (math.ceil(side * scale) + 2 * margin) for side in scene.size)
+    height, width = (
+        2 * (math.ceil(side * scale) + 2 * margin) for side in scene.turned(scene.size)
+    )
     need_memory(30 * height * width, "the picture")
     down, right = ((np.arange(n) + 0.5) / (2 * scale) - margin / scale for n in (height, width))
     labels = np.vstack([_labels_at(scene, y, right) for y in down])
+    labels = labels.T if scene.is_transposed else labels
     pixels = _colours(scene).take(labels, axis=0)
     if scale >= _OUTLINE_FROM:
         edges = (labels != np.roll(labels, line, 0)) | (labels != np.roll(labels, line, 1))
@@ -102,10 +111,10 @@ def _annotate(
         return origin[0] + x * scale, origin[1] + y * scale
 
     for hole in scene.holes if scale >= _OUTLINE_FROM else ():
-        pen.circle(centre(*hole), 0.28 * scene.room * scale, fill="#7a8291")
+        pen.circle(centre(*hole), 0.28 * scene.room * scale, fill=colours.FAINT)
     for col in scene.dividers:
         x = centre(0, col)[0]
-        pen.line([(x, origin[1]), (x, origin[1] + len(scene.labels) * scale)], "#7a8291")
+        pen.line([(x, origin[1]), (x, origin[1] + len(scene.labels) * scale)], colours.FAINT)
     if scene.notes and scale >= 14:
         longest = max(map(len, scene.notes.values()))
         font = ImageFont.load_default(scale * scene.room * min(0.45, 1.3 / longest))

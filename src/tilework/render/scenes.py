@@ -1,7 +1,6 @@
 """What every picture is made from: labelled pieces on a grid, and a colour for each."""
 
 import functools
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -38,6 +37,8 @@ class Scene:
     lattice: Lattice = SQUARES  # which stands for cubes too
     phase: int = 0
     gap: int = -1  # the label of the empty cells, which get no letter
+    has_solid_view: bool = False  # whether a box is also shown whole
+    is_transposed: bool = False  # its rows run down the page
 
     @property
     def size(self) -> Place:
@@ -46,7 +47,12 @@ class Scene:
         if not self.lattice.slanted or not self.labels.size:
             return rows, cols
         lowest = max(down for down, _ in self.lattice.polygons[0])
-        return _scaled(self.lattice, (rows - 1) * self.lattice.row_height + lowest, cols + 1)
+        return self.turned(
+            _scaled(self.lattice, (rows - 1) * self.lattice.row_height + lowest, cols + 1)
+        )
+
+    def turned(self, place: Place) -> Place:
+        return (place[1], place[0]) if self.is_transposed else place
 
     @property
     def room(self) -> float:
@@ -124,7 +130,14 @@ def of_board(board: Board) -> Scene:
 def of_tile(tile: Tile, caption: str = "", colour: int = 0) -> Scene:
     (mask, phase), palette = drawn(tile.cells), [colours.DISTINCT[colour % len(colours.DISTINCT)]]
     scene = of_labels(mask.astype(np.int32) - 1, np.zeros(1, np.int32), palette)
-    return replace(scene, caption=caption, letters="", lattice=own_lattice(tile), phase=phase)
+    return replace(
+        scene,
+        caption=caption,
+        letters="",
+        lattice=own_lattice(tile),
+        phase=phase,
+        has_solid_view=True,
+    )
 
 
 def of_probabilities(board: Board, chances: F64, caption: str) -> Scene:
@@ -137,25 +150,6 @@ def of_weights(board: Board, weights: I64, modular: bool) -> Scene:
         palette = [colours.GROUND, *colours.ramp(int(weights.max(initial=1)))]
         return of_cells(board, weights, palette, weights)
     return of_cells(board, np.sign(weights) + 1, ["#56b4e9", colours.GROUND, "#e69f00"], weights)
-
-
-def arrange(scenes: Sequence[Scene]) -> tuple[list[Point], int, int]:
-    """A contact sheet: each scene's top left corner, then the rows and columns in all."""
-    captions = max((len(scene.caption) for scene in scenes), default=0)
-    rows = math.ceil(max((scene.size[0] for scene in scenes), default=0)) + (1 if captions else 0)
-    cols = math.ceil(max((scene.size[1] for scene in scenes), default=0))
-    cols = max(cols, math.ceil(captions * caption_size(scenes) * 0.6))
-    across = max(
-        min(math.ceil(math.sqrt(1.5 * len(scenes) * (rows + 1) / (cols + 1))), len(scenes)), 1
-    )
-    corners = [(n // across * (rows + 1), n % across * (cols + 1)) for n in range(len(scenes))]
-    down = math.ceil(len(scenes) / across)
-    return corners, max(down * (rows + 1) - 1, 1), max(across * (cols + 1) - 1, 1)
-
-
-def caption_size(scenes: Sequence[Scene]) -> float:
-    """The height of a caption's letters, in cells."""
-    return min(0.45 + max((scene.size[1] for scene in scenes), default=0) / 50, 0.9)
 
 
 def outlines(scene: Scene) -> Iterator[tuple[int, Place, Loops]]:
@@ -172,7 +166,10 @@ def outlines(scene: Scene) -> Iterator[tuple[int, Place, Loops]]:
         left -= lattice.site((top, left + scene.phase))  # so that each cell keeps its site
         cells = tuple((rows[at] - top, cols[at] - left) for at in range(start, end))
         place = _scaled(lattice, top * lattice.row_height, left)
-        yield int(scene.classes[flat[order[start]]]), place, _trace(lattice, cells)
+        loops = _trace(lattice, cells)
+        if scene.is_transposed:
+            loops = tuple(tuple(map(scene.turned, loop)) for loop in loops)
+        yield int(scene.classes[flat[order[start]]]), scene.turned(place), loops
 
 
 @functools.lru_cache(maxsize=4096)

@@ -1,19 +1,20 @@
-"""Scenes as a TikZ picture, to paste or \\input."""
+"""Sheets as a TikZ picture, to paste or \\input."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from tilework.errors import warn
 from tilework.render import colours
 from tilework.render.latex import escape
-from tilework.render.scenes import Point, Scene, arrange, outlines
+from tilework.render.scenes import Point, Scene, outlines
+from tilework.render.sheets import Sheet
 
 _PAGE = (18, 11.8)  # centimetres: the text of LaTeX's article class
 _MAX_PIECES = 10_000  # that pdfLaTeX has memory for
 
 
-def draw(scenes: Sequence[Scene]) -> str:
-    corners, rows, cols = arrange(scenes)
+def draw(sheet: Sheet) -> str:
+    (rows, cols), scenes = sheet.size, [scene for _, scene in sheet.scenes]
     # TeX's numbers stop at 16,383, so a large picture is measured in hundreds of cells, or more.
     cells = 100 ** int(math.log(max(rows, cols), 1000))
     unit = min(0.6, _PAGE[0] / rows, _PAGE[1] / cols)
@@ -23,14 +24,18 @@ def draw(scenes: Sequence[Scene]) -> str:
     options = f"x={unit * cells:.4f}cm, y=-{unit * cells:.4f}cm, line width={0.06 * unit:.4f}cm"
     lines = [rf"\begin{{tikzpicture}}[{options}, line join=round, even odd rule]"]
     lines += [rf"\definecolor{{{_name(rgb)}}}{{HTML}}{{{rgb[1:].upper()}}}" for rgb in sorted(used)]
-    for scene, corner in zip(scenes, corners, strict=True):
+    for corner, scene in sheet.scenes:
         lines += _commands(scene, corner, cells, unit)
+    for places in sheet.lines:
+        lines.append(rf"\draw[gray] {' -- '.join(_at(*place, cells) for place in places)};")
+    for place, note in sheet.notes:
+        lines.append(rf"\node[scale={1.5 * unit:.3f}] at {_at(*place, cells)} {{{escape(note)}}};")
     return "\n".join([*lines, "\\end{tikzpicture}\n"])
 
 
 def _commands(scene: Scene, corner: Point, cells: int, unit: float) -> Iterator[str]:
     def at(row: float, col: float) -> str:
-        return f"({(corner[1] + col) / cells:.10g},{(corner[0] + row) / cells:.10g})"
+        return _at(corner[0] + row, corner[1] + col, cells)
 
     for class_, (row, col), loops in outlines(scene):
         paths = ("".join(f"{at(row + r, col + c)} -- " for r, c in loop) for loop in loops)
@@ -46,6 +51,10 @@ def _commands(scene: Scene, corner: Point, cells: int, unit: float) -> Iterator[
     if scene.caption:
         style = f"below right, scale={max(1.4 * unit, 0.01):.3f}"
         yield rf"\node[{style}] at {at(scene.size[0], 0)} {{{escape(scene.caption)}}};"
+
+
+def _at(row: float, col: float, cells: int) -> str:
+    return f"({round(col / cells, 8):.10g},{round(row / cells, 8):.10g})"
 
 
 def _name(colour: str) -> str:

@@ -1,24 +1,28 @@
 """Tilings as scenes, letters and files, and what notebooks show."""
 
+import itertools
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from tilework.arrays import I32
-from tilework.errors import InputError
+from tilework.errors import InputError, LimitError
 from tilework.formats.tiling_json import document
 from tilework.geometry.board import Board
 from tilework.geometry.lattice import TRIANGLES, orientations
 from tilework.geometry.tile import DOMINO, Tile
 from tilework.geometry.tiling import Tiling, gaps_of, is_recursive, pieces_of, tiles_of
 from tilework.render import colours, formulas, picture_files, scenes, svg, terminal
+from tilework.render.picture_files import AS_PICTURE, Cutting
+from tilework.render.sheets import arrange
 from tilework.runtime.saving import save_file
 
 recurrence_text, recurrence_latex = formulas.as_text, formulas.as_latex
+_MAX_SHEET = 10_000
 COLOURINGS = ("tile", "orientation", "depth", "contrast")
 
 
@@ -35,20 +39,14 @@ def scene(tiling: Tiling, color_by: str | None = None) -> scenes.Scene:
     if color_by == "orientation" and tiles.lattice == TRIANGLES and tiles.are_dimers:
         lozenges = sorted(orientations(TRIANGLES, tiles.shapes[0], "free"), reverse=True)
         palette = [colours.CUBE_FACES[lozenges.index(shape)] for shape in tiles.shapes]
-    holes = sorted(tiling.board.holes)
-    labels, letters = (
-        tiling.labels,
-        _letters(tiling) if len(classes) <= len(terminal.LETTERS) else None,
-    )
-    if not gaps_of(tiling):
-        return replace(
-            scenes.of_labels(labels, classes, palette, holes).on(tiling.board), letters=letters
-        )
-    gap = len(classes)  # the empty cells are drawn as one more piece
-    labels = np.where(tiling.board.mask & (labels < 0), gap, labels)
-    classes, palette = np.append(classes, np.int32(len(palette))), [*palette, colours.GROUND]
-    drawn = scenes.of_labels(labels, classes, palette, holes).on(tiling.board)
-    return replace(drawn, letters=letters and letters + ".", gap=gap)
+    labels, gap = tiling.labels, -1
+    letters = _letters(tiling) if len(classes) <= len(terminal.LETTERS) else None
+    if gaps_of(tiling):  # which are drawn as one more piece
+        gap, letters = len(classes), None if letters is None else letters + "."
+        labels = np.where(tiling.board.mask & (labels < 0), gap, labels)
+        classes, palette = np.append(classes, np.int32(len(palette))), [*palette, colours.GROUND]
+    drawn = scenes.of_labels(labels, classes, palette, sorted(tiling.board.holes)).on(tiling.board)
+    return replace(drawn, letters=letters, gap=gap, has_solid_view=True)
 
 
 def _classes(tiling: Tiling, color_by: str) -> I32:
@@ -91,12 +89,25 @@ def letters(tiling: Tiling) -> str:
     return terminal.plain(labels, None, tiling.board)
 
 
+def few_enough(tilings: Iterable[Tiling]) -> list[Tiling]:
+    found = list(itertools.islice(tilings, _MAX_SHEET + 1))
+    if len(found) > _MAX_SHEET:
+        raise LimitError(
+            f"a file holds {_MAX_SHEET:,} tilings at most", "choose fewer with {limit}"
+        )
+    return found
+
+
 def save(
-    tilings: Sequence[Tiling], path: str | os.PathLike[str], color_by: str | None = None
+    tilings: Sequence[Tiling],
+    path: str | os.PathLike[str],
+    color_by: str | None = None,
+    cutting: Cutting = AS_PICTURE,
 ) -> None:
     kind = picture_files.kind_of(path, also=("json", "txt"))
+    cutting.check(kind)
     if kind in picture_files.PICTURES:
-        picture_files.save([scene(tiling, color_by) for tiling in tilings], path)
+        picture_files.save([scene(tiling, color_by) for tiling in tilings], path, cutting)
     elif color_by:
         raise InputError(f"a .{kind} file has no colours, so it cannot be coloured")
     elif kind == "txt":
@@ -109,15 +120,15 @@ def save(
 
 
 def board_svg(board: Board) -> str:
-    return svg.draw([scenes.of_board(board)])
+    return svg.draw(arrange([scenes.of_board(board)]))
 
 
 def tile_svg(tile: Tile) -> str:
-    return svg.draw([scenes.of_tile(tile)])
+    return svg.draw(arrange([scenes.of_tile(tile)]))
 
 
 def tiling_svg(tiling: Tiling) -> str:
-    return svg.draw([scene(tiling)])
+    return svg.draw(arrange([scene(tiling)]))
 
 
 def tiling_png(tiling: Tiling) -> bytes:

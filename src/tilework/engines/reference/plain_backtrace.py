@@ -22,10 +22,10 @@ class PlainBacktrace:
                 moves = [(cells << shift, use, factor) for cells, use, factor in relative]
                 self.visits.append((ways, cell << shift, moves, first_move))
                 ways, first_move = walker.visit(ways, cell << shift, moves), first_move + len(moves)
-        self.move_count = first_move
+        self.move_count, self.last = first_move, ways
         self.totals = {p: n for p, n in ways.items() if walker.schedule.counters.accepts(p[1])}
 
-    def _edges(self, index: int) -> Iterator[tuple[Profile, int, Any, Profile]]:
+    def edges(self, index: int) -> Iterator[tuple[Profile, int, Any, Profile]]:
         """(profile, move, factor, next profile) at one cell. The move is -1 where it is covered."""
         ways, cell, moves, first_move = self.visits[index]
         for covered, tally in ways:
@@ -43,7 +43,7 @@ class PlainBacktrace:
         chosen: list[list[int]] = [[] for _ in generators]
         for index in reversed(range(len(self.visits))):
             options = defaultdict(list)
-            for before, move, factor, after in self._edges(index):
+            for before, move, factor, after in self.edges(index):
                 options[after].append(((move, before), self.visits[index][0][before] * factor))
             for which, generator in enumerate(generators):
                 move, states[which] = weighted_choice(options[states[which]], generator)
@@ -59,7 +59,7 @@ class PlainBacktrace:
             reached: dict[Profile, Any] = self.visits[index][0]
             _, move, state = min(
                 (reached[before].cost + (0 if factor == 1 else factor.cost), move, before)
-                for before, move, factor, after in self._edges(index)
+                for before, move, factor, after in self.edges(index)
                 if after == state
             )
             chosen.append(move)
@@ -69,7 +69,7 @@ class PlainBacktrace:
         onward, found = dict.fromkeys(self.totals, 1), [0] * (self.move_count + 1)
         for index in reversed(range(len(self.visits))):
             earlier: Ways = defaultdict(int)
-            for before, move, factor, after in self._edges(index):
+            for before, move, factor, after in self.edges(index):
                 earlier[before] += (ways := factor * onward.get(after, 0))
                 found[move] += self.visits[index][0][before] * ways
             onward = earlier

@@ -16,6 +16,7 @@ import numpy as np
 from tilework.arithmetic import series
 from tilework.arithmetic.exact import ModularWork, Rows
 from tilework.arithmetic.moduli import primes_for, word_primes
+from tilework.arrays import I32
 from tilework.cover.schedule import Schedule
 from tilework.engines import reference
 from tilework.engines.sweep import replay_kernels
@@ -59,20 +60,8 @@ def plain_series(schedule: Schedule, tail: Schedule | None, budget: float = math
             ended = walker.cross(ended, last)
         terms.append(schedule.counters.totals(reference.flush(ended))[0])
         ways = walker.cross(ways, slice_)
-    steady, images = terms[head:], {}
-    for prime in word_primes():
-        images[prime] = series.minimal_polynomial(steady, prime)
-        monic = series.lift(images) if len(images) % 4 == 0 else None
-        if monic and len(monic) <= len(profiles) + 1 and _fits(monic, steady):
-            return Series(terms[: head + len(monic) - 1], monic[::-1])
-    raise CheckFailed("no recurrence fits the terms")
-
-
-def _fits(monic: list[int], terms: list[int]) -> bool:
-    from flint import fmpz_poly
-
-    product = fmpz_poly(terms) * fmpz_poly(monic[::-1])
-    return not any(product[index] for index in range(len(monic) - 1, len(terms)))
+    monic = series.fitting(terms[head:], len(profiles))
+    return Series(terms[: head + len(monic) - 1], monic[::-1])
 
 
 class TransferMatrix:
@@ -81,17 +70,23 @@ class TransferMatrix:
     A tail needs a sweep by diagrams, since a list drops profiles that the tail might complete.
     """
 
-    def __init__(self, sweep: Sweep, tail: Schedule | None) -> None:
+    def __init__(
+        self, sweep: Sweep, tail: Schedule | None, cycle: Sequence[AnyTransition] = ()
+    ) -> None:
+        """`cycle` picks one from a sweep that ends."""
         self.sweep, self.tail = sweep, tail
         self.lead: Sequence[AnyTransition]
         self.cycle: Sequence[AnyTransition]
-        self.lead, self.cycle = sweep.periodic()
+        self.lead, self.cycle = ([], cycle) if cycle else sweep.periodic()
+        self._start: I32 | None = None
         self.size = int(self.cycle[0].entry.size)
         self._tails: dict[Diagram, DiagramSweep] = {}
 
     def _walk(self, moduli: list[int], terms: list[list[int]] | None = None) -> Iterator[Vector]:
         """v, Tv, T^2 v, ... Each term passed on the way is added to `terms`."""
         vector = self.sweep.vector(moduli)
+        if self._start is not None:
+            vector.load(self._start % np.array(moduli, np.int32)[:, None])
         transitions = itertools.chain(self.lead, itertools.cycle(self.cycle))
         for position, transition in enumerate(transitions):
             if position >= len(self.lead) and transition is self.cycle[0]:
@@ -139,6 +134,11 @@ class TransferMatrix:
                 total, vector.counts, self.size, len(moduli), factors, vector.words
             )
         return not total.any()
+
+    def likely_polynomial(self, seed: int, prime: int | None) -> list[int]:
+        """One that most likely annihilates every vector, modulo a word prime or exactly."""
+        self._start = np.random.default_rng(seed).integers(2**16, size=self.size, dtype=np.int32)
+        return self._guess(prime, seed) if prime else self._lifted(seed)
 
     def _denominator(self, monic: list[int]) -> list[int]:
         spaced = [0] * ((len(monic) - 1) * len(self.cycle) + 1)

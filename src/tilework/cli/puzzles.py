@@ -1,0 +1,93 @@
+"""The commands hint and challenge."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from tilework.cli.declaring import option
+from tilework.cli.options import BoardWord, Limits, ProblemOptions, Seed
+from tilework.cli.output import summary
+from tilework.cli.showing import Showing, explained
+from tilework.geometry.given import Laid
+from tilework.geometry.problem import Problem
+from tilework.geometry.tiling import Tiling
+from tilework.questions import puzzles
+from tilework.questions.given import read_given, with_given
+from tilework.render import picture_files
+from tilework.runtime.saving import save_file
+
+
+def hint(given: ProblemOptions, showing: Showing, limits: Limits, board: BoardWord) -> None:
+    """Add one piece to those --given, so that the board can still be completed.
+
+    \b
+    Examples:
+      tilework hint 6x10 -t pentominoes:1 --given IIIII
+    """
+    problem, marks = _read(given, board)
+    limits.tell(summary(problem, "finding a hint"))
+    with explained(problem, showing) as kind:
+        found = puzzles.hint(problem, marks)
+    _show(found, marks, showing, kind)
+    if len(found.placements) == len(marks):
+        print("the given pieces complete the board", file=sys.stderr)
+
+
+def challenge(
+    given: ProblemOptions,
+    showing: Showing,
+    limits: Limits,
+    board: BoardWord,
+    seed: Seed = None,
+    answer: Annotated[
+        str | None,
+        option(
+            "--answer",
+            metavar="FILE",
+            help="For a picture NAME.svg, the default is NAME-answer.svg.",
+        ),
+    ] = None,
+) -> None:
+    """Lay pieces that have just one completion, of which none can be spared.
+
+    \b
+    Examples:
+      tilework challenge 6x10 -t pentominoes:1 --seed 1 -o card.svg
+    """
+    problem, marks = _read(given, board)
+    limits.tell(summary(problem, "making a challenge"))
+    with explained(problem, showing) as kind:
+        is_card = showing.output is not None and kind in picture_files.PICTURES
+        if showing.output and is_card:
+            answer = answer or str(
+                Path(showing.output).with_stem(Path(showing.output).stem + "-answer")
+            )
+        second = replace(showing, output=answer, as_json=False)
+        if answer is not None:
+            second.check()
+        start, whole = puzzles.challenge(problem, seed)
+    if showing.output and is_card:
+        picture_files.save(
+            puzzles.card(start, whole, showing.color_by), showing.output, showing.cutting
+        )
+    _show(start, marks, replace(showing, output=None) if is_card else showing, kind)
+    if answer is not None:
+        second.show([whole])
+        print(f"the answer is in {answer}", file=sys.stderr)
+
+
+def _read(given: ProblemOptions, board: str) -> tuple[Problem, dict[Laid, str]]:
+    plain = replace(given, given=None).problem(board)
+    marks = read_given(plain, given.given)
+    return with_given(plain, marks), marks
+
+
+def _show(tiling: Tiling, marks: dict[Laid, str], showing: Showing, kind: str | None) -> None:
+    letters = puzzles.as_letters(tiling, marks)
+    if showing.output and kind == "txt":
+        save_file(showing.output, letters + "\n")
+    elif showing.output or showing.as_json:
+        showing.show([tiling])
+    if not showing.as_json:
+        print(letters)

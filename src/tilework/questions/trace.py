@@ -1,0 +1,169 @@
+"""The broken-profile DP as it is taught: each cell, its profiles, their counts and moves."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tilework.arithmetic.digits import decimal
+from tilework.arrays import Cell
+from tilework.engines.reference import Profile, Walker
+from tilework.engines.reference.plain_backtrace import PlainBacktrace
+from tilework.errors import LimitError, OverBudget
+from tilework.geometry.board import describe
+from tilework.geometry.orders import lengthwise, positions, schedules
+from tilework.geometry.pictures import shape_picture
+from tilework.geometry.problem import LOWERED, RULES, Problem, pieces_text, require
+from tilework.geometry.shapes import show_cell
+from tilework.render import colours, scenes
+from tilework.render.picture_files import Figure
+from tilework.render.sheets import Sheet, arrange, note_width
+
+MAX_CELLS, MAX_PROFILES = 200, 5000
+_OPEN, _DONE, _AHEAD, _NEXT = range(4)
+_MARKS = np.array([*".#Xo", " "])
+_PALETTE = [colours.PAPER, colours.GROUND, colours.DISTINCT[2], colours.DISTINCT[3]]
+
+
+@dataclass(frozen=True)
+class TracedProfile:
+    covered: tuple[Cell, ...]  # the cells beyond the front that are covered already
+    used: str  # the limited tiles used so far
+    count: int
+    moves: tuple[tuple[int, str], ...]  # each with the number of its profile in the step before
+
+
+@dataclass(frozen=True)
+class TracedStep:
+    cell: Cell | None  # that was visited; None at the start
+    profiles: tuple[TracedProfile, ...]
+
+
+class Trace(Figure):
+    """`steps` has the profiles at the start, and after each cell. `count` is the answer."""
+
+    def __init__(self, problem: Problem) -> None:
+        require(problem, LOWERED - RULES - {"fractions", "placement values"}, "a trace")
+        too_large = LimitError(
+            f"a trace shows up to {MAX_CELLS} cells and {MAX_PROFILES:,} profiles",
+            "try a smaller board",
+        )
+        if problem.board.area > MAX_CELLS:
+            raise too_large
+        self._problem, order = problem, lengthwise(problem)
+        schedule = next(schedules(problem, whole=True, only=order))
+        try:
+            plain = PlainBacktrace(Walker(schedule, 200 * MAX_PROFILES))
+        except OverBudget:
+            raise too_large from None
+        tables = [*(visit[0] for visit in plain.visits), plain.last]
+        if sum(map(len, tables)) > MAX_PROFILES:
+            raise too_large
+        along, across = positions(problem.lowering, order)
+        bits = (along * plain.walker.breadth + across).tolist()
+        self._cells = dict(
+            sorted(zip(bits, map(tuple, problem.lowering.cells.tolist()), strict=True))
+        )
+        self.count, self.steps = sum(plain.totals.values()), list[TracedStep]()
+        for index, (cell, ways) in enumerate(
+            zip([None, *self._cells.values()], tables, strict=True)
+        ):
+            moves: dict[Profile, list[tuple[int, str]]] = {profile: [] for profile in ways}
+            numbers = {profile: n for n, profile in enumerate(tables[index - 1], 1)}
+            for before, move, factor, after in plain.edges(index - 1) if index else ():
+                words = (
+                    "covered already"
+                    if move < 0
+                    else self._move_text(int(schedule.sources[move]), factor)
+                )
+                moves[after].append((numbers[before], words))
+            self.steps.append(
+                TracedStep(cell, tuple(self._profile(own, ways[own], moves[own]) for own in ways))
+            )
+
+    def _move_text(self, move: int, factor: int) -> str:
+        shapes, tiles = self._problem.lowering.shapes, self._problem.tiles
+        if move >= len(shapes):
+            return "left empty"
+        name, shape = tiles.tiles[tiles.owners[shapes[move]]].name, tiles.shapes[shapes[move]]
+        return f"{name} as {shape_picture(shape, tiles.lattice)}" + (
+            f", times {decimal(factor)}" if factor != 1 else ""
+        )
+
+    def _profile(self, profile: Profile, count: int, moves: list[tuple[int, str]]) -> TracedProfile:
+        covered = tuple(cell for bit, cell in self._cells.items() if profile[0] >> bit & 1)
+        used = ", ".join(
+            f"{n} {name}" for name, n in zip(self._problem.digit_names(), profile[1], strict=True)
+        )
+        return TracedProfile(covered, used, count, tuple(moves))
+
+    def _states(self, index: int, profile: TracedProfile | None) -> np.ndarray:
+        """Shaped like the board. With no profile, it shows the front and the cell just visited."""
+        states, cells = np.where(self._problem.board.mask, _OPEN, -1), list(self._cells.values())
+        ahead = [(_AHEAD, profile.covered)] if profile else [(_NEXT, cells[:index][-1:])]
+        for state, own in ((_DONE, cells[:index]), *ahead):
+            for cell in own:
+                states[cell] = state
+        return states
+
+    def __str__(self) -> str:
+        problem = self._problem
+        blocks = [
+            f"The profile DP for {describe(problem.board)} by {pieces_text(problem)}.\n"
+            "In the pictures # is behind the front, o is the cell just visited, "
+            "and X is covered beyond the front."
+        ]
+        for index, step in enumerate(self.steps):
+            columns = [["", *self._rows(index, None), ""]]
+            columns += [
+                [f"[{n}]", *self._rows(index, own), f"= {decimal(own.count)}"]
+                for n, own in enumerate(step.profiles, 1)
+            ]
+            lines = [f"after cell {show_cell(step.cell)}" if step.cell else "at the start"]
+            width = max(len(row) for column in columns for row in column) + 3
+            for at in range(0, len(columns), across := max(96 // width, 1)):
+                lines += [
+                    "  " + "".join(part.ljust(width) for part in row).rstrip()
+                    for row in zip(*columns[at : at + across], strict=True)
+                ]
+            for n, own in enumerate(step.profiles if index else (), 1):
+                used = f" (used: {own.used})" if own.used else ""
+                lines.append(
+                    f"  [{n}]{used} from "
+                    + "; ".join(f"[{before}], {words}" for before, words in own.moves)
+                )
+            blocks.append("\n".join(lines))
+        return "\n\n".join([*blocks, f"count: {decimal(self.count)}"])
+
+    def __repr__(self) -> str:
+        return f"<Trace of {describe(self._problem.board)}>"
+
+    def _rows(self, index: int, profile: TracedProfile | None) -> list[str]:
+        return [
+            "".join(row) for row in _MARKS[scenes.side_by_side(self._states(index, profile), -1)]
+        ]
+
+    def _picture(self, index: int, profile: TracedProfile | None) -> Sheet:
+        return arrange(
+            [scenes.of_cells(self._problem.board, self._states(index, profile), _PALETTE)]
+        )
+
+    def _sheet(self) -> Sheet:
+        """A row for each step: the front, and then the profiles, with arrows from the row above."""
+        sheet, (rows, cols) = Sheet(), self._picture(0, None).size
+        notes = [
+            [decimal(own.count) + (f" ({own.used})" if own.used else "") for own in step.profiles]
+            for step in self.steps
+        ]
+        across = int(max([cols, *(note_width(note) for row in notes for note in row)])) + 2
+        for index, step in enumerate(self.steps):
+            top = index * (rows + 3)
+            sheet.add(self._picture(index, None), top, 0)
+            for n, (own, note) in enumerate(zip(step.profiles, notes[index], strict=True), 1):
+                sheet.add(self._picture(index, own), top, n * across + 1)
+                sheet.notes.append(((top + rows + 0.5, n * across + 1 + cols / 2), note))
+                for before in dict(own.moves):
+                    sheet.arrow(
+                        (top - 2.1, before * across + 1 + cols / 2),
+                        (top - 0.15, n * across + 1 + cols / 2),
+                    )
+        return sheet
