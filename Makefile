@@ -9,7 +9,7 @@ run: .venv/product
 	@$(BIN)/tilework $(ARGS)
 
 test: .venv/tools
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto --maxprocesses 4
 
 lint: .venv/tools
 	$(BIN)/ruff check

@@ -117,11 +117,8 @@ def test_a_large_odd_board_is_solved_or_explained():
     assert_valid(tw.solve(tw.board("60x60", grid="hex", holes=[(5, 9), (30, 60)]), "dihex"))
     # Three triangles of cells hang on one cell, which can serve only one of them.
     picture = "X.X...X.X/.X.....X./..X...X../...X.X..."
-    with pytest.raises(tw.NoTiling, match="odd"):
-        tw.solve(
-            picture + "/" + "." * 9 + "/...X.X.../....X..../" + "." * 9 + "/X.X....../.X.......",
-            "dihex",
-        )
+    picture += "/" + "." * 9 + "/...X.X.../....X..../" + "." * 9 + "/X.X....../.X......."
+    assert "odd" in by_matching(problem_of(picture, "dihex")).reason
 
 
 @pytest.mark.parametrize("wrap", ["rows", "cols", "both"])

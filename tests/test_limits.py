@@ -188,7 +188,7 @@ def test_an_output_is_checked_before_the_work(line):
 
 
 def test_a_file_is_not_given_another_formats_name():
-    assert "end its name with .mtx" in run("recurrence 3xN --matrix m.tex").err
+    assert "end its name with .mtx" in run("recurrence 3xN --matrix m.json").err
     assert "end its name with .dlx" in run("export 2x2 -o board.json").err
     assert "no folder" in run("recurrence 30xN --matrix missing/m.mtx").err
     assert not os.listdir()

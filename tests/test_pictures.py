@@ -13,6 +13,7 @@ from PIL import Image
 
 import tilework as tw
 from tilework.render import colours, png, scenes, terminal, views
+from tilework.render.sheets import arrange
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -35,7 +36,7 @@ def test_svg_has_an_outline_for_each_piece():
 
 def test_png_shows_each_cell_in_its_colour():
     scene = views.scene(tw.sample("aztec:4", seed=1))
-    image = Image.open(io.BytesIO(png.draw([scene])))
+    image = Image.open(io.BytesIO(png.draw(arrange([scene]))))
     for row, col in np.ndindex(8, 8):
         assert image.getpixel((36 + 48 * col, 36 + 48 * row)) == colours.rgb_of(
             scene.colour_at((row, col))

@@ -148,8 +148,7 @@ def test_rings():
     assert tw.sequence(ring, terms=4, start=3) == [4, 9, 11, 20]  # OEIS A102080
     lucas = tw.recurrence("2xN").term(10**18, 10**6) + tw.recurrence("2xN").term(10**18 - 2, 10**6)
     assert tw.count(tw.board("2x1e18", wrap="cols"), mod=10**6) == (lucas + 2) % 10**6
-    with pytest.raises(tw.InputError, match="ring"):
-        tw.recurrence(ring)
+    assert tw.recurrence(ring).term(10**18, 10**6) == (lucas + 2) % 10**6
 
 
 def test_families_and_printed_forms():

@@ -1,6 +1,7 @@
 """The command check."""
 
 import itertools
+import logging
 from dataclasses import replace
 from typing import Annotated
 
@@ -14,7 +15,7 @@ from tilework.cli.showing import Showing
 from tilework.errors import CheckFailed, InputError
 from tilework.formats import boards, letter_grids, tiling_json
 from tilework.formats.letter_grids import Grid
-from tilework.geometry.board import describe
+from tilework.geometry.board import Board, describe
 from tilework.geometry.given import laid_in
 from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import show_cell
@@ -113,7 +114,10 @@ def _from_grid(grid: Grid, board: str | None, given: WeightedOptions, gaps: bool
         own = boards.board(own, optional=np.argwhere(own.mask).tolist()) if gaps else own
         try:
             if read := grid_pieces.from_halves(grid, own) if as_halves else grid:
-                return checking.validate(grid_pieces.claims_of(read, own, tiles))
+                tiling = checking.validate(grid_pieces.claims_of(read, own, tiles))
+                if tiles.are_dimers and not as_halves:
+                    _warn_of_halves(grid, own)
+                return tiling
         except CheckFailed as fault:
             faults.insert(0 if as_halves and tiles.are_dimers else len(faults), fault)
     raise faults[0]
@@ -134,3 +138,13 @@ def _draw_grid(grid: Grid, output: str | None) -> None:
         print_scenes([scene])
     elif picture_files.kind_of(output, also=("json", "txt")) in picture_files.PICTURES:
         picture_files.save([scene], output)
+
+
+def _warn_of_halves(grid: Grid, board: Board) -> None:
+    """A wrong answer in LRUD can be a right one with a letter for each piece."""
+    try:
+        grid_pieces.from_halves(grid, board)
+    except CheckFailed as fault:
+        logging.getLogger("tilework").warning(
+            "each mark is read as a piece; if they are halves of dominoes, %s", fault
+        )

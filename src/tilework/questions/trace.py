@@ -29,7 +29,7 @@ class TracedProfile:
     covered: tuple[Cell, ...]  # the cells beyond the front that are covered already
     used: str  # the limited tiles used so far
     count: int
-    moves: tuple[tuple[int, str], ...]  # each with the number of its profile in the step before
+    moves: tuple[tuple[int, str], ...]  # each with the index of its profile in the step before
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Trace(Figure):
             zip([None, *self._cells.values()], tables, strict=True)
         ):
             moves: dict[Profile, list[tuple[int, str]]] = {profile: [] for profile in ways}
-            numbers = {profile: n for n, profile in enumerate(tables[index - 1], 1)}
+            numbers = {profile: n for n, profile in enumerate(tables[index - 1])}
             for before, move, factor, after in plain.edges(index - 1) if index else ():
                 words = (
                     "covered already"
@@ -129,7 +129,7 @@ class Trace(Figure):
                 used = f" (used: {own.used})" if own.used else ""
                 lines.append(
                     f"  [{n}]{used} from "
-                    + "; ".join(f"[{before}], {words}" for before, words in own.moves)
+                    + "; ".join(f"[{before + 1}], {words}" for before, words in own.moves)
                 )
             blocks.append("\n".join(lines))
         return "\n\n".join([*blocks, f"count: {decimal(self.count)}"])
@@ -161,7 +161,7 @@ class Trace(Figure):
             for n, (own, note) in enumerate(zip(step.profiles, notes[index], strict=True), 1):
                 sheet.add(self._picture(index, own), top, n * across + 1)
                 sheet.notes.append(((top + rows + 0.5, n * across + 1 + cols / 2), note))
-                for before in dict(own.moves):
+                for before in {origin + 1 for origin, _ in own.moves}:
                     sheet.arrow(
                         (top - 2.1, before * across + 1 + cols / 2),
                         (top - 0.15, n * across + 1 + cols / 2),

@@ -151,6 +151,6 @@ def as_oeis(recurrence: Recurrence) -> str:
             "MATHEMATICA",
             f"CoefficientList[Series[{_function(recurrence)}, {{x, 0, {shown - 1}}}], x]",
         ),
-        ("PROG", f"(PARI) a(n) = polcoef({_function(recurrence)} + O(x^(n+1)), n)"),
+        ("PROG", f"(PARI) a(n) = polcoef({_function(recurrence)} + O(x^(n+1)), n);"),
     ]
     return "\n\n".join(f"{field}\n{text}" for field, text in lines if order or field != "LINKS")

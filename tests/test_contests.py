@@ -1,0 +1,202 @@
+"""Far holes, symmetry at huge lengths, programs to paste, tables, and a contest's input."""
+
+import json
+import random
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from flint import fmpz_poly
+from helpers import run, seeds
+
+import tilework as tw
+from tilework.arithmetic import series
+from tilework.errors import CheckFailed
+
+TILES = ("domino", "monomino,domino", "mosaic", "trominoes", "domino,L3", "monomino:0-2,domino")
+
+
+def holed(seed):
+    chance = random.Random(seed)
+    width, length = chance.randint(2, 4), chance.randint(3000, 5000)
+    holes = set()
+    for col in chance.sample(range(length - 1), 4):
+        row = chance.randrange(width)
+        holes |= {(row, col), (row, col + 1)}
+    board = tw.board(f"{width}x{length}", holes=holes, wrap=chance.choice((None, None, "rows")))
+    return board, TILES[seed % len(TILES)], chance.choice((10**9 + 7, 10**6, 2**61 - 1, 7))
+
+
+@pytest.mark.parametrize("seed", seeds(24))
+def test_jumps_between_holes_match_the_sweep(seed, monkeypatch):
+    monkeypatch.setattr("tilework.methods.recurrences._WALKED_SLICES", 0)
+    board, tiles, mod = holed(seed)
+    walked = tw.count(board, tiles, mod=mod, method="sweep")
+    assert tw.count(board, tiles, mod=mod, method="recurrence") == walked
+
+
+def test_a_wrong_polynomial_is_not_used_for_a_jump(monkeypatch):
+    monkeypatch.setattr("tilework.engines.strip.jumps.Jumps._guess", lambda *_: [-1, -2, 1])
+    with pytest.raises(CheckFailed):
+        tw.count(tw.board("4x1e18", holes=[(0, 10**17), (1, 10**17)]), mod=10**9 + 7)
+
+
+def test_walls_of_holes_multiply_the_counts_between_them():
+    walls, mod = [k * k * 10**14 + k for k in range(1, 26)], 10**9 + 7
+    Path("holes.txt").write_text("".join(f"{row} {col}\n" for col in walls for row in range(4)))
+    law, product = tw.recurrence("4xN"), 1
+    for before, after in zip([-1, *walls], [*walls, 10**18], strict=True):
+        product = product * law.term(after - before - 1, mod) % mod
+    assert run("count 4x1e18 --holes holes.txt --mod 1e9+7").out == f"{product}\n"
+
+
+@pytest.mark.parametrize(
+    "strip, tiles, options",
+    [
+        ("3xN", "domino", {"up_to_symmetry": True}),
+        ("2xN", "domino,L3", {"up_to_symmetry": "rotation"}),
+        ("Nx3", "trominoes", {"up_to_symmetry": True}),
+        ("2x2xN", "domino", {"up_to_symmetry": True}),
+        ("3xN", "monomino,domino", {"up_to_symmetry": True, "rules": ["tatami"]}),
+        (tw.board("3xN", wrap="rows"), "domino", {"up_to_symmetry": True}),
+        (tw.board("3xN", wrap="cols"), "domino", {}),
+        (tw.board("2xN", wrap="both"), "domino,L3", {}),
+        (tw.board("2xN", wrap="cols"), "monomino,I3", {"weights": {"I3": 3}}),
+    ],
+    ids=range(9),
+)
+def test_recurrences_up_to_symmetry_and_on_rings(strip, tiles, options):
+    law = tw.recurrence(strip, tiles, **options)
+    lengths = range(law.step * law.start + 7)
+    assert list(map(law.term, lengths)) == tw.sequence(strip, tiles, terms=len(lengths), **options)
+
+
+@pytest.mark.parametrize("length", [10**18, 10**18 - 1, 10**18 - 2, 10**18 - 3])
+def test_symmetry_at_huge_lengths(length):
+    """For 2xN the classes are (F(N+1) + the palindromes) / 2."""
+    mod = 10**9 + 7
+
+    def fibonacci(n):
+        return series.far_term([1, 1], [1, -1, -1], n, mod)
+
+    mirrored = fibonacci(length // 2) if length % 2 else fibonacci(length // 2 + 1)
+    expected = (fibonacci(length) + mirrored) * pow(2, -1, mod) % mod
+    assert tw.count(f"2x{length}", mod=mod, up_to_symmetry=True) == expected
+    law = tw.recurrence("3xN", "mosaic", up_to_symmetry=True)
+    assert tw.count(f"3x{length}", "mosaic", mod=1000, up_to_symmetry=True) == law.term(
+        length, 1000
+    )
+
+
+@pytest.mark.parametrize(
+    "width, tiles, tile", [(2, "domino", "1x2:fixed"), (3, "mosaic", "O4"), (3, "domino,L3", "L3")]
+)
+def test_two_variables_expand_to_the_counts_by_a_tile(width, tiles, tile):
+    law = json.loads(run(f"recurrence {width}xN -t {tiles} --by {tile} --json").out)
+    above, below = (
+        [fmpz_poly(list(map(int, row))) for row in law[key]] for key in ("numerator", "denominator")
+    )
+    terms = []
+    for k in range(9):
+        term = above[k] if k < len(above) else fmpz_poly([])
+        terms.append(term - sum(b * a for b, a in zip(below[1:], terms[::-1], strict=False)))
+        assert terms[-1] == fmpz_poly(tw.count_by(f"{width}x{k * law['step']}", tiles, tile))
+
+
+PROGRAMS = [
+    ("3xN", "domino", None),
+    ("4xN", "mosaic", 10**6),
+    ("2xN", "domino,L3", 2**62 - 57),
+    ("1xN", "domino:2", 5),
+    ("3xN", "O4", 5),
+]
+LENGTHS = (0, 1, 2, 3, 4, 9, 50, 10**18)
+
+
+def gp(script):
+    return subprocess.check_output(["gp", "-q", "-f"], input=script, text=True).split()
+
+
+def expected_lines(strip, tiles, mod):
+    law = tw.recurrence(strip, tiles)
+    return [str(law.term(length, mod or 10**9 + 7)) for length in LENGTHS]
+
+
+@pytest.mark.skipif(not shutil.which("g++"), reason="needs a C++ compiler")
+@pytest.mark.parametrize("strip, tiles, mod", PROGRAMS)
+def test_the_cpp_compiles_and_counts(strip, tiles, mod):
+    source = run(f"recurrence {strip} -t {tiles} --format cpp {f'--mod {mod}' if mod else ''}").out
+    calls = "".join(f'std::printf("%lld\\n", tilings({length}LL));' for length in LENGTHS)
+    Path("main.cpp").write_text(f"{source}\n#include <cstdio>\nint main() {{ {calls} }}")
+    subprocess.run(["g++", "-std=c++17", "-Wall", "-Wextra", "-Werror", "main.cpp"], check=True)
+    assert subprocess.check_output("./a.out", text=True).split() == expected_lines(
+        strip, tiles, mod
+    )
+
+
+@pytest.mark.skipif(not shutil.which("gp"), reason="needs PARI/GP")
+@pytest.mark.parametrize("strip, tiles, mod", PROGRAMS)
+def test_the_pari_runs_and_counts(strip, tiles, mod):
+    calls = "".join(f"print(tilings({length}, {mod or 10**9 + 7}))\n" for length in LENGTHS)
+    source = run(f"recurrence {strip} -t {tiles} --format pari").out
+    assert gp(source + calls) == expected_lines(strip, tiles, mod)
+
+
+@pytest.mark.skipif(not shutil.which("gp"), reason="needs PARI/GP")
+@pytest.mark.parametrize("strip, tiles, _", PROGRAMS[:-1])
+def test_an_oeis_entry_agrees_with_its_program(strip, tiles, _):
+    entry = run(f"recurrence {strip} -t {tiles} --format oeis").out
+    data = entry.split("DATA\n")[1].split("\n\n")[0].replace(",", " ").split()
+    program = entry.split("(PARI) ")[1]
+    assert gp(f"{program}\nfor(n = 0, {len(data) - 1}, print(a(n)))") == data
+
+
+def test_linear_sides_tables_and_triangles():
+    assert tw.sequence("Nx2N", terms=5) == [tw.count(f"{n}x{2 * n}") for n in range(5)]
+    assert tw.sequence("3x2N", terms=4) == [1, 3, 11, 41]
+    assert tw.sequence("Nx(N+1)", "mosaic", terms=6) == [
+        tw.count(f"{n}x{n + 1}", "mosaic") for n in range(6)
+    ]
+    assert tw.recurrence("3x(2N+2)").initial == (3, 11)
+    sizes = ["1x1", "1x2", "2x1", "1x3", "2x2", "3x1", "1x4", "2x3", "3x2", "4x1"]
+    for tiles in ("monomino,domino", "monomino,1x2:fixed"):
+        counts = [tw.count(size, tiles) for size in sizes]
+        assert tw.sequence("MxN", tiles, terms=10, start=1) == counts
+    flattened = run("sequence 2xN -t monomino,domino --by monomino --terms 3 --bfile").out
+    assert flattened.split()[1::2] == list("110120401")
+    assert flattened.split()[::2] == list("012345678")
+
+
+def test_a_batch_of_pictures():
+    cases = b"3\n2 3\n...\n...\n3 3\n...\n.#.\n...\n1 3\n..#\n0 0\n"
+    assert run("count --batch --skip 1 --cell .", cases).out == "3\n2\n1\n"
+    assert run("pack --batch --skip 1 --cell . -t L3", cases).out.split() == ["6", "6", "0"]
+    assert run("cheapest --batch --skip 1 --cell .", cases).out.split() == ["3", "4", "1"]
+    solved = run("solve --batch --skip 1 --cell .", cases).out.strip().split("\n\n")
+    assert [run("check -", own.encode()).status for own in solved] == [0, 0, 0]
+    short = run("count --batch --cell .", b"3 3\n...\n...\n")
+    assert short.status == 2 and "line 1" in short.err
+
+
+@pytest.mark.parametrize(
+    "line, answer, status",
+    [
+        ("2x3", "LRU\nLRD", 0),
+        ("2x3", "<>^\n<>v", 0),
+        ("2x3", "><v\n><^", 0),
+        ("2x3", "LRU\nRLD", 1),
+        ("2x3", "<>^\n<>>", 1),
+        ("3x3", "LRU\nLRD\nLR.", 1),
+        ("3x3 --gaps", "LRU\nLRD\nLR.", 0),
+        ("3x3 --gaps -t L3", "aa.\nabb\n..b", 0),
+        ("3x3 --gaps -t L3", "aa.\n.bb\n..b", 1),
+    ],
+)
+def test_answers_in_halves_and_with_gaps(line, answer, status):
+    assert run(f"check - {line}", answer.encode()).status == status
+
+
+def test_wrong_halves_that_are_right_as_letters_get_a_warning():
+    assert "halves of dominoes" in run("check - 2x3", b"LRU\nLRU").err
+    assert not run("check - 2x3", b"LRU\nLRD").err

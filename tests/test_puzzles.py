@@ -1,0 +1,198 @@
+"""Given pieces, hints, challenges, BurrTools files, and pictures for making puzzles."""
+
+import gzip
+import itertools
+import random
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from helpers import run, seeds
+from ruled import as_cells
+from test_rules import mixture
+
+import tilework as tw
+from tilework.formats import burrtools
+
+TWELVE = "pentominoes:1"
+
+
+def started(seed):
+    """A mixture, some pieces of one or two of its tilings, and all its tilings."""
+    mix, chance = mixture(seed, area=9), random.Random(seed)
+    every = list(tw.tilings(mix.board, mix.tiles, rules=mix.rules))
+    assert sorted(map(as_cells, every)) == sorted(map(as_cells, mix.tilings()[1]))
+    given = []
+    for tiling in chance.sample(every, min(2, len(every))):
+        for placed in tiling.placements:
+            is_free = not any(set(placed.cells) & set(own.cells) for own in given)
+            used = sum(own.tile == placed.tile for own in given)
+            if is_free and used != placed.tile.copies[1] and chance.random() < 0.5:
+                given.append(placed)
+    return mix, given, every
+
+
+def containing(every, pieces):
+    return [tiling for tiling in every if set(pieces) <= set(tiling.placements)]
+
+
+@pytest.mark.parametrize("seed", seeds(90))
+def test_answers_are_about_the_completions(seed, request):
+    if seed % 2:
+        request.getfixturevalue("lists_only" if seed % 4 == 1 else "no_plain_method")
+    mix, given, every = started(seed)
+    expected, options = containing(every, given), {"rules": mix.rules, "given": given}
+    assert tw.count(mix.board, mix.tiles, **options) == len(expected)
+    assert set(tw.tilings(mix.board, mix.tiles, **options)) == set(expected)
+    if expected:
+        assert tw.solve(mix.board, mix.tiles, **options) in expected
+        assert tw.sample(mix.board, mix.tiles, seed=seed, **options) in expected
+        least = min(len(tiling.placements) for tiling in expected)
+        assert tw.cheapest(mix.board, mix.tiles, **options).value == least
+
+
+@pytest.mark.parametrize("seed", seeds(90))
+def test_hints_and_challenges_match_their_definitions(seed):
+    mix, given, every = started(seed)
+    if not every:
+        with pytest.raises(tw.NoTiling):
+            tw.challenge(mix.board, mix.tiles, rules=mix.rules)
+        return
+    start = set(tw.challenge(mix.board, mix.tiles, rules=mix.rules, seed=seed).placements)
+    assert len(containing(every, start)) == 1
+    assert all(len(containing(every, start - {piece})) > 1 for piece in start)
+    if containing(every, given):
+        more = set(tw.hint(mix.board, mix.tiles, rules=mix.rules, given=given).placements)
+        assert more >= set(given) and containing(every, more)
+        assert len(more) == len(given) + 1 or more in [set(own.placements) for own in every]
+        return
+    fewest = min(len(set(given) - set(tiling.placements)) for tiling in every)
+    with pytest.raises(tw.NoTiling, match=f"take back {fewest} piece"):
+        tw.hint(mix.board, mix.tiles, rules=mix.rules, given=given)
+
+
+@pytest.mark.parametrize("trials", [400, 0])
+def test_a_dead_end_names_the_fewest_pieces(trials, monkeypatch):
+    monkeypatch.setattr("tilework.questions.puzzles._MAX_TRIALS", trials)
+    outcome = run("hint 2x8 --given a.eeff../a..cc...")
+    assert outcome.status == 1 and "take back 1 piece: c at 1,3" in outcome.err
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        f"6x10 -t {TWELVE}",
+        "4x5 -t domino,L3",
+        "2x2x3 -t domino",
+        "hexagon:2",
+        "3x4 --grid hex",
+        "8x8",
+    ],
+)
+def test_hints_lead_from_a_challenge_to_its_answer(problem):
+    Path("now.txt").write_text(run(f"challenge {problem} --seed 1 --answer end.json").out)
+    for _ in itertools.repeat(None, 40):
+        assert run(f"count {problem} --given now.txt").out == "1\n"
+        outcome = run(f"hint {problem} --given now.txt")
+        if "complete the board" in outcome.err:
+            break
+        Path("now.txt").write_text(outcome.out)
+    run(f"solve {problem} --given now.txt -o reached.json")
+    assert tw.load("reached.json") == tw.load("end.json")
+
+
+@pytest.mark.parametrize(
+    "given, words",
+    [
+        ("aaa", "none of the tiles"),
+        ("...aa", "not on the board"),
+        ("aabb/cc", "2 at most"),
+        ("missing.txt", "missing.txt"),
+    ],
+)
+def test_bad_given_pieces_are_named(given, words):
+    outcome = run(f"count 4x4 -t domino:2,monomino --given {given}")
+    assert outcome.status == 2 and words in outcome.err
+
+
+def test_symmetries_keep_the_given_pieces():
+    assert tw.count("4x4", given="aa") == 18
+    assert tw.count("4x4", given="aa", up_to_symmetry=True) == 18
+    assert tw.count("2x6", given="..aa/..bb", up_to_symmetry=True) == 3
+    assert tw.sequence("2xN", given="aa", terms=6) == [0, 0, 1, 1, 2, 3]
+    assert tw.count("2x1e18", given="aa", mod=1009) == tw.count("2x999999999999999998", mod=1009)
+
+
+def test_a_card_has_its_answer_on_a_second_sheet():
+    assert run(f"challenge 5x12 -t {TWELVE} --seed 2 -o card.svg").status == 0
+    card, answer = (ElementTree.parse(name) for name in ("card.svg", "card-answer.svg"))
+    left = {text.text for text in card.iterfind(".//{*}text")}
+    assert 6 <= len(left) < 12 and all(re.fullmatch("[A-Z]5", name) for name in left)
+    assert not list(answer.iterfind(".//{*}text"))
+
+
+def test_outlines_have_their_true_size():
+    run(f"solve 3x20 -t {TWELVE} -o cut.svg --cell-size 12.5 --outlines")
+    root = ElementTree.parse("cut.svg").getroot()
+    units = float(root.get("viewBox").split()[2])
+    assert float(root.get("width").removesuffix("mm")) == pytest.approx(12.5 * units)
+    assert 20 <= units < 22
+    assert {own.get("fill", "none") for own in root.iter()} == {"none"}
+    assert run("solve 2x2 -o cut.png --cell-size 10").status == 2
+
+
+def test_solids_are_drawn_in_layers_and_in_the_round():
+    run("solve 2x2x2 -t 2x2x2 -o box.svg")
+    root = ElementTree.parse("box.svg")
+    assert [own.text for own in root.iterfind(".//{*}text")] == ["layer 0", "layer 1"]
+    faces = {own.get("fill") for own in root.iterfind(".//{*}path")} - {None, "none"}
+    assert len(faces) == 3
+
+
+def test_the_plainest_reason_comes_first():
+    holes = [(0, 1), (1, 0), (0, 4), (1, 5), (3, 3), (4, 1), (5, 2)]
+    with pytest.raises(tw.NoTiling, match=r"\(0,0\) and \(0,5\) are cut off .* 1 monomino"):
+        tw.solve(tw.board("6x6", holes=holes), "monomino:1,domino:1,trominoes:1,tetrominoes:1")
+
+
+def puzzle(result="####+_", pieces='<shape id="1" count="2"/>', grid=0, problems=1, piece="##"):
+    problem = f'<problem><shapes>{pieces}</shapes><result id="0"/></problem>'
+    return f"""<?xml version="1.0"?><puzzle version="2"><gridType type="{grid}"/><shapes>
+        <voxel x="2" y="3" z="1" type="0">{result}</voxel>
+        <voxel x="1" y="1" z="2" type="0" name="bar">{piece}</voxel>
+        <voxel x="1" y="1" z="1" type="0">#</voxel>
+        </shapes><problems>{problem * problems}</problems></puzzle>""".encode()
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_burrtools_files_hold_board_and_tiles(pack):
+    path = Path("burr.xmpuzzle")
+    path.write_bytes(pack(puzzle()))
+    assert run(f"count {path}").out == "2\n"
+    assert tw.count(path, up_to_symmetry=True) == 2
+    ranges = '<shape id="1" min="1" max="2"/><shape id="2" min="0" max="3"/>'
+    path.write_bytes(pack(puzzle(pieces=ranges, problems=2)))
+    same = tw.count("XX/XX/?.", "domino:1-2,monomino:0-3")
+    assert run(f"count {path} --problem 1").out == f"{same}\n"
+
+
+@pytest.mark.parametrize(
+    "content, status, words",
+    [
+        (puzzle(grid=2), 2, "spheres"),
+        (puzzle(problems=2), 2, "--problem"),
+        (puzzle(result="###"), 2, "do not match"),
+        (puzzle(result="#1###+_", piece="#2#"), 2, "colours"),
+        (puzzle(pieces='<shape id="7" count="1"/>'), 2, "missing"),
+        (puzzle()[:-9], 2, "not a readable"),
+        (gzip.compress(puzzle())[:-20], 2, "not a readable"),
+        (gzip.compress(puzzle() + b" " * 10**6), 3, "unpacks to more"),
+    ],
+    ids=range(8),
+)
+def test_burrtools_refusals(content, status, words, monkeypatch):
+    monkeypatch.setattr(burrtools, "MAX_FILE_BYTES", 10**6)
+    Path("burr.xmpuzzle").write_bytes(content)
+    outcome = run("count burr.xmpuzzle")
+    assert outcome.status == status and words in outcome.err
