@@ -8,6 +8,8 @@ from hypothesis import HealthCheck, settings
 import tilework
 from tilework.native.kernel import prepare
 
+pytest_plugins = ["explorer"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -200,3 +200,9 @@ def test_answers_in_halves_and_with_gaps(line, answer, status):
 def test_wrong_halves_that_are_right_as_letters_get_a_warning():
     assert "halves of dominoes" in run("check - 2x3", b"LRU\nLRU").err
     assert not run("check - 2x3", b"LRU\nLRD").err
+
+
+@pytest.mark.parametrize("content, words", [("", "no positions"), ("about 0,1\n1,1\n", "a title")])
+def test_no_hole_of_a_file_is_lost_in_silence(content, words):
+    Path("holes.txt").write_text(content)
+    assert words in run("count 4x6 --holes holes.txt").err

@@ -2,36 +2,19 @@
 
 import http.client
 import json
-import os
 import re
-import shutil
-import signal
-import subprocess
 import time
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
 import psutil
-import pytest
-from helpers import COMMAND, run
-from playwright.sync_api import Error, expect, sync_playwright
+from explorer import centre, pixel
+from helpers import run
+from playwright.sync_api import expect
 
 import tilework as tw
 
 HARD = {"board": "25x25", "tiles": "mosaic,monomino"}
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def server():
-    command = [*COMMAND, "serve", "--port", "0", "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
-        child.address = child.stdout.readline().strip()
-        yield child
-        workers = psutil.Process(child.pid).children()
-        child.send_signal(signal.SIGINT)
-        assert child.wait(20) == 130
-        assert not psutil.wait_procs(workers, timeout=5)[1]
 
 
 def send(server, path, body=None, **headers):
@@ -89,58 +72,6 @@ def test_abandoned_work_is_stopped_and_blocks_nothing(server):
     assert ask(server, "count", {"board": "8x8", "tiles": "domino"})["count"] == "12988816"
     slow.close()
     assert not psutil.wait_procs([worker], timeout=10)[1]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = (
-        os.environ.get("TILEWORK_CHROMIUM")
-        or shutil.which("chromium")
-        or shutil.which("chromium-browser")
-    )
-    with sync_playwright() as playwright:
-        try:
-            yield playwright.chromium.launch(
-                executable_path=path, args=["--disable-background-networking"]
-            )
-        except Error:
-            if os.environ.get("TILEWORK_NEED_CHROMIUM"):
-                raise
-            pytest.skip("Chromium is not installed; put it on the PATH, or set TILEWORK_CHROMIUM")
-
-
-@pytest.fixture
-def visit(browser, server):
-    pages, faults = [], []
-
-    def open_page(state, **options):
-        pages.append(page := browser.new_page(**options))
-        page.on("pageerror", faults.append)
-        page.on("request", lambda own: server.address[:-1] in own.url or faults.append(own.url))
-        page.goto(f"{server.address}#{state}")
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert not faults
-
-
-def centre(canvas, side, row, col):
-    """Where a cell of a square board is on the screen."""
-    box = canvas.bounding_box()
-    cell = (min(box["width"], box["height"]) - 6) // side
-    return box["x"] + box["width"] / 2 + (col + 0.5 - side / 2) * cell, box["y"] + box[
-        "height"
-    ] / 2 + (row + 0.5 - side / 2) * cell
-
-
-def pixel(canvas, point):
-    script = """(canvas, [x, y]) => {
-        const box = canvas.getBoundingClientRect();
-        return [...canvas.getContext("2d").getImageData(x - box.x, y - box.y, 1, 1).data];
-    }"""
-    return canvas.evaluate(script, point)
 
 
 def test_the_hole_follows_the_pointer(visit):
@@ -204,21 +135,21 @@ def test_single_cells_of_the_largest_board(visit):
 def test_painting_a_board(visit):
     page = visit("board")
     canvas, count = page.locator("#board-canvas"), page.locator("#count")
-    expect(count).to_have_text("12,988,816")
+    expect(count).to_have_text("12988816")
     page.mouse.move(*centre(canvas, 8, 0, 0))
     page.mouse.down()
     page.mouse.move(*centre(canvas, 8, 0, 3))
     page.mouse.up()
     expected = tw.count(tw.board("8x8", holes=[(0, col) for col in range(4)]))
-    expect(count).to_have_text(f"{expected:,}")
+    expect(count).to_have_text(f"{expected}")
     expect(canvas).to_have_attribute("data-pieces", "30")
     expect(page.locator("#board-command")).to_contain_text("--hole 0,3")
     line = page.locator("#board-command").inner_text().splitlines()[0]
     assert run(line.removeprefix("tilework")).out == f"{expected}\n"
     expect(page).to_have_url(re.compile(r"board=\.\.\.\.XXXX"))
-    expect(visit(urlsplit(page.url).fragment).locator("#count")).to_have_text(f"{expected:,}")
+    expect(visit(urlsplit(page.url).fragment).locator("#count")).to_have_text(f"{expected}")
     page.get_by_role("button", name="Undo").click()
-    expect(count).to_have_text("12,988,816")
+    expect(count).to_have_text("12988816")
     canvas.press("Space")
     expect(page.locator("#reason")).to_contain_text("63 cells")
 
@@ -239,7 +170,7 @@ def test_presets_paging_and_export(visit):
     page.get_by_role("button", name="Mutilated").click()
     expect(page.locator("#reason")).to_contain_text("chessboard")
     page.get_by_role("button", name="Pentominoes", exact=True).click()
-    expect(page.locator("#count")).to_have_text("9,356")
+    expect(page.locator("#count")).to_have_text("9356")
     page.get_by_role("button", name="Aztec diamond").click()
     expect(page.locator("#count")).to_have_attribute("data-count", str(2**78))
     expect(page.locator("#board-canvas")).to_have_attribute("data-pieces", "156")
@@ -276,7 +207,7 @@ def test_the_strip(visit):
     page.locator("#length").fill("10^18")
     expect(page.locator("#term")).to_contain_text("digits")
     page.locator("#mod").fill("1e9+7")
-    expect(page.locator("#term")).to_have_text("923,818,693")
+    expect(page.locator("#term")).to_have_text("923818693")
 
 
 def test_a_phone_in_the_dark(visit):

@@ -21,6 +21,10 @@ class TileworkError(Exception):
         return explain(self, lambda option: f"{option}= (or --{option})")
 
 
+def cause_and_advice(error: TileworkError) -> tuple[str, str]:
+    return str(error.args[0]), error._advice
+
+
 def explain(error: TileworkError, spell: Callable[[str], str]) -> str:
     """The error's message, with each option as `spell` writes it."""
     advice = re.sub(r"\{(\w+)\}", lambda match: spell(match[1]), error._advice)

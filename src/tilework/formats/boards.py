@@ -92,12 +92,13 @@ def holes_in(path: str | os.PathLike[str]) -> list[Cell]:
         content = _LARGE_NUMBER.sub(
             lambda match: str(read_integer(match[0], "a position")), content
         )
-        lines, _ = layout.take_setting(text.lines_of(content), "positions", "cells")
-        listed = (
-            positions(lines, source, surely=True)
-            if (lines := layout.without_title(lines))
-            else None
-        )
+        every, _ = layout.take_setting(text.lines_of(content), "positions", "cells")
+        if not (lines := layout.without_title(every)):
+            raise InputError(f"{source} lists no positions")
+        for line in every[: every.index(lines[0])]:
+            if re.search(r"[0-9][\s,;]+[0-9]", line.text):
+                warn(f"{source}, line {line.number}: {quoted(line.text)} is taken as a title")
+        listed = positions(lines, source, surely=True)
         return listed.cells if listed else []
 
     source = "standard input" if path == "-" else str(path)

@@ -27,6 +27,8 @@ MAX_EQUATIONS = 3000
 MAX_MATRIX = 100_000
 _NAMES = "fghpqrstuvw"
 
+CONDITIONS = "The equations hold for m >= 1, and every function is 0 for m < 0."
+
 
 @dataclass(frozen=True)
 class Equation:
@@ -47,7 +49,7 @@ class Coupled:
             f"The strip's count is {self.answer}.\n"
             "Each function below counts the tilings of length m "
             "that start as drawn.\nA dot is a missing cell, and mirror images share a function.\n"
-            "The equations hold for m >= 1, and every function is 0 for m < 0."
+            + CONDITIONS
         ]
         for equation in self.equations:
             picture = equation.picture.replace("//", "\n\n").replace("/", "\n")

@@ -57,13 +57,21 @@ def first_terms(recurrence: Recurrence) -> list[str]:
     )
 
 
+def scope(recurrence: Recurrence) -> str:
+    return meaning(recurrence) + ("; other lengths have none." if recurrence.step > 1 else ".")
+
+
+def condition(recurrence: Recurrence) -> str:
+    return f"for k >= {recurrence.start} (N >= {recurrence.start * recurrence.step})"
+
+
 def as_text(recurrence: Recurrence) -> str:
     if not recurrence.step:
         return never(recurrence)
-    start, above, below = recurrence.start, recurrence.numerator, recurrence.denominator
+    above, below = recurrence.numerator, recurrence.denominator
     lines = [
-        meaning(recurrence) + ("; other lengths have none." if recurrence.step > 1 else "."),
-        f"{rule(recurrence)}  for k >= {start} (N >= {start * recurrence.step})",
+        scope(recurrence),
+        f"{rule(recurrence)}  {condition(recurrence)}",
         f"first terms, from k = 0: {', '.join(first_terms(recurrence))}",
         f"generating function: ({polynomial(above)}) / ({polynomial(below)})",
         f"signature: ({', '.join(map(decimal, recurrence.signature))})",

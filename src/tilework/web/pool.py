@@ -11,7 +11,8 @@ from collections.abc import Awaitable, Callable
 import psutil
 
 from tilework.runtime.child import child_environment
-from tilework.web.calls import MEMORY, SECONDS, Data
+from tilework.web.calls import MEMORY, SECONDS
+from tilework.web.requests import Data
 
 _WORKERS, _SPARES = 4, 2
 _MAX_REPLY = 64 * 10**6
@@ -27,6 +28,8 @@ class Pool:
         self._idle: list[Process] = []
         self._busy: set[Process] = set()
         self._seats = asyncio.Semaphore(_WORKERS)
+        self._download_seat = asyncio.Semaphore(1)  # so that files never keep answers waiting
+        self.progress: dict[str, object] = {}  # by the ticket of each running call
 
     async def stock(self) -> None:
         """Start spare workers now, so that no call waits for Python to load."""
@@ -34,16 +37,16 @@ class Pool:
             self._idle.insert(0, await _start())
 
     async def ask(self, name: str, request: Data, unwanted: Callable[[], Awaitable[bool]]) -> bytes:
-        async with self._seats:
+        ticket = str(request.get("ticket"))
+        async with self._download_seat if name == "download" else self._seats:
             if await unwanted():
                 return refusal("stopped")
             self._idle = [idle for idle in self._idle if idle.returncode is None]
             worker = self._idle.pop() if self._idle else await _start()
             assert worker.stdin
-            assert worker.stdout
             self._busy.add(worker)
             worker.stdin.write(json.dumps([name, request]).encode() + b"\n")
-            reading = asyncio.ensure_future(worker.stdout.readline())
+            reading = asyncio.ensure_future(self._reply(worker, ticket))
             try:
                 reason = await _watch(worker, reading, unwanted)
                 if not reason and not reading.exception() and reading.result():
@@ -53,10 +56,17 @@ class Pool:
                 return refusal(reason or "the work was too large for the explorer")
             finally:
                 reading.cancel()
+                self.progress.pop(ticket, None)
                 if worker in self._busy:
                     self._busy.remove(worker)
                     await _stop(worker)
                     await self.stock()
+
+    async def _reply(self, worker: Process, ticket: str) -> bytes:
+        assert worker.stdout
+        while (line := await worker.stdout.readline()).startswith(b"["):
+            self.progress[ticket] = json.loads(line)
+        return line
 
     async def close(self) -> None:
         for worker in [*self._idle, *self._busy]:

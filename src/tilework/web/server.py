@@ -80,7 +80,7 @@ def application(port: int) -> Starlette:
     async def call(request: Request) -> Response:
         if _is_foreign(request, port):
             return _refuse(403, "this server answers its own page alone")
-        if (name := request.path_params["name"]) not in calls.CALLS:
+        if (name := request.path_params["name"]) not in (*calls.CALLS, "progress"):
             return _refuse(404, "there is no such call")
         try:
             if (content := await asyncio.wait_for(_body(request), 10)) is None:
@@ -90,6 +90,8 @@ def application(port: int) -> Starlette:
             data = None
         if not isinstance(data, dict):
             return _refuse(400, "a request must be a JSON object")
+        if name == "progress":
+            return _reply(json.dumps(pool.progress).encode())
         if name in calls.QUICK:
             return _reply(json.dumps(await run_in_threadpool(calls.answer, name, data)).encode())
         return _reply(await pool.ask(name, data, request.is_disconnected))

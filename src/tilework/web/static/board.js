@@ -1,239 +1,225 @@
-// Paint a board, choose tiles, and see the count and the tilings.
+// A board and its tiles: the count or the best tiling, and what is shown of them.
 
-import { call, Channel, remember } from "./calls.js";
-import { $, ARROWS, clamp, element, grouped, sentence, showCount, whole } from "./dom.js";
-import { Surface } from "./surface.js";
+import { Answer, Task } from "./answers.js";
+import { BoardCanvas } from "./canvas.js";
+import { $, element, rebuild, sentence, showCount } from "./dom.js";
+import { Painter } from "./painting.js";
+import { Player } from "./play.js";
+import { Fault, flag, oneOf, redraw, verbatim, View, whole } from "./state.js";
+import { Stepper } from "./steps.js";
 import { TilePicker } from "./tiles.js";
 
-const MAX_SIDE = 64;
-const SHOWS = ["tiling", "random", "heat", "cells"];
-
-const grid = (rows, cols, has = () => true) =>
-  Array.from({ length: rows }, (_, row) => Array.from({ length: cols }, (_, col) => has(row, col)));
-const diamond = (order) =>
-  grid(2 * order, 2 * order, (row, col) => Math.abs(row - order + 0.5) + Math.abs(col - order + 0.5) <= order);
-
+const MAX_INDEX = 1e6;
+const STROKE_MILLISECONDS = 120;
 const PRESETS = {
-  "8×8": { cells: grid(8, 8), tiles: "domino" },
-  "Mutilated": { cells: grid(8, 8, (row, col) => (row + col) % 14 !== 0), tiles: "domino" },
-  "Pentominoes": { cells: grid(6, 10), tiles: "pentominoes:1" },
-  "Mosaic": { cells: grid(4, 16), tiles: "mosaic" },
-  "Aztec diamond": { cells: diamond(12), tiles: "domino", show: "random" },
+  "8×8": {},
+  "Mutilated": { board: [".XXXXXXX", ...Array(6).fill("XXXXXXXX"), "XXXXXXX."].join("/") },
+  "Pentominoes": { board: "6x10", tiles: "pentominoes:1" },
+  "Aztec diamond": { board: "aztec:12", show: "random" },
+  "Lozenges": { board: "hexagon:6", tiles: "lozenge", show: "random" },
+  "Honeycomb": { board: "hexagon:3", tiles: "trihexes,monomino:1" },
+};
+const FURTHER_PRESETS = {
+  "Mosaic": { board: "4x16", tiles: "mosaic" },
+  "Tatami": { board: "6x7", tiles: "monomino:2,domino", rules: "tatami" },
+  "Weighted": { board: "aztec:12", weights: "1x2:fixed=2", show: "random" },
+  "Packing": { board: "10x10", tiles: "V5", goal: "pack" },
+  "Fewest squares": { board: "11x13", tiles: "squares", goal: "cheapest" },
+};
+const GRID_STARTS = {
+  square: { board: "8x8", tiles: "domino" },
+  triangle: { board: "hexagon:3", tiles: "lozenge" },
+  hex: { board: "4x6", tiles: "dihex" },
 };
 
-const state = {};
-const [past, future] = [[], []];
-const surface = new Surface($("board-canvas"), draw);
-const picker = new TilePicker($("board-tiles"), (tiles) => edit({ tiles }));
-const counts = new Channel("count", $("count"));
-const pictures = new Channel("picture", $("board-canvas"));
-const commands = new Channel("command");
-let panels = [];
-let total = null;
-let cursor = [0, 0];
-let stroke = null;
-let timer;
+const text = (usual = "") => () => [usual, verbatim];
+const optional = () => ["", (own) => own.replace(/^\s*none\s*$/i, "")];
 
-function cellsOf(notation) {
-  const [, rows, cols] = /^(\d+)x(\d+)$/.exec(notation) ?? [];
-  if (rows) return grid(whole(rows, 1, MAX_SIDE), whole(cols, 1, MAX_SIDE));
-  if (/^aztec:\d+$/.test(notation)) return diamond(whole(notation.slice(6), 1, MAX_SIDE / 2));
-  if (!/^[X.][X./]*$/.test(notation)) return grid(8, 8);
-  const lines = notation.split("/").slice(0, MAX_SIDE);
-  const width = Math.min(Math.max(...lines.map((line) => line.length)), MAX_SIDE);
-  return grid(lines.length, width, (row, col) => lines[row][col] === "X");
+/** A reader that takes only the usual text when the best tiling is asked for. */
+const forCounts = (what, usual, reader, ...also) => ({ goal }) => [usual, (own) => {
+  if (goal && own !== usual && !also.includes(own)) throw new Fault(`${what} is for counting, and not for the best tiling`);
+  return reader(own);
+}];
+
+function readIndex(own) {
+  if (/^\d+$/.test(own) && own <= MAX_INDEX) return Number(own);
+  throw new Fault(`a tiling's number must be from 1 to ${(MAX_INDEX + 1).toLocaleString("en-US")}`);
 }
 
-function notationOf(cells) {
-  if (cells.flat().every(Boolean)) return `${cells.length}x${cells[0].length}`;
-  const order = cells.length / 2;
-  if (Number.isInteger(order) && JSON.stringify(cells) === JSON.stringify(diamond(order))) return `aztec:${order}`;
-  return cells.map((row) => row.map((own) => (own ? "X" : ".")).join("")).join("/");
+const KEYS = {
+  board: text("8x8"),
+  tiles: text("domino"),
+  grid: () => ["", oneOf("the grid", "", ...Object.keys(GRID_STARTS))],
+  wrap: () => ["", (own) => oneOf("wrap", "", "none", "rows", "cols", "both")(own).replace("none", "")],
+  rules: optional,
+  weights: optional,
+  goal: () => ["", oneOf("the goal", "", "pack", "cheapest")],
+  costs: optional,
+  alike: forCounts("symmetry", "0", flag("alike")),
+  show: forCounts("that view", "tiling", oneOf("show", "tiling", "random", "heat", "cells", "play", "trace"), "cells"),
+  index: forCounts("a tiling's number", "0", readIndex),
+  seed: () => [1, whole("the seed", 0, 2 ** 50)],
+  panel: () => [0, whole("the panel", 0, 1e4)],
+  step: () => [0, whole("the step", 0, 1e4)],
+  given: text(),
+};
+
+export const view = new View("board", KEYS, render, { undoable: true });
+
+/** What a change makes meaningless. */
+view.resets = (changes) => ({
+  index: null,
+  panel: null,
+  step: null,
+  ...(["board", "tiles", "wrap", "grid"].some((key) => key in changes) && { given: null }),
+  ...(changes.grid && !("board" in changes) && GRID_STARTS[changes.grid]),
+  ...("goal" in changes && { show: null, alike: null, weights: null, costs: null }),
+});
+
+function problem() {
+  const { board, tiles, grid, wrap, rules, weights, goal, costs, given } = view.values;
+  return { board, tiles, grid, wrap, rules, weights, goal, costs, given };
 }
 
-export function open(query) {
-  update({
-    cells: cellsOf(query.get("board") ?? ""),
-    tiles: query.get("tiles") ?? (query.has("board") ? "" : "domino"),
-    wrap: ["rows", "cols", "both"].find((own) => own === query.get("wrap")) ?? "",
-    alike: query.has("alike"),
-    show: SHOWS.find((own) => own === query.get("show")) ?? "tiling",
-    index: whole(query.get("index"), 0, 1e6, 0),
-    seed: whole(query.get("seed"), 0, 2 ** 50, 1),
-    panel: whole(query.get("panel"), 0, 1e4, 0),
-  });
+const toRead = () => ({ ...problem(), play: view.values.show === "play" });
+
+function toShow() {
+  const { alike, show, index, seed } = view.values;
+  return { ...problem(), alike, show, index, seed };
 }
 
-/** A change to the problem itself, which can be undone. A whole stroke is one step. */
-function edit(changes, continued = false) {
-  if (!continued) past.push({ ...state });
-  future.length = 0;
-  [panels, total] = [[], null];
-  pictures.stop();
-  counts.stop();
-  update({ index: 0, panel: 0, ...changes });
+const readings = new Answer("reading", "Reading the board");
+const counts = new Answer("count", "Counting");
+const optima = new Answer("best", "Seeking the best tiling");
+const pictures = new Answer("picture", "Drawing");
+const traces = new Answer("trace", "Following the DP");
+const downloads = new Task("download", "Making the file");
+const picker = new TilePicker($("board-tiles"), view);
+const painter = new Painter(view);
+const player = new Player(view, readings, toRead);
+const stepper = new Stepper(view);
+const canvas = new BoardCanvas(view, painter, player, stepper);
+
+function render(values) {
+  const { goal, show, alike } = values;
+  const ask = (answer, isWanted, request) => answer.to(isWanted && !view.fault ? request : null, painter.stroke ? STROKE_MILLISECONDS : 0);
+  const reading = ask(readings, true, toRead());
+  const isRead = !reading?.error || reading.stopped;
+  const count = ask(counts, isRead && !goal, { ...problem(), alike });
+  const best = ask(optima, isRead && goal, problem());
+  const picture = ask(pictures, isRead && !goal && ["tiling", "random", "heat"].includes(show), toShow());
+  const trace = ask(traces, isRead && show === "trace", problem());
+  const [result, drawn] = [isRead ? count ?? best : reading, show === "cells" ? null : picture ?? best ?? trace];
+
+  painter.show(reading);
+  picker.show(painter.outline?.grid ?? picker.grid);
+  player.show(reading);
+  stepper.show(trace?.steps, painter.outline);
+  showResult(result, reading, values);
+  showControls(result, drawn?.panels ?? [], values);
+  showRemarks(reading, result, drawn, values);
+  $("board-command").textContent = reading?.words ? commands(reading.words, values).join("\n") : "";
+  canvas.draw(drawn?.panels?.[values.panel]);
 }
 
-function travel(from, to) {
-  if (!from.length) return;
-  to.push({ ...state });
-  update(from.pop());
+function showResult(result, reading, { goal, weights, given, alike, show }) {
+  showCount($("count"), result);
+  const counted = (given || show === "play" ? "completion" : "tiling") + (result?.count === "1" ? "" : "s");
+  const noun = { pack: "cells at most can be covered on", cheapest: "is the least cost of a tiling of" }[goal] ??
+    (weights ? "is the total weight of the tilings of" : `${counted} of`);
+  const words = `${noun} ${reading?.subject}${alike ? ", up to symmetry" : ""}`;
+  const solved = player.isSolved && result?.count === "1" ? "Solved! " : "";
+  $("count-note").textContent = result?.count && reading?.subject ? solved + words : "";
+  $("count-note").title = result?.method ?? "";
 }
 
-const problem = () => ({ board: notationOf(state.cells), tiles: state.tiles, wrap: state.wrap, alike: state.alike });
-const shown = () => ({ ...problem(), show: state.show, index: state.index, seed: state.seed });
-
-function update(changes) {
-  Object.assign(state, changes);
-  const { show, index, seed, panel } = state;
-  remember("board", {
-    ...problem(), alike: state.alike ? 1 : "", show: show === "tiling" ? "" : show,
-    index: index || "", seed: show === "random" ? seed : "", panel: panel || "",
-  });
-  picker.show(state.tiles);
-  showControls();
-  draw();
-  clearTimeout(timer);
-  $("count").classList.toggle("busy", total === null);
-  timer = setTimeout(ask, stroke ? 120 : 0);
-}
-
-function ask() {
-  if ($("board").hidden) return;
-  if (!state.tiles) {
-    $("count-note").textContent = $("reason").textContent = $("board-command").textContent = "";
-    return showCount($("count"), { error: "add a tile to begin" });
+function showControls(result, panels, { goal, weights, show, index, panel }) {
+  const isEmpty = result?.count === "0";
+  [$("undo").disabled, $("redo").disabled] = [!view.past.length, !view.future.length];
+  for (const button of document.querySelectorAll("[data-show]")) {
+    button.ariaPressed = String(button.dataset.show === show);
+    button.disabled = Boolean(goal) && !["tiling", "cells"].includes(button.dataset.show);
   }
-  counts.ask(problem(), (reply) => {
-    total = reply.error ? undefined : BigInt(reply.count);
-    showCount($("count"), reply);
-    const noun = `${total === 1n ? "tiling" : "tilings"}${state.alike ? ", up to symmetry" : ""}`;
-    $("count-note").textContent = reply.error ? "" : noun;
-    $("count-note").title = reply.method ?? "";
-    showControls();
-  });
-  if (state.show === "cells") {
-    pictures.stop();
-    showPicture({ panels: [] });
-  } else {
-    pictures.ask(shown(), showPicture);
-  }
-  commands.ask(shown(), (reply) => ($("board-command").textContent = reply.lines?.join("\n") ?? ""));
-}
-
-function showPicture(reply) {
-  panels = reply.panels ?? [];
-  const failure = reply.error && $("count").textContent !== sentence(reply.error) ? sentence(reply.error) : "";
-  $("reason").textContent = reply.reason ? `No tiling: ${reply.reason}.` : failure;
-  $("panel").replaceChildren(...panels.map((own, at) => new Option(own.caption, at)));
-  showControls();
-  draw();
-}
-
-function showControls() {
-  const { cells, show, index } = state;
-  [$("rows").value, $("cols").value, $("wrap").value] = [cells.length, cells[0].length, state.wrap];
-  $("alike").checked = state.alike;
-  [$("undo").disabled, $("redo").disabled] = [!past.length, !future.length];
-  for (const button of document.querySelectorAll("[data-show]")) button.ariaPressed = String(button.dataset.show === show);
-  $("pager").hidden = show !== "tiling" || total === 0n;
-  $("another").hidden = show !== "random" || total === 0n;
-  $("panel").hidden = show !== "heat" || panels.length < 2;
-  $("panel").value = state.panel;
-  $("page").textContent = `No. ${grouped(index + 1)}`;
+  for (const part of $("board").querySelectorAll("[data-for]")) part.hidden = !part.dataset.for.split(" ").includes(show);
+  $("pager").hidden ||= isEmpty || Boolean(goal);
+  $("another").hidden ||= isEmpty;
+  $("panel").hidden ||= panels.length < 2;
+  rebuild($("panel"), [panels[0]], () => panels.map((own, at) => new Option(own.caption, at)));
+  $("panel").value = panel;
+  const typed = view.texts.index;
+  view.fill($("page"), /^-?\d+$/.test(typed) ? Number(typed) + 1 : typed);
   $("previous").disabled = index === 0;
-  $("next").disabled = typeof total === "bigint" && BigInt(index + 1) >= total;
+  $("next").disabled = index === MAX_INDEX || (!weights && Boolean(result?.count) && BigInt(index + 1) >= BigInt(result.count));
+  [$("alike").disabled, $("weights").hidden, $("costs").hidden] =
+    [Boolean(goal) && view.texts.alike === "0", Boolean(goal) && !weights, goal !== "cheapest" && !view.values.costs];
+  const further = ["grid", "rules", "weights", "goal", "costs"].filter((key) => view.values[key]).join();
+  if (further && further !== $("further").dataset.keys) $("further").open = true;
+  $("further").dataset.keys = further;
 }
 
-function draw() {
-  if (!state.cells) return;
-  const { cells } = state;
-  const [rows, cols] = [cells.length, cells[0].length];
-  surface.begin(rows, cols);
-  const [ground, faint] = [surface.theme("cell"), surface.theme("line")];
-  cells.forEach((line, row) => line.forEach((own, col) =>
-    own ? surface.square(row, col, ground, 1) : surface.dot(row, col, surface.cell / 40, faint)));
-  const panel = panels[Math.min(state.panel, panels.length - 1)];
-  if (panel?.labels.length === rows * cols) {
-    surface.pieces(panel.labels, panel.colours);
-    for (const [row, col, text] of panel.notes) surface.note(row, col, text, panel.colours[panel.labels[row * cols + col]]);
-  }
-  cursor = [clamp(cursor[0], 0, rows - 1), clamp(cursor[1], 0, cols - 1)];
-  if (surface.canvas.matches(":focus-visible")) {
-    surface.frame(...cursor, 1, 1, surface.theme("card"), 6);
-    surface.frame(...cursor, 1, 1, surface.theme("text"), 3);
-  }
-  surface.canvas.dataset.pieces = panel?.colours.length ?? 0;
+function showRemarks(reading, result, drawn, { show, panel }) {
+  const panels = drawn?.panels ?? [];
+  const remarks = [
+    ...(reading?.notes ?? []),
+    drawn?.reason && `no tiling: ${drawn.reason}`,
+    drawn?.error !== result?.error && drawn?.error,
+    panels.length && panel >= panels.length && `the panels run from 0 to ${panels.length - 1}, not to ${panel}`,
+  ];
+  $("reason").textContent = remarks.filter(Boolean).map(sentence).join(" ");
+  const heat = show === "heat" && !drawn?.reason && panels[panel];
+  rebuild($("legend"), [heat], () => (heat ? legend(heat) : []));
+  if ($("download-error").dataset.query !== view.query) $("download-error").textContent = "";
 }
 
-function paint([row, col], value, continued) {
-  cursor = [row, col];
-  if (state.cells[row][col] === value) return false;
-  edit({ cells: state.cells.with(row, state.cells[row].with(col, value)) }, continued);
-  return true;
+function legend({ caption, scale }) {
+  const swatches = scale.map((colour, at) => {
+    const swatch = element("span", { className: "swatch" }, `${25 * at}%`);
+    swatch.style.borderColor = colour;
+    return swatch;
+  });
+  return [`Each cell shows the share of the tilings in which it is covered by ${caption}. `, ...swatches];
+}
+
+function commands([plain, weights], { goal, show, alike, index, seed }) {
+  const line = (...words) => ["tilework", ...words].filter(Boolean).join(" ");
+  if (goal) return [line(goal, plain)];
+  const symmetry = alike && "--up-to-symmetry";
+  const shown = {
+    tiling: line("list", plain, symmetry, `--limit ${index + 1}`),
+    random: line("sample", plain, weights, `--seed ${seed}`),
+    heat: line("heatmap", plain, weights),
+    play: line("hint", plain),
+    trace: line("trace", plain, weights),
+  };
+  return [line("count", plain, weights, symmetry), shown[show] ?? ""];
 }
 
 async function download(kind) {
-  const reply = await call("download", { ...shown(), kind });
+  const { query } = view;
+  const reply = view.fault ? { error: view.fault } : await downloads.run({ ...toShow(), kind });
+  if (!reply) return;
+  $("download-error").dataset.query = query;
   $("download-error").textContent = reply.error ? sentence(reply.error) : "";
-  if (reply.error) return;
+  if (reply.error) return redraw();
   const href = URL.createObjectURL(new Blob([Uint8Array.from(atob(reply.content), (own) => own.charCodeAt(0))]));
   element("a", { href, download: `tiling.${kind}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10000);
 }
 
-const { canvas } = surface;
-canvas.onpointerdown = (event) => {
-  const cell = surface.cellAt(event);
-  if (!cell || event.button) return;
-  canvas.setPointerCapture(event.pointerId);
-  stroke = { value: !state.cells[cell[0]][cell[1]], last: event };
-  paint(cell, stroke.value, false);
+const BLANK = Object.fromEntries(Object.keys(KEYS).map((key) => [key, null]));
+for (const [id, presets] of [["presets", PRESETS], ["further-presets", FURTHER_PRESETS]]) {
+  $(id).append(...Object.entries(presets).map(([name, preset]) =>
+    element("button", { onclick: () => view.edit({ ...BLANK, ...preset }) }, name)));
+}
+$("undo").onclick = () => view.undo();
+$("redo").onclick = () => view.redo();
+$("previous").onclick = () => view.set({ index: view.values.index - 1 });
+$("next").onclick = () => view.set({ index: view.values.index + 1 });
+$("page").oninput = ({ target }) => {
+  const typed = target.value.replaceAll(",", "").trim();
+  view.set({ index: /^-?\d+$/.test(typed) ? Number(typed) - 1 : typed }, target);
 };
-canvas.onpointermove = (event) => {
-  if (!stroke) return;
-  // A quick drag reports few points, so the cells between them are painted too.
-  const [across, down] = [event.clientX - stroke.last.clientX, event.clientY - stroke.last.clientY];
-  for (let steps = Math.ceil(Math.hypot(across, down) / 4), left = steps - 1; left >= 0; left--) {
-    const cell = surface.cellAt({ clientX: event.clientX - (across * left) / steps, clientY: event.clientY - (down * left) / steps });
-    if (cell) paint(cell, stroke.value, true);
-  }
-  stroke.last = event;
-};
-canvas.onpointerup = canvas.onpointercancel = () => (stroke = null);
-canvas.onfocus = canvas.onblur = draw;
-canvas.onkeydown = (event) => {
-  if (ARROWS[event.key]) {
-    cursor = cursor.map((x, axis) => x + ARROWS[event.key][axis]);
-    draw();
-  } else if (event.key === " " || event.key === "Enter") {
-    paint(cursor, !state.cells[cursor[0]][cursor[1]], false);
-  } else {
-    return;
-  }
-  event.preventDefault();
-};
-addEventListener("keydown", (event) => {
-  if ($("board").hidden || event.target.matches("input") || !(event.ctrlKey || event.metaKey)) return;
-  if (event.key.toLowerCase() === "z") event.shiftKey ? travel(future, past) : travel(past, future);
-});
-
-$("presets").append(...Object.entries(PRESETS).map(([name, preset]) =>
-  element("button", { onclick: () => edit({ wrap: "", show: "tiling", ...preset }) }, name)));
-$("rows").onchange = $("cols").onchange = () => {
-  const { cells } = state;
-  const sides = [whole($("rows").value, 1, MAX_SIDE, cells.length), whole($("cols").value, 1, MAX_SIDE, cells[0].length)];
-  edit({ cells: grid(...sides, (row, col) => cells[row]?.[col] ?? true) });
-};
-$("wrap").onchange = (event) => edit({ wrap: event.target.value });
-$("alike").onchange = (event) => edit({ alike: event.target.checked });
-$("fill").onclick = () => edit({ cells: state.cells.map((row) => row.map(() => true)) });
-$("clear").onclick = () => edit({ cells: state.cells.map((row) => row.map(() => false)) });
-$("undo").onclick = () => travel(past, future);
-$("redo").onclick = () => travel(future, past);
-$("previous").onclick = () => update({ index: state.index - 1 });
-$("next").onclick = () => update({ index: state.index + 1 });
-$("another").onclick = () => update({ seed: Math.floor(Math.random() * 1e6) });
-$("panel").onchange = (event) => update({ panel: Number(event.target.value) });
-for (const button of document.querySelectorAll("[data-show]")) button.onclick = () => update({ show: button.dataset.show });
+$("another").onclick = () => view.set({ seed: Math.floor(Math.random() * 1e6) });
+$("panel").onchange = ({ target }) => view.set({ panel: target.value });
+for (const button of document.querySelectorAll("[data-show]")) button.onclick = () => view.set({ show: button.dataset.show, panel: null });
 for (const button of $("downloads").children) button.onclick = () => download(button.dataset.kind);

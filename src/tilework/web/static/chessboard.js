@@ -1,79 +1,101 @@
 // The defective chessboard. Positions are BigInts, so they are exact on a 2^60 board.
-// The view is a square of 2^zoom cells. Past 128, each drawn cell stands for a block of real ones:
+// The view is a square of 2^zoom cells. Past 256, each drawn cell stands for a block of real ones:
 // that picture is true too, since each of its pieces is a union of real pieces.
 
-import { call, remember } from "./calls.js";
-import { $, ARROWS, clamp, grouped, sentence, whole } from "./dom.js";
-import { Surface } from "./surface.js";
+import { call, RETRY_MILLISECONDS } from "./answers.js";
+import { $, ARROWS, clamp, isShortcut, sentence } from "./dom.js";
+import { followGestures } from "./gestures.js";
+import { addressOf, Fault, flag, oneOf, View, whole } from "./state.js";
+import { squares, Surface } from "./surface.js";
 
 const MAX_ORDER = 60;
-const DRAWN_ORDER = 7;
+const DRAWN_ORDER = 8;
+const PLAYED_ORDER = 4; // larger boards have too many completions to count at each move
 const STALE_MILLISECONDS = 100;
 const BY_TURN = ["#0072b2", "#e69f00", "#56b4e9", "#f0e442"];
 const BY_HEIGHT = ["#a5d8f3", "#e69f00", "#009e73", "#f0e442", "#cc79a7", "#0072b2", "#d55e00"];
 
-const state = {};
+const power = (exponent) => 1n << BigInt(exponent);
+const grouped = (number) => number.toLocaleString("en-US");
+
+const position = (what, most) => (text) => {
+  const cell = /^\s*\d{1,19}\s*,\s*\d{1,19}\s*$/.test(text) && text.split(",").map(BigInt);
+  if (cell && cell.every((x) => x <= most)) return cell;
+  throw new Fault(`${what} needs a row and a column from 0 to ${most}`);
+};
+
+export const view = new View("chessboard", {
+  order: () => [4, whole("the order", 0, MAX_ORDER)],
+  hole: ({ order }) => [[5n, 10n].map((x) => clamp(x, 0n, power(order) - 1n)), position("the hole", power(order) - 1n)],
+  depth: ({ order }) => [order, whole("the depth", 0, order)],
+  zoom: ({ order }) => [order, whole("the zoom", Math.min(order, 1), order)],
+  at: ({ order, zoom }) => ["0,0", position("the corner of the view", power(order) - power(zoom))],
+  colour: () => ["depth", oneOf("the colour", "depth", "orientation")],
+  pinned: () => [0, flag("pinned")],
+}, render);
+
 const surface = new Surface($("chess-canvas"), draw);
+let state = null;
 let shown = null;
 let asking = false;
 let player = null;
 
-const power = (exponent) => 1n << BigInt(exponent);
-const coarseness = () => Math.max(state.zoom - DRAWN_ORDER, 0);
-const block = () => power(coarseness());
-const position = (text) => (/^\d{1,19},\d{1,19}$/.test(text ?? "") ? text.split(",").map(BigInt) : null);
+const coarseness = (zoom = state.zoom) => Math.max(zoom - DRAWN_ORDER, 0);
+const block = (zoom) => power(coarseness(zoom));
 
-export function open(query) {
-  const order = whole(query.get("order"), 0, MAX_ORDER, 4);
-  stopPlaying();
-  update({
-    order,
-    hole: position(query.get("hole")) ?? [5n, 10n],
-    depth: whole(query.get("depth"), 0, order, order),
-    zoom: whole(query.get("zoom"), 0, order, order),
-    corner: position(query.get("at")) ?? [0n, 0n],
-    colour: query.get("colour") === "orientation" ? "orientation" : "depth",
-    pinned: query.has("pinned"),
-  });
+/** For the buttons and the pointer, whose moves end at the board's edge. Typed text is never clamped. */
+function update(changes) {
+  const { order, hole, depth, zoom, corner, pinned } = { ...state, ...changes };
+  const at = corner.map((x) => (clamp(x, 0n, power(order) - power(zoom)) / block(zoom)) * block(zoom));
+  view.set({ order, hole: hole.map((x) => clamp(x, 0n, power(order) - 1n)), depth, zoom, at, pinned: Number(pinned) });
 }
 
-function update(changes) {
-  Object.assign(state, changes);
-  const { order, colour, pinned } = state;
-  state.zoom = clamp(state.zoom, Math.min(order, 1), order);
-  state.hole = state.hole.map((x) => clamp(x, 0n, power(order) - 1n));
-  state.corner = state.corner.map((x) => (clamp(x, 0n, power(order) - power(state.zoom)) / block()) * block());
-  const zoomed = state.zoom < order;
-  remember("chessboard", {
-    order, hole: state.hole, depth: state.depth < order ? state.depth : "", zoom: zoomed ? state.zoom : "",
-    at: zoomed ? state.corner : "", colour: colour === "depth" ? "" : colour, pinned: pinned ? 1 : "",
-  });
+function render(values) {
+  state = { ...values, corner: values.at.map((x) => (x / block(values.zoom)) * block(values.zoom)) };
+  if (view.fault) shown = null;
   showControls();
   refresh();
 }
 
 function showControls() {
-  const { order, hole, depth, zoom, corner } = state;
+  const { order, depth, zoom, corner, pinned } = state;
   const side = order > 12 ? `2^${order}` : power(order);
   $("chess-size").textContent = `${side} × ${side}`;
   $("order").value = order;
-  [$("hole-row").value, $("hole-col").value] = hole;
-  $("follow").checked = !state.pinned;
-  $("chess-colour").value = state.colour;
+  const [row, ...rest] = view.texts.hole.split(",");
+  view.fill($("hole-row"), row);
+  view.fill($("hole-col"), rest.join());
+  $("follow").checked = !pinned;
   Object.assign($("depth"), { max: order, value: depth });
   $("depth-text").textContent = `Level ${depth} of ${order}. Pieces laid: ${grouped((power(2 * depth) - 1n) / 3n)}.`;
   $("halve").disabled = $("play").disabled = order === 0;
   $("double").disabled = order === MAX_ORDER;
   $("zoom-in").disabled = zoom <= 1;
   $("zoom-out").disabled = $("zoom-fit").disabled = zoom === order;
+  // Where a swipe has nothing to move, it scrolls the page.
+  surface.canvas.classList.toggle("still", pinned && zoom === order);
   const [rows, cols] = corner.map((x) => `${x} to ${x + power(zoom) - 1n}`);
   const scale = coarseness() ? ` Each square is a block ${grouped(block())} cells wide.` : "";
-  $("chess-status").textContent = `Rows ${rows}, columns ${cols}.${scale}`;
-  const near = coarseness() ? hole.map((x) => clamp(x - 16n, 0n, power(order) - 32n)) : corner;
-  const span = coarseness() ? 32n : power(zoom);
-  const window = span < power(order) ? ` --window ${near},${span},${span}` : "";
-  const levels = depth < order ? ` --depth ${depth}` : "";
-  $("chess-command").textContent = `tilework solve ${power(order)}x${power(order)} -t L3 --hole ${hole}${window}${levels}`;
+  $("chess-status").textContent = view.fault ? "" : `Rows ${rows}, columns ${cols}.${scale}`;
+  $("chess-command").textContent = view.fault ? "" : command();
+  showGame();
+}
+
+function command() {
+  const { order, hole, window } = wanted().request;
+  const part = state.zoom < state.order ? ` --window ${window}` : "";
+  const levels = state.depth < order ? ` --depth ${state.depth}` : "";
+  const note = coarseness() ? "  # with a cell for each block" : "";
+  return `tilework solve ${power(order)}x${power(order)} -t L3 --hole ${hole}${part}${levels}${note}`;
+}
+
+function showGame() {
+  const order = Math.min(state.order, PLAYED_ORDER);
+  const hole = state.hole.map((x) => Number(x >> BigInt(state.order - order)));
+  const line = Array.from({ length: 2 ** order }, (_, n) => n);
+  const board = line.map((row) => line.map((col) => (row === hole[0] && col === hole[1] ? "." : "X")).join("")).join("/");
+  $("chess-game").href = addressOf("board", { board, tiles: "L3", show: "play" });
+  $("chess-game").textContent = `Lay them yourself on ${line.length} × ${line.length}`;
 }
 
 function wanted() {
@@ -88,14 +110,18 @@ function wanted() {
 async function refresh() {
   if (asking) return;
   asking = true;
-  for (let view = wanted(); view.key !== shown?.key; view = wanted()) {
-    const asked = performance.now();
-    const reply = await call("chessboard", view.request);
+  for (let asked = wanted(); view.isShown && !view.fault && asked.key !== shown?.key; asked = wanted()) {
+    const began = performance.now();
+    const reply = await call("chessboard", asked.request);
     $("chess-error").textContent = reply.error ? sentence(reply.error) : "";
-    if (reply.error) break;
-    const behind = view.key !== wanted().key;
-    if (behind && performance.now() - asked > STALE_MILLISECONDS) continue;
-    shown = { ...view, ...reply };
+    if (reply.error) {
+      shown = null;
+      if (reply.offline) setTimeout(refresh, RETRY_MILLISECONDS);
+      break;
+    }
+    const behind = asked.key !== wanted().key;
+    if (view.fault || (behind && performance.now() - began > STALE_MILLISECONDS)) continue;
+    shown = { ...asked, ...reply };
     if (behind) draw();
   }
   asking = false;
@@ -103,12 +129,15 @@ async function refresh() {
 }
 
 function draw() {
-  if (!shown) return;
+  if (!shown) {
+    Object.assign(surface.canvas.dataset, { hole: "", pieces: 0 });
+    return surface.begin();
+  }
   const { size, labels, depths, turns, hole, corner, request } = shown;
-  surface.begin(size, size);
+  surface.begin(squares(size, size));
   const laid = labels.map((label) => (label >= 0 && depths[label] < state.depth ? label : -1));
-  const [bare, gap] = [surface.theme("cell"), surface.cell > 9 ? 1 : 0];
-  laid.forEach((label, at) => label < 0 && labels[at] >= 0 && surface.square(Math.floor(at / size), at % size, bare, gap));
+  const [bare, gap] = [surface.theme("cell"), surface.cell > 9 ? surface.theme("card") : null];
+  laid.forEach((label, at) => label < 0 && labels[at] >= 0 && surface.fill(Math.floor(at / size), at % size, bare, gap));
   if (state.depth < request.order) drawSubproblems(request.order - state.depth);
   const colour = (depth, piece) =>
     state.colour === "depth" ? BY_HEIGHT[(request.order - 1 - depth) % BY_HEIGHT.length] : BY_TURN[turns[piece]];
@@ -124,8 +153,8 @@ function draw() {
 function drawSubproblems(order) {
   const { size, corner } = shown;
   for (let line = 0; line <= size; line++) {
-    if ((corner[0] + BigInt(line)) % power(order) === 0n) surface.frame(line, 0, 0, size, surface.theme("soft"), 1.5);
-    if ((corner[1] + BigInt(line)) % power(order) === 0n) surface.frame(0, line, size, 0, surface.theme("soft"), 1.5);
+    if ((corner[0] + BigInt(line)) % power(order) === 0n) surface.line(line, 0, 0, size, surface.theme("soft"), 1.5);
+    if ((corner[1] + BigInt(line)) % power(order) === 0n) surface.line(0, line, size, 0, surface.theme("soft"), 1.5);
   }
 }
 
@@ -162,11 +191,10 @@ $("play").onclick = () => {
   if (state.depth === state.order) update({ depth: Math.max(state.order - state.zoom - 1, 0) });
   $("play").textContent = "Pause";
   player = setInterval(() => {
-    if ($("chessboard").hidden || state.depth + 1 >= state.order - coarseness()) {
-      stopPlaying();
-      return $("chessboard").hidden || update({ depth: state.order });
-    }
-    update({ depth: state.depth + 1 });
+    // Once the levels are too fine to see, the rest are laid at once.
+    const depth = state.depth < state.order - coarseness() ? state.depth + 1 : state.order;
+    if (view.isShown) update({ depth });
+    if (!view.isShown || depth === state.order) stopPlaying();
   }, 800);
 };
 $("depth").oninput = (event) => {
@@ -177,7 +205,6 @@ $("order").oninput = (event) => resize(Number(event.target.value));
 $("double").onclick = () => resize(state.order + 1);
 $("halve").onclick = () => resize(state.order - 1);
 $("follow").onchange = (event) => update({ pinned: !event.target.checked });
-$("chess-colour").onchange = (event) => update({ colour: event.target.value });
 $("zoom-in").onclick = () => zoomTo(state.zoom - 1);
 $("zoom-out").onclick = () => zoomTo(state.zoom + 1);
 $("zoom-fit").onclick = () => zoomTo(state.order);
@@ -185,68 +212,41 @@ $("zoom-hole").onclick = () => {
   const zoom = Math.min(state.zoom, 4);
   update({ zoom, corner: state.hole.map((x) => x - power(zoom) / 2n), pinned: true });
 };
-$("hole-row").onchange = $("hole-col").onchange = () => {
-  const hole = position(`${$("hole-row").value.trim()},${$("hole-col").value.trim()}`);
-  const fits = hole?.every((x) => x < power(state.order));
-  $("chess-error").textContent = fits ? "" : `Rows and columns run from 0 to ${power(state.order) - 1n}.`;
-  if (fits) update({ hole, pinned: true });
-};
+$("hole-row").oninput = $("hole-col").oninput = ({ target }) =>
+  view.set({ hole: `${$("hole-row").value.trim()},${$("hole-col").value.trim()}`, pinned: 1 }, target);
+addEventListener("hashchange", stopPlaying);
 
-const { canvas } = surface;
-const fingers = new Map();
-let press = null;
-let wheel = 0;
-
-function spread() {
-  const [one, other] = fingers.values();
-  return Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
+function follow(event) {
+  const hole = cellUnder(event);
+  if (hole && !state.pinned && `${hole}` !== `${state.hole}`) update({ hole });
 }
 
-canvas.onpointerdown = (event) => {
-  canvas.setPointerCapture(event.pointerId);
-  fingers.set(event.pointerId, event);
-  press = fingers.size > 1 ? { pinch: spread(), moved: true } : { place: surface.place(event), corner: state.corner, event };
-};
-canvas.onpointermove = (event) => {
-  if (fingers.has(event.pointerId)) fingers.set(event.pointerId, event);
-  const hole = cellUnder(event);
-  if (press?.pinch) {
-    const steps = fingers.size > 1 ? Math.trunc(Math.log2(spread() / press.pinch) * 2) : 0;
-    if (!steps) return;
-    press.pinch = spread();
-    return zoomTo(state.zoom - Math.sign(steps), hole);
-  }
-  if (press) press.moved ||= Math.hypot(event.clientX - press.event.clientX, event.clientY - press.event.clientY) > 6;
-  if (press?.moved && state.zoom < state.order) {
+let grip = null;
+
+followGestures(surface.canvas, {
+  hover: follow,
+  press: (event) => (grip = { place: surface.place(event), corner: state.corner }),
+  drag(event) {
+    if (state.zoom === state.order) return follow(event);
     const place = surface.place(event);
-    update({ corner: press.corner.map((x, axis) => x + BigInt(Math.round(press.place[axis] - place[axis])) * block()) });
-  } else if (hole && (press?.moved || !state.pinned) && `${hole}` !== `${state.hole}`) {
-    update({ hole });
-  }
-};
-canvas.onpointerup = canvas.onpointercancel = (event) => {
-  const hole = cellUnder(event);
-  if (press && !press.moved && hole && event.type === "pointerup") {
-    update({ hole, pinned: event.pointerType === "mouse" ? !state.pinned || `${hole}` !== `${state.hole}` : state.pinned });
-  }
-  fingers.delete(event.pointerId);
-  if (!fingers.size) press = null;
-};
-canvas.addEventListener("wheel", (event) => {
-  event.preventDefault();
-  wheel += event.deltaY * (event.deltaMode ? 40 : 1);
-  if (Math.abs(wheel) < 80) return;
-  zoomTo(state.zoom + Math.sign(wheel), cellUnder(event));
-  wheel = 0;
-}, { passive: false });
-canvas.onkeydown = (event) => {
+    update({ corner: grip.corner.map((x, axis) => x + BigInt(Math.round(grip.place[axis] - place[axis])) * block()) });
+  },
+  tap(event) {
+    const hole = cellUnder(event);
+    if (hole) update({ hole, pinned: event.pointerType === "mouse" ? !state.pinned || `${hole}` !== `${state.hole}` : state.pinned });
+  },
+  zoom: (steps, point) => zoomTo(state.zoom - steps, cellUnder(point)),
+});
+
+surface.canvas.onkeydown = (event) => {
+  if (isShortcut(event)) return;
   const step = ARROWS[event.key]?.map(BigInt);
   if (step && event.shiftKey) {
     update({ corner: state.corner.map((x, axis) => x + step[axis] * (power(state.zoom) / 4n || 1n)) });
   } else if (step) {
     const hole = state.hole.map((x, axis) => x + step[axis] * block());
     update({ hole, corner: state.corner.map((x, axis) => clamp(x, hole[axis] - power(state.zoom) + block(), hole[axis])) });
-  } else if ("+=-".includes(event.key) && !event.ctrlKey && !event.metaKey) {
+  } else if (["+", "=", "-"].includes(event.key)) {
     zoomTo(state.zoom + (event.key === "-" ? 1 : -1));
   } else {
     return;

@@ -15,37 +15,49 @@ export function svgElement(tag, attributes, ...children) {
   return made;
 }
 
-/** A small drawing of a picture such as "XX/X.", with `mark` coloured and `faint` in grey. */
-export function shape(picture, cell, mark = "X", faint = "") {
-  const rows = picture.split("/");
-  const width = Math.max(...rows.map((row) => row.length));
-  const squares = rows.flatMap((row, y) =>
-    [...row].flatMap((own, x) =>
-      own === mark || own === faint
-        ? [svgElement("rect", { x: x + 0.05, y: y + 0.05, width: 0.9, height: 0.9, rx: 0.12, class: own === mark ? "on" : "" })]
-        : []));
-  const size = { width: width * cell, height: rows.length * cell, viewBox: `0 0 ${width} ${rows.length}` };
-  return svgElement("svg", { ...size, class: "shape", role: "img", "aria-label": picture }, ...squares);
+const builtFrom = new WeakMap();
+
+/** Fill a node again only when what it shows has changed, so that focus and selections stay. */
+export function rebuild(node, inputs, children) {
+  if (builtFrom.get(node)?.every((old, at) => old === inputs[at])) return;
+  builtFrom.set(node, inputs);
+  node.replaceChildren(...children());
 }
 
-/** Digits in groups of three, while the number is short enough to read. */
-export const grouped = (digits) => (String(digits).length > 40 ? String(digits) : BigInt(digits).toLocaleString("en-US"));
+export const hint = (...content) => element("p", { className: "hint" }, ...content);
 
+const MAX_GROUPED = 45;
+const MAX_SHOWN = 240;
+
+/** The commas are drawn by the style sheet, so a copy has bare digits. */
+export function digits(number) {
+  const text = String(number);
+  const groups = /^\d+$/.test(text) && text.length <= MAX_GROUPED ? text.split(/(?=(?:\d{3})+$)/) : [text];
+  return element("span", { className: "digits" }, ...groups.map((group) => element("span", {}, group)));
+}
+
+/** A count, whole; a very long one is folded under its length. Or the reason why there is none. */
 export function showCount(output, reply) {
-  output.dataset.count = reply.count ?? "";
-  output.textContent = reply.error ? sentence(reply.error) : grouped(reply.count);
-  output.className = reply.error ? "big failed" : reply.count.length > 27 ? "big long" : "big";
+  const count = reply?.count ?? "";
+  output.dataset.count = count;
+  output.className = reply?.error ? "big failed" : count.length > 27 ? "big long" : "big";
+  rebuild(output, [reply], () => {
+    if (!count) return reply?.error ? [sentence(reply.error)] : [];
+    const copy = element("button", { className: "copy", ariaLabel: "Copy the count", onclick: () => navigator.clipboard.writeText(count) });
+    const summary = element("summary", {}, `A number of ${count.length.toLocaleString("en-US")} digits`);
+    return [count.length > MAX_SHOWN ? element("details", {}, summary, digits(count)) : digits(count), copy];
+  });
 }
 
-export const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
+export const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}${/[.?!]$/.test(text) ? "" : "."}`;
+
+export const quoted = (word) => (/^[\w.,:/=+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 export function clamp(value, low, high) {
   return value < low ? low : value > high ? high : value;
 }
 
-/** A whole number from the address or a field, or `usual` if it is none. */
-export function whole(text, low, high, usual) {
-  return /^\d+$/.test(text ?? "") ? clamp(Number(text), low, high) : usual;
-}
-
 export const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+
+/** Such keys belong to the browser, as Alt+Left does. */
+export const isShortcut = (event) => event.altKey || event.ctrlKey || event.metaKey;

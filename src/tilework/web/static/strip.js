@@ -1,76 +1,62 @@
 // A strip: the DP column by column, its matrix and equations, and the law that they lead to.
 
-import { Channel, remember } from "./calls.js";
-import { $, element, grouped, sentence, shape, showCount, svgElement, whole } from "./dom.js";
+import { Answer } from "./answers.js";
+import { $, digits, element, hint, quoted, rebuild, sentence, showCount, svgElement } from "./dom.js";
+import { cellsOf, figure } from "./grids.js";
+import { verbatim, View, whole } from "./state.js";
 import { TilePicker } from "./tiles.js";
 
 const MAX_HEIGHT = 24;
 const MAX_COLUMN = 500;
 const MAX_TABLE = 32;
 
-const state = {};
-const picker = new TilePicker($("strip-tiles"), (tiles) => update({ tiles }));
-const systems = new Channel("system", $("equations"));
-const columns = new Channel("column", $("profiles"));
-const laws = new Channel("recurrence", $("law"));
-const terms = new Channel("term", $("term"));
-let system = null;
+export const view = new View("strip", {
+  height: () => [3, whole("the height", 1, MAX_HEIGHT)],
+  tiles: () => ["domino", verbatim],
+  column: () => [2, whole("the column", 0, MAX_COLUMN)],
+  length: () => [30, (text) => text.trim()],
+  mod: () => ["", (text) => text.trim().replace(/^none$/i, "")],
+}, render);
 
-export function open(query) {
-  update({
-    height: whole(query.get("height"), 1, MAX_HEIGHT, 3),
-    tiles: query.get("tiles") ?? (query.has("height") ? "" : "domino"),
-    column: whole(query.get("column"), 0, MAX_COLUMN, 2),
-    length: query.get("length") ?? "30",
-    mod: query.get("mod") ?? "",
-  });
-}
+const picker = new TilePicker($("strip-tiles"), view);
+const systems = new Answer("system", "Listing the profiles");
+const columns = new Answer("column", "Counting the profiles");
+const laws = new Answer("recurrence", "Finding the recurrence");
+const terms = new Answer("term", "Counting");
 
-const strip = () => ({ height: state.height, tiles: state.tiles });
-const quoted = (word) => (/^[\w.,:/=+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-
-function update(changes) {
-  Object.assign(state, changes);
-  const { height, tiles, column, length, mod } = state;
-  remember("strip", state);
-  picker.show(tiles);
-  for (const name of ["height", "length", "mod"]) if ($(name).value !== `${state[name]}`) $(name).value = state[name];
+function render({ height, tiles, column, length, mod }) {
+  const ask = (answer, more = {}, isWanted = true) => answer.to(isWanted && !view.fault ? { height, tiles, ...more } : null);
+  const [system, law, term] = [ask(systems), ask(laws), ask(terms, { length, mod })];
+  const known = system?.profiles?.length ? system : null;
+  const counts = ask(columns, { column }, known);
+  picker.show();
   [$("column-back").disabled, $("column-next").disabled] = [column === 0, column === MAX_COLUMN];
-  $("strip-command").textContent = [
+  const failure = system && !known ? system.error ?? "no profile ever leads to a tiling" : counts?.error;
+  $("system-error").textContent = failure ? sentence(failure) : "";
+  for (const card of document.querySelectorAll("[data-needs-system]")) card.hidden = !known;
+  rebuild($("equations"), [known], () => (known ? equations(known) : []));
+  rebuild($("matrix"), [known], () => (known ? [known.profiles.length > MAX_TABLE ? dotPlot(known) : table(known)] : []));
+  rebuild($("profiles"), [known, counts], () => (known ? profileCards(known, counts?.counts) : []));
+  rebuild($("column-text"), [counts], () => (counts?.counts ? columnTotal(known, counts.counts.at(-1)) : []));
+  rebuild($("law"), [law], () => (!law || (law.error && law.error === failure) ? [] : lawLines(law)));
+  showCount($("term"), term);
+  $("term-note").textContent = term?.count ? `tilings of ${height} × ${length} by ${tiles}${mod && `, modulo ${mod}`}` : "";
+  $("strip-command").textContent = view.fault || !tiles ? "" : [
     `tilework recurrence ${height}xN -t ${quoted(tiles)} --coupled`,
     `tilework count ${quoted(`${height}x${length}`)} -t ${quoted(tiles)}${mod && ` --mod ${quoted(mod)}`}`,
   ].join("\n");
-  if (system?.key === JSON.stringify(strip())) askColumn();
-  else columns.stop();
-  systems.ask(strip(), showSystem);
-  laws.ask(strip(), showLaw);
-  terms.ask({ ...strip(), length, mod }, (reply) => showCount($("term"), reply));
 }
 
-function askColumn() {
-  if (!system.error) columns.ask({ ...strip(), column: state.column }, showColumn);
-}
+const drawn = ({ picture }, cell) =>
+  figure({ grid: "square" }, cellsOf(picture, { ".": "on", X: "open" }), { cell: Math.min(cell, 90 / view.values.height), label: picture });
 
-const drawn = (profile, size) => shape(profile.picture, Math.min(size, 90 / state.height), ".", "X");
-
-function showSystem(reply) {
-  system = { ...reply, key: JSON.stringify(strip()) };
-  const empty = reply.error || !reply.profiles.length;
-  const why = state.tiles ? reply.error ?? "no profile ever leads to a tiling" : "add a tile to begin";
-  $("system-error").textContent = empty ? sentence(why) : "";
-  for (const card of document.querySelectorAll("[data-needs-system]")) card.hidden = Boolean(empty);
-  if (empty) {
-    columns.stop();
-    $("column-text").textContent = "";
-    return $("profiles").replaceChildren();
-  }
-  $("equations-note").textContent = `The strip's count is ${reply.answer}. Each function counts the tilings of length m ` +
-    "whose coloured cells are already covered. Mirror images are merged, and forced steps left out.";
-  $("equations").replaceChildren(...reply.equations.map((own) =>
+function equations({ answer, conditions, equations: every }) {
+  const note = hint(`The strip's count is ${answer}. Each function counts the tilings of length m whose coloured cells are ` +
+    `already covered. Mirror images are merged, and forced steps left out. ${conditions.replace(">=", "≥")}`);
+  const rows = every.map((own) =>
     element("li", {}, drawn(own, 13), element("span", { className: "formula" }, typeset(own.text)),
-      element("span", { className: "hint" }, `${own.name}(0) = ${own.at_zero}${own.used && `, with ${own.used} used`}`))));
-  $("matrix").replaceChildren(reply.profiles.length > MAX_TABLE ? dotPlot(reply) : table(reply));
-  askColumn();
+      element("span", { className: "hint" }, `${own.name}(0) = ${own.at_zero}${own.used && `, with ${own.used} used`}`)));
+  return [note, element("ul", { className: "equations" }, ...rows)];
 }
 
 function table({ profiles, entries }) {
@@ -90,43 +76,43 @@ function dotPlot({ profiles, entries }) {
     svgElement("title", {}, label), svgElement("path", { d }));
 }
 
-function showColumn({ counts, error }) {
-  $("system-error").textContent = error ? sentence(error) : "";
-  if (error) return;
+/** Until the counts have come, the profiles stand without them. */
+function profileCards({ profiles, entries }, counts = []) {
   const [now, before] = [counts.at(-1), counts.at(-2)];
-  const sources = now.map(() => []);
-  for (const [from, to, ways] of before ? system.entries : []) {
+  const sources = profiles.map(() => []);
+  for (const [from, to, ways] of before ? entries : []) {
     if (before[from] !== "0") sources[to].push(ways === "1" ? before[from] : `${ways}×${before[from]}`);
   }
-  $("profiles").replaceChildren(...system.profiles.map((profile, at) => {
+  return profiles.map((profile, at) => {
     const sum = sources[at].length > 1 && sources[at].join(" + ");
     const notes = [sum && sum.length < 40 && `= ${sum}`, profile.used && `${profile.used} used`].filter(Boolean);
-    const className = `${profile.flush ? "flush" : ""} ${now[at] === "0" ? "zero" : ""}`;
+    const className = `${profile.flush ? "flush" : ""} ${now?.[at] === "0" ? "zero" : ""}`;
     return element("li", { className }, drawn(profile, 16),
-      element("div", {}, element("strong", {}, grouped(now[at])), element("span", { className: "hint" }, notes.join("; "))));
-  }));
-  const total = system.profiles.reduce((sum, own, at) => sum + (own.flush ? BigInt(now[at]) : 0n), 0n);
-  $("column-text").textContent = `${state.height} × ${state.column} has ${grouped(total)} ${total === 1n ? "tiling" : "tilings"}: ` +
-    "the ways with nothing sticking out.";
+      element("div", {}, element("strong", {}, digits(now?.[at] ?? "")), element("span", { className: "hint" }, notes.join("; "))));
+  });
+}
+
+function columnTotal({ profiles }, counts) {
+  const { height, column } = view.values;
+  const total = profiles.reduce((sum, own, at) => sum + (own.flush ? BigInt(counts[at]) : 0n), 0n);
+  return [`${height} × ${column} has `, digits(total), ` ${total === 1n ? "tiling" : "tilings"}: the ways with nothing sticking out.`];
 }
 
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const typeset = (text) =>
-  text.replace(/([-+]|\d) (?=\w)/g, "$1\u00a0").replaceAll("-", "−").replace(/\^(\d+)/g, (_, digits) => [...digits].map((own) => SUPERSCRIPTS[own]).join(""));
+  text.replace(/([-+]|\d) (?=\w)/g, "$1\u00a0").replaceAll("-", "−").replaceAll(">=", "≥").replace(/\^(\d+)/g, (_, digits) => [...digits].map((own) => SUPERSCRIPTS[own]).join(""));
 
-function showLaw(law) {
-  const hint = (text) => element("p", { className: "hint" }, text);
+function lawLines(law) {
   const formula = (text) => element("div", { className: "formula" }, typeset(text));
-  if (law.error || !law.step) return $("law").replaceChildren(hint(law.error ? state.tiles && sentence(law.error) : law.meaning));
-  $("law").replaceChildren(
-    hint(`${law.meaning}. For k ≥ ${law.start}:`),
-    formula(law.rule),
+  if (law.error || !law.step) return [hint(sentence(law.error ?? law.meaning))];
+  return [
+    hint(law.scope),
+    formula(`${law.rule}, ${law.condition}`),
     hint(`Order ${law.order}, proved. From k = 0: ${law.terms.join(", ")}, … Each column multiplies the count by about ${law.growth.toFixed(5)}.`),
-    element("div", { className: "fraction" }, formula(law.above), formula(law.below)));
+    hint("The generating function, whose term in x to the power k is a(k):"),
+    element("div", { className: "fraction" }, formula(law.above), formula(law.below)),
+  ];
 }
 
-$("height").onchange = (event) => update({ height: whole(event.target.value, 1, MAX_HEIGHT, state.height) });
-$("length").oninput = (event) => update({ length: event.target.value });
-$("mod").oninput = (event) => update({ mod: event.target.value });
-$("column-back").onclick = () => update({ column: state.column - 1 });
-$("column-next").onclick = () => update({ column: state.column + 1 });
+$("column-back").onclick = () => view.set({ column: view.values.column - 1 });
+$("column-next").onclick = () => view.set({ column: view.values.column + 1 });

@@ -1,0 +1,175 @@
+"""What the Board view asks: how its question reads, the count, pictures and files."""
+
+import base64
+import itertools
+import json
+import shlex
+import warnings
+
+import numpy as np
+
+from tilework.arithmetic.digits import decimal
+from tilework.errors import InputError, NoTiling, TileworkError
+from tilework.formats import export
+from tilework.formats.tiling_json import document
+from tilework.geometry.board import Board, describe, lattice_of, phase_of
+from tilework.geometry.pictures import picture_of
+from tilework.geometry.problem import Problem, pieces_text
+from tilework.geometry.shapes import show_cell
+from tilework.geometry.tiling import Tiling
+from tilework.numbers import plural
+from tilework.questions import count as counting
+from tilework.questions import heatmap, listing, puzzles
+from tilework.questions.optimum import optimum
+from tilework.questions.sample import samples
+from tilework.questions.solve import certificate_scene, solve
+from tilework.questions.trace import Trace
+from tilework.render import picture_files, views
+from tilework.render.scenes import Scene
+from tilework.web import requests, tile_calls
+from tilework.web.messages import in_page_words
+from tilework.web.requests import Data, number, problem_of, symmetry_of, text, words
+
+MAX_SEED = 2**53
+_MAX_INDEX, _MAX_LISTED_HOLES = 10**6, 4
+
+
+def reading(request: Data) -> Data:
+    """The board to draw, even if the rest is at fault; and the question in words."""
+    with warnings.catch_warnings(record=True, action="always") as warned:
+        outline = {"outline": _outline(requests.board_of(request))}
+        try:
+            problem = problem_of(request)
+            play = tile_calls.tray(problem) if request.get("play") else {}
+        except TileworkError as error:
+            return outline | {"error": in_page_words(error)}
+    subject = f"{describe(problem.board)} by {pieces_text(problem)}"
+    subject += f", with {plural(len(problem.given), 'piece')} laid" if problem.given else ""
+    notes = dict.fromkeys(str(own.message).partition("; if its")[0] for own in warned or ())
+    command = shlex.join([*_board_words(request, problem.board), *_option_words(request)])
+    weights = shlex.join(part for word in words(request, "weights") for part in ("--weight", word))
+    return outline | play | {"subject": subject, "notes": [*notes], "words": [command, weights]}
+
+
+def _outline(board: Board) -> Data:
+    lattice, phase = lattice_of(board), phase_of(board)
+    marks = [list(row) for row in picture_of(board.mask, lattice, phase).split("/")]
+    for row, col in board.optional:
+        marks[row][col] = "?"
+    rows = list(map("".join, marks))
+    return {"marks": rows, "grid": lattice.grid, "phase": phase, "sides": requests.sides(board)}
+
+
+def _board_words(request: Data, board: Board) -> list[str]:
+    word, lattice = text(request, "board"), lattice_of(board)
+    mark, gaps = requests.drawn_mark(word), np.argwhere(~board.mask)
+    if mark and not lattice.slanted and not board.optional and len(gaps) <= _MAX_LISTED_HOLES:
+        holes = (part for gap in gaps for part in ("--hole", show_cell(gap)))
+        return ["x".join(map(str, board.shape)), *holes]
+    return [word, *(("--cell", mark) if mark else ())]
+
+
+def _option_words(request: Data) -> list[str]:
+    options = [("-t", text(request, "tiles"))]
+    options += [(f"--{key}", text(request, key, "")) for key in ("grid", "wrap", "given")]
+    options += [
+        (f"--{key}", word) for key in ("rule", "cost") for word in words(request, f"{key}s")
+    ]
+    return [part for option in options if option[1] for part in option]
+
+
+def count(request: Data) -> Data:
+    found = counting.count(counting.Question(problem_of(request), symmetry=symmetry_of(request)))
+    return {"count": decimal(found.counts[0]), "method": found.method}
+
+
+def best(request: Data) -> Data:
+    problem = problem_of(request)
+    try:
+        found = optimum(problem)
+    except NoTiling as failure:
+        return _panels(*_disproof(problem, failure))
+    return {"count": decimal(found.value)} | _panels([views.scene(found.tiling)], None)
+
+
+def _tiling(problem: Problem, request: Data) -> Tiling:
+    if text(request, "goal", ""):
+        return optimum(problem).tiling
+    if (show := text(request, "show", "tiling")) == "random":
+        return samples(problem, 1, number(request, "seed", MAX_SEED))[0]
+    if show == "play":
+        return puzzles.as_tiling(problem, problem.given)
+    index = number(request, "index", _MAX_INDEX)
+    every = listing.tilings(problem, symmetry_of(request))
+    if (found := next(itertools.islice(every, index, None), None)) is None:
+        solve(problem)
+        raise InputError(f"there are fewer than {index + 1:,} tilings")
+    return found
+
+
+def _disproof(problem: Problem, failure: NoTiling) -> tuple[list[Scene], str]:
+    scene = certificate_scene(problem.board, failure)
+    return [scene] if scene else [], failure.reason
+
+
+def _scenes(problem: Problem, request: Data) -> tuple[list[Scene], str | None]:
+    """What the view shows, and the reason if there is no tiling."""
+    try:
+        if text(request, "show", "tiling") == "heat":
+            return heatmap.heat_map(problem, heatmap.probabilities(problem)), None
+        return [views.scene(_tiling(problem, request))], None
+    except NoTiling as failure:
+        return _disproof(problem, failure)
+
+
+def _panels(scenes: list[Scene], reason: str | None) -> Data:
+    panels = [
+        {
+            "labels": scene.labels.ravel().tolist(),
+            "colours": [scene.palette[class_] for class_ in scene.classes.tolist()],
+            "scale": scene.palette[::25],
+            "notes": [[*cell, note] for cell, note in scene.notes.items()],
+            "caption": scene.caption,
+        }
+        for scene in scenes
+    ]
+    return {"panels": panels, "reason": reason}
+
+
+def picture(request: Data) -> Data:
+    return _panels(*_scenes(problem_of(request), request))
+
+
+def trace(request: Data) -> Data:
+    steps = [
+        {
+            "cell": step.cell,
+            "profiles": [vars(own) | {"count": decimal(own.count)} for own in step.profiles],
+        }
+        for step in Trace(problem_of(request)).steps
+    ]
+    return {"steps": steps}
+
+
+def download(request: Data) -> Data:
+    kind, problem = text(request, "kind"), problem_of(request)
+    if kind in picture_files.PICTURES:
+        content = _picture_file(problem, request, kind)
+    elif kind == "json":
+        content = json.dumps(document(_tiling(problem, request))).encode()
+    elif kind in ("dlx", "cnf"):
+        if text(request, "goal", ""):
+            raise InputError(f"{kind.upper()} states a counting problem, and no best tiling")
+        content = (export.dlx if kind == "dlx" else export.cnf)(problem).encode()
+    else:
+        raise InputError(f"{kind!r} is not a format")
+    return {"content": base64.b64encode(content).decode()}
+
+
+def _picture_file(problem: Problem, request: Data, kind: str) -> bytes:
+    if text(request, "show", "tiling") == "trace":
+        return picture_files.encode(Trace(problem)._sheet(), kind)
+    scenes, reason = _scenes(problem, request)
+    if not scenes:
+        raise InputError(f"there is nothing to draw: {reason or 'no tiling has a piece'}")
+    return picture_files.encode(scenes, kind)

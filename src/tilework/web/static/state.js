@@ -1,0 +1,147 @@
+// A view's one state. It is the text of the address, key by key, exactly as it was typed.
+// The controls show that text, and the requests are made from its reading.
+
+import { $, sentence } from "./dom.js";
+
+const ADDRESS_MILLISECONDS = 120; // browsers limit how often the address may change
+const MAX_UNDO = 500;
+
+export class Fault extends Error {}
+
+export const verbatim = (text) => text;
+
+export const whole = (what, low, high) => (text) => {
+  const digits = text.trim();
+  if (/^\d+$/.test(digits) && Number(digits) >= low && Number(digits) <= high) return Number(digits);
+  throw new Fault(`${what} must be a whole number from ${low} to ${high.toLocaleString("en-US")}`);
+};
+
+export const oneOf = (what, ...words) => (text) => {
+  if (words.includes(text.toLowerCase())) return text.toLowerCase();
+  throw new Fault(`${what} must be one of ${words.filter(Boolean).join(", ")}; not “${text}”`);
+};
+
+export const flag = (what) => (text) => {
+  if (/^(|1|true|yes|on|0|false|no|off)$/i.test(text)) return !/^(0|false|no|off)$/i.test(text);
+  throw new Fault(`${what} must be 0 or 1, not “${text}”`);
+};
+
+/** In an address + stands for a space. But a person who types 1e9+7 there means a sum. */
+function parsed(query) {
+  const sums = query.replace(/\b(mod|length)=[^&]*/g, (pair) =>
+    /%2B/i.test(pair) ? pair : pair.replace(/(?<=\d)\+(?=\d)/g, "%2B"));
+  return Object.fromEntries(new URLSearchParams(sums));
+}
+
+const written = (text) => encodeURIComponent(text).replace(/%2F|%2C|%3A/g, decodeURIComponent);
+
+let current = null;
+export const redraw = () => current?.render(current.values);
+
+export class View {
+  /** `keys` gives for each its usual text and its reader. It is a function of the values before it. */
+  constructor(name, keys, render, { undoable = false } = {}) {
+    Object.assign(this, { name, keys, render, undoable, typed: {}, past: [], future: [] });
+    this.fields = [...$(name).querySelectorAll("[data-key]")];
+    for (const field of this.fields) {
+      const text = () => (field.type === "checkbox" ? Number(field.checked) : field.value);
+      field.oninput = () => this.edit({ [field.dataset.key]: text() }, field);
+    }
+    $(name).addEventListener("focusout", ({ target }) => target === this.source && (this.source = null));
+  }
+
+  get isShown() { return current === this; }
+
+  open(query) {
+    clearTimeout(current?.timer);
+    current = this;
+    const typed = parsed(query);
+    if (query !== this.query) [this.past, this.future] = [[], []];
+    this.become(typed);
+  }
+
+  /** Change some keys; null gives the usual text. `source` is the field being typed in, or a stroke. */
+  set(changes, source = null) {
+    const known = Object.entries({ ...this.typed, ...changes }).filter(([key, text]) => key in this.keys && text !== null);
+    this.become(Object.fromEntries(known.map(([key, text]) => [key, String(text)])), source);
+  }
+
+  /** The same, as a step that can be undone. Changes from one source are one step. */
+  edit(changes, source = null) {
+    if (!source || source !== this.source) this.past = [...this.past.slice(-MAX_UNDO), this.typed];
+    this.future = [];
+    this.set({ ...this.resets?.(changes), ...changes }, source);
+  }
+
+  undo() { this.travel(this.past, this.future); }
+  redo() { this.travel(this.future, this.past); }
+
+  travel(from, to) {
+    if (!from.length) return;
+    to.push(this.typed);
+    this.become(from.pop());
+  }
+
+  /** Show a text in a field, but never under the hands of someone who is typing there. */
+  fill(field, text) {
+    if (field !== this.source && field.value !== String(text)) field.value = text;
+  }
+
+  become(typed, source = null) {
+    Object.assign(this, { typed, source });
+    this.read();
+    for (const field of this.fields) {
+      const { key } = field.dataset;
+      if (field.type === "checkbox") field.checked = this.values[key];
+      else this.fill(field, field.matches("select") ? this.values[key] : this.texts[key]);
+    }
+    $(`${this.name}-fault`).textContent = this.fault ? sentence(this.fault) : "";
+    document.querySelector(`nav [data-view="${this.name}"]`).hash = this.address;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.remember(), ADDRESS_MILLISECONDS);
+    redraw();
+  }
+
+  /** A key at fault has its usual value, so that the controls work; but nothing may be asked then. */
+  read() {
+    const [values, texts, pairs] = [{}, {}, []];
+    const strangers = Object.keys(this.typed).filter((key) => !Object.hasOwn(this.keys, key));
+    const faults = strangers.map((key) => `this view has no setting “${key}”`);
+    for (const [key, describe] of Object.entries(this.keys)) {
+      const [usual, reader] = describe(values);
+      texts[key] = this.typed[key] ?? String(usual);
+      if (texts[key] !== String(usual)) pairs.push([key, texts[key]]);
+      try {
+        values[key] = reader(texts[key]);
+      } catch (error) {
+        if (!(error instanceof Fault)) throw error;
+        faults.push(error.message);
+        values[key] = reader(String(usual));
+      }
+    }
+    pairs.push(...strangers.map((key) => [key, this.typed[key]]));
+    const query = pairs.map((pair) => pair.map(written).join("=")).join("&");
+    Object.assign(this, { values, texts, query, fault: faults[0] });
+  }
+
+  get address() { return `#${this.name}${this.query && "?"}${this.query}`; }
+
+  remember() {
+    if (this.isShown) history.replaceState(null, "", this.address);
+  }
+}
+
+/** An address that leads to a view in some state. */
+export const addressOf = (name, state) =>
+  `#${name}?${Object.entries(state).map((pair) => pair.map(written).join("=")).join("&")}`;
+
+// A link leaves this entry of the history for good, so it must hold the last change.
+addEventListener("click", ({ target }) => target.closest?.("a[href^='#']") && current?.remember(), true);
+
+addEventListener("keydown", (event) => {
+  const key = event.key?.toLowerCase();
+  if (!current?.undoable || !(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
+  if (event.target.matches("[data-draft]") && event.target.value) return;
+  event.preventDefault();
+  key === "y" || event.shiftKey ? current.redo() : current.undo();
+});

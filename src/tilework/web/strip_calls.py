@@ -1,0 +1,67 @@
+"""What the Strip view asks."""
+
+from dataclasses import asdict
+
+from tilework.arithmetic.digits import decimal
+from tilework.errors import LimitError
+from tilework.geometry.board import box
+from tilework.geometry.outlines import OPEN
+from tilework.geometry.problem import Problem
+from tilework.numbers import read_integer, read_modulus
+from tilework.questions import arguments, equations
+from tilework.questions import count as counting
+from tilework.questions import recurrence as recurrences
+from tilework.render import formulas
+from tilework.web.requests import MAX_SIDE, Data, number, text, tiles_of
+
+_MAX_PROFILES, _MAX_COLUMN, _MAX_DIGITS = 400, 500, 200_000
+
+
+def _strip(request: Data, length: int = OPEN) -> Problem:
+    board = box(number(request, "height", MAX_SIDE, least=1), length)
+    return arguments.problem_of(board, tiles_of(request), files=False, grid="square")
+
+
+def system(request: Data) -> Data:
+    strip = equations.Strip(_strip(request), _MAX_PROFILES)
+    matrix = strip.system
+    numbers = {profile: index for index, profile in enumerate(matrix.steps)}
+    profiles = [
+        {"picture": strip.picture(p), "used": strip.used(p), "flush": matrix.is_flush(p)}
+        for p in numbers
+    ]
+    entries = [
+        [numbers[a], numbers[b], decimal(n)]
+        for a, row in matrix.steps.items()
+        for b, n in row.items()
+    ]
+    coupled = asdict(equations.coupled(strip)) | {"conditions": equations.CONDITIONS}
+    return {"profiles": profiles, "entries": entries} | coupled
+
+
+def column(request: Data) -> Data:
+    """The count of each profile after some columns, and after one fewer."""
+    matrix = equations.Strip(_strip(request), _MAX_PROFILES).system
+    vectors = matrix.vectors(number(request, "column", _MAX_COLUMN) + 1)
+    return {"counts": [[decimal(ways.get(p, 0)) for p in matrix.steps] for ways in vectors[-2:]]}
+
+
+def recurrence(request: Data) -> Data:
+    found = recurrences.recurrence(_strip(request))
+    return formulas.as_data(found) | {
+        "scope": formulas.scope(found),
+        "rule": formulas.rule(found),
+        "condition": formulas.condition(found),
+        "terms": formulas.first_terms(found),
+        "above": formulas.polynomial(found.numerator),
+        "below": formulas.polynomial(found.denominator),
+    }
+
+
+def term(request: Data) -> Data:
+    problem = _strip(request, read_integer(text(request, "length"), "the length"))
+    modulus = read_modulus(text(request, "mod", "").strip() or None)
+    total = int(counting.count(counting.Question(problem, modulus)).counts[0])
+    if total.bit_length() > _MAX_DIGITS * 3.33:
+        raise LimitError(f"the count has more than {_MAX_DIGITS:,} digits", "use {mod}")
+    return {"count": decimal(total)}

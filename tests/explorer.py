@@ -1,0 +1,77 @@
+"""Fixtures for the explorer: its server, and its page in real Chromium."""
+
+import os
+import shutil
+import signal
+import subprocess
+
+import psutil
+import pytest
+from helpers import COMMAND
+from playwright.sync_api import Error, expect, sync_playwright
+
+expect.set_options(timeout=8_000)
+
+
+@pytest.fixture(scope="module")
+def server():
+    command = [*COMMAND, "serve", "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
+        child.address = child.stdout.readline().strip()
+        yield child
+        workers = psutil.Process(child.pid).children()
+        child.send_signal(signal.SIGINT)
+        assert child.wait(20) == 130
+        assert not psutil.wait_procs(workers, timeout=5)[1]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = (
+        os.environ.get("TILEWORK_CHROMIUM")
+        or shutil.which("chromium")
+        or shutil.which("chromium-browser")
+    )
+    with sync_playwright() as playwright:
+        try:
+            yield playwright.chromium.launch(
+                executable_path=path, args=["--disable-background-networking"]
+            )
+        except Error:
+            if os.environ.get("TILEWORK_NEED_CHROMIUM"):
+                raise
+            pytest.skip("Chromium is not installed; put it on the PATH, or set TILEWORK_CHROMIUM")
+
+
+@pytest.fixture
+def visit(browser, server):
+    pages, faults = [], []
+
+    def open_page(state, **options):
+        pages.append(page := browser.new_page(**options))
+        page.on("pageerror", faults.append)
+        page.on("request", lambda own: server.address[:-1] in own.url or faults.append(own.url))
+        page.goto(f"{server.address}#{state}")
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert not faults
+
+
+def centre(canvas, side, row, col):
+    """Where a cell of a square board is on the screen."""
+    box = canvas.bounding_box()
+    cell = (min(box["width"], box["height"]) - 6) // side
+    return box["x"] + box["width"] / 2 + (col + 0.5 - side / 2) * cell, box["y"] + box[
+        "height"
+    ] / 2 + (row + 0.5 - side / 2) * cell
+
+
+def pixel(canvas, point):
+    script = """(canvas, [x, y]) => {
+        const box = canvas.getBoundingClientRect();
+        return [...canvas.getContext("2d").getImageData(x - box.x, y - box.y, 1, 1).data];
+    }"""
+    return canvas.evaluate(script, point)
