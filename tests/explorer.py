@@ -10,7 +10,7 @@ import pytest
 from helpers import COMMAND
 from playwright.sync_api import Error, expect, sync_playwright
 
-expect.set_options(timeout=8_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")

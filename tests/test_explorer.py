@@ -3,6 +3,7 @@
 import http.client
 import json
 import re
+import select
 import time
 from pathlib import Path
 from urllib.parse import quote, urlsplit
@@ -72,6 +73,15 @@ def test_abandoned_work_is_stopped_and_blocks_nothing(server):
     assert ask(server, "count", {"board": "8x8", "tiles": "domino"})["count"] == "12988816"
     slow.close()
     assert not psutil.wait_procs([worker], timeout=10)[1]
+
+
+def test_downloads_keep_no_answer_waiting(server):
+    endless = {"board": "25x25", "tiles": "Y5", "show": "heat", "kind": "svg"}
+    slow = [send(server, "/_api/download", endless) for _ in range(4)]
+    assert ask(server, "count", {"board": "8x8", "tiles": "domino"})["count"] == "12988816"
+    assert not select.select([connection.sock for connection in slow], [], [], 0)[0]
+    for connection in slow:
+        connection.close()
 
 
 def test_the_hole_follows_the_pointer(visit):

@@ -15,7 +15,7 @@ def commands_agree(page):
     count = page.locator("#count").get_attribute("data-count")
     first, *others = page.locator("#board-command").inner_text().strip().splitlines()
     assert re.search(rf"(^|\D){count}(\D|$)", "".join(run(first.removeprefix("tilework"))[1:]))
-    assert all(run(line.removeprefix("tilework")).status == 0 for line in others)
+    assert all(run(line.removeprefix("tilework")).status == (count == "0") for line in others)
 
 
 def test_presets_lead_to_grids_rules_weights_and_optima(visit):

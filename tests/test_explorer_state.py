@@ -230,8 +230,8 @@ def test_touch_and_keys_on_the_chessboard(visit):
     page.mouse.down()
     page.mouse.move(*centre(canvas, 32, 9, 9), steps=3)
     page.mouse.up()
-    canvas.press("Alt+ArrowDown")
-    assert page.locator("#hole-row").input_value() == page.locator("#hole-col").input_value() == "3"
     x, y = canvas.bounding_box()["x"] + 178, canvas.bounding_box()["y"] + 178
     touch(page, *([(x - gap, y), (x + gap, y)] for gap in (80, 100, 120)))
     expect(page.locator("#chess-status")).to_contain_text(re.compile("Rows 8 .* columns [789] "))
+    canvas.press("Alt+ArrowDown")
+    assert page.locator("#hole-row").input_value() == page.locator("#hole-col").input_value() == "3"

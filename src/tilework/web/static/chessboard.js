@@ -11,7 +11,7 @@ import { squares, Surface } from "./surface.js";
 const MAX_ORDER = 60;
 const DRAWN_ORDER = 8;
 const PLAYED_ORDER = 4; // larger boards have too many completions to count at each move
-const STALE_MILLISECONDS = 100;
+const STALE_MILLISECONDS = 200;
 const BY_TURN = ["#0072b2", "#e69f00", "#56b4e9", "#f0e442"];
 const BY_HEIGHT = ["#a5d8f3", "#e69f00", "#009e73", "#f0e442", "#cc79a7", "#0072b2", "#d55e00"];
 

@@ -4,6 +4,8 @@ import { cellAt, corners, extent, kindAt, middle, positions } from "./grids.js";
 
 const INK = "#1d2330";
 
+const rgb = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+
 export const squares = (rows, cols) => ({ rows, cols, grid: "square", phase: 0 });
 
 export class Surface {
@@ -72,10 +74,10 @@ export class Surface {
   /** Fill each piece with its colour and outline it. A label of -1 is no piece. */
   pieces(labels, colours) {
     const { pen, frame } = this;
+    if (frame.grid === "square" && this.cell < 4 * this.ratio) return this.pixels(labels, colours);
     const at = (row, col) => (row < 0 || col < 0 || row >= frame.rows || col >= frame.cols ? -1 : labels[row * frame.cols + col]);
     const cells = [...positions(frame)].filter((cell) => at(...cell) >= 0);
     for (const cell of cells) this.fill(...cell, colours[at(...cell)]);
-    if (this.cell < 4) return; // outlines would hide the colours
     const lineWidth = Math.max(1, Math.min(Math.round(this.cell / 18), 4));
     const shift = (lineWidth % 2) / 2; // which keeps a line on whole pixels
     pen.beginPath();
@@ -90,6 +92,18 @@ export class Surface {
     Object.assign(pen, { strokeStyle: INK, lineWidth, lineCap: "round", globalAlpha: this.cell < 8 ? 0.55 : 1 });
     pen.stroke();
     pen.globalAlpha = 1;
+  }
+
+  /** Where cells are so small that outlines would hide their colours, each is one enlarged pixel. */
+  pixels(labels, colours) {
+    const { rows, cols } = this.frame;
+    const channels = new Map([...new Set(colours)].map((colour) => [colour, [...rgb(colour), 255]]));
+    const image = new ImageData(cols, rows);
+    labels.forEach((label, at) => label < 0 || image.data.set(channels.get(colours[label]), 4 * at));
+    const small = Object.assign(document.createElement("canvas"), { width: cols, height: rows });
+    small.getContext("2d").putImageData(image, 0, 0);
+    this.pen.imageSmoothingEnabled = false;
+    this.pen.drawImage(small, this.left, this.top, this.x(cols) - this.left, this.y(rows) - this.top);
   }
 
   centre(row, col) {
@@ -112,7 +126,7 @@ export class Surface {
   }
 
   note(row, col, text, background) {
-    const [red, green, blue] = [1, 3, 5].map((at) => parseInt(background.slice(at, at + 2), 16));
+    const [red, green, blue] = rgb(background);
     const size = this.room * Math.min(0.38, 1.3 / text.length);
     const fillStyle = 0.3 * red + 0.59 * green + 0.11 * blue > 125 ? INK : "#fff";
     Object.assign(this.pen, { fillStyle, font: `${size}px system-ui, sans-serif`, textAlign: "center", textBaseline: "middle" });
