@@ -34,6 +34,14 @@ ENTRIES = {
     "A263425": Entry("NxN -t tetrominoes --step 2", 6, 7, step=2),
     "A219874": Entry("NxN -t domino,I3", 17, 18),
     "A356523": Entry("aztec:N -t domino,I4:fixed", 16, 17),
+    "A122722": Entry("triangle:N -t lozenge,A:fixed", 16, 25),
+    "A269869": Entry("triangle:N -t monomino,dihex", 25, 27),
+    "A287595": Entry("NxN -t monomino,domino --rule apart:monomino", 12, 16),
+    "A066931": Entry("hexagon:N -t lozenge --up-to-symmetry", 12, 14),
+    "A028420": Entry("NxN -t monomino,domino", 27, 28),
+    "A270071": Entry("NxN -t monomino,trominoes", 17, 18),
+    "A364504": Entry("NxN -t domino,trominoes", 17, 18),
+    "A219975": Entry("NxN -t I3,O4", 18, 19),
 }
 
 

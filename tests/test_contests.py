@@ -72,6 +72,58 @@ def test_recurrences_up_to_symmetry_and_on_rings(strip, tiles, options):
     assert list(map(law.term, lengths)) == tw.sequence(strip, tiles, terms=len(lengths), **options)
 
 
+def marked_strip(seed):
+    """A board for each length, tiles, and options; marks lie near one end, or near both."""
+    chance = random.Random(seed)
+    form, tiles = chance.choice(
+        [
+            *((form, own) for form in ("2xN", "3xN", "Nx2", "Nx3") for own in TILES),
+            *(("2x2xN", "domino"), ("2xN", "dihex"), ("1xN", "monomino,triamond")),
+            *(("2xN", "lozenge,triamond"), ("2xN", "monomino,L4:one-sided"), ("1xN", "domino,I3")),
+        ]
+    )
+    is_plain = form in ("2xN", "3xN") and tiles in TILES
+    wrap = "rows" if form == "2xN" and chance.random() < 0.2 else None
+    mark = chance.choice((None, "holes", "optional", "given")) if is_plain else None
+    options = chance.choice(({}, {}, {"rules": ["tatami"]}, {"rules": ["fault-free:rows"]}))
+    if mark == "holes" and options.get("rules") == ["fault-free:rows"]:
+        options = {}  # which is refused
+    if tiles.startswith("monomino,") and chance.random() < 0.4:
+        options = {"weights": {"monomino": chance.choice((2, "1/2"))}}
+    if mark == "given":
+        options, mark = options | ({"given": ".a/.a"} if "domino" in tiles else {}), None
+    col = chance.randrange(4)
+
+    def board(length, far=False):
+        cells = [(row, own) for row in (0, 1) for own in [col, length - 1 - col][: 1 + far]]
+        size = form if length < 0 else form.replace("N", str(length))
+        return tw.board(size, wrap=wrap, **({mark: cells} if mark else {}))
+
+    return board, tiles, options | {"up_to_symmetry": chance.choice((True, True, "rotation"))}
+
+
+@pytest.mark.parametrize("seed", seeds(24))
+def test_shortened_symmetric_boards_match_whole_ones(seed, monkeypatch):
+    board, tiles, options = marked_strip(seed)
+    lengths, law = range(44 + seed % 6, 46 + seed % 6), tw.recurrence(board(-1), tiles, **options)
+    boards = [board(length, far) for far in (False, True) for length in lengths]
+    counts = []
+    for short in (10**9, 0):
+        monkeypatch.setattr("tilework.geometry.orders._SHORT_BOARD", short)
+        counts.append([tw.count(own, tiles, method="reference", **options) for own in boards])
+    assert counts[0] == counts[1]
+    assert list(map(law.term, lengths)) == counts[0][:2]
+    assert list(map(law.term, range(9))) == tw.sequence(board(-1), tiles, terms=9, **options)
+
+
+@pytest.mark.parametrize("strip", ["2x(3N+1)", "2x(2N-3)", "(N+2)x3"])
+def test_linear_sides_with_fractions_and_holes(strip):
+    options = {"weights": {"monomino": "2/3"}}
+    board, tiles = tw.board(strip, holes=[(1, 1)]), "monomino,domino"
+    law = tw.recurrence(board, tiles, **options)
+    assert list(map(law.term, range(9))) == tw.sequence(board, tiles, terms=9, **options)
+
+
 @pytest.mark.parametrize("length", [10**18, 10**18 - 1, 10**18 - 2, 10**18 - 3])
 def test_symmetry_at_huge_lengths(length):
     """For 2xN the classes are (F(N+1) + the palindromes) / 2."""
