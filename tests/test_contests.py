@@ -49,6 +49,7 @@ def test_walls_of_holes_multiply_the_counts_between_them():
     for before, after in zip([-1, *walls], [*walls, 10**18], strict=True):
         product = product * law.term(after - before - 1, mod) % mod
     assert run("count 4x1e18 --holes holes.txt --mod 1e9+7").out == f"{product}\n"
+    assert "use --mod" in run("count 4x1e18 --holes holes.txt").err
 
 
 @pytest.mark.parametrize(
@@ -124,7 +125,7 @@ def test_linear_sides_with_fractions_and_holes(strip):
     assert list(map(law.term, range(9))) == tw.sequence(board, tiles, terms=9, **options)
 
 
-@pytest.mark.parametrize("length", [10**18, 10**18 - 1, 10**18 - 2, 10**18 - 3])
+@pytest.mark.parametrize("length", [10**18, 10**18 - 1, 10**18 - 2, 10**30 + 1, 10**30])
 def test_symmetry_at_huge_lengths(length):
     """For 2xN the classes are (F(N+1) + the palindromes) / 2."""
     mod = 10**9 + 7
@@ -135,6 +136,9 @@ def test_symmetry_at_huge_lengths(length):
     mirrored = fibonacci(length // 2) if length % 2 else fibonacci(length // 2 + 1)
     expected = (fibonacci(length) + mirrored) * pow(2, -1, mod) % mod
     assert tw.count(f"2x{length}", mod=mod, up_to_symmetry=True) == expected
+    tube = tw.recurrence(tw.board("3xN", wrap="rows"), up_to_symmetry=True)
+    board = tw.board(f"3x{length}", wrap="rows")
+    assert tw.count(board, mod=mod, up_to_symmetry=True) == tube.term(length, mod)
     law = tw.recurrence("3xN", "mosaic", up_to_symmetry=True)
     assert tw.count(f"3x{length}", "mosaic", mod=1000, up_to_symmetry=True) == law.term(
         length, 1000

@@ -182,13 +182,16 @@ def _keeps_board(symmetry: Symmetry, board: Board) -> bool:
 def conjugacy_classes(group: list[Symmetry], board: Board) -> list[tuple[Symmetry, int]]:
     """The first member of each class, and its size. Conjugates fix equally many tilings."""
     matrices = np.array([_as_matrix(member, board) for member in group])
-    inverses = np.rint(np.linalg.inv(matrices)).astype(np.int64)
-    classes, seen = [], set[bytes]()
+    # Each is a signed permutation and a shift, so it is inverted exactly, however large the shift.
+    inverses = matrices.copy()
+    inverses[:, :-1, :-1] = matrices[:, :-1, :-1].transpose(0, 2, 1)
+    inverses[:, :-1, -1:] = -inverses[:, :-1, :-1] @ matrices[:, :-1, -1:]
+    classes, seen = [], set[tuple[int, ...]]()
     for member, matrix in zip(group, matrices, strict=True):
         tick()
-        if matrix.tobytes() not in seen:
+        if tuple(matrix.flat) not in seen:
             conjugates = _reduced(matrices @ matrix @ inverses, board)
-            members = {conjugate.tobytes() for conjugate in conjugates}
+            members = set(map(tuple, conjugates.reshape(len(group), -1).tolist()))
             classes.append((member, len(members)))
             seen |= members
     return classes
@@ -197,7 +200,7 @@ def conjugacy_classes(group: list[Symmetry], board: Board) -> list[tuple[Symmetr
 def _as_matrix(symmetry: Symmetry, board: Board) -> I64:
     """It acts on an address, followed by a 1. With no seam, the motion alone tells it apart."""
     size = len(symmetry.motion.axes)
-    matrix = np.eye(size + 1, dtype=np.int64)
+    matrix = np.eye(size + 1, dtype=np.int64 if max(board.shape) < 2**40 else object)
     matrix[:size, :size] = np.transpose(list(map(symmetry.motion.apply, matrix[:size, :size])))
     if any(board.wrap):
         matrix[:size, size] = lattice_of(board).completed(*symmetry[:2])

@@ -24,6 +24,7 @@ from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.limits import thread_count
 
 _MAX_OTHER_SLICES = 100_000  # besides the one long run
+_HOPELESS_SLICES = 10**12
 _WALKED_SLICES = 1000  # past so many, it is quicker to jump over them too
 _PLANES = 30  # a guess at how many primes go through at once
 _TRUSTS = (PLACEMENTS, "the jump to a far term")
@@ -125,6 +126,8 @@ def count_if_quicker(problem: Problem, modulus: int | None) -> Route | None:
     box = _long_box(problem)
     if box and (jumping := _jumping_route(problem, box, modulus)):
         return jumping
+    if box and not modulus and box.others > _HOPELESS_SLICES:
+        return count(problem, modulus)  # which says why not
     if not box or not box.has_one_long_run:
         return None
     if plain := _plain_route(box, modulus):

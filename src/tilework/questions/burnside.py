@@ -1,13 +1,17 @@
 """Counting up to symmetry: the average number of tilings that a symmetry leaves as they are."""
 
+import math
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import compress, zip_longest
 from typing import NamedTuple
 
 from tilework.errors import CheckFailed
+from tilework.geometry.board import sides_of
 from tilework.geometry.problem import Problem
 from tilework.geometry.symmetry import Symmetry, conjugacy_classes
 from tilework.methods.conditions import is_long
+
+_FEW_SHIFTS = 100
 
 
 class Part(NamedTuple):
@@ -25,8 +29,9 @@ def parts(problem: Problem, symmetry: str | None) -> list[Part]:
     """One problem for each conjugacy class, the whole problem first."""
     if not symmetry or not problem.board.area:
         return [Part(problem, 1)]
-    if any(problem.board.wrap):
-        problem.lowering  # noqa: B018  # there is a shift for each cell, so refuse a huge board now
+    shifts = math.prod(compress(sides_of(problem.board), problem.board.wrap))
+    if shifts > _FEW_SHIFTS:
+        problem.lowering  # noqa: B018  # each is a symmetry, so refuse a huge board now
     classes = conjugacy_classes(group_of(problem, symmetry), problem.board)[1:]
     others = [Part(replace(problem, fixed_by=member), size) for member, size in classes]
     if others and not is_long(problem):
