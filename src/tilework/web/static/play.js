@@ -40,8 +40,8 @@ export class Player {
   }
 
   get isSolved() {
-    const { laid, outline } = this.reading ?? {};
-    return laid?.flatMap((piece) => piece.cells).length === (outline && cellsIn(outline).length) && Boolean(laid);
+    if (!this.reading) return false;
+    return this.reading.laid.flatMap((piece) => piece.cells).length === cellsIn(this.reading.outline).length;
   }
 
   left(tile) {
