@@ -38,10 +38,6 @@ ENTRIES = {
     "A269869": Entry("triangle:N -t monomino,dihex", 25, 26),
     "A287595": Entry("NxN -t monomino,domino --rule apart:monomino", 12, 15),
     "A066931": Entry("hexagon:N -t lozenge --up-to-symmetry", 12, 13),
-    "A028420": Entry("NxN -t monomino,domino", 27, 28),
-    "A270071": Entry("NxN -t monomino,trominoes", 17, 18),
-    "A364504": Entry("NxN -t domino,trominoes", 17, 18),
-    "A219975": Entry("NxN -t I3,O4", 18, 19),
 }
 
 

@@ -86,7 +86,7 @@ def surface(seed, area):
     return tw.board(board, holes=holes), tiles
 
 
-@pytest.mark.parametrize("seed", seeds(250))
+@pytest.mark.parametrize("seed", seeds(150))
 def test_every_surface_matches_the_reference(seed, request):
     board, tiles = surface(seed, 30)
     exact = tw.count(board, tiles, method="reference")

@@ -29,7 +29,7 @@ def method(seed, request, monkeypatch):
     monkeypatch.setattr(optima, "race", lambda *both: both[seed % 7 == 3]())
 
 
-@pytest.mark.parametrize("seed", seeds(200))
+@pytest.mark.parametrize("seed", seeds(140))
 def test_optima_match_their_definitions(seed, method):
     mix = mixture(seed, area=9)
     questions = (

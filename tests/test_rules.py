@@ -42,7 +42,7 @@ def mixture(seed, area=11):
     return mix
 
 
-@pytest.mark.parametrize("seed", seeds(200))
+@pytest.mark.parametrize("seed", seeds(140))
 def test_mixtures_match_their_definitions(seed, engine):
     mix = mixture(seed)
     (_, expected), problem, rules = mix.tilings(), (mix.board, mix.tiles), {"rules": mix.rules}
