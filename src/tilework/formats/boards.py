@@ -308,7 +308,15 @@ def _drawn(lines: list[text.Line], source: str, cell: str | None, grid: Lattice 
         _refuse_mark(cell or mark)
     if cell or mark or not (listed := positions(lines, source, surely=bool(meaning))):
         picture = layout.picture(lines, source, bool(grid and grid.slanted))
-        return from_picture(picture, grid, cell or mark)
+        if (
+            cell or mark or marks.OPTIONAL
+        ) == marks.OPTIONAL or marks.OPTIONAL not in picture.marks():
+            return from_picture(picture, grid, cell or mark)
+        warn(
+            f"in {source} only {cell or mark!r} marks a cell, so '?' is none; for cells that may "
+            "stay empty, draw the others as X and name no mark"
+        )
+        return from_picture(picture.replaced(marks.OPTIONAL, " "), grid, cell or mark)
     size, *others = listed.cells
     if meaning in ("holes", "holes from 1"):
         if min(size) < 0:
