@@ -1,7 +1,6 @@
 """The command check."""
 
 import itertools
-import logging
 from dataclasses import replace
 from typing import Annotated
 
@@ -12,7 +11,7 @@ from tilework.cli.declaring import argument, option
 from tilework.cli.options import Json, Limits, Output, WeightedOptions, refuse_together
 from tilework.cli.output import print_json, print_scenes
 from tilework.cli.showing import Showing
-from tilework.errors import CheckFailed, InputError
+from tilework.errors import CheckFailed, InputError, warn
 from tilework.formats import boards, letter_grids, tiling_json
 from tilework.formats.letter_grids import Grid
 from tilework.geometry.board import Board, describe
@@ -125,8 +124,8 @@ def _from_grid(grid: Grid, board: str | None, given: WeightedOptions, gaps: bool
 
 def _require_given(tiling: Tiling, given: str | None) -> None:
     problem = Problem(tiling.board, tiles_of(tiling))
-    for missing in sorted(read_given(problem, given).keys() - set(laid_in(tiling))):
-        raise CheckFailed(f"it lacks the given piece at {show_cell(missing.first)}")
+    if missing := read_given(problem, given).keys() - set(laid_in(tiling)):
+        raise CheckFailed(f"it lacks the given piece at {show_cell(min(missing).first)}")
 
 
 def _draw_grid(grid: Grid, output: str | None) -> None:
@@ -145,6 +144,4 @@ def _warn_of_halves(grid: Grid, board: Board) -> None:
     try:
         grid_pieces.from_halves(grid, board)
     except CheckFailed as fault:
-        logging.getLogger("tilework").warning(
-            "each mark is read as a piece; if they are halves of dominoes, %s", fault
-        )
+        warn(f"each mark is read as a piece; if they are halves of dominoes, {fault}")

@@ -19,6 +19,7 @@ from tilework.cli.options import (
     refuse_together,
 )
 from tilework.cli.output import print_json, summary
+from tilework.cli.showing import require_picture_file
 from tilework.errors import InputError
 from tilework.numbers import read_modulus
 from tilework.questions import choices, equations
@@ -26,7 +27,6 @@ from tilework.questions import recurrence as recurrences
 from tilework.questions.transfer import Transfer
 from tilework.questions.two_variables import TwoVariables, in_two_variables, meaning_of
 from tilework.render import formulas, picture_files, programs
-from tilework.runtime.saving import require_writable
 
 
 def recurrence(
@@ -86,8 +86,7 @@ def recurrence(
     if matrix is not None:
         check_output(matrix, "a matrix", [".mtx", *(f".{kind}" for kind in picture_files.PICTURES)])
     if graph is not None:
-        picture_files.kind_of(graph)
-        require_writable(graph)
+        require_picture_file(graph)
     problem = given.family(strip)
     if by:
         _print_in_two(in_two_variables(choices.tracking(problem, *by), by[0]), form)

@@ -113,6 +113,12 @@ def explained(problem: Problem, showing: Showing) -> Iterator[str | None]:
         raise
 
 
+def require_picture_file(path: str) -> None:
+    """So that a wrong name or folder is reported before the work."""
+    picture_files.kind_of(path)
+    require_writable(path)
+
+
 def each_in_turn(
     problems: list[Problem],
     showing: Showing,

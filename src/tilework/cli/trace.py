@@ -1,13 +1,10 @@
 """The command trace."""
 
-import dataclasses
-
 from tilework.arithmetic.digits import decimal
 from tilework.cli.options import BoardWord, Json, Limits, Output, WeightedOptions, refuse_together
 from tilework.cli.output import print_json, summary
-from tilework.questions.trace import Trace
-from tilework.render import picture_files
-from tilework.runtime.saving import require_writable
+from tilework.cli.showing import require_picture_file
+from tilework.questions.trace import Trace, steps_as_data
 
 
 def trace(
@@ -26,17 +23,13 @@ def trace(
     """
     refuse_together(json=as_json, output=output)
     if output is not None:
-        picture_files.kind_of(output)
-        require_writable(output)
+        require_picture_file(output)
     problem = given.problem(board)
     limits.tell(summary(problem, "tracing"))
     found = Trace(problem)
     if output is not None:
         found.save(output)
     elif as_json:
-        steps = [dataclasses.asdict(step) for step in found.steps]
-        for profile in (profile for step in steps for profile in step["profiles"]):
-            profile["count"] = decimal(profile["count"])
-        print_json({"steps": steps, "count": decimal(found.count)})
+        print_json({"steps": steps_as_data(found), "count": decimal(found.count)})
     else:
         print(found)

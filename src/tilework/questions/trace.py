@@ -1,6 +1,7 @@
 """The broken-profile DP as it is taught: each cell, its profiles, their counts and moves."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 
@@ -167,3 +168,14 @@ class Trace(Figure):
                         (top - 0.15, n * across + 1 + cols / 2),
                     )
         return sheet
+
+
+def steps_as_data(trace: Trace) -> list[dict[str, Any]]:
+    """For JSON, with the counts as text."""
+    return [
+        {
+            "cell": step.cell,
+            "profiles": [asdict(own) | {"count": decimal(own.count)} for own in step.profiles],
+        }
+        for step in trace.steps
+    ]

@@ -23,7 +23,7 @@ from tilework.questions import heatmap, listing, puzzles
 from tilework.questions.optimum import optimum
 from tilework.questions.sample import samples
 from tilework.questions.solve import certificate_scene, solve
-from tilework.questions.trace import Trace
+from tilework.questions.trace import Trace, steps_as_data
 from tilework.render import picture_files, views
 from tilework.render.scenes import Scene
 from tilework.web import requests, tile_calls
@@ -141,14 +141,7 @@ def picture(request: Data) -> Data:
 
 
 def trace(request: Data) -> Data:
-    steps = [
-        {
-            "cell": step.cell,
-            "profiles": [vars(own) | {"count": decimal(own.count)} for own in step.profiles],
-        }
-        for step in Trace(problem_of(request)).steps
-    ]
-    return {"steps": steps}
+    return {"steps": steps_as_data(Trace(problem_of(request)))}
 
 
 def download(request: Data) -> Data:
