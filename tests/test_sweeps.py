@@ -1,5 +1,6 @@
 """Lists, halves, rings and the narrowest search, against the reference on seeded problems."""
 
+import itertools
 import random
 import subprocess
 import time
@@ -22,6 +23,7 @@ from test_sampling import assert_uniform
 from test_strips import random_strip
 
 import tilework as tw
+from tilework.arithmetic.spans import least_multiple
 from tilework.engines.search import subtrees
 from tilework.engines.sweep import passes
 from tilework.engines.sweep.list_sweep import ListSweep
@@ -213,3 +215,33 @@ def test_a_rival_takes_turns(monkeypatch):
     assert rivals.with_rival(lambda: "own", lambda _: "rival") == "own"
     monkeypatch.setattr(samples, "by_sat", lambda _: endless())
     assert_valid(samples.one_by_sat_or_sweep(problem_of("4x8", "T4")), "4x8")
+
+
+@pytest.mark.parametrize("seed", seeds(40))
+def test_least_multiples_match_a_search(seed):
+    chance = np.random.default_rng(seed)
+    rows, target = chance.integers(-2, 3, (1 + seed % 3, 2)), chance.integers(-2, 3, 2)
+    factors = np.array(list(itertools.product(range(-16, 17), repeat=len(rows))))
+    reached = set(map(tuple, (factors @ rows).tolist()))
+    expected = next((k for k in range(1, 9) if tuple(k * target) in reached), 0)
+    assert least_multiple(target.tolist(), rows.tolist()) == expected
+
+
+def test_lists_repeat_with_the_period_that_colourings_force():
+    """Area alone would allow 2, but each L covers an odd number of cells in the odd columns."""
+    sweep = ListSweep(next(schedules(problem_of("400x6", "L4"))), planes=1)
+    sweep.list_all()
+    assert len(max(sweep.cycles, key=lambda cycle: cycle[1])[0]) == 4
+
+
+def test_lists_keep_stretches_within_one_shard(lists_only, monkeypatch):
+    """If two shards each named one profile, the count would stand, but the edges would grow."""
+
+    def listed_edges(spare_bits):
+        monkeypatch.setattr("tilework.engines.sweep.slice_graph._SPARE_BITS", spare_bits)
+        sweep = ListSweep(next(schedules(problem_of("12x12", "I3"))), planes=1, whole=True)
+        sweep.list_all()
+        return sweep.listed_edges
+
+    monkeypatch.setattr("tilework.engines.sweep.slice_graph.window_size", lambda _: 0)
+    assert listed_edges(-3) == listed_edges(100)

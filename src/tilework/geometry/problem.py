@@ -181,7 +181,7 @@ class Problem:
                 placements, shortened(self.fixed_by, self.board, placements.board)
             )
         optional = optional_cells(placements.board, self.gaps, self.given_cells)
-        if len(gaps := np.unique(lowering.items[optional])):
+        if len(gaps := np.flatnonzero(np.bincount(lowering.items[optional])).astype(np.int32)):
             lowering = replace(lowering, cover=with_slack(lowering.cover, gaps[:, None]))
         if self.weights or self.costs:
             gap_sizes, gap_cost = (

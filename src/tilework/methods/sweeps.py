@@ -38,7 +38,7 @@ _HALVED_NANOSECONDS = 2e7  # below this, joining the halves costs more than it s
 _HALVED_AREA = 20_000  # of an exact count; past it, primes are quicker than limbs
 _LISTED_VISITS = 3e9  # that a list can check in under a minute
 _ESTIMATE_SECONDS = 3.0
-_SEARCHED_AREA, _SEARCHED_SECONDS = 1000, 86_400
+_SEARCHED_AREA, _SEARCHED_PIECES, _SEARCHED_SECONDS = 1000, 25, 86_400
 
 
 def trusted(sweep: Sweep) -> tuple[str, ...]:
@@ -85,7 +85,7 @@ def count_or_search(problem: Problem, modulus: int | None) -> Route:
 
     def run() -> Iterable[int]:
         with Refusal() as refused:
-            return with_rival(sweep, search_for)
+            return with_rival(sweep, search_for, _odds_against_search(problem))
         if (found := search_for(_SEARCHED_SECONDS / 8)) is None:
             assert refused.error
             raise refused.error
@@ -100,6 +100,12 @@ def count_or_search(problem: Problem, modulus: int | None) -> Route:
 
     route.run, route.estimate = run, quicker_estimate
     return route
+
+
+def _odds_against_search(problem: Problem) -> float:
+    """A search meets each tiling singly, and the more pieces one has, the more there tend to be."""
+    pieces = problem.board.area / max(problem.cover.moves.shape[1], 1)
+    return float(max(pieces / _SEARCHED_PIECES, 1) ** 2)
 
 
 def count(problem: Problem, modulus: int | None) -> Route:

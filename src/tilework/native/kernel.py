@@ -60,8 +60,7 @@ class Kernel(Generic[Arguments]):
         if PLAIN:
             from tilework.native import checked
 
-            records = [value.record if isinstance(value, _Packed) else value for value in values]
-            return checked.run(self.function, records)
+            return checked.run(self.function, list(map(_unpacked, values)))
         return cast(int, self._entry(block))
 
     @functools.cached_property
@@ -73,6 +72,11 @@ class _Packed:
     def __init__(self, record: tuple[Any, ...]) -> None:
         self.record = record  # keeps the arrays alive
         self.data = _packer(type(record))(record)
+
+
+def _unpacked(value: Any) -> Any:
+    record = value.record if isinstance(value, _Packed) else value
+    return type(record)(*map(_unpacked, record)) if isinstance(record, tuple) else record
 
 
 def packed(record: Record) -> Record:

@@ -41,9 +41,14 @@ def within(seconds: float, work: Callable[[], Result]) -> Result | None:
     return None
 
 
-def with_rival(work: Callable[[], Result], rival: Callable[[float], Result | None]) -> Result:
-    """Each time that `work` has doubled its running time, `rival` is offered as many seconds."""
-    caller, outer, turn = threading.get_ident(), current(), FIRST_TURN
+def with_rival(
+    work: Callable[[], Result], rival: Callable[[float], Result | None], odds: float = 1
+) -> Result:
+    """Each time that `work` has doubled its running time, `rival` is offered as many seconds.
+
+    The longer the `odds` against the rival, the later its first turn.
+    """
+    caller, outer, turn = threading.get_ident(), current(), FIRST_TURN * odds
     due = time.monotonic() + turn
 
     def take_turn() -> None:

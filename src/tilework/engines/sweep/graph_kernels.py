@@ -57,6 +57,7 @@ def _add_along(
         for edge in range(graph.runs[3 * run], graph.runs[3 * run + 1]):
             ahead = min(edge + _AHEAD, graph.runs[3 * run + 1] - 1)
             prefetch(rows, (graph.inputs + graph.edges[2 * ahead]) * width)
+            prefetch(rows, (offset + graph.edges[2 * ahead + 1]) * width)
             source = (graph.inputs + graph.edges[2 * edge]) * width
             to = (offset + graph.edges[2 * edge + 1]) * width
             if kind == LIMBS:

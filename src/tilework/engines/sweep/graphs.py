@@ -103,9 +103,9 @@ def trimmed(graph: Graph, live: Mask) -> Graph:
 
 def live_in_cycle(graphs: Sequence[Graph], ends: Sequence[Collection[int]]) -> list[Mask]:
     """For graphs that follow each other in a cycle, the rows that lead to a rank in `ends`."""
-    entries = [
-        np.isin(np.arange(g.inputs), list(ranks)) for g, ranks in zip(graphs, ends, strict=True)
-    ]
+    entries = [np.zeros(graph.inputs, dtype=bool) for graph in graphs]
+    for entry, ranks in zip(entries, ends, strict=True):
+        entry[list(ranks)] = True
     lives: list[Mask] = list(entries)
     before = -1
     while before < (before := sum(int(entry.sum()) for entry in entries)):

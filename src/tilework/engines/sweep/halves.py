@@ -57,11 +57,9 @@ def count(sweep: DiagramSweep, modulus: int | None, saved: SavedPass) -> int:
         tick("counting", position / (shared + 2))
     middle = next(transitions)
     near, profiles = half.vector.counts.copy(), middle.entry
-    if sweep.schedule.length % 2 == 0:  # so the near half has one slice more
+    if sweep.schedule.length % 2 == 0:  # so the other half has one slice more
         half.cross(middle)
-        before, near, profiles = near, half.vector.counts.copy(), middle.exit
-        half.vector.load(before)
-        del before
+        middle = next(transitions)
     last_slice = replace(sweep.schedule, runs=((_closing(middle.slice_), 1),))
     closing = DiagramSweep(last_slice, sweep.planes, start=middle.entry)
     list(closing.follow())

@@ -11,14 +11,17 @@ from tilework.native.kernel import Kernel, helper, inlined
 from tilework.native.simd import (
     count_bits,
     extract_bits,
-    prefetch,
     prefetch_word,
     shift_right,
     trailing_zeros,
 )
 
 PAGE = 256  # records
-_AHEAD = 12  # how many records early a slot is asked for
+BATCH = 256
+WINDOWS = 2  # more find few more dead profiles
+NAME_BLOCK = 1024  # lanes take turns at blocks of names, and so at blocks of memory
+_NONE = 2**31 - 1
+_SHARD_MIX = 0x5851F42D4C957F2D
 
 
 class Packing(NamedTuple):
@@ -38,14 +41,13 @@ class Branches(NamedTuple):
 
     masks: I64  # [move, word]; in the tally's word, what it adds
     set_words: int
-    bytes: int  # of a profile, which the moves touch
-    fits: I64  # [byte, its value, word] the moves that it allows
+    touched: I64  # [word] the bits that the moves cover. A *chunk* is 8 bits from one of those on
+    fits: I64  # [chunk, its value, word] the moves that it allows
 
 
 class Windows(NamedTuple):
     """A window is a few cells. Its table says which patterns on them can still be filled."""
 
-    number: int
     masks: I64  # [window, word]
     table_words: int
     tables: I64
@@ -54,10 +56,9 @@ class Windows(NamedTuple):
 class Index(NamedTuple):
     """Hash tables of distinct profiles, one for each shard."""
 
-    shards: int
     room: int  # profiles a shard
     slot_bits: int
-    slots: I32  # [shard, slot] one more than a profile's place; 0 is empty
+    slots: I32  # [shard, slot] a profile's place, or _NONE
     profiles: I64  # [shard, place, word]
     names: I32  # [shard, place]
     sizes: I64
@@ -73,31 +74,12 @@ class Mail(NamedTuple):
     lanes: int
     shards: int
     lane_boxes: int
+    deciding: I64  # [cell, word] the bits that choose the shard of a profile that waits there
     pages: I64
     firsts: I64  # [lane, cell, shard] the address of its first page
     ends: I64  # likewise, where its next record goes
     counts: I64
     spare: I64  # [lane, 8] its chain of free pages, its first unused word, and its last
-
-
-@Kernel
-def tabulate_fits(packing: Packing, branches: Branches, count: int) -> int:
-    size = branches.set_words
-    for byte in range(branches.bytes):
-        row = byte * 256 * size
-        for word in range(size):
-            left = count - 64 * word
-            branches.fits[row + word] = -1 if left >= 64 else ~(-1 << left)
-        for bit in range(8):
-            for word in range(size):
-                allowed = 0
-                for move in range(64 * word, min(64 * word + 64, count)):
-                    mask = branches.masks[move * packing.words + byte // 8]
-                    allowed |= (~mask >> byte % 8 * 8 + bit & 1) << move % 64
-                for value in range(1 << bit):
-                    at = row + value * size + word
-                    branches.fits[at + (size << bit)] = branches.fits[at] & allowed
-    return 0
 
 
 @inlined
@@ -109,49 +91,6 @@ def _pattern(windows: Windows, window: int, profiles: I64, at: int, bit_words: i
     return pattern
 
 
-@helper
-def _apart_from(part: int) -> int:
-    """As bits of a word, the patterns of six cells that share none with `part`."""
-    patterns = 1
-    for bit in range(6):
-        if not part >> bit & 1:
-            patterns |= patterns << (1 << bit)
-    return patterns
-
-
-@helper
-def _fill_table(parts: I64, count: int, size: int, tables: I64, base: int) -> None:
-    """A pattern can be filled if some part fits it and leaves a pattern that can be.
-
-    `parts` fall. A word holds the 64 patterns that differ in the last six cells.
-    """
-    full, whole = (1 << size - 6) - 1, -1 << 63
-    for pattern in range(62, -1, -1):
-        for index in range(count - 1, -1, -1):
-            if parts[index] >= 64:
-                break
-            if not parts[index] & pattern:
-                whole |= (whole >> (pattern | parts[index]) & 1) << pattern
-    tables[base + full] = whole
-    for index in range(count):
-        parts[count + index] = _apart_from(parts[index] & 63)
-    # Only the parts on a pattern's highest open cell need be tried.
-    last = count
-    for cell in range(size - 6):
-        while last and parts[last - 1] >> 6 < 1 << cell:
-            last -= 1
-        first = last
-        while first and parts[first - 1] >> 6 < 2 << cell:
-            first -= 1
-        for high in range(full + 1 - (2 << cell), full + 1 - (1 << cell)):
-            word = 0
-            for index in range(first, last):
-                part = parts[index]
-                after = shift_right(tables[base + (high | part >> 6)], part & 63)
-                word |= 0 if high & part >> 6 else after & parts[count + index]
-            tables[base + high] = word
-
-
 @Kernel
 def project(
     windows: Windows, window: int, bit_words: int, masks: I64, count: int, parts: I64
@@ -159,13 +98,6 @@ def project(
     """The part of each move that lies in a window."""
     for move in range(count):
         parts[move] = _pattern(windows, window, masks, move * bit_words, bit_words)
-    return 0
-
-
-@Kernel
-def tabulate_window(windows: Windows, window: int, size: int, parts: I64, count: int) -> int:
-    """`parts` are distinct, falling and above 0, with as much room again behind them."""
-    _fill_table(parts, count, size, windows.tables, window * windows.table_words)
     return 0
 
 
@@ -192,25 +124,35 @@ def _hash(profiles: I64, at: int, words: int) -> int:
 
 
 @inlined
-def _shard(code: int, shards: int) -> int:
-    return code >> 24 & shards - 1
+def _shard(mail: Mail, cell: int, made: I64, at: int, words: int) -> int:
+    code = 0
+    for word in range(words):
+        code ^= shift_right(code, 32) ^ made[at + word] & mail.deciding[cell * words + word]
+        code *= _SHARD_MIX
+    return code >> 56 & mail.shards - 1
 
 
 @inlined
 def _follow(
-    packing: Packing, branches: Branches, windows: Windows, move: int, made: I64, words: int
+    packing: Packing,
+    branches: Branches,
+    windows: Windows,
+    move: int,
+    made: I64,
+    at: int,
+    words: int,
 ) -> int:
-    """Make a move on the profile in `made`. Returns 1 if it may lead to a solution, else 0."""
+    """Make a move on a profile in `made`. Returns 1 if it may lead to a solution, else 0."""
     alive, bit_words = 1, 1 if words == 1 else packing.bit_words
     for word in range(bit_words):
-        made[word] |= branches.masks[move * words + word]
+        made[at + word] |= branches.masks[move * words + word]
     if words > bit_words:
-        tally = made[bit_words] + branches.masks[move * words + bit_words]
+        tally = made[at + bit_words] + branches.masks[move * words + bit_words]
         over = tally + packing.headroom & packing.guards
         alive = 0 if over & ~packing.capped else 1
-        made[bit_words] = _capped(packing, tally, over) if over & packing.capped else tally
-    for window in range(windows.number):
-        pattern = _pattern(windows, window, made, 0, bit_words)
+        made[at + bit_words] = _capped(packing, tally, over) if over & packing.capped else tally
+    for window in range(WINDOWS):
+        pattern = _pattern(windows, window, made, at, bit_words)
         alive &= windows.tables[window * windows.table_words + (pattern >> 6)] >> (pattern & 63)
     return alive
 
@@ -256,177 +198,292 @@ def _new_page(mail: Mail, lane: int, box: int, size: int) -> int:
     return 1
 
 
-@inlined
-def _post(packing: Packing, mail: Mail, lane: int, made: I64, count: int, words: int) -> int:
-    """Put some records in their boxes. Returns 0 if there is no room."""
-    for record in range(count):
-        at = (record + 1) * (words + 1)
-        box = lane * mail.lane_boxes + _first_open(packing, made, at, words) * mail.shards
-        box += _shard(_hash(made, at, words), mail.shards)
-        if mail.counts[box] & PAGE - 1 == 0 and not _new_page(mail, lane, box, PAGE * (words + 1)):
-            return 0
-        end = mail.ends[box]
-        prefetch_word(mail.pages, end + 24, 1)
-        for word in range(words + 1):
-            mail.pages[end + word] = made[at + word]
-        mail.ends[box], mail.counts[box] = end + words + 1, mail.counts[box] + 1
-    return 1
+class Cell(NamedTuple):
+    """What is done to the profiles whose first open cell this is."""
+
+    packing: Packing
+    branches: Branches
+    windows: Windows
+    first_move: int  # or -1 for the move that enters a slice, whose sources are named from -1 down
 
 
 class Task(NamedTuple):
-    """One lane's part of the profiles of an index: those from `done` on, in every nth shard."""
+    """One lane's shards at one cell."""
 
     lane: int
-    done: I64
-    first_move: int  # or -1 for the move that enters a slice, whose sources are named from -1 down
-    made: I64  # room for 66 + PAGE records
+    cell: int
+    shard_count: int
+    shards: I64
+    fitting: I64  # [BATCH] a set of moves for each of some profiles
+    tries: I64  # [BATCH + 68] a place and a move
+    made: I64  # likewise, the profile that results
+    boxes: I64  # likewise, for those that are kept: a box and the number of the try
+    cursors: I64  # its next edge, and how many nodes it has named
+
+
+# Expanding goes in stages, each a short loop over a batch. In one long loop, every load would wait
+# for the address of the store before it, where the system forbids the processor to guess those.
+
+
+@inlined
+def _try(cell: Cell, index: Index, mail: Mail, task: Task, count: int, words: int) -> int:
+    """Make the moves in `task.tries`. Returns how many may lead to a solution, and boxes those."""
+    made, kept = task.made, 0
+    for first in range(0, count, 64):
+        alive = 0
+        for attempt in range(first, min(first + 64, count)):
+            place, move = task.tries[attempt] >> 32, task.tries[attempt] & NODE_MASK
+            at = attempt * words
+            for word in range(words):
+                made[at + word] = index.profiles[place * words + word]
+            lives = _follow(cell.packing, cell.branches, cell.windows, move, made, at, words)
+            alive |= lives << (attempt & 63)
+        while alive:
+            attempt, alive = first + trailing_zeros(alive), alive & alive - 1
+            waits_at = _first_open(cell.packing, made, attempt * words, words)
+            box = waits_at * mail.shards + _shard(mail, waits_at, made, attempt * words, words)
+            task.boxes[kept], kept = box << 32 | attempt, kept + 1
+    return kept
+
+
+@inlined
+def _post(cell: Cell, index: Index, mail: Mail, task: Task, count: int, words: int) -> int:
+    """Post what the moves in `task.tries` make. Returns 0 if there is no room."""
+    kept, flip = _try(cell, index, mail, task, count, words), -1 if cell.first_move < 0 else 0
+    following = task.boxes[0]
+    for record in range(kept):
+        box, attempt = task.lane * mail.lane_boxes + (following >> 32), following & NODE_MASK
+        following, held = task.boxes[record + 1], mail.counts[box]
+        if held & PAGE - 1 == 0 and not _new_page(mail, task.lane, box, PAGE * (words + 1)):
+            return 0
+        place, move, end = (
+            task.tries[attempt] >> 32,
+            task.tries[attempt] & NODE_MASK,
+            mail.ends[box],
+        )
+        prefetch_word(mail.pages, end + 24, 1)
+        mail.pages[end + words] = (index.names[place] ^ flip) << 32 | cell.first_move + move + 1
+        for word in range(words):
+            mail.pages[end + word] = task.made[attempt * words + word]
+        mail.ends[box], mail.counts[box] = end + words + 1, held + 1
+    return 1
+
+
+@inlined
+def _fitting(cell: Cell, profiles: I64, at: int, set_word: int, words: int) -> int:
+    branches, fitting, row = cell.branches, -1, set_word
+    for word in range(1 if words == 1 else cell.packing.bit_words):
+        left = branches.touched[word]
+        while left:
+            shift = trailing_zeros(left)
+            chunk = shift_right(profiles[at + word], shift) & 255
+            fitting &= branches.fits[row + chunk * branches.set_words]
+            left, row = left & -256 << shift, row + 256 * branches.set_words
+    return fitting
 
 
 @inlined
 def _expand(
-    packing: Packing,
-    branches: Branches,
-    windows: Windows,
-    index: Index,
-    mail: Mail,
-    task: Task,
-    words: int,
+    cell: Cell, index: Index, mail: Mail, task: Task, first: int, end: int, words: int
 ) -> int:
-    made, size, count, shard = task.made, branches.set_words, 0, task.lane
-    while shard < index.shards:
-        for place in range(
-            shard * index.room + task.done[shard], shard * index.room + index.sizes[shard]
-        ):
-            at, source = place * words, int(index.names[place])
-            source = (source if task.first_move >= 0 else ~source) << 32
-            for word in range(size):
-                fitting = -1
-                for byte in range(branches.bytes):
-                    value = index.profiles[at + (byte >> 3 if words > 1 else 0)] >> (byte & 7) * 8
-                    fitting &= branches.fits[(byte * 256 + (value & 255)) * size + word]
-                while fitting:
-                    move, fitting = 64 * word + trailing_zeros(fitting), fitting & fitting - 1
-                    for part in range(words):
-                        made[part] = index.profiles[at + part]
-                    alive = _follow(packing, branches, windows, move, made, words)
-                    to = (count + 1) * (words + 1)
-                    for part in range(words):
-                        made[to + part] = made[part]
-                    made[to + words], count = source | task.first_move + move + 1, count + alive
-                if count >= PAGE:
-                    if not _post(packing, mail, task.lane, made, count, words):
+    """Post the edges out of the profiles at some places. Returns 0 if there is no room."""
+    count = 0
+    for start in range(first, end, BATCH):
+        for word in range(cell.branches.set_words):
+            for place in range(start, min(start + BATCH, end)):
+                task.fitting[place - start] = _fitting(
+                    cell, index.profiles, place * words, word, words
+                )
+            for place in range(start, min(start + BATCH, end)):
+                fitting = task.fitting[place - start]
+                at, count = count, count + count_bits(fitting)
+                # Four at a time, wanted or not, since the processor cannot guess their number.
+                while True:
+                    for more in range(4):
+                        task.tries[at + more] = (place << 32) + 64 * word + trailing_zeros(fitting)
+                        fitting &= fitting - 1
+                    at += 4
+                    if not fitting:
+                        break
+                if count >= BATCH:
+                    if not _post(cell, index, mail, task, count, words):
                         return 0
                     count = 0
-        shard += mail.lanes
-    return _post(packing, mail, task.lane, made, count, words)
+    return _post(cell, index, mail, task, count, words)
 
 
 @Kernel
-def expand(
-    packing: Packing, branches: Branches, windows: Windows, index: Index, mail: Mail, task: Task
-) -> int:
-    """Post the edges out of some profiles. Returns 0 if there is no room."""
-    if packing.words == 1:
-        return _expand(packing, branches, windows, index, mail, task, 1)
-    return _expand(packing, branches, windows, index, mail, task, packing.words)
+def enter(cell: Cell, index: Index, done: I64, mail: Mail, task: Task) -> int:
+    """Post the profiles of an index, from `done` on in each shard. Returns 0 with no room."""
+    for turn in range(task.shard_count):
+        shard, words = task.shards[turn], cell.packing.words
+        first, end = shard * index.room + done[shard], shard * index.room + index.sizes[shard]
+        if words == 1 and not _expand(cell, index, mail, task, first, end, 1):
+            return 0
+        if words > 1 and not _expand(cell, index, mail, task, first, end, words):
+            return 0
+    return 1
+
+
+class Table(NamedTuple):
+    """One of the hash tables of an index."""
+
+    first_slot: int
+    slot_bits: int
+    first_place: int
 
 
 @inlined
-def _find(index: Index, shard: int, size: int, profiles: I64, at: int, words: int) -> int:
-    """A profile's place in a shard that has `size` of them. A new one is put at that place."""
-    slot = shift_right(_hash(profiles, at, words), 64 - index.slot_bits)
-    table, base = shard << index.slot_bits, shard * index.room
-    while index.slots[table + slot]:
-        place, differs = index.slots[table + slot] - 1, 0
-        for word in range(words):
-            differs |= index.profiles[(base + place) * words + word] ^ profiles[at + word]
-        if not differs:
-            return int(place)
-        slot = slot + 1 & (1 << index.slot_bits) - 1
-    index.slots[table + slot] = size + 1
+def _find(index: Index, table: Table, size: int, profiles: I64, at: int, words: int) -> int:
+    """A profile's place in a table that has `size` of them. A new one is put at that place.
+
+    It is put there in any case, so that a new profile and a known one take the same branch.
+    """
+    slot = shift_right(_hash(profiles, at, words), 64 - table.slot_bits)
     for word in range(words):
-        index.profiles[(base + size) * words + word] = profiles[at + word]
+        index.profiles[(table.first_place + size) * words + word] = profiles[at + word]
+    while True:
+        place, differs = min(index.slots[table.first_slot + slot], size), 0
+        for word in range(words):
+            held = index.profiles[(table.first_place + place) * words + word]
+            differs |= held ^ profiles[at + word]
+        if not differs:
+            index.slots[table.first_slot + slot] = place
+            return int(place)
+        slot = slot + 1 & (1 << table.slot_bits) - 1
+
+
+@helper
+def _fill_slots(index: Index, table: Table, size: int, words: int) -> None:
+    for slot in range(table.first_slot, table.first_slot + (1 << table.slot_bits)):
+        index.slots[slot] = _NONE
+    for place in range(size):
+        _find(index, table, place, index.profiles, (table.first_place + place) * words, words)
+
+
+class Edges(NamedTuple):
+    ends: I32  # [edge] source, target
+    with_moves: int
+    moves: I32
+    first_name: int  # for the nodes of this cell
+    lanes: int  # that share those names
+
+
+@inlined
+def _number(
+    index: Index,
+    table: Table,
+    size: int,
+    mail: Mail,
+    edges: Edges,
+    task: Task,
+    box: int,
+    words: int,
+) -> int:
+    """Turn the records of one box of each lane into edges, each with the place of its target.
+
+    Returns the new size of the table. The pages become the task's own.
+    """
+    edge, page_words = task.cursors[0], PAGE * (words + 1)
+    for _ in range(mail.lanes):
+        page, left = mail.firsts[box], mail.counts[box]
+        while left:
+            records = min(left, PAGE)
+            # Another core may have written the next page, and it is slow to come.
+            following = mail.pages[page + page_words] if left > PAGE else page
+            for record in range(records):
+                at = page + record * (words + 1)
+                prefetch_word(mail.pages, following + record * (words + 1), 0)
+                place = _find(index, table, size, mail.pages, at, words)
+                size = max(size, place + 1)
+                edges.ends[2 * edge], edges.ends[2 * edge + 1] = mail.pages[at + words] >> 32, place
+                if edges.with_moves:
+                    edges.moves[edge] = (mail.pages[at + words] & NODE_MASK) - 1
+                edge += 1
+            mail.pages[page + page_words], mail.spare[8 * task.lane] = (
+                mail.spare[8 * task.lane],
+                page,
+            )
+            page, left = following, left - records
+        mail.counts[box], box = 0, box + mail.lane_boxes
+    task.cursors[0] = edge
     return size
 
 
 @helper
-def _fill_slots(index: Index, shard: int, words: int) -> None:
-    for slot in range(shard << index.slot_bits, shard + 1 << index.slot_bits):
-        index.slots[slot] = 0
-    for place in range(index.sizes[shard]):
-        _find(index, shard, place, index.profiles, (shard * index.room + place) * words, words)
-
-
-class Delivery(NamedTuple):
-    """The edges into one cell."""
-
-    cell: int
-    fresh_slots: int  # 1 if the index's slots are yet to be filled
-    starts: I64  # [shard] its first edge
-    edges: I32  # [edge] source, target
-    with_moves: int
-    moves: I32
+def _name_inner(index: Index, size: int, edges: Edges, task: Task, first_edge: int) -> None:
+    """A profile with one edge into it has its source's count, so it takes that name and no edge."""
+    names, ends, named, end = index.names, edges.ends, task.cursors[1], task.cursors[0]
+    for place in range(size):
+        index.slots[place] = edges.with_moves
+    for edge in range(first_edge, end):
+        index.slots[ends[2 * edge + 1]] += 1
+        names[ends[2 * edge + 1]] = ends[2 * edge]
+    first = edges.first_name + task.lane * NAME_BLOCK
+    for place in range(size):
+        fresh = first + (named & -NAME_BLOCK) * edges.lanes + (named & NAME_BLOCK - 1)
+        is_shared = 1 - index.slots[place] >> 31  # all ones, or none
+        names[place] += fresh - names[place] & is_shared
+        named -= is_shared
+    kept = first_edge
+    for edge in range(first_edge, end):
+        source, target = ends[2 * edge], names[ends[2 * edge + 1]]
+        ends[2 * kept], ends[2 * kept + 1] = source, target
+        kept += source != target
+    task.cursors[0], task.cursors[1] = kept, named
 
 
 @inlined
-def _number(index: Index, mail: Mail, delivery: Delivery, shard: int, words: int) -> None:
-    size, edge, edges = index.sizes[shard], delivery.starts[shard], delivery.edges
-    for lane in range(mail.lanes):
-        box = lane * mail.lane_boxes + delivery.cell * mail.shards + shard
-        at, left = mail.firsts[box], mail.counts[box]
-        while left:
-            records = min(left, PAGE)
-            # Another core may have written the next page, and it is slow to come.
-            following = mail.pages[at + PAGE * (words + 1)] if left > PAGE else at
-            for record in range(records):
-                prefetch_word(mail.pages, following + record * (words + 1), 0)
-                code = _hash(
-                    mail.pages, at + min(_AHEAD, records - 1 - record) * (words + 1), words
-                )
-                prefetch(
-                    index.slots,
-                    (shard << index.slot_bits) + shift_right(code, 64 - index.slot_bits),
-                )
-                place = _find(index, shard, size, mail.pages, at, words)
-                size = max(size, place + 1)
-                edges[2 * edge], edges[2 * edge + 1] = mail.pages[at + words] >> 32, place
-                if delivery.with_moves:
-                    delivery.moves[edge] = (mail.pages[at + words] & NODE_MASK) - 1
-                at, edge = at + words + 1, edge + 1
-            at, left = following, left - records
-    index.sizes[shard] = size
+def _visit(cell: Cell, index: Index, mail: Mail, edges: Edges, task: Task, words: int) -> int:
+    for turn in range(task.shard_count):
+        box, count, first_edge = task.cell * mail.shards + task.shards[turn], 0, task.cursors[0]
+        for lane in range(mail.lanes):
+            count += mail.counts[lane * mail.lane_boxes + box]
+        slot_bits = 1
+        while 1 << slot_bits < 3 * count and slot_bits < index.slot_bits:
+            slot_bits += 1
+        table = Table(0, slot_bits, 0)
+        _fill_slots(index, table, 0, words)
+        size = _number(index, table, 0, mail, edges, task, box, words)
+        _name_inner(index, size, edges, task, first_edge)
+        if not _expand(cell, index, mail, task, 0, size, words):
+            return 0
+    return 1
 
 
 @Kernel
-def number(index: Index, mail: Mail, delivery: Delivery, lane: int, words: int) -> int:
-    """Write the edges into a lane's shards, each with the place of its target."""
-    shard = lane
-    while shard < index.shards:
-        if delivery.fresh_slots:
-            _fill_slots(index, shard, words)
+def visit(cell: Cell, scratch: Index, mail: Mail, edges: Edges, task: Task) -> int:
+    """Write the edges into a cell's profiles, and post those out. Returns 0 with no room."""
+    if cell.packing.words == 1:
+        return _visit(cell, scratch, mail, edges, task, 1)
+    return _visit(cell, scratch, mail, edges, task, cell.packing.words)
+
+
+@Kernel
+def leave(index: Index, fresh_slots: int, mail: Mail, edges: Edges, task: Task, words: int) -> int:
+    """Write the edges into the next slice's profiles, with each one's place in the whole index."""
+    for turn in range(task.shard_count):
+        shard, first_edge = task.shards[turn], task.cursors[0]
+        table = Table(shard << index.slot_bits, index.slot_bits, shard * index.room)
+        box, size = task.cell * mail.shards + shard, index.sizes[shard]
+        if fresh_slots:
+            _fill_slots(index, table, size, words)
         if words == 1:
-            _number(index, mail, delivery, shard, 1)
+            index.sizes[shard] = _number(index, table, size, mail, edges, task, box, 1)
         else:
-            _number(index, mail, delivery, shard, words)
-        shard += mail.lanes
+            index.sizes[shard] = _number(index, table, size, mail, edges, task, box, words)
+        for edge in range(first_edge, task.cursors[0]):
+            edges.ends[2 * edge + 1] += table.first_place
     return 0
 
 
 @Kernel
-def name(index: Index, mail: Mail, delivery: Delivery, known: I64, first: int, words: int) -> int:
-    """Name the new profiles from `first` on, put names in the edges, and empty the cell's boxes."""
-    for shard in range(index.shards):
-        base, fresh = shard * index.room, known[shard]
-        for place in range(fresh, index.sizes[shard]):
-            index.names[base + place] = first + place - fresh
-        for edge in range(delivery.starts[shard], delivery.starts[shard + 1]):
-            place = delivery.edges[2 * edge + 1]
-            delivery.edges[2 * edge + 1] = index.names[base + place] if fresh else first + place
-        first += index.sizes[shard] - fresh
-        for lane in range(mail.lanes):
-            box = lane * mail.lane_boxes + delivery.cell * mail.shards + shard
-            if mail.counts[box]:
-                last = mail.ends[box] + (-mail.counts[box] & PAGE - 1) * (words + 1)
-                mail.pages[last], mail.spare[8 * lane] = mail.spare[8 * lane], mail.firsts[box]
-                mail.counts[box] = 0
-    return first
+def name_outer(index: Index, known: I64, firsts: I64, edges: Edges, task: Task, first: int) -> int:
+    """Name each shard's new profiles from `firsts` on, and put names in the edges from `first`."""
+    for turn in range(task.shard_count):
+        shard = task.shards[turn]
+        for place in range(known[shard], index.sizes[shard]):
+            index.names[shard * index.room + place] = firsts[shard] + place - known[shard]
+    for edge in range(first, task.cursors[0]):
+        edges.ends[2 * edge + 1] = index.names[edges.ends[2 * edge + 1]]
+    return 0

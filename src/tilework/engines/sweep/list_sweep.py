@@ -14,9 +14,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tilework.arithmetic.spans import least_multiple
 from tilework.arrays import I64
-from tilework.cover.schedule import Schedule, Slice
-from tilework.engines.sweep import graph_kernels, graphs, list_kernels
+from tilework.cover.schedule import DEPTH, Schedule, Slice
+from tilework.engines.sweep import graph_kernels, graphs, list_kernels, lookup_kernels
 from tilework.engines.sweep.graph_kernels import Graph
 from tilework.engines.sweep.profile_list import Frame, ProfileIndex, ProfileList
 from tilework.engines.sweep.slice_graph import MAX_SHARDS, GraphBuilder, Stores
@@ -31,6 +32,7 @@ TRIM_ROUNDS = 12  # trimming costs about as much as this many passes through the
 KEPT_SHARE = 0.5  # of the room for edges; past it, each pass lists the slices again
 _SETTLED = 6  # below this growth in a period, enough profiles have been met before
 _MAX_LANES = 8
+_MAX_PLACES, _MAX_PERIOD = 100, 60
 
 
 @dataclass(eq=False)
@@ -59,7 +61,7 @@ class ListSweep:
         self, schedule: Schedule, planes: float, endless: bool = False, whole: bool = False
     ) -> None:
         """With `whole`, each slice has its own graph, which names its moves and folds nothing."""
-        prepare(list_kernels, graph_kernels)
+        prepare(list_kernels, lookup_kernels, graph_kernels)
         self.schedule, self.planes, self.endless, self.whole = schedule, planes, endless, whole
         self.counters, self.frame = schedule.counters, Frame(schedule, may_fold=not whole)
         self.work, self.peak = float(min(max(schedule.length, 1), 10**100)), 1.0
@@ -75,7 +77,7 @@ class ListSweep:
         self.cycles: list[Cycle] = []
         self.keeps = planes > 1 or endless or whole  # whether graphs are kept for later passes
         self._restored, self.listed_edges = self._origin, 0
-        self.budget, self._used = math.inf, 0  # in edges
+        self.budget = math.inf  # in edges
         self._listing: Iterator[Cycle] | None = None
 
     @property
@@ -89,7 +91,7 @@ class ListSweep:
     @property
     def nanoseconds(self) -> float:
         """The same, with the time for what has been listed so far."""
-        return self.replay_nanoseconds + 50 * self.listed_edges
+        return self.replay_nanoseconds + 30 * self.listed_edges
 
     @property
     def steady_size(self) -> float:
@@ -170,7 +172,7 @@ class ListSweep:
             period = self._period(slices[0])
             is_final = len(self._ends) - run <= self.frame.depth + 1 and self._is_final(run)
             left = length - position if is_final else left
-            settled = size < _SETTLED ** (1 / period) * earlier and left > 2 * period + len(slices)
+            settled = size < _SETTLED ** (1 / period) * earlier and left > period + len(slices)
             exit, earlier = self._open(), size
             if settled and not self.whole and len(self._index.sizes) == self.stores.shards:
                 # Near the end, moves that stick out do no harm: they reach no flush profile.
@@ -180,7 +182,7 @@ class ListSweep:
                 position += done
             else:
                 tables = self._tables(slices, self._may_end)
-                builder = GraphBuilder(self.stores, tables, self._index, exit, repeat=False)
+                builder = GraphBuilder(self.stores, tables, self._index, exit)
                 yield [self._extended(builder)], 1
                 position += 1
 
@@ -193,28 +195,26 @@ class ListSweep:
         ):
             self.keeps, self.cycles = False, []
         if not self.keeps:
-            self.stores.used = 0
-        self._used = self.stores.used
+            self.stores.forget_edges()
         wanted = min(1 << (self._index.size // SHARD_SIZE).bit_length(), MAX_SHARDS)
-        self.stores.open_boxes(max(wanted, len(self._index.sizes)))  # so that the number settles
+        self.stores.shards = max(wanted, len(self._index.sizes))  # so that the number settles
         return ProfileIndex(self.frame.words, self.stores.shards)
 
     def _extended(self, builder: GraphBuilder) -> ListedTransition:
-        return self._transition(builder.extend(), builder.exit, builder.tables.weights)
+        before, graph = self.stores.listed, builder.extend()
+        self.listed_edges += self.stores.listed - before
+        return self._transition(graph, builder.exit, builder.tables.weights)
 
     def _transition(
         self, graph: Graph, exit: ProfileIndex, weights: tuple[int, ...] = ()
     ) -> ListedTransition:
         entry, self._index, self._listed = self._listed, exit, ProfileList(self.frame, exit)
         self.peak = max(self.peak, exit.size)
-        self.listed_edges += self.stores.used - self._used
-        self._used = self.stores.used
         return ListedTransition(graph, entry, self._listed, weights)
 
     def _nothing(self, left: float) -> Iterator[Cycle]:
         none = np.zeros(0, np.int32)
         empty = Graph(0, 0, 0, 0, np.zeros((0, 3), np.int64), self.stores.edges, none, none)
-        self._used = self.stores.used
         yield [self._transition(empty, self._index)], 1 if left == math.inf else int(left)
 
     def _repeated(
@@ -226,7 +226,7 @@ class ListSweep:
         """
         others = (ProfileIndex(self.frame.words, self.stores.shards) for _ in range(period - 1))
         builders = [
-            GraphBuilder(self.stores, tables, entry, exit, repeat=True)
+            GraphBuilder(self.stores, tables, entry, exit)
             for entry, exit in itertools.pairwise([self._index, *others, self._index])
         ]
         left, done, first_size = wanted, 0, self._index.size
@@ -297,7 +297,15 @@ class ListSweep:
 
 
 def _period(slice_: Slice) -> int:
-    """The area decides that a profile can come again only after a multiple of this many slices."""
-    sizes = {size for step in slice_.steps for size in (step.moves >= 0).sum(axis=1).tolist()}
-    unit = math.gcd(*sizes) or 1
-    return unit // math.gcd(unit, len(slice_.steps))
+    """A profile can come again only after a multiple of this many slices.
+
+    In between, the moves cover each place across the front equally often. So that multiple of all
+    ones is a whole combination of the moves, when each is counted by places.
+    """
+    places = np.array([step.key // DEPTH for step in slice_.steps], np.int64)
+    if not 0 < len(places) <= _MAX_PLACES:
+        return 1
+    covers = ((step.moves[:, :, None] // DEPTH == places).sum(axis=1) for step in slice_.steps)
+    rows = {tuple(row) for cover in covers for row in cover.tolist()}
+    period = least_multiple([1] * len(places), sorted(rows))
+    return period if 0 < period <= _MAX_PERIOD else 1

@@ -7,20 +7,19 @@ moves that do not clash inside it, no solution is left. Outside the window anyth
 import numpy as np
 
 from tilework.arrays import F64, I64
-from tilework.engines.sweep import list_kernels as kernels
-from tilework.engines.sweep.list_kernels import Windows
-from tilework.engines.sweep.profile_list import Frame
+from tilework.engines.sweep import list_kernels, lookup_kernels
+from tilework.engines.sweep.list_kernels import WINDOWS, Windows
+from tilework.engines.sweep.profile_list import MAX_WORDS, Frame
 from tilework.native.kernel import packed
 from tilework.runtime import pages
 
-NO_WINDOWS = packed(Windows(0, np.zeros(1, np.int64), 0, np.zeros(1, np.int64)))
-_WINDOWS = 2  # more find few more dead profiles
+NO_WINDOWS = packed(Windows(np.zeros(WINDOWS * MAX_WORDS, np.int64), 0, np.ones(1, np.int64)))
 _MAX_PAIRS = 200_000
 
 
-def window_size(profiles: int) -> int:
-    """The cells of a window, so that its table costs little beside so many profiles."""
-    return 0 if profiles < 500 else 16 if profiles < 30_000 else 20
+def window_size(edges: int) -> int:
+    """The cells of a window, so that its table costs little beside so many edges."""
+    return 0 if edges < 500 else 16 if edges < 500_000 else 20
 
 
 def windows_for(
@@ -37,12 +36,12 @@ def windows_for(
     chosen = _choose(moves, later, touched, size)
     table_words = 1 << size - 6
     tables = pages.empty(len(chosen) * table_words, np.int64)
-    windows = Windows(len(chosen), frame.masks(chosen), table_words, tables)
+    windows = Windows(frame.masks(chosen), table_words, tables)
     parts = np.empty(len(masks), np.int64)
     for window in range(len(chosen)):
-        kernels.project(windows, window, frame.bit_words, masks, len(masks), parts)
+        list_kernels.project(windows, window, frame.bit_words, masks, len(masks), parts)
         falling = np.array(sorted(set(parts.tolist()) - {0}, reverse=True) * 2, np.int64)
-        kernels.tabulate_window(windows, window, size, falling, len(falling) // 2)
+        lookup_kernels.tabulate_window(windows, window, size, falling, len(falling) // 2)
     return packed(windows)
 
 
@@ -60,9 +59,9 @@ def _choose(moves: I64, later: I64, touched: F64, size: int) -> I64:
     ties = pairs.reshape(span, span)[:-1, :-1] + 1e-9
     ties /= np.sqrt(np.outer(ties.diagonal(), ties.diagonal()))
     weights, placed = touched[cells] ** 0.25, np.bincount(places[moves].ravel(), minlength=span)
-    crowded, chosen = (ties * placed[:-1]).sum(axis=1) * weights, set()
-    for _ in range(_WINDOWS):
+    crowded, chosen = (ties * placed[:-1]).sum(axis=1) * weights, []
+    for _ in range(WINDOWS):
         near = (ties * ties[crowded.argmax()]).sum(axis=1)
-        chosen.add(tuple(sorted(np.argsort(-near * weights, kind="stable")[:size].tolist())))
+        chosen.append(np.sort(np.argsort(-near * weights, kind="stable")[:size]))
         crowded *= (1 - near / near.max()) ** 2 + 1e-9
-    return cells.take(np.array(sorted(chosen)))
+    return cells.take(np.array(chosen))

@@ -19,6 +19,8 @@ from tilework.runtime.checkpoint import Arrays
 from tilework.runtime.limits import need_memory
 from tilework.runtime.settings import current
 
+MAX_WORDS = 16
+
 
 class Frame:
     """How a schedule's profiles are packed: a cell is the bit ahead * breadth + across."""
@@ -68,7 +70,7 @@ class Frame:
 
     @property
     def usable(self) -> bool:
-        return bool(self._shifts[-1] < 64 and self.bit_words <= 16)
+        return bool(self._shifts[-1] < 64 and self.bit_words <= MAX_WORDS)
 
     @functools.cached_property
     def packing(self) -> kernels.Packing:
@@ -132,11 +134,6 @@ class ProfileIndex:
     def size(self) -> int:
         return int(self.sizes.sum())
 
-    def clear(self, shards: int) -> None:
-        """Empty it, but keep its memory: fresh pages cost more than the work on them."""
-        self.sizes = np.zeros(shards, np.int64)
-        self._lay_out(0)
-
     def reserve(self, more: I64) -> bool:
         """Make room for more in each shard. Returns whether the slots must be filled again."""
         wanted, old = int((self.sizes + more).max()), self.view
@@ -164,7 +161,7 @@ class ProfileIndex:
             self._slots = pages.empty(shards << slot_bits, np.int32)
         profiles = self._flat[: places * self.words].reshape(shards, room, self.words)
         names = self._names[:places].reshape(shards, room)
-        self.view = kernels.Index(shards, room, slot_bits, self._slots, profiles, names, self.sizes)
+        self.view = kernels.Index(room, slot_bits, self._slots, profiles, names, self.sizes)
 
     def named(self) -> Iterator[tuple[I32, I64]]:
         for shard, size in enumerate(self.sizes.tolist()):

@@ -281,6 +281,7 @@ def _add_limbs(tables: Tables, vectors: Vectors, scratch: Scratch, batch: Batch)
     first, rows, tape = tables.groups[batch.group + ADDITION], scratch.rows, tables.additions
     width, carries = batch.width, scratch.carries
     stride = tables.groups[batch.group + SLOTS] * width
+    has_modulus = vectors.moduli[vectors.limbs - 1] != 0
     for at in range(first, first + tables.groups[batch.group + ADDITIONS], 3):
         for lane in range(0, width, 16):
             to, a, b = (
@@ -292,7 +293,7 @@ def _add_limbs(tables: Tables, vectors: Vectors, scratch: Scratch, batch: Batch)
             for limb in range(vectors.limbs):
                 base = limb * stride
                 add_limb(rows, base + to, base + a, base + b, vectors.moduli[limb], carries, 16)
-            for limb in range(vectors.limbs):
+            for limb in range(vectors.limbs if has_modulus else 0):
                 restore_limb(rows, limb * stride + to, vectors.moduli[limb], carries, 16)
 
 

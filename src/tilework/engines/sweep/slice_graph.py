@@ -1,5 +1,11 @@
-"""One slice as a graph on listed profiles. A profile is a node only at its first open cell."""
+"""One slice as a graph on listed profiles. A profile is a node only at its first open cell.
 
+Each thread has a *lane*, and at each cell it takes some shards of the profiles. Within a stretch
+a profile's shard depends on passive bits alone, so its successors stay in that core's cache.
+"""
+
+import itertools
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -7,8 +13,8 @@ import numpy as np
 from tilework.arrays import I64
 from tilework.engines.sweep import list_kernels as kernels
 from tilework.engines.sweep.graph_kernels import Graph
-from tilework.engines.sweep.list_kernels import PAGE, Branches, Delivery, Mail, Task, Windows
-from tilework.engines.sweep.lookahead import NO_WINDOWS, window_size
+from tilework.engines.sweep.list_kernels import BATCH, NAME_BLOCK, Edges, Mail, Task
+from tilework.engines.sweep.lookahead import window_size
 from tilework.engines.sweep.profile_list import Frame, ProfileIndex
 from tilework.engines.sweep.slice_tables import SliceTables
 from tilework.errors import OverBudget
@@ -18,8 +24,12 @@ from tilework.runtime.limits import memory_limit, memory_used, out_of_memory, ti
 from tilework.runtime.threads import spread
 
 MAX_SHARDS = 32
-_BRIEF_WORK = 500_000
 THREAD_WORK = 6000  # profiles or edges; fewer are done before a second thread wakes
+_BRIEF_WORK = 500_000
+_SPARE_BITS = 1  # passive bits besides those that number the shards, so that shards come out even
+_EDGE_BLOCK = 1 << 21
+
+Run = tuple[int, int]  # of edges
 
 
 class Stores:
@@ -28,134 +38,172 @@ class Stores:
     def __init__(self, frame: Frame, lanes: int, with_moves: bool, budget: float) -> None:
         """`budget` is the most edges that may be made."""
         words = int(min(memory_limit(), machine.free_bytes()) / 2.5 / 8) + (1 << 20)
-        self.frame, self.lanes, self.with_moves = frame, lanes, with_moves
-        self.edges, self.used = np.empty((words, 2), np.int32), 0
+        self.frame, self.lanes, self.with_moves, self._budget = frame, lanes, with_moves, budget
+        self.edges = np.empty((words, 2), np.int32)
         self.moves = np.empty(words if with_moves else 0, np.int32)
-        self._budget = budget
-        self.scratch = ProfileIndex(frame.words, 1)
+        self._scratch = [ProfileIndex(frame.words, 1) for _ in range(lanes)]
         self._pages = np.empty(words, np.int64)
-        self._made = np.empty((lanes, (PAGE + 512) * (frame.words + 1)), np.int64)
-        self._spare = np.zeros((lanes, 8), np.int64)
-        self._spare[:, 1] = np.arange(lanes) * (words // lanes) + 1
-        self._spare[:, 2] = self._spare[:, 1] + words // lanes - 1
-        self.open_boxes(1)
+        self._batches = np.zeros((lanes, 4, (2 * BATCH + 8) * frame.words), np.int64)
+        # Rows of 16 words, and 8 more than the boxes, so that lanes share no cache line.
+        self._cursors = np.zeros((lanes, 16), np.int64)
+        self.listed, self.shards = 0, 1
+        self.forget_edges()
 
-    def open_boxes(self, shards: int) -> None:
-        # Eight more than the boxes, so that lanes share no cache line.
-        boxes = np.zeros((3, self.lanes, (self.frame.breadth + 1) * shards + 8), np.int64)
-        self.shards, self._counts = shards, boxes[2, :, :-8].reshape(self.lanes, -1, shards)
-        self.mail = packed(
-            Mail(
-                self.lanes,
-                shards,
-                boxes.shape[2],
-                self._pages,
-                boxes[0],
-                boxes[1],
-                boxes[2],
-                self._spare,
-            )
-        )
+    def forget_edges(self) -> None:
+        self.used, self._cursors[:], self._block_ends = 0, 0, [0] * self.lanes
 
-    def _on_lanes(self, work: Callable[[int], int], size: int) -> list[int]:
-        lanes = range(self.lanes)
+    def open_boxes(self, deciding: I64) -> None:
+        lanes, share = self.lanes, len(self._pages) // self.lanes
+        boxes = np.zeros((3, lanes, len(deciding) * self.shards + 8), np.int64)
+        self._counts = boxes[2, :, :-8].reshape(lanes, -1, self.shards)
+        spare = np.zeros((lanes, 8), np.int64)
+        spare[:, 1] = np.arange(lanes) * share + 1
+        spare[:, 2] = spare[:, 1] + share - 1
+        sizes = lanes, self.shards, boxes.shape[2]
+        self._mail = packed(Mail._make([*sizes, deciding, self._pages, *boxes, spare]))
+
+    def waiting(self, cells: list[int]) -> I64:
+        """[shard] the records at some cells."""
+        counts: I64 = self._counts[:, cells].sum(axis=(0, 1))
+        return counts
+
+    def deal(self, loads: I64) -> list[I64]:
+        """The shards of each lane: the heaviest first, each to the lane that has least."""
+        lanes = min(self.lanes, len(loads)) if loads.sum() >= THREAD_WORK else 1
+        hands, totals = [list[int]() for _ in range(lanes)], [0] * lanes
+        for shard in np.argsort(-loads, kind="stable").tolist():
+            lane = totals.index(min(totals))
+            hands[lane].append(shard)
+            totals[lane] += int(loads[shard]) + 1
+        return [np.array(sorted(hand), np.int64) for hand in hands]
+
+    def _tasks(self, cell: int, hands: list[I64]) -> list[Task]:
+        return [
+            Task._make([lane, cell, len(hand), hand, *self._batches[lane], cursors])
+            for (lane, hand), cursors in zip(enumerate(hands), self._cursors, strict=False)
+        ]
+
+    def _on_lanes(self, work: Callable[[Task], int], tasks: list[Task], size: int) -> list[int]:
         if size < THREAD_WORK:
-            return list(map(work, lanes))
+            return list(map(work, tasks))
         if memory_used() + 16 * size > memory_limit():
             raise out_of_memory()
-        return spread(work, lanes, brief=size < _BRIEF_WORK)
+        return spread(work, tasks, brief=size < _BRIEF_WORK)
 
-    def expand(
-        self, index: ProfileIndex, done: I64, branches: Branches, windows: Windows, first_move: int
-    ) -> None:
-        view = packed(index.view)
-
-        def work(lane: int) -> int:
-            if lane >= len(done):
-                return 1
-            task = Task(lane, done, first_move, self._made[lane])
-            return kernels.expand(self.frame.packing, branches, windows, view, self.mail, task)
-
-        if not all(self._on_lanes(work, index.size - int(done.sum()))):
-            raise out_of_memory()
-
-    def deliver(self, cell: int, index: ProfileIndex, first_name: int) -> tuple[int, int]:
-        """Add the profiles that wait at a cell to `index`. Returns where their edges lie."""
-        counts, known, start = self._counts[:, cell].sum(axis=0), index.sizes.copy(), self.used
-        starts = np.cumsum([start, *counts.tolist()])
-        if (end := int(starts[-1])) == start:
-            return start, end
-        if end > self._budget:
+    def _room_for_edges(self, counts: I64, hands: list[I64], first_name: int) -> list[int]:
+        """Where each lane's edges will start. A lane fills a block at a time."""
+        self.listed += int(counts.sum())
+        if self.listed > self._budget:
             raise OverBudget
-        if end > len(self.edges) or first_name + end - start >= 2**31:
+        for lane, hand in enumerate(hands):
+            if self._cursors[lane, 0] + (count := int(counts[hand].sum())) > self._block_ends[lane]:
+                block = count + min(_EDGE_BLOCK, len(self.edges) // (16 * self.lanes))
+                self._cursors[lane, 0], self.used = self.used, self.used + block
+                self._block_ends[lane] = self.used
+        if (
+            self.used > len(self.edges)
+            or first_name + len(hands) * int(counts.sum()) >= 2**31 - 2**16
+        ):
             raise out_of_memory()
-        fresh = int(index.reserve(counts))
-        delivery = packed(
-            Delivery(cell, fresh, starts, self.edges, int(self.with_moves), self.moves)
-        )
-        view, words = packed(index.view), self.frame.words
+        starts: list[int] = self._cursors[: len(hands), 0].tolist()
+        return starts
 
-        def work(lane: int) -> int:
-            return (
-                kernels.number(view, self.mail, delivery, lane, words) if lane < self.shards else 0
-            )
+    def _edges(self, first_name: int, lanes: int) -> Edges:
+        return packed(Edges(self.edges, int(self.with_moves), self.moves, first_name, lanes))
 
-        self._on_lanes(work, end - start)
-        kernels.name(view, self.mail, delivery, known, first_name, words)
-        self.used = end
-        return start, end
+    def _runs(self, starts: list[int]) -> list[Run]:
+        return list(zip(starts, self._cursors[:, 0].tolist(), strict=False))
+
+    def enter(self, tables: SliceTables, index: ProfileIndex, done: I64) -> None:
+        view, loads = packed(index.view), index.sizes - done
+
+        def work(task: Task) -> int:
+            return kernels.enter(tables.entering, view, done, self._mail, task)
+
+        if not all(self._on_lanes(work, self._tasks(0, self.deal(loads)), int(loads.sum()))):
+            raise out_of_memory()
+
+    def visit(
+        self, tables: SliceTables, step: int, hands: list[I64], first_name: int
+    ) -> tuple[list[Run], int]:
+        """Returns the edges into the profiles at one cell, and how many names those took."""
+        counts = self.waiting([tables.cells[step]])
+        if not (size := int(counts.sum())):
+            return [], 0
+        starts = self._room_for_edges(counts, hands, first_name)
+        cell, edges = tables.cell(step, window_size(size)), self._edges(first_name, len(hands))
+        for scratch, hand in zip(self._scratch, hands, strict=False):
+            scratch.reserve(np.array([2 * counts[hand].max()]))
+        self._cursors[:, 1] = 0
+
+        def work(task: Task) -> int:
+            return kernels.visit(cell, self._scratch[task.lane].view, self._mail, edges, task)
+
+        if not all(self._on_lanes(work, self._tasks(tables.cells[step], hands), size)):
+            raise out_of_memory()
+        named = int(self._cursors[:, 1].max())
+        if len(hands) > 1:
+            named = -(-named // NAME_BLOCK) * NAME_BLOCK * len(hands)
+        return self._runs(starts), named
+
+    def leave(self, index: ProfileIndex) -> list[Run]:
+        """Add the profiles that have crossed the slice to `index`. Returns the edges into them."""
+        counts, known = self.waiting([self.frame.breadth]), index.sizes.copy()
+        if not (size := int(counts.sum())):
+            return []
+        hands, fresh = self.deal(counts), int(index.reserve(counts))
+        starts, edges = self._room_for_edges(counts, hands, index.size), self._edges(0, 1)
+        view, tasks = packed(index.view), self._tasks(self.frame.breadth, hands)
+
+        def number(task: Task) -> int:
+            return kernels.leave(view, fresh, self._mail, edges, task, self.frame.words)
+
+        def name(task: Task) -> int:
+            return kernels.name_outer(view, known, firsts, edges, task, starts[task.lane])
+
+        self._on_lanes(number, tasks, size)
+        added = index.sizes - known
+        firsts = known.sum() + added.cumsum() - added
+        self._on_lanes(name, tasks, size)
+        return self._runs(starts)
 
 
 class GraphBuilder:
-    """Lists one slice. If it is to `repeat`, each later listing adds what new entries lead to."""
+    """Lists one slice. Each later listing adds what the new entries lead to, on new inner nodes."""
 
     def __init__(
-        self,
-        stores: Stores,
-        tables: SliceTables,
-        entry: ProfileIndex,
-        exit: ProfileIndex,
-        repeat: bool,
+        self, stores: Stores, tables: SliceTables, entry: ProfileIndex, exit: ProfileIndex
     ) -> None:
         self.stores, self.tables, self.entry, self.exit = stores, tables, entry, exit
         self._done, self._inner = np.zeros_like(entry.sizes), 0
-        self._indexes = [
-            ProfileIndex(entry.words, stores.shards) if repeat else stores.scratch
-            for _ in tables.cells
-        ]
-        self._runs: list[list[tuple[int, int]]] = [[] for _ in range(len(tables.cells) + 1)]
+        self._runs: list[tuple[int, int, bool]] = []  # and whether they leave the slice
 
     @property
     def is_complete(self) -> bool:
         return bool((self._done == self.entry.sizes).all())
 
     def extend(self) -> Graph:
-        stores, tables, inputs = self.stores, self.tables, self.entry.size
-        stores.expand(self.entry, self._done, tables.entering, NO_WINDOWS, -1)
-        self._done = self.entry.sizes.copy()
-        for step, (cell, index) in enumerate(zip(tables.cells, self._indexes, strict=True)):
-            tick()
-            if index is stores.scratch:
-                index.clear(stores.shards)
-            known = index.sizes.copy()
-            self._runs[step].append(stores.deliver(cell, index, self._inner))
-            if fresh := index.size - int(known.sum()):
-                self._inner += fresh
-                windows = tables.windows(step, window_size(index.size))
-                stores.expand(
-                    index, known, tables.branches(step), windows, tables.first_moves[step]
-                )
-        self._runs[-1].append(stores.deliver(stores.frame.breadth, self.exit, self.exit.size))
-        runs = [(*run, 0) for runs in self._runs[:-1] for run in runs]
-        runs += [(*run, self._inner) for run in self._runs[-1]]
+        inputs = self.entry.size
+        if not self.is_complete:
+            self._list_new()
+        runs = [(start, end, self._inner if leaves else 0) for start, end, leaves in self._runs]
         table = np.array([run for run in runs if run[0] < run[1]], np.int64).reshape(-1, 3)
-        return Graph(
-            inputs,
-            self._inner,
-            self.exit.size,
-            len(table),
-            table,
-            stores.edges,
-            stores.moves,
-            tables.scales,
-        )
+        sizes = inputs, self._inner, self.exit.size, len(table)
+        return Graph(*sizes, table, self.stores.edges, self.stores.moves, self.tables.scales)
+
+    def _list_new(self) -> None:
+        stores, tables = self.stores, self.tables
+        # Each place across the front has about an equal share of a profile's bits.
+        share = (math.log2(stores.shards) + _SPARE_BITS) / math.log2(self.entry.size + 1)
+        firsts, deciding = tables.stretches(math.ceil(share * len(tables.cells)))
+        stores.open_boxes(deciding)
+        stores.enter(tables, self.entry, self._done)
+        self._done = self.entry.sizes.copy()
+        for first, end in itertools.pairwise([*firsts, len(tables.cells)]):
+            hands = stores.deal(stores.waiting(tables.cells[first:end]))
+            for step in range(first, end):
+                tick()
+                runs, named = stores.visit(tables, step, hands, self._inner)
+                self._runs += [(*run, False) for run in runs]
+                self._inner += named
+        self._runs += [(*run, True) for run in stores.leave(self.exit)]

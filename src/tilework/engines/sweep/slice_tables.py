@@ -1,14 +1,15 @@
 """The moves of one slice, and its windows, as the kernels that list profiles take them."""
 
 import functools
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
 
 from tilework.arrays import F64, I64
 from tilework.cover.schedule import Slice
-from tilework.engines.sweep import list_kernels as kernels
-from tilework.engines.sweep.list_kernels import Branches, Windows
+from tilework.engines.sweep import lookup_kernels as kernels
+from tilework.engines.sweep.list_kernels import Branches, Cell, Windows
 from tilework.engines.sweep.lookahead import NO_WINDOWS, windows_for
 from tilework.engines.sweep.profile_list import Frame
 from tilework.native.kernel import packed
@@ -29,9 +30,36 @@ class SliceTables:
         self.weights, self.scales = slices[0].weights, np.append(np.int32(-1), slices[0].scales)
         # One move enters the slice, by covering the places where it has no cell.
         absent = np.array([sorted(set(range(frame.breadth)) - set(self.cells))], np.int64)
-        self.entering = self._branches(absent, [frame.counters.start])
-        self.branches = functools.cache(self._branches_at)
-        self.windows = functools.cache(self._windows_at)
+        entering = self._branches(absent, [frame.counters.start])
+        self.entering = packed(Cell(frame.packing, entering, NO_WINDOWS, -1))
+        self._own_branches = functools.cache(self._branches_at)
+        self.cell = functools.cache(self._cell)
+        self.stretches = functools.cache(self._stretches)
+
+    def _cell(self, index: int, window_size: int) -> Cell:
+        branches, windows = self._own_branches(index), self._windows_at(index, window_size)
+        return packed(Cell(self.frame.packing, branches, windows, self.first_moves[index]))
+
+    def _stretches(self, passive_places: int) -> tuple[list[int], I64]:
+        """Cut the slice where the moves would leave fewer than so many places across untouched.
+
+        Returns the first step of each stretch, and [cell, word] the bits that its moves keep.
+        """
+        frame, firsts, places = self.frame, list[int](), set[int]()
+        bits = [frame.bits(step.moves[step.moves >= 0]) for step in self.steps]
+        for index, own in enumerate(bits):
+            touched = set((own % frame.breadth).tolist())
+            if not firsts or len(places | touched) > len(self.steps) - passive_places:
+                firsts.append(index)
+                places = set()
+            places |= touched
+        kept = np.full((frame.breadth + 1, frame.words), -1, np.int64)
+        for first, end in itertools.pairwise([*firsts, len(bits)]):
+            if end - first > 1:
+                kept[self.cells[first:end]] = 0
+                active = frame.masks(np.concatenate(bits[first:end])[None])
+                kept[self.cells[first:end], : frame.bit_words] = ~active
+        return firsts, kept
 
     def _branches_at(self, index: int) -> Branches:
         return self._branches(self.frame.bits(self.steps[index].moves), self.steps[index].uses)
@@ -40,10 +68,12 @@ class SliceTables:
         frame, masks = self.frame, self.frame.masks(bits)
         if frame.words > frame.bit_words:
             masks = np.column_stack([masks, np.array(list(map(frame.pack, uses)), np.int64)])
-        set_words, touched = -(-len(bits) // 64), int(bits.max(initial=0)) // 8 + 1
-        branches = Branches(
-            masks, set_words, touched, np.empty(256 * touched * set_words, np.int64)
-        )
+        set_words, chunks = -(-len(bits) // 64), int(bits.max(initial=0)) // 8 + 1
+        touched, fits = np.bitwise_or.reduce(masks), np.empty(256 * chunks * set_words, np.int64)
+        touched[0] |= (
+            0 if touched[: frame.bit_words].any() else 1
+        )  # one table says what moves exist
+        branches = Branches(masks, set_words, touched, fits)
         kernels.tabulate_fits(frame.packing, branches, len(bits))
         return packed(branches)
 
@@ -75,7 +105,7 @@ class SliceTables:
             step.key + ahead for ahead, slice_ in enumerate(self._slices) for step in slice_.steps
         ]
         later = frame.bits(np.array(keys[index + 1 :], np.int64))
-        return np.where(np.isin(np.arange(size), later), done, 0.0)
+        return np.where(np.bincount(later, minlength=size)[:size], done, 0.0)
 
     def _windows_at(self, index: int, size: int) -> Windows:
         if not size:

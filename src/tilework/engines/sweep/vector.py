@@ -94,9 +94,10 @@ class Vector:
         return self._factors[weight]
 
     def widen(self, modulus: int) -> None:
-        """Keep the counts, under one larger modulus. Fresh buffers would be slow to touch."""
+        """Keep the counts, under a larger modulus that no sum may reach, so none is reduced."""
         counts = self.counts
         self._set_moduli([modulus])
+        self.words[:] = 0
         self.load(counts)
 
     @property
