@@ -6,6 +6,7 @@ python benchmarks/run.py [PART ...], where the parts are the functions listed at
 import compileall
 import contextlib
 import json
+import logging
 import os
 import sys
 import tempfile
@@ -387,18 +388,40 @@ def puzzles():
             row(name, seconds(timed(work, 1)[1]))
 
 
-def cluster():
-    from distributed import Client, LocalCluster
+def local_cluster(workers, **options):
+    from distributed import LocalCluster
 
+    options |= {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.ERROR}
+    return LocalCluster(n_workers=workers, threads_per_worker=1, **options)
+
+
+def shards():
+    line = f"count 26x26 -t mosaic --mod {PRIME}"
+    heading("Where", "Time", "Over the first row", "Memory", "Sent between workers")
+    whole = tilework(line, REPEATS)
+
+    def beside(name, found, *cells):
+        agree(name, found.output, whole.output)
+        row(name, seconds(found.seconds), f"{found.seconds / whole.seconds:.1f}x", *cells)
+
+    beside("in memory", whole, f"{whole.megabytes:,.0f} MB", "")
+    with local_cluster(4, memory_limit="600MB") as own, own.get_client() as client:
+        found = tilework(f"{line} --cluster {own.scheduler_address}")
+        sent = client.run(lambda dask_worker: dask_worker.transfer_outgoing_bytes_total)
+        peaks = client.run(lambda: Path("/proc/self/status").read_text().split("VmHWM:")[1].split())
+        most = max(int(words[0]) for words in peaks.values()) * 1024 / 1e6
+        sizes = f"{most:,.0f} MB a worker", f"{sum(sent.values()) / 1e6:,.0f} MB"
+        beside("four workers of 600 MB", found, *sizes)
+    with tempfile.TemporaryDirectory() as folder:
+        found = tilework(f"{line} --memory 600MB --spill {folder}")
+        beside("`--memory 600MB --spill DIR`", found, f"{found.megabytes:,.0f} MB", "")
+
+
+def cluster():
     heading("One-thread workers", "`23x23 -t mosaic`", "Speed-up")
     found = []
     for workers in (1, 2):
-        options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-        with (
-            LocalCluster(n_workers=workers, **options) as own,
-            Client(own) as client,
-            tw.settings(client=client),
-        ):
+        with local_cluster(workers) as own, own.get_client() as client, tw.settings(client=client):
             tw.count("14x14", "mosaic")  # loads the kernels in each worker
             found.append(timed(lambda: tw.count("23x23", "mosaic"), 2))
         row(workers, seconds(found[-1][1]), f"{found[0][1] / found[-1][1]:.2f}x")
@@ -421,6 +444,7 @@ if __name__ == "__main__":
         optima,
         puzzles,
         cluster,
+        shards,
     )
     parts = {own.__name__: own for own in tables}
     compileall.compile_dir(Path(tw.__file__).parent, quiet=1)  # as an install does

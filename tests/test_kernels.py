@@ -97,7 +97,7 @@ def test_listing_kernels_stay_in_bounds(seed, checked, lists_only):
 
 
 def test_the_kernels_for_halves_and_puzzles_stay_in_bounds(checked, monkeypatch):
-    monkeypatch.setattr("tilework.methods.sweeps._HALVED_NANOSECONDS", 0)
+    monkeypatch.setattr("tilework.methods.halving._HALVED_NANOSECONDS", 0)
     assert tw.count("4x4", method="sweep") == 36
     search = Narrowest(in_search_order(problem_of("3x5", "F5:1,P5:1,U5:1")))
     assert len(list(search.solutions())) == 4

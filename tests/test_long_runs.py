@@ -71,7 +71,7 @@ def test_a_stopped_listing_goes_on_from_there(transitions, lists_only, mod, stop
 
 @pytest.mark.parametrize("mod", [None, 10**9 + 7])
 def test_a_stopped_half_goes_on_from_there(transitions, monkeypatch, mod):
-    monkeypatch.setattr("tilework.methods.sweeps._HALVED_NANOSECONDS", 0)
+    monkeypatch.setattr("tilework.methods.halving._HALVED_NANOSECONDS", 0)
     expected, whole = count(mod, None), transitions.made
     transitions.made, transitions.stop_at = 0, 12
     with pytest.raises(Stopped):
@@ -79,6 +79,24 @@ def test_a_stopped_half_goes_on_from_there(transitions, monkeypatch, mod):
     transitions.made, transitions.stop_at = 0, None
     assert count(mod) == count(mod) == expected
     assert transitions.made <= whole - 8 < 15
+
+
+@pytest.mark.parametrize(("first", "then"), [(None, 2**30 - 1), (2**30 - 1, None), (97, None)])
+def test_a_half_under_one_modulus_is_not_taken_for_another(transitions, monkeypatch, first, then):
+    monkeypatch.setattr("tilework.methods.halving._HALVED_NANOSECONDS", 0)
+    transitions.stop_at = 14
+    with pytest.raises(Stopped):
+        count(first)
+    transitions.stop_at = None
+    assert count(then) == tw.count(*QUESTION, mod=then, method="reference")
+
+
+def test_an_exact_count_takes_halves_for_each_prime_if_limbs_do_not_fit(transitions, monkeypatch):
+    expected, whole = count(folder=None), transitions.made
+    monkeypatch.setattr("tilework.methods.halving._HALVED_NANOSECONDS", 0)
+    monkeypatch.setattr("tilework.methods.halving._LIMBS_AREA", 0)
+    assert count() == expected
+    assert transitions.made - whole < 0.7 * whole
 
 
 def test_version_1_of_checkpoints_opens(transitions):
@@ -270,7 +288,7 @@ def small_cluster(**options):
 def test_a_job_that_would_kill_its_worker_is_refused():
     with small_cluster(n_workers=1, memory_limit="1GB") as cluster, cluster.get_client() as small:
         before = small.run(os.getpid)
-        outcome = run(f"count 26x26 -t mosaic --mod 7 --cluster {cluster.scheduler_address}")
+        outcome = run(f"count 36x36 -t mosaic --mod 7 --cluster {cluster.scheduler_address}")
         assert outcome.status == 3
         assert "larger workers" in outcome.err
         assert small.run(os.getpid) == before

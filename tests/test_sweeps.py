@@ -128,7 +128,7 @@ def test_lists_sample_uniformly(lists_only):
 
 @pytest.mark.parametrize("seed", seeds(50))
 def test_halves_match_the_reference(seed, monkeypatch, diagrams_only):
-    monkeypatch.setattr("tilework.methods.sweeps._HALVED_NANOSECONDS", 0)
+    monkeypatch.setattr("tilework.methods.halving._HALVED_NANOSECONDS", 0)
     chance = np.random.default_rng(seed)
     rows, cols = chance.integers(8, 40), chance.integers(2, 8)
     mask = chance.random((rows, cols)) < chance.choice([1, 1, 0.95])
@@ -140,7 +140,7 @@ def test_halves_match_the_reference(seed, monkeypatch, diagrams_only):
 
 
 def test_halves_need_a_mirror(monkeypatch, diagrams_only):
-    monkeypatch.setattr("tilework.methods.sweeps._HALVED_NANOSECONDS", 0)
+    monkeypatch.setattr("tilework.methods.halving._HALVED_NANOSECONDS", 0)
     assert "halves" not in agrees(tw.board("12x4", holes=[(0, 1)]), "monomino,L3", 0)
     assert "halves" not in agrees("12x4", "monomino,L3:fixed", 0)
     assert "halves" not in agrees("12x4", "monomino,I3", 0)

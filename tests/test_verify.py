@@ -88,7 +88,7 @@ def drop_a_move_of_the_search(monkeypatch):
         ("count 10x20 -t L5", drop_a_move_of_each_slice),
         ("count 10x8 -t pentominoes --mod 1e9+7", prune_too_much),
         ("count 10x20 -t L5 --mod 1e9+7", lose_an_edge),
-        ("count 18x18 -t mosaic", after(halves, "_dot", lambda total: total + 1)),
+        ("count 18x18 -t mosaic", after(halves, "dot", lambda total: total + 1)),
         ("count 7x7 -t mosaic --wrap both", after(rings.Ring, "count", lambda total: total + 1)),
     ],
 )

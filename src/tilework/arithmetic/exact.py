@@ -12,8 +12,9 @@ from dataclasses import dataclass, field
 from tilework.arithmetic.moduli import Remainders, primes_for, word_primes
 from tilework.runtime.checkpoint import Ledger, Results
 from tilework.runtime.child import killable
-from tilework.runtime.jobs import cluster_slots, run_jobs
+from tilework.runtime.jobs import run_jobs
 from tilework.runtime.limits import tick
+from tilework.runtime.workers import cluster_slots
 
 Rows = list[list[int]]  # the residues of some integers: one row for each modulus
 

@@ -90,13 +90,21 @@ def print_estimate(question: Question, routes: list[Route], as_json: bool) -> No
     seconds = None if seconds is None else seconds + _STARTING_SECONDS
     size = None if routes[0].bytes is None else 6e7 + max(route.bytes or 0 for route in routes)
     near = "at least" if any(route.at_least for route in routes) else "about"
+    sharing = max((route.sharing for route in routes if route.sharing), default=None)
     if as_json:
         print_json(
             about(question)
             | {"method": str(routes[0]), "seconds": seconds, "bytes": size and int(size)}
             | {"at_least": near == "at least"}
+            | ({name: int(value) for name, value in sharing._asdict().items()} if sharing else {})
         )
         return
     print(f"method: {routes[0]}")
     print("time:", "not known in advance" if seconds is None else f"{near} {show_seconds(seconds)}")
     print("memory:", "not known in advance" if size is None else f"{near} {show_bytes(size)}")
+    if sharing and sharing.workers:
+        each = show_bytes(sharing.worker_bytes)
+        print(f"memory for each worker: about {each}, with {plural(sharing.workers, 'worker')}")
+    if sharing:
+        print(f"disk: at most {show_bytes(sharing.disk_bytes)} in all")
+        print(f"exchanged: about {show_bytes(sharing.slice_bytes)} for each slice")

@@ -240,10 +240,15 @@ class LongRun(Resumable):
         str | None,
         option("--cluster", metavar="ADDRESS", help="A Dask scheduler, or local to start one."),
     ] = None
+    spill: Annotated[
+        str | None, option("--spill", metavar="DIR", help="Keep here what does not fit in memory.")
+    ] = None
 
     @contextlib.contextmanager
     def applied(self) -> Iterator[None]:
-        with super().applied(), contextlib.ExitStack() as stack:
+        refuse_together(spill=self.spill, cluster=self.cluster)
+        # The folder comes first, so that a parent that has to kill the work can clear it.
+        with settings(spill=self.spill), super().applied(), contextlib.ExitStack() as stack:
             if self.cluster is not None:
                 from tilework.runtime.cluster import connected
 

@@ -2,12 +2,22 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from tilework.geometry.orders import Order
 
 PLAIN_BUDGET = 100_000  # profile moves: about as long as it takes to load the kernels
 FRESH_PRIME = 2**30 - 35  # for checks: it is below every prime that an exact count is made from
 PLACEMENTS = "the list of placements"
+
+
+class Sharing(NamedTuple):
+    """What a sweep in shards asks of a cluster, or of this machine's disk."""
+
+    workers: int  # 0 without a cluster
+    worker_bytes: float
+    disk_bytes: float  # at most, in all
+    slice_bytes: float  # exchanged in one slice, at most
 
 
 @dataclass
@@ -25,6 +35,7 @@ class Route:
     trusts: tuple[str, ...] = ()  # the code that it rests on, which a check should not share
     estimate: "Callable[[], Route] | None" = None  # for one whose figures take work to find
     at_least: bool = False  # whether its figures are only lower bounds
+    sharing: Sharing | None = None
 
     def __str__(self) -> str:
         return f"{self.method} ({self.detail})" if self.detail else self.method

@@ -1,5 +1,6 @@
 """Many terms of a strip at once. Each route gives the counts at some lengths, which rise."""
 
+import functools
 import hashlib
 import math
 from collections.abc import Sequence
@@ -37,26 +38,29 @@ def by_sweep(problem: Problem, lengths: Lengths, modulus: int | None) -> Route:
     from tilework.engines.sweep.choosing import cheapest
     from tilework.engines.sweep.list_sweep import ListSweep
     from tilework.engines.sweep.vector import planes_for
+    from tilework.methods import sharding
 
     _require_near(lengths)
     limbs = planes_for(modulus or 1)
     planes = limbs if modulus else 3 + lengths[-1] * -math.prod(sides_of(problem.board)) / 40
     options = [terms.up_to(schedule, lengths[-1]) for schedule in strip_schedules(problem)]
-    sweep = cheapest(options, planes, limbs)
+    sweep = cheapest(options, planes, limbs, may_shard=True)
     if isinstance(sweep, ListSweep):
         sweep.list_all()
+    sharded = sharding.if_needed(sweep, limbs)
+    alone = functools.partial(sharded.terms, lengths) if sharded else None
     residues = 40 * planes * len(lengths)
 
     def run() -> list[int]:
         need_memory(residues, "the terms", "ask for fewer, or use {mod}")
         digest = hashlib.sha256(repr(list(lengths)).encode()).hexdigest()
         with Ledger(f"{problem.identity()} at {digest}", "terms") as ledger:
-            return passes.terms(sweep, lengths, modulus, ledger)
+            return passes.terms(sweep, lengths, modulus, ledger, alone)
 
     seconds = sweep.nanoseconds / 1e9 / thread_count() + 2e-6 * planes * len(lengths)
-    return Route(
-        "sweep", run, seconds, 8 * sweep.peak * limbs + residues, profiles=sweep.steady_size
-    )
+    size = 8 * sweep.peak * limbs + residues
+    found = Route("sweep", run, seconds, size, profiles=sweep.steady_size)
+    return sharding.described(found, sharded) if sharded else found
 
 
 def by_recurrence(problem: Problem, lengths: Lengths, modulus: int | None) -> Route:

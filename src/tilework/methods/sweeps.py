@@ -11,7 +11,6 @@ from tilework.arithmetic.moduli import WORD
 from tilework.cover.schedule import Schedule
 from tilework.engines.sweep import choosing, passes
 from tilework.engines.sweep.choosing import Sweep
-from tilework.engines.sweep.diagram_sweep import DiagramSweep
 from tilework.engines.sweep.list_sweep import ListSweep
 from tilework.engines.sweep.profile_list import Frame
 from tilework.engines.sweep.saved_pass import SavedPass
@@ -22,20 +21,19 @@ from tilework.geometry.board import sides_of
 from tilework.geometry.orders import Order
 from tilework.geometry.problem import UNWEIGHTED, Problem
 from tilework.geometry.values import Values
-from tilework.methods.conditions import is_huge, is_long
+from tilework.methods import halving, sharding
+from tilework.methods.conditions import is_long
 from tilework.methods.counts import options
 from tilework.methods.route import PLACEMENTS, Route
 from tilework.runtime.checkpoint import Ledger, Store
-from tilework.runtime.jobs import cluster_slots
-from tilework.runtime.limits import memory_limit, memory_used, thread_count
+from tilework.runtime.limits import memory_used, thread_count
 from tilework.runtime.rivals import with_rival
+from tilework.runtime.workers import cluster_slots
 
 if TYPE_CHECKING:
     from tilework.methods.searches import Rival
 
 DIAGRAMS, LISTS = "the sweep's diagrams and plans", "the sweep's lists"
-_HALVED_NANOSECONDS = 2e7  # below this, joining the halves costs more than it saves
-_HALVED_AREA = 20_000  # of an exact count; past it, primes are quicker than limbs
 _LISTED_VISITS = 3e9  # that a list can check in under a minute
 _ESTIMATE_SECONDS = 3.0
 _SEARCHED_AREA, _SEARCHED_PIECES, _SEARCHED_SECONDS = 1000, 25, 86_400
@@ -53,7 +51,7 @@ def _saved_sweep(problem: Problem, modulus: int | None, saved: SavedPass) -> Swe
     begun, planes = orders.schedules(problem, only=Order(*saved.order)), _planes(problem, modulus)
     if saved.is_listed:
         return choosing.listing(begun, planes)
-    return choosing.by_diagrams(begun, planes, planes_for(modulus or 1))
+    return choosing.by_diagrams(begun, planes, planes_for(modulus or 1), may_shard=True)
 
 
 def count_or_search(problem: Problem, modulus: int | None) -> Route:
@@ -112,17 +110,25 @@ def count(problem: Problem, modulus: int | None) -> Route:
     if max(sides_of(problem.board)) > 10**5 and problem.counters.tallies > 10**4:
         raise LimitError("on a board this long, limits on copies may multiply to 10,000 at most")
     store = Store(problem.identity())
-    saved, half_saved = SavedPass(store, "sweep-pass"), SavedPass(store, "half-pass")
+    saved, half_saved = SavedPass(store, "sweep-pass"), SavedPass(store, "exact-half")
+    planes, limbs = _planes(problem, modulus), planes_for(modulus or 1)
     if saved.order or half_saved.order:
         sweep = _saved_sweep(problem, modulus, saved if saved.order else half_saved)
     else:
-        planes, limbs = _planes(problem, modulus), planes_for(modulus or 1)
-        sweep = choosing.cheapest(orders.schedules(problem), planes, limbs)
-    whole = _route(problem, modulus, sweep, "sweep", saved)
+        sweep = choosing.cheapest(orders.schedules(problem), planes, limbs, may_shard=True)
     if isinstance(sweep, ListSweep):
+        return _route(problem, modulus, sweep, "sweep", saved)
+    has_halves = halving.applies(problem, sweep)
+    whole = _route(problem, modulus, sweep, "sweep", saved, has_halves)
+    if whole.sharing:
         return whole
-    if not saved.order and (halved := _in_halves(problem, modulus, sweep, half_saved, whole)):
-        whole = replace(halved, run=_or_else(halved.run, whole.run))
+    if has_halves and not cluster_slots():
+        halved = (
+            None if modulus or saved.order else halving.exactly(problem, sweep, half_saved, whole)
+        )
+        if halved := halved or halving.by_moduli(problem, modulus, sweep, saved, whole):
+            detail, run = f"{whole.detail}, in halves", _or_else(halved.run, whole.run)
+            whole = replace(halved, run=run, detail=detail)
 
     def listed() -> list[int]:
         lists = choosing.listing(orders.schedules(problem), sweep.planes)
@@ -146,11 +152,19 @@ def _or_else(
 
 
 def _route(
-    problem: Problem, modulus: int | None, sweep: Sweep, name: str, saved: SavedPass
+    problem: Problem,
+    modulus: int | None,
+    sweep: Sweep,
+    name: str,
+    saved: SavedPass,
+    has_halves: bool = False,
 ) -> Route:
+    sharded = sharding.if_needed(sweep, planes_for(modulus or 1), has_halves)
+    alone = functools.partial(sharded.count, saved) if sharded else None
+
     def run() -> list[int]:
         with Ledger(problem.identity(), name) as ledger:
-            totals = passes.count(sweep, modulus, ledger, saved)
+            totals = passes.count(sweep, modulus, ledger, saved, alone)
         if isinstance(sweep, ListSweep):  # whose size is known only now
             route.visits, route.seconds = 100 * sweep.listed_edges, sweep.nanoseconds / 1e9
         return totals
@@ -171,7 +185,8 @@ def _route(
     )
     detail = f"{order}, {sweep.peak:,.0f} profiles"
     seconds = seconds if sweep.last.flush else 0.0
-    return Route("sweep", run, seconds, size, detail, order, sweep.peak, sweep.visits, trusts)
+    route = Route("sweep", run, seconds, size, detail, order, sweep.peak, sweep.visits, trusts)
+    return sharding.described(route, sharded) if sharded else route
 
 
 def _listed_estimate(sweep: ListSweep, route: Route) -> Route:
@@ -180,38 +195,6 @@ def _listed_estimate(sweep: ListSweep, route: Route) -> Route:
     done = all(time.monotonic() < began + _ESTIMATE_SECONDS for _ in sweep.all_cycles())
     seconds = time.monotonic() - began + sweep.replay_nanoseconds / 1e9
     return replace(route, seconds=seconds, bytes=memory_used() - before, at_least=not done)
-
-
-def _in_halves(
-    problem: Problem, modulus: int | None, sweep: DiagramSweep, saved: SavedPass, whole: Route
-) -> Route | None:
-    limbs = planes_for(modulus) if modulus else sweep.planes / 2
-    size = 13 * sweep.peak * limbs
-    if sweep.work * sweep.planes < _HALVED_NANOSECONDS or size > memory_limit() or cluster_slots():
-        return None
-    if not (modulus or problem.board.area <= _HALVED_AREA) or not whole.order:
-        return None
-    if is_huge(problem):  # whose symmetries may need its cells listed
-        return None
-    if sweep.schedule.weights and not 0 < (modulus or 0) < WORD:  # limbs cannot be weighed
-        return None
-    from tilework.engines.sweep import halves
-
-    if not (orders.is_own_mirror_image(problem, whole.order) and halves.applies(sweep.schedule)):
-        return None
-    if Ledger(problem.identity(), "sweep").results:  # a whole sweep has done some moduli
-        return None
-
-    def run() -> list[int]:
-        with Ledger(problem.identity(), "halves") as ledger:
-            if (key := hex(modulus or 0)) not in ledger.results:
-                ledger.add({key: [halves.count(sweep, modulus, saved)]})
-            if ledger.save():
-                saved.finish()
-        return ledger.results[key]
-
-    seconds = (whole.seconds or 0) * (0.55 if modulus else 0.2)
-    return replace(whole, run=run, seconds=seconds, bytes=size, detail=f"{whole.detail}, in halves")
 
 
 def count_by_points(problem: Problem, modulus: int | None) -> Route | None:
@@ -262,7 +245,8 @@ def check_by_other_kind(problem: Problem, modulus: int, first: Route) -> Route |
 
 def check(problem: Problem, modulus: int, first: Route) -> Route | None:
     def choose(schedules: list[Schedule]) -> Sweep:
-        sweep = choosing.cheapest(schedules, planes_for(modulus), planes_for(modulus))
+        limbs = planes_for(modulus)
+        sweep = choosing.cheapest(schedules, limbs, limbs, may_shard=True)
         # A list takes the order with the longest run, but the first is the least like the count's.
         return choosing.listing(schedules[:1], 1) if isinstance(sweep, ListSweep) else sweep
 

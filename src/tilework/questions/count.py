@@ -2,7 +2,7 @@
 
 import functools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from tilework.arithmetic.digits import divided, require_invertible
@@ -49,6 +49,11 @@ def _parts(question: Question) -> tuple[list[burnside.Part], int | None]:
     if not any(table.candidates(table.COUNT, last, question.method)):
         raise table.refusal(table.COUNT, last, question.method)
     return parts, question.modulus and question.modulus * sum(part.weight for part in parts)
+
+
+def routes(question: Question) -> Iterator[Route]:
+    parts, modulus = _parts(question)
+    return (route_for(part.problem, modulus, question.method) for part in parts)
 
 
 def estimate(question: Question) -> list[Route]:

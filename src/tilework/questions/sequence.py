@@ -29,12 +29,14 @@ from tilework.questions.count import (
     count,
     estimate,
     require_feasible,
+    routes,
     true_weight,
 )
 from tilework.questions.verify import Verdict, disagreement
 from tilework.runtime.checkpoint import Ledger
-from tilework.runtime.jobs import cluster_slots, complete
+from tilework.runtime.jobs import complete
 from tilework.runtime.limits import tick
+from tilework.runtime.workers import cluster_slots
 
 MAX_TERMS = 10**6
 
@@ -79,7 +81,11 @@ def sequence(question: Question, lengths: Sequence[int]) -> Iterator[Answer]:
             answer = Answer([true_weight(alone, total) if alone else total], route.method)
             yield _verified(question, length, answer) if question.verify else answer
     elif cluster_slots() and not question.verify and not question.problem.traits & WEIGHTS:
-        yield from _on_cluster(question, real)
+        jobs = len(real)
+        while jobs and _needs_shards(question, real[jobs - 1]):
+            jobs -= 1
+        yield from _on_cluster(question, real[:jobs])
+        yield from (_count_member(question, length) for length in real[jobs:])
     else:
         yield from (_count_member(question, length) for length in real)
 
@@ -142,6 +148,12 @@ def _verified(question: Question, length: int, answer: Answer) -> Answer:
     if (alone.counts[0] * total.denominator - total.numerator) % modulus:
         raise disagreement(f"{answer.method} and {alone.method} differ at N = {length}")
     return replace(answer, verdict=alone.verdict)
+
+
+def _needs_shards(question: Question, length: int) -> bool:
+    """Then the term is too large to be one worker's job."""
+    alone = _member(question, length)
+    return bool(alone and any(route.sharing for route in routes(alone)))
 
 
 def _on_cluster(question: Question, lengths: Sequence[int]) -> list[Answer]:

@@ -4,11 +4,13 @@ import contextlib
 import hashlib
 import json
 import logging
+import mmap
 import re
 import threading
 import time
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +27,17 @@ _log = logging.getLogger("tilework")
 
 Arrays = dict[str, NDArray[Any]]
 Results = dict[str, list[int]]
+
+
+class Remote(NamedTuple):
+    """An array that is fetched only when its turn comes to be written."""
+
+    dtype: "np.dtype[Any]"
+    size: int
+    fetch: Callable[[], NDArray[Any]]
+
+
+Saved = Mapping[str, NDArray[Any] | Remote]
 
 
 class Store:
@@ -75,7 +88,7 @@ class Store:
             seen.add(self.folder)
         return header["data"], arrays
 
-    def save(self, name: str, data: dict[str, Any], arrays: Arrays | None = None) -> bool:
+    def save(self, name: str, data: dict[str, Any], arrays: Saved | None = None) -> bool:
         """Whether it was saved. A full disk is reported once, and stops nothing."""
         if not self.folder:
             return False
@@ -132,16 +145,15 @@ class Ledger:
             return not self._unsaved
 
 
-def _write(file: BinaryIO, header: dict[str, Any], arrays: Arrays) -> None:
-    flat = {
-        name: np.ravel(a.astype(a.dtype.newbyteorder("<"), copy=False))
-        for name, a in arrays.items()
-    }
-    header["arrays"] = [[name, array.dtype.str, array.size] for name, array in flat.items()]
+def _write(file: BinaryIO, header: dict[str, Any], arrays: Saved) -> None:
+    header["arrays"] = [[name, a.dtype.newbyteorder("<").str, a.size] for name, a in arrays.items()]
     head = f"tilework checkpoint {VERSION}\n{json.dumps(header)}\n".encode()
     digest = hashlib.sha256(head)
     file.write(head)
-    for array in flat.values():
+    for given in arrays.values():
+        array = given.fetch() if isinstance(given, Remote) else given
+        assert array.size == given.size
+        array = np.ravel(array.astype(given.dtype.newbyteorder("<"), copy=False))
         for start in range(0, array.nbytes, _CHUNK):
             tick()
             chunk = array.view(np.uint8)[start : start + _CHUNK].data
@@ -164,7 +176,11 @@ def _read(file: BinaryIO, path: Path) -> tuple[dict[str, Any], Arrays]:
     if not match or int(match[1]) != VERSION:
         raise InputError(f"checkpoint {path} is from a later release; upgrade, or use a new folder")
     header = json.loads(file.readline())
-    arrays = {name: np.fromfile(file, kind, size) for name, kind, size in header["arrays"]}
+    # The arrays are mapped and not read, since they may be larger than the memory.
+    data, at, arrays = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), file.tell(), {}
+    for name, kind, size in header["arrays"]:
+        arrays[name] = np.frombuffer(data, kind, size, at)
+        at += arrays[name].nbytes
     return header, arrays
 
 

@@ -2,27 +2,43 @@
 
 import contextlib
 import logging
+import shutil
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import psutil
 
 from tilework.errors import InputError
+from tilework.runtime import spill_folders
 from tilework.runtime.limits import memory_limit, thread_count
+from tilework.runtime.workers import WORKER_BYTES, WORKER_SHARE
 
+SPILL_SHARE = 0.25  # of the memory limit, for results that are not yet on disk
 _CONNECT_SECONDS = 5
+_QUIET = {
+    "threads_per_worker": 1,
+    "dashboard_address": None,
+    "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    "silence_logs": logging.CRITICAL,
+}
 
 
-@contextlib.contextmanager
-def connected(address: str) -> Iterator[Any]:
+def _dask(option: str) -> Any:
     try:
         import distributed
     except ImportError:
         raise InputError(
-            "--cluster needs Dask; install tilework with its extra, 'tilework[cluster]'"
+            f"{option} needs Dask; install tilework with its extra, 'tilework[cluster]'"
         ) from None
     for name in ("distributed", "distributed.client"):  # which would print tracebacks
         logging.getLogger(name).setLevel(logging.CRITICAL)
+    return distributed
+
+
+@contextlib.contextmanager
+def connected(address: str) -> Iterator[Any]:
+    distributed = _dask("--cluster")
     cluster = _local(distributed) if address == "local" else None
     try:
         client = distributed.Client(
@@ -48,10 +64,34 @@ def _local(distributed: Any) -> Any:
     workers = thread_count()
     return distributed.LocalCluster(
         n_workers=workers,
-        threads_per_worker=1,
         host="127.0.0.1",
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
         memory_limit=max(memory_limit() // workers, 2**29),
-        silence_logs=logging.CRITICAL,
+        **_QUIET,
     )
+
+
+@contextlib.contextmanager
+def spilling(folder: Path) -> Iterator[Any]:
+    """A client of one worker inside this process, which keeps most of its results in `folder`."""
+    distributed = _dask("spilling to disk")
+    import dask
+
+    limit = (memory_limit() + WORKER_BYTES) / WORKER_SHARE
+    # The process's own size is for `tick` to judge, so Dask goes by the size of the results alone.
+    config = {"memory.target": SPILL_SHARE * memory_limit() / limit, "profile.enabled": False}
+    config |= {"memory.spill": False, "memory.pause": False}
+    spill_folders.remove_orphans(folder)
+    with contextlib.ExitStack() as stack:
+        own = spill_folders.fresh(folder)
+        stack.callback(shutil.rmtree, own, ignore_errors=True)
+        with dask.config.set({f"distributed.worker.{key}": own for key, own in config.items()}):
+            cluster = distributed.LocalCluster(
+                n_workers=1,
+                processes=False,
+                local_directory=str(own),
+                memory_limit=int(limit),
+                worker_dashboard_address="127.0.0.1:0",
+                **_QUIET,
+            )
+        stack.enter_context(cluster)
+        yield stack.enter_context(distributed.Client(cluster, set_as_default=False))

@@ -2,56 +2,19 @@
 
 import contextlib
 import functools
-import logging
-import math
 import queue
-import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from tilework.errors import LimitError
 from tilework.runtime.checkpoint import Ledger, Results
-from tilework.runtime.limits import memory_limit, tick
-from tilework.runtime.machine import private_bytes
+from tilework.runtime.limits import tick
 from tilework.runtime.settings import Settings, current, using
 from tilework.runtime.threads import spread
+from tilework.runtime.workers import Terms, lost_scheduler, wait_for_a_worker, workers
 
 Item = TypeVar("Item")
-_WORKER_SHARE = 0.8  # Dask pauses a worker at this share of its limit, and kills it at 0.95
-_WORKER_BYTES = 130 * 10**6  # what a worker holds when idle, with the kernels loaded
-
-
-def cluster_slots() -> int:
-    """How many jobs the cluster runs at once; 0 without one."""
-    return max(sum(worker["nthreads"] for worker in _workers()), 1) if current().client else 0
-
-
-def job_memory() -> float:
-    """What one job may take, here or on the cluster's smallest worker."""
-    workers = _workers() if current().client else []
-    return min([memory_limit(), *(_share(w["memory_limit"], w["nthreads"]) for w in workers)])
-
-
-def _share(limit: int | None, threads: int) -> float:
-    return max(_WORKER_SHARE * (limit or math.inf) - _WORKER_BYTES, 1e6) / threads
-
-
-def _workers() -> list[dict[str, Any]]:
-    client = current().client
-    try:
-        if client.status == "running":
-            return list(client.sync(client.scheduler.identity, n_workers=-1)["workers"].values())
-    except OSError:
-        pass
-    raise _lost_scheduler()
-
-
-def _lost_scheduler() -> LimitError:
-    return LimitError(
-        "the connection to the cluster's scheduler is lost",
-        "start it and run again; {checkpoint} keeps the jobs that finish",
-    )
 
 
 def run_jobs(
@@ -111,11 +74,9 @@ def _on_cluster(
     from distributed import KilledWorker
 
     chosen = current()
-    terms = (chosen.memory, chosen.timeout, time.time() + chosen.deadline - time.monotonic())
     ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    if not _workers():
-        logging.getLogger("tilework").warning("the cluster has no workers; waiting for one")
-    futures = [chosen.client.submit(_on_worker, work, item, *terms, pure=False) for item in items]
+    wait_for_a_worker()
+    futures = [chosen.client.submit(Terms.now().run, work, item, pure=False) for item in items]
     try:
         for future in futures:
             future.add_done_callback(ended.put)
@@ -124,7 +85,7 @@ def _on_cluster(
     except KilledWorker:
         raise LimitError("a job died with each worker it was given", "check their memory") from None
     except (CancelledError, OSError) as error:
-        _workers()
+        workers()
         raise LimitError(f"the cluster dropped a job ({error})") from None
     finally:
         if chosen.client.status == "running":
@@ -136,7 +97,7 @@ def _next_result(ended: "queue.SimpleQueue[Any]") -> Results:
     while True:
         tick()
         if current().client.status != "running":
-            raise _lost_scheduler()
+            raise lost_scheduler()
         try:
             future = ended.get(timeout=0.05)
             results: Results = future.result(timeout=0.5)
@@ -145,23 +106,3 @@ def _next_result(ended: "queue.SimpleQueue[Any]") -> Results:
             continue
         except TimeoutError:  # its worker died with the result, which is being made again
             ended.put(future)
-
-
-def _on_worker(
-    work: Callable[[Item], Results],
-    item: Item,
-    memory: int | None,
-    timeout: float | None,
-    ends: float,
-) -> Results:
-    from distributed import get_worker
-
-    worker = get_worker()
-    threads = worker.state.nthreads
-    share = min(_share(worker.memory_manager.memory_limit, threads), memory_limit() / threads)
-    share = min(memory or math.inf, share)
-    deadline = time.monotonic() + ends - time.time()
-    # Jobs side by side share one process, so what the others take must not count against this one.
-    before = private_bytes() + int(share * (threads - 1))
-    with using(Settings(1, int(share), before, timeout, deadline)):
-        return work(item)

@@ -3,6 +3,8 @@
 The first touch of an ordinary page can cost several times the work that is then done on it.
 """
 
+import ctypes
+import sys
 import threading
 from typing import Any
 
@@ -23,3 +25,9 @@ def empty(count: int, kind: DTypeLike) -> NDArray[Any]:
     part, _local.rest = _local.rest[:size], _local.rest[size + -size % 64 :]
     array: NDArray[Any] = part.view(kind)
     return array
+
+
+def give_back() -> None:
+    """Return freed pages to the system. The GNU allocator would keep many, and they would count."""
+    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
+        library.malloc_trim(0)

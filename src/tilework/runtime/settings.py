@@ -30,6 +30,7 @@ class Settings:
     progress: Progress | None = None
     checkpoint: Path | None = None
     client: Any = None
+    spill: Path | None = None
     on_tick: Callable[[], None] | None = None
     checkpoints_seen: set[Path] = field(default_factory=set)  # since the folder was named
 
@@ -60,12 +61,14 @@ def settings(
     progress: Progress | bool | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
     client: Any = None,
+    spill: str | os.PathLike[str] | None = None,
 ) -> Iterator[None]:
     """Govern the calls inside a `with` block. What is left out stays as it was.
 
     `memory` is bytes, or text such as "4GB". `timeout` is seconds for the whole block.
     `progress` is True for a bar on standard error, or a function of (stage, fraction or None).
     `checkpoint` is a folder, and `client` a `distributed.Client`.
+    `spill` is a folder for what a count cannot hold in memory.
     """
     chosen = current()
     if threads is not None:
@@ -86,6 +89,15 @@ def settings(
         if not hasattr(client, "submit"):
             raise InputError(f"client must be a distributed.Client, not {type(client).__name__}")
         chosen = replace(chosen, client=client)
+    if spill is not None:
+        from tilework.runtime.spill_folders import checked
+
+        chosen = replace(chosen, spill=checked(Path(spill)))
+    if chosen.spill and chosen.client:
+        raise InputError(
+            "a spill folder is for one machine, and cannot be combined with a cluster",
+            "give each worker its own, with Dask's --local-directory",
+        )
     if progress is True:
         from tilework.runtime.bar import progress_bar
 

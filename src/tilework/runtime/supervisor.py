@@ -8,6 +8,7 @@ import os
 import signal
 import time
 
+from tilework.runtime import spill_folders
 from tilework.runtime.child import death, die_with_parent, fork
 from tilework.runtime.limits import LIBRARY_BYTES, memory_used, out_of_memory, out_of_time
 from tilework.runtime.settings import current
@@ -36,6 +37,8 @@ def supervise() -> None:
         large = chosen.memory and memory_used(child) > chosen.memory + LIBRARY_BYTES + _GRACE_BYTES
         if late or large:
             _stop(child)
+            if chosen.spill:
+                spill_folders.remove_orphans(chosen.spill)
             raise out_of_time() if late else out_of_memory()
         time.sleep(_POLL_SECONDS)
     if os.WIFSIGNALED(ended[1]):

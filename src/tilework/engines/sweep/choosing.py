@@ -10,9 +10,10 @@ from tilework.engines.sweep.diagram import NARROWER, Diagram
 from tilework.engines.sweep.diagram_sweep import DiagramSweep, Transition
 from tilework.engines.sweep.list_sweep import ListedTransition, ListSweep
 from tilework.engines.sweep.profile_list import Frame
+from tilework.engines.sweep.room import has_shards, sharded_room, whole_room
 from tilework.errors import LimitError, Refusal
-from tilework.runtime.jobs import job_memory
 from tilework.runtime.limits import memory_limit, show_bytes
+from tilework.runtime.workers import job_memory
 
 Sweep = DiagramSweep | ListSweep
 AnyTransition = Transition | ListedTransition
@@ -29,12 +30,16 @@ def cheapest(
     limbs: int = 1,
     endless: bool = False,
     whole: bool = False,
+    may_shard: bool = False,
 ) -> Sweep:
-    """The sweep that fits in memory and costs least, for about `planes` passes in all."""
+    """The sweep that fits in memory and costs least, for about `planes` passes in all.
+
+    With `may_shard`, the caller can run one that fits only in shards.
+    """
     trials = list(_trials(schedules, planes, endless))
     sweep, progress = max(trials, key=lambda trial: _longest_run(trial[0].schedule))
     if Frame(sweep.schedule).usable:
-        room = job_memory() / (8 * limbs)
+        room = _room(limbs, may_shard)
         for _ in progress:
             if sweep.peak > room or _is_hopeless(sweep):
                 break
@@ -42,7 +47,11 @@ def cheapest(
                 return ListSweep(sweep.schedule, planes, endless, whole)
             if sweep.node_effort > _MOST_EVIDENCE and sweep is not trials[0][0]:
                 break
-    return _cheapest_of(trials, limbs)
+    return _cheapest_of(trials, limbs, may_shard)
+
+
+def _room(limbs: int, may_shard: bool) -> float:
+    return sharded_room(limbs) if may_shard and has_shards() else whole_room(limbs)
 
 
 def _is_irregular(sweep: DiagramSweep) -> bool:
@@ -89,8 +98,9 @@ def by_diagrams(
     limbs: int = 1,
     endless: bool = False,
     start: Diagram | None = None,
+    may_shard: bool = False,
 ) -> DiagramSweep:
-    return _cheapest_of(_trials(schedules, planes, endless, start), limbs)
+    return _cheapest_of(_trials(schedules, planes, endless, start), limbs, may_shard)
 
 
 Trial = tuple[DiagramSweep, Iterator[None]]
@@ -104,9 +114,9 @@ def _trials(
         yield sweep, sweep.follow()
 
 
-def _cheapest_of(trials: Iterable[Trial], limbs: int) -> DiagramSweep:
+def _cheapest_of(trials: Iterable[Trial], limbs: int, may_shard: bool) -> DiagramSweep:
     """Later schedules are followed only while that is cheap beside the count itself."""
-    room = job_memory() / (8 * limbs)
+    room = _room(limbs, may_shard)
     best: DiagramSweep | None = None
     too_large: list[Trial] = []
     refusal, spent = None, 0.0
@@ -128,7 +138,7 @@ def _cheapest_of(trials: Iterable[Trial], limbs: int) -> DiagramSweep:
             break
     if best:
         return best
-    raise _out_of_memory(too_large, limbs) if too_large or not refusal else refusal
+    raise _out_of_memory(too_large, limbs, may_shard) if too_large or not refusal else refusal
 
 
 def _require_regular(sweep: DiagramSweep) -> None:
@@ -149,7 +159,7 @@ def _is_beaten(sweep: DiagramSweep, best: DiagramSweep, spent: float) -> bool:
     )
 
 
-def _out_of_memory(sweeps: list[Trial], limbs: int) -> LimitError:
+def _out_of_memory(sweeps: list[Trial], limbs: int, may_shard: bool) -> LimitError:
     """Follow each sweep a little further, to say how much memory would do."""
     estimates = []
     for sweep, progress in sweeps:
@@ -159,9 +169,14 @@ def _out_of_memory(sweeps: list[Trial], limbs: int) -> LimitError:
                 word = "about"
         estimates.append((sweep.peak, word))
     peak, word = min(estimates, default=(math.inf, ""))
+    limit = show_bytes(job_memory())
+    advice = "larger workers" if job_memory() < memory_limit() else "a higher {memory}"
+    if may_shard and has_shards():
+        limit += f", or {show_bytes(8 * limbs * sharded_room(limbs))} in shards"
+    elif may_shard and peak <= sharded_room(limbs):
+        advice += ", or name a folder with {spill} to use the disk"
     return LimitError(
         f"the sweep would need {word} {show_bytes(8 * limbs * peak)} of memory for {peak:.3g} "
-        f"profiles, and the limit is {show_bytes(job_memory())}",
-        NARROWER
-        + (", or larger workers" if job_memory() < memory_limit() else ", or a higher {memory}"),
+        f"profiles, and the limit is {limit}",
+        f"{NARROWER}, or {advice}",
     )

@@ -7,16 +7,18 @@ have only half the digits, so exact ones are held whole, in as many limbs as the
 
 import functools
 import itertools
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
+from tilework.arithmetic.exact import Rows
 from tilework.arrays import I32
 from tilework.cover.schedule import DEPTH, Schedule, Slice
 from tilework.engines.sweep import halves_kernels as kernels
+from tilework.engines.sweep import passes
 from tilework.engines.sweep.diagram import Diagram
 from tilework.engines.sweep.diagram_sweep import DiagramSweep, Transition
-from tilework.engines.sweep.passes import bits_of
 from tilework.engines.sweep.saved_pass import SavedPass
 from tilework.native.simd import LIMB_BITS
 from tilework.runtime.limits import tick
@@ -45,9 +47,33 @@ def _closing(middle: Slice) -> Slice:
     return Slice(keys, np.array(firsts), np.array(moves), uses, np.array(weights, np.int32))
 
 
+def shared_slices(sweep: DiagramSweep) -> int:
+    """Those that both halves have."""
+    return (sweep.schedule.length - 1) // 2
+
+
+def can_finish(sweep: DiagramSweep, moduli: list[int], position: int) -> bool:
+    """Whether a pass that has come so far can end in the middle."""
+    return len(moduli) == 1 and position <= shared_slices(sweep)
+
+
+def last_transitions(sweep: DiagramSweep, following: Iterator[Transition]) -> list[Transition]:
+    """What one half has past the shared slices: one more if the length is even, then the middle."""
+    *more, middle = itertools.islice(following, 2 - sweep.schedule.length % 2)
+    last_slice = replace(sweep.schedule, runs=((_closing(middle.slice_), 1),))
+    closing = DiagramSweep(last_slice, sweep.planes, start=middle.entry)
+    list(closing.follow())
+    return [*more, *closing.transitions()]
+
+
+def one_pass(sweep: DiagramSweep, saved: SavedPass, moduli: list[int]) -> Rows:
+    if not can_finish(sweep, moduli, saved.position(sweep, moduli)):
+        return passes.count_pass(sweep, saved, True, moduli)
+    return [[count(sweep, moduli[0], saved)]]
+
+
 def count(sweep: DiagramSweep, modulus: int | None, saved: SavedPass) -> int:
-    shared = (sweep.schedule.length - 1) // 2  # the slices that both halves have
-    half = _Half(sweep, modulus, saved.moduli)
+    shared, half = shared_slices(sweep), _Half(sweep, modulus, saved.moduli)
     start = saved.resume(sweep, half.vector)
     transitions = sweep.transitions(start)
     for position, transition in enumerate(itertools.islice(transitions, shared - start), start + 1):
@@ -55,18 +81,10 @@ def count(sweep: DiagramSweep, modulus: int | None, saved: SavedPass) -> int:
         if saved.store.due:
             saved.save(sweep, position, transition.exit, half.vector)
         tick("counting", position / (shared + 2))
-    middle = next(transitions)
-    near, profiles = half.vector.counts.copy(), middle.entry
-    if sweep.schedule.length % 2 == 0:  # so the other half has one slice more
-        half.cross(middle)
-        middle = next(transitions)
-    last_slice = replace(sweep.schedule, runs=((_closing(middle.slice_), 1),))
-    closing = DiagramSweep(last_slice, sweep.planes, start=middle.entry)
-    list(closing.follow())
-    if not closing.last.size or not profiles.size:
-        return 0
-    half.cross(next(closing.transitions()))
-    total = _dot(profiles, near, closing.last, half.vector.counts)
+    near, rest = half.vector.counts.copy(), last_transitions(sweep, transitions)
+    for transition in rest:
+        half.cross(transition)
+    total = dot(rest[0].entry, near, rest[-1].exit, half.vector.counts)
     return total % modulus if modulus else total
 
 
@@ -95,15 +113,17 @@ class _Half:
         ones = self.sweep.vector([])
         ones.load(np.zeros(int(transition.entry.size), np.int32))
         transition.cross(ones)
-        return bits_of(int(ones.counts.max(initial=0)))
+        return passes.bits_of(int(ones.counts.max(initial=0)))
 
 
 def _all_ones(limbs: int) -> int:
     return (1 << LIMB_BITS * limbs) - 1
 
 
-def _dot(one: Diagram, one_counts: I32, other: Diagram, other_counts: I32) -> int:
+def dot(one: Diagram, one_counts: I32, other: Diagram, other_counts: I32) -> int:
     """The sum, over the profiles that both have, of the product of their counts."""
+    if not one.size or not other.size:
+        return 0
     known = {
         node: at
         for at, node in enumerate(zip(*(a.tolist() for a in other.nodes[:3]), strict=True))

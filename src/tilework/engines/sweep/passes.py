@@ -1,7 +1,7 @@
 """Counts by a sweep. A *pass* takes one vector, for a batch of moduli, through every slice."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from tilework.arithmetic.exact import ModularWork, Rows
 from tilework.arithmetic.moduli import WORD
@@ -16,9 +16,10 @@ from tilework.engines.sweep.vector import Vector
 from tilework.errors import LimitError
 from tilework.native.simd import LOG_CEILING, LOG_UNIT
 from tilework.runtime.checkpoint import Ledger
-from tilework.runtime.jobs import cluster_slots, job_memory
 from tilework.runtime.limits import tick
+from tilework.runtime.workers import cluster_slots, job_memory
 
+Pass = Callable[[list[int]], Rows]
 _BATCH_BYTES = 1 << 28  # more moduli at once gain nothing once the vectors are this large
 
 
@@ -45,19 +46,23 @@ def read(vector: Vector, profiles: Diagram | ProfileList, counters: Counters) ->
     ]
 
 
-def count(sweep: Sweep, modulus: int | None, ledger: Ledger, saved: SavedPass) -> list[int]:
+def count(
+    sweep: Sweep, modulus: int | None, ledger: Ledger, saved: SavedPass, alone: Pass | None = None
+) -> list[int]:
+    """`alone` is another way to make a pass. It is run from here, on one modulus at a time."""
     if isinstance(sweep, DiagramSweep) and not sweep.last.flush:
         return [0]
     if cluster_slots():
-        run = functools.partial(_count_pass, sweep.schedule, None, True)
+        run = functools.partial(count_pass, sweep.schedule, None, True)
     else:
-        run = functools.partial(_count_pass, sweep, saved, not modulus)
+        run = functools.partial(count_pass, sweep, saved, not modulus)
     work = ModularWork(
-        run,
-        batch_size(sweep),
+        alone or run,
+        1 if alone else batch_size(sweep),
         ledger=ledger,
         key="mod {:#x}",
         begun=saved.moduli,
+        local=bool(alone),
         on_saved=saved.finish,
     )
     return _answer(work, sweep, modulus)
@@ -70,10 +75,19 @@ def _answer(work: ModularWork, sweep: Sweep, modulus: int | None) -> list[int]:
     return work.answer(modulus)
 
 
-def terms(sweep: Sweep, lengths: Sequence[int], modulus: int | None, ledger: Ledger) -> list[int]:
+def terms(
+    sweep: Sweep,
+    lengths: Sequence[int],
+    modulus: int | None,
+    ledger: Ledger,
+    alone: Pass | None = None,
+) -> list[int]:
     """The count after each of some numbers of slices, which rise."""
     run = functools.partial(_terms_pass, sweep.schedule if cluster_slots() else sweep, lengths)
-    return _answer(ModularWork(run, batch_size(sweep), ledger=ledger), sweep, modulus)
+    work = ModularWork(
+        alone or run, 1 if alone else batch_size(sweep), ledger=ledger, local=bool(alone)
+    )
+    return _answer(work, sweep, modulus)
 
 
 def at_hand(source: Sweep | Schedule, planes: int) -> Sweep:
@@ -86,7 +100,7 @@ def _followed(schedule: Schedule, planes: int) -> Sweep:
     return cheapest([schedule], planes)
 
 
-def _count_pass(
+def count_pass(
     source: Sweep | Schedule, saved: SavedPass | None, keep_plans: bool, moduli: list[int]
 ) -> Rows:
     sweep = at_hand(source, len(moduli))

@@ -16,8 +16,8 @@ from tilework.engines.sweep.passes import at_hand, read
 from tilework.engines.sweep.profile_list import ProfileList
 from tilework.engines.sweep.vector import Vector
 from tilework.runtime.checkpoint import Ledger
-from tilework.runtime.jobs import cluster_slots
 from tilework.runtime.limits import tick
+from tilework.runtime.workers import cluster_slots
 
 _BATCH_BYTES = 1 << 22  # of one vector; a few planes at once are quicker only while they are small
 

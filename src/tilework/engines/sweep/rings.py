@@ -20,8 +20,9 @@ from tilework.engines.sweep.diagram import NARROWER, Diagram
 from tilework.engines.sweep.diagram_sweep import DiagramSweep
 from tilework.engines.sweep.passes import batch_size, bits_of
 from tilework.runtime.checkpoint import Ledger
-from tilework.runtime.jobs import cluster_slots, complete
+from tilework.runtime.jobs import complete
 from tilework.runtime.limits import need_memory, thread_count, tick
+from tilework.runtime.workers import cluster_slots
 
 _PLANES = 32  # seam profiles in one job; checkpoints name jobs by it
 

@@ -1,0 +1,102 @@
+"""A cluster's workers: what they have, and how a call runs on one under the caller's limits."""
+
+import logging
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from tilework.errors import LimitError
+from tilework.runtime import pages
+from tilework.runtime.limits import memory_limit, tick
+from tilework.runtime.machine import private_bytes
+from tilework.runtime.settings import Settings, current, using
+
+Result = TypeVar("Result")
+WORKER_SHARE = 0.8  # Dask pauses a worker at this share of its limit, and kills it at 0.95
+WORKER_BYTES = 130 * 10**6  # what a worker holds when idle, with the kernels loaded
+
+
+def workers() -> dict[str, dict[str, Any]]:
+    """By address. There are none without a cluster."""
+    if not (client := current().client):
+        return {}
+    try:
+        if client.status == "running":
+            return dict(client.sync(client.scheduler.identity, n_workers=-1)["workers"])
+    except OSError:
+        pass
+    raise lost_scheduler()
+
+
+def wait_for_a_worker() -> None:
+    if not workers():
+        logging.getLogger("tilework").warning("the cluster has no workers; waiting for one")
+    while not workers():
+        tick()
+        time.sleep(0.1)
+
+
+def lost_scheduler() -> LimitError:
+    return LimitError(
+        "the connection to the cluster's scheduler is lost",
+        "start it and run again; {checkpoint} keeps the work that is done",
+    )
+
+
+def cluster_slots() -> int:
+    """How many jobs the cluster runs at once; 0 without one."""
+    return max(sum(own["nthreads"] for own in workers().values()), 1) if current().client else 0
+
+
+def job_memory() -> float:
+    """What one job may take, here or on the cluster's smallest worker."""
+    shares = (_share(own["memory_limit"], own["nthreads"]) for own in workers().values())
+    return min([memory_limit(), *shares])
+
+
+def _share(limit: int | None, threads: int) -> float:
+    return max(WORKER_SHARE * (limit or math.inf) - WORKER_BYTES, 1e6) / threads
+
+
+class _Cancelled(Exception):
+    """Nobody waits for the job any more."""
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The caller's limits, in a form that a worker can be sent."""
+
+    threads: int
+    memory: int | None
+    timeout: float | None
+    ends: float  # on the calendar's clock
+
+    @classmethod
+    def now(cls, threads: int = 1) -> "Terms":
+        chosen = current()
+        ends = time.time() + chosen.deadline - time.monotonic()
+        return cls(threads, chosen.memory, chosen.timeout, ends)
+
+    def run(self, work: Callable[..., Result], *arguments: object) -> Result:
+        """On a worker."""
+        from distributed import get_worker
+
+        worker = get_worker()
+        if private_bytes() > (worker.memory_manager.memory_limit or math.inf) / 2:
+            pages.give_back()
+        jobs, task = worker.state.nthreads, worker.state.tasks.get(worker.get_current_task())
+        share = min(_share(worker.memory_manager.memory_limit, jobs), memory_limit() / jobs)
+        share = min(self.memory or math.inf, share)
+        deadline = time.monotonic() + self.ends - time.time()
+        # Jobs side by side share one process, so what the others take must not count against this.
+        before = private_bytes() + int(share * (jobs - 1))
+
+        def stop_if_cancelled() -> None:  # Dask marks a running job, but cannot end it
+            if task and task.state == "cancelled":
+                raise _Cancelled
+
+        limits = self.threads, int(share), before, self.timeout, deadline
+        with using(Settings(*limits, on_tick=stop_if_cancelled)):
+            return work(*arguments)
