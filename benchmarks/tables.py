@@ -1,9 +1,12 @@
 """Make the b-files in `results/` again, or check them with `baselines/sparse.cpp`.
 
-python benchmarks/tables.py count|sparse [ENTRY ...]
+python benchmarks/tables.py count|extend|sparse [ENTRY ...]
+
+`extend` counts only the terms that a file lacks, or else its last term again.
 """
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,7 +33,7 @@ ENTRIES = {
     "A356513": Entry("aztec:N -t S4:fixed,Z4:fixed,O4", 15, 22),
     "A356514": Entry("aztec:N -t S4:fixed,Z4:fixed,I4:fixed,O4", 12, 20),
     "A342907": Entry("aztec:N -t S4,O4", 12, 14),
-    "A219952": Entry("NxN -t mosaic", 17, 26, "##/## ##/#.", 25),
+    "A219952": Entry("NxN -t mosaic", 17, 28, "##/## ##/#.", 25),
     "A263425": Entry("NxN -t tetrominoes --step 2", 6, 7, step=2),
     "A219874": Entry("NxN -t domino,I3", 17, 18),
     "A356523": Entry("aztec:N -t domino,I4:fixed", 16, 17),
@@ -38,6 +41,10 @@ ENTRIES = {
     "A269869": Entry("triangle:N -t monomino,dihex", 25, 26),
     "A287595": Entry("NxN -t monomino,domino --rule apart:monomino", 12, 15),
     "A066931": Entry("hexagon:N -t lozenge --up-to-symmetry", 12, 13),
+    "A028420": Entry("NxN -t monomino,domino", 27, 28),
+    "A270071": Entry("NxN -t monomino,trominoes", 17, 18),
+    "A364504": Entry("NxN -t domino,trominoes", 17, 18),
+    "A219975": Entry("NxN -t I3,O4", 18, 19),
 }
 
 
@@ -45,18 +52,35 @@ def b_file(name: str) -> Path:
     return RESULTS / f"b{name[1:]}.txt"
 
 
-def count(name: str, entry: Entry) -> None:
-    line = f"sequence {entry.question} --terms {entry.last + 1} --bfile --verify"
-    found = tilework(line)
-    if "verified by" not in found.messages:
-        sys.exit(f"{name}: {found.messages}")
-    b_file(name).write_text(found.output + "\n")
-    cost = f"{found.seconds:.0f} s", f"{found.megabytes:,.0f} MB"
-    row(name, f"`tilework {line}`", entry.known, entry.last, *cost)
+def stored(name: str) -> list[str]:
+    return b_file(name).read_text().split()[1::2] if b_file(name).exists() else []
+
+
+def count(name: str, entry: Entry, terms: Sequence[str] = ()) -> None:
+    """Go on from `terms`. Each new one is counted by two routes, and a row names them."""
+    terms, before, line = list(terms), stored(name), f"sequence {entry.question}"
+    if (known := entry.known + 1 - len(terms)) > 0:
+        terms += tilework(f"{line} --start {len(terms)} --terms {known} --bfile").output.split()[
+            1::2
+        ]
+    for index in range(len(terms), entry.last + 1):
+        found = tilework(f"{line} --start {index} --terms 1 --verify -v")
+        if "verified by" not in found.messages:
+            sys.exit(f"{name}: {found.messages}")
+        terms.append(found.output)
+        cost = f"{found.seconds:.0f} s", f"{found.megabytes:,.0f} MB"
+        row(name, index, *cost, *found.messages.splitlines()[-2:])
+    for index, pair in enumerate(zip(terms, before, strict=False)):
+        agree(f"{name}({index})", *pair)
+    b_file(name).write_text("".join(f"{index} {term}\n" for index, term in enumerate(terms)))
+
+
+def extend(name: str, entry: Entry) -> None:
+    count(name, entry, stored(name)[: entry.last])
 
 
 def check(name: str, entry: Entry) -> None:
-    terms, sparse = b_file(name).read_text().split()[1::2], build("sparse")
+    terms, sparse = stored(name), build("sparse")
     for index in range(entry.known + 1, entry.sparse_last + 1):
         side = index * entry.step
         found = run(sparse, side, side, *entry.pictures.split())
@@ -66,9 +90,7 @@ def check(name: str, entry: Entry) -> None:
 
 if __name__ == "__main__":
     task, *names = sys.argv[1:]
-    if task == "count":
-        heading("Entry", "Command", "Known to", "Here to", "Time", "Memory")
-    else:
-        heading("Entry", "Agrees at", "Time", "Memory")
+    routes = () if task == "sparse" else ("Counted", "Checked")
+    heading("Entry", "Index", "Time", "Memory", *routes)
     for own in names or ENTRIES:
-        {"count": count, "sparse": check}[task](own, ENTRIES[own])
+        {"count": count, "extend": extend, "sparse": check}[task](own, ENTRIES[own])
