@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+import weakref
 from pathlib import Path
 
 import pytest
@@ -97,6 +98,21 @@ def test_an_exact_count_takes_halves_for_each_prime_if_limbs_do_not_fit(transiti
     monkeypatch.setattr("tilework.methods.halving._LIMBS_AREA", 0)
     assert count() == expected
     assert transitions.made - whole < 0.7 * whole
+
+
+def test_a_half_frees_its_vector_before_the_next_prime(transitions, monkeypatch):
+    vectors, make = [], diagram_sweep.DiagramSweep.vector
+
+    def tracked(*arguments):
+        assert not any(earlier() for earlier in vectors)
+        vectors.append(weakref.ref(vector := make(*arguments)))
+        return vector
+
+    monkeypatch.setattr("tilework.methods.halving._HALVED_NANOSECONDS", 0)
+    monkeypatch.setattr("tilework.methods.halving._LIMBS_AREA", 0)
+    monkeypatch.setattr(diagram_sweep.DiagramSweep, "vector", tracked)
+    count(folder=None)
+    assert len(vectors) > 3
 
 
 def test_version_1_of_checkpoints_opens(transitions):

@@ -1,6 +1,5 @@
 """The `tilework` command."""
 
-import gc
 import io
 import os
 import sys
@@ -10,7 +9,6 @@ from typing import TextIO
 def main() -> None:
     # No engine uses BLAS, whose threads take a while to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000)  # looking for garbage would be a twentieth of starting up
     sys.stdin = sys.stdin or _failing("r")
     sys.stdout, sys.stderr = _whole(sys.stdout), _whole(sys.stderr)
     try:

@@ -246,6 +246,8 @@ def check_by_other_kind(problem: Problem, modulus: int, first: Route) -> Route |
 def check(problem: Problem, modulus: int, first: Route) -> Route | None:
     def choose(schedules: list[Schedule]) -> Sweep:
         limbs = planes_for(modulus)
+        if DIAGRAMS in first.trusts and first.visits > _LISTED_VISITS:
+            return choosing.by_diagrams(schedules, limbs, limbs, may_shard=True)
         sweep = choosing.cheapest(schedules, limbs, limbs, may_shard=True)
         # A list takes the order with the longest run, but the first is the least like the count's.
         return choosing.listing(schedules[:1], 1) if isinstance(sweep, ListSweep) else sweep

@@ -14,7 +14,7 @@ from tilework.methods.route import Route
 from tilework.numbers import Number
 from tilework.questions import burnside
 from tilework.questions.verify import Verdict, combined, verify
-from tilework.runtime.limits import show_seconds
+from tilework.runtime.limits import free_garbage, show_seconds
 
 _MAX_SECONDS = 10 * 365 * 86_400
 
@@ -80,6 +80,7 @@ def count(
     parts, modulus = _parts(question)
     counts, methods, verdicts = [], [], []
     for problem, _ in parts:
+        free_garbage()
         route = choose(problem, modulus) if choose else route_for(problem, modulus, question.method)
         require_feasible(route, question)
         counts.append(list(route.run()))

@@ -1,6 +1,7 @@
 """The checks that keep work inside its limits of time and memory."""
 
 import functools
+import gc
 import math
 import time
 
@@ -11,6 +12,7 @@ from tilework.runtime.settings import current
 LIBRARY_BYTES = 48 * 10**6  # for libraries that load after the limit is set
 _SHARE = 0.8  # of free memory; the rest is for the interpreter and for everyone else
 _ALWAYS_FITS = 1 << 24
+_GARBAGE_BYTES = 1 << 30
 _MEASURE_SECONDS = 0.005
 _measured_at = 0.0
 
@@ -58,6 +60,12 @@ def memory_used(pid: int | None = None) -> int:
 def _default_memory() -> tuple[int, int]:
     """The default limit, and what this process held when it was measured."""
     return max(int(machine.free_bytes() * _SHARE), _ALWAYS_FITS), machine.private_bytes()
+
+
+def free_garbage() -> None:
+    """A sweep that is over refers to itself, and Python does not see how much it holds."""
+    if memory_used() > min(memory_limit() / 4, _GARBAGE_BYTES):
+        gc.collect()
 
 
 def need_memory(size: float, what: str, advice: str = "try a smaller board") -> None:

@@ -92,14 +92,14 @@ class _Half:
     """A vector modulo a number; or else one that widens before any count could outgrow it."""
 
     def __init__(self, sweep: DiagramSweep, modulus: int | None, begun: list[int]) -> None:
-        self.sweep, self.modulus = sweep, modulus
+        self.modulus = modulus
         if modulus:
             self.vector = sweep.vector([modulus])
         else:
             # Room for about as many limbs as it will reach. Pages that it never touches are free.
             self.vector = sweep.vector([_all_ones(int(sweep.planes / 2) + 1)])
             self.vector.restart(begun or [_all_ones(1)])
-        self._growth = functools.cache(self._bits_gained)
+        self._growth = functools.cache(functools.partial(_bits_gained, sweep))
 
     def cross(self, transition: Transition) -> None:
         if not self.modulus:
@@ -109,11 +109,12 @@ class _Half:
                 self.vector.widen(_all_ones(limbs))
         transition.cross(self.vector, again=not self.modulus)
 
-    def _bits_gained(self, transition: Transition) -> int:
-        ones = self.sweep.vector([])
-        ones.load(np.zeros(int(transition.entry.size), np.int32))
-        transition.cross(ones)
-        return passes.bits_of(int(ones.counts.max(initial=0)))
+
+def _bits_gained(sweep: DiagramSweep, transition: Transition) -> int:
+    ones = sweep.vector([])
+    ones.load(np.zeros(int(transition.entry.size), np.int32))
+    transition.cross(ones)
+    return passes.bits_of(int(ones.counts.max(initial=0)))
 
 
 def _all_ones(limbs: int) -> int:

@@ -221,8 +221,8 @@ class Task(NamedTuple):
     cursors: I64  # its next edge, and how many nodes it has named
 
 
-# Expanding goes in stages, each a short loop over a batch. In one long loop, every load would wait
-# for the address of the store before it, where the system forbids the processor to guess those.
+# Expanding goes in stages, each a short loop over a batch. In one long loop the loads would wait
+# for the addresses of earlier stores, which here come from slow lookups.
 
 
 @inlined
