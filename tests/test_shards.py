@@ -232,6 +232,28 @@ def test_a_full_disk_stops_the_count_and_keeps_the_checkpoint(slices, monkeypatc
     assert len(slices) <= 10
 
 
+def test_a_worker_that_stays_paused_is_reported(client, slices, monkeypatch):
+    paused = {
+        address: own | {"status": "paused"}
+        for address, own in client.scheduler_info()["workers"].items()
+    }
+    monkeypatch.setattr(team, "workers", lambda: paused)
+    monkeypatch.setattr(team, "WATCH_SECONDS", 0)
+    monkeypatch.setattr(team, "STALL_SECONDS", 0)
+    with pytest.raises(tw.LimitError, match="cannot spill"), tw.settings(client=client):
+        swept("12x8", "mosaic", mod=97)
+    assert becomes_idle(client)
+
+
+def test_workers_that_keep_dying_end_the_count(slices, monkeypatch):
+    def lost(*_):
+        raise team.WorkerLost
+
+    monkeypatch.setattr(team.Team, "wait", lost)
+    with pytest.raises(tw.LimitError, match="lost 4 times"), tw.settings(spill="shards"):
+        swept("12x8", "mosaic", mod=97)
+
+
 def test_a_job_stops_when_nobody_waits_for_it(client):
     def endless():
         from tilework.runtime.limits import tick

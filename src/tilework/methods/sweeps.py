@@ -123,9 +123,9 @@ def count(problem: Problem, modulus: int | None) -> Route:
     if whole.sharing:
         return whole
     if has_halves and not cluster_slots():
-        halved = (
-            None if modulus or saved.order else halving.exactly(problem, sweep, half_saved, whole)
-        )
+        halved = None
+        if not modulus and not saved.order:
+            halved = halving.exactly(problem, sweep, half_saved, whole)
         if halved := halved or halving.by_moduli(problem, modulus, sweep, saved, whole):
             detail, run = f"{whole.detail}, in halves", _or_else(halved.run, whole.run)
             whole = replace(halved, run=run, detail=detail)

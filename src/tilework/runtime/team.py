@@ -43,7 +43,8 @@ class Team:
         self._terms, self._disk = Terms.now(threads), disk / self.size
         self._calls = itertools.count()
         self._futures: weakref.WeakSet[Future] = weakref.WeakSet()
-        self._watched, self._paused_since = time.monotonic(), dict[str, float]()
+        self._watched, self._outer_tick = time.monotonic(), current().on_tick
+        self._running_at = dict.fromkeys(self._addresses, self._watched)
 
     def map(
         self, worker: int, work: Callable[..., object], *columns: Sequence[Any]
@@ -92,6 +93,9 @@ class Team:
             raise WorkerLost from error
 
     def watch(self) -> None:
+        """Called at each tick."""
+        if self._outer_tick:
+            self._outer_tick()
         if time.monotonic() < self._watched + WATCH_SECONDS:
             return
         self._watched, present = time.monotonic(), workers()
@@ -99,16 +103,13 @@ class Team:
             if address not in present:
                 raise WorkerLost
             if present[address]["status"] != "paused":
-                self._paused_since.pop(address, None)
-            elif (
-                self._paused_since.setdefault(address, self._watched)
-                < self._watched - STALL_SECONDS
-            ):
+                self._running_at[address] = self._watched
+            elif self._running_at[address] < self._watched - STALL_SECONDS:
                 raise LimitError(
                     f"the worker at {address} is out of memory, and cannot spill to its disk",
                     "use more or larger workers",
                 )
-        if self._disk or self._paused_since:
+        if self._disk or min(self._running_at.values()) < self._watched:
             self.require_disk(_LEAST_DISK)
 
     def require_disk(self, size: float | None = None) -> None:
@@ -124,10 +125,10 @@ class Team:
                     _MORE_DISK,
                 )
 
-    def cancel(self) -> None:
-        if self._client.status == "running":
-            with contextlib.suppress(OSError):
-                self._client.cancel(list(self._futures))
+    def release(self) -> None:
+        """Dask then stops the tasks. Its `cancel` fails on a chain with released links."""
+        for future in list(self._futures):
+            future.release()
 
 
 def _disk_of(dask_worker: Any) -> tuple[str, int]:
@@ -144,7 +145,7 @@ def _gathered(disk: float) -> Iterator[Team]:
             client = stack.enter_context(cluster.spilling(outer.spill))
             stack.enter_context(using(replace(outer, client=client)))
         team = Team(1 if outer.client else thread_count(), disk)
-        stack.callback(team.cancel)
+        stack.callback(team.release)
         team.require_disk()
         with using(replace(current(), on_tick=team.watch)):
             yield team
