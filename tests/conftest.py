@@ -47,12 +47,12 @@ def diagrams_only(monkeypatch):
 
 @pytest.fixture
 def lists_only(monkeypatch, no_plain_method):
-    """With windows, shards, threads and trimming, which small problems would not get."""
+    """With windows, piles, threads and trimming, which small problems would not get."""
     sweep = "tilework.engines.sweep."
     monkeypatch.setattr(sweep + "choosing._is_irregular", lambda _: True)
     monkeypatch.setattr(sweep + "slice_graph.window_size", lambda size: 6 + size % 7)
     monkeypatch.setattr(sweep + "slice_graph.THREAD_WORK", 30)
-    monkeypatch.setattr(sweep + "list_sweep.SHARD_SIZE", 8)
+    monkeypatch.setattr(sweep + "list_sweep.PILE_SIZE", 8)
     monkeypatch.setattr(sweep + "list_sweep.TRIM_ROUNDS", 1)
 
 

@@ -234,8 +234,8 @@ def test_lists_repeat_with_the_period_that_colourings_force():
     assert len(max(sweep.cycles, key=lambda cycle: cycle[1])[0]) == 4
 
 
-def test_lists_keep_stretches_within_one_shard(lists_only, monkeypatch):
-    """If two shards each named one profile, the count would stand, but the edges would grow."""
+def test_lists_keep_stretches_within_one_pile(lists_only, monkeypatch):
+    """If two piles each named one profile, the count would stand, but the edges would grow."""
 
     def listed_edges(spare_bits):
         monkeypatch.setattr("tilework.engines.sweep.slice_graph._SPARE_BITS", spare_bits)

@@ -21,7 +21,7 @@ BATCH = 256
 WINDOWS = 2  # more find few more dead profiles
 NAME_BLOCK = 1024  # lanes take turns at blocks of names, and so at blocks of memory
 _NONE = 2**31 - 1
-_SHARD_MIX = 0x5851F42D4C957F2D
+_PILE_MIX = 0x5851F42D4C957F2D
 
 
 class Packing(NamedTuple):
@@ -54,29 +54,29 @@ class Windows(NamedTuple):
 
 
 class Index(NamedTuple):
-    """Hash tables of distinct profiles, one for each shard."""
+    """Hash tables of distinct profiles, one for each pile."""
 
-    room: int  # profiles a shard
+    room: int  # profiles a pile
     slot_bits: int
-    slots: I32  # [shard, slot] a profile's place, or _NONE
-    profiles: I64  # [shard, place, word]
-    names: I32  # [shard, place]
+    slots: I32  # [pile, slot] a profile's place, or _NONE
+    profiles: I64  # [pile, place, word]
+    names: I32  # [pile, place]
     sizes: I64
 
 
 class Mail(NamedTuple):
     """Edges that wait for their targets to be numbered. A record is a profile, a source and a move.
 
-    A *box* has those that one lane made for one first open cell and one shard, as a chain of pages.
+    A *box* has those that one lane made for one first open cell and one pile, as a chain of pages.
     A page ends with the address of the next.
     """
 
     lanes: int
-    shards: int
+    piles: int
     lane_boxes: int
-    deciding: I64  # [cell, word] the bits that choose the shard of a profile that waits there
+    deciding: I64  # [cell, word] the bits that choose the pile of a profile that waits there
     pages: I64
-    firsts: I64  # [lane, cell, shard] the address of its first page
+    firsts: I64  # [lane, cell, pile] the address of its first page
     ends: I64  # likewise, where its next record goes
     counts: I64
     spare: I64  # [lane, 8] its chain of free pages, its first unused word, and its last
@@ -124,12 +124,12 @@ def _hash(profiles: I64, at: int, words: int) -> int:
 
 
 @inlined
-def _shard(mail: Mail, cell: int, made: I64, at: int, words: int) -> int:
+def _pile(mail: Mail, cell: int, made: I64, at: int, words: int) -> int:
     code = 0
     for word in range(words):
         code ^= shift_right(code, 32) ^ made[at + word] & mail.deciding[cell * words + word]
-        code *= _SHARD_MIX
-    return code >> 56 & mail.shards - 1
+        code *= _PILE_MIX
+    return code >> 56 & mail.piles - 1
 
 
 @inlined
@@ -208,12 +208,12 @@ class Cell(NamedTuple):
 
 
 class Task(NamedTuple):
-    """One lane's shards at one cell."""
+    """One lane's piles at one cell."""
 
     lane: int
     cell: int
-    shard_count: int
-    shards: I64
+    pile_count: int
+    piles: I64
     fitting: I64  # [BATCH] a set of moves for each of some profiles
     tries: I64  # [BATCH + 68] a place and a move
     made: I64  # likewise, the profile that results
@@ -241,7 +241,7 @@ def _try(cell: Cell, index: Index, mail: Mail, task: Task, count: int, words: in
         while alive:
             attempt, alive = first + trailing_zeros(alive), alive & alive - 1
             waits_at = _first_open(cell.packing, made, attempt * words, words)
-            box = waits_at * mail.shards + _shard(mail, waits_at, made, attempt * words, words)
+            box = waits_at * mail.piles + _pile(mail, waits_at, made, attempt * words, words)
             task.boxes[kept], kept = box << 32 | attempt, kept + 1
     return kept
 
@@ -314,10 +314,10 @@ def _expand(
 
 @Kernel
 def enter(cell: Cell, index: Index, done: I64, mail: Mail, task: Task) -> int:
-    """Post the profiles of an index, from `done` on in each shard. Returns 0 with no room."""
-    for turn in range(task.shard_count):
-        shard, words = task.shards[turn], cell.packing.words
-        first, end = shard * index.room + done[shard], shard * index.room + index.sizes[shard]
+    """Post the profiles of an index, from `done` on in each pile. Returns 0 with no room."""
+    for turn in range(task.pile_count):
+        pile, words = task.piles[turn], cell.packing.words
+        first, end = pile * index.room + done[pile], pile * index.room + index.sizes[pile]
         if words == 1 and not _expand(cell, index, mail, task, first, end, 1):
             return 0
         if words > 1 and not _expand(cell, index, mail, task, first, end, words):
@@ -435,8 +435,8 @@ def _name_inner(index: Index, size: int, edges: Edges, task: Task, first_edge: i
 
 @inlined
 def _visit(cell: Cell, index: Index, mail: Mail, edges: Edges, task: Task, words: int) -> int:
-    for turn in range(task.shard_count):
-        box, count, first_edge = task.cell * mail.shards + task.shards[turn], 0, task.cursors[0]
+    for turn in range(task.pile_count):
+        box, count, first_edge = task.cell * mail.piles + task.piles[turn], 0, task.cursors[0]
         for lane in range(mail.lanes):
             count += mail.counts[lane * mail.lane_boxes + box]
         slot_bits = 1
@@ -462,16 +462,16 @@ def visit(cell: Cell, scratch: Index, mail: Mail, edges: Edges, task: Task) -> i
 @Kernel
 def leave(index: Index, fresh_slots: int, mail: Mail, edges: Edges, task: Task, words: int) -> int:
     """Write the edges into the next slice's profiles, with each one's place in the whole index."""
-    for turn in range(task.shard_count):
-        shard, first_edge = task.shards[turn], task.cursors[0]
-        table = Table(shard << index.slot_bits, index.slot_bits, shard * index.room)
-        box, size = task.cell * mail.shards + shard, index.sizes[shard]
+    for turn in range(task.pile_count):
+        pile, first_edge = task.piles[turn], task.cursors[0]
+        table = Table(pile << index.slot_bits, index.slot_bits, pile * index.room)
+        box, size = task.cell * mail.piles + pile, index.sizes[pile]
         if fresh_slots:
             _fill_slots(index, table, size, words)
         if words == 1:
-            index.sizes[shard] = _number(index, table, size, mail, edges, task, box, 1)
+            index.sizes[pile] = _number(index, table, size, mail, edges, task, box, 1)
         else:
-            index.sizes[shard] = _number(index, table, size, mail, edges, task, box, words)
+            index.sizes[pile] = _number(index, table, size, mail, edges, task, box, words)
         for edge in range(first_edge, task.cursors[0]):
             edges.ends[2 * edge + 1] += table.first_place
     return 0
@@ -479,11 +479,11 @@ def leave(index: Index, fresh_slots: int, mail: Mail, edges: Edges, task: Task, 
 
 @Kernel
 def name_outer(index: Index, known: I64, firsts: I64, edges: Edges, task: Task, first: int) -> int:
-    """Name each shard's new profiles from `firsts` on, and put names in the edges from `first`."""
-    for turn in range(task.shard_count):
-        shard = task.shards[turn]
-        for place in range(known[shard], index.sizes[shard]):
-            index.names[shard * index.room + place] = firsts[shard] + place - known[shard]
+    """Name each pile's new profiles from `firsts` on, and put names in the edges from `first`."""
+    for turn in range(task.pile_count):
+        pile = task.piles[turn]
+        for place in range(known[pile], index.sizes[pile]):
+            index.names[pile * index.room + place] = firsts[pile] + place - known[pile]
     for edge in range(first, task.cursors[0]):
         edges.ends[2 * edge + 1] = index.names[edges.ends[2 * edge + 1]]
     return 0

@@ -20,14 +20,14 @@ from tilework.cover.schedule import DEPTH, Schedule, Slice
 from tilework.engines.sweep import graph_kernels, graphs, list_kernels, lookup_kernels
 from tilework.engines.sweep.graph_kernels import Graph
 from tilework.engines.sweep.profile_list import Frame, ProfileIndex, ProfileList
-from tilework.engines.sweep.slice_graph import MAX_SHARDS, GraphBuilder, Stores
+from tilework.engines.sweep.slice_graph import MAX_PILES, GraphBuilder, Stores
 from tilework.engines.sweep.slice_tables import SliceTables
 from tilework.engines.sweep.vector import Vector, Weighing
 from tilework.native.kernel import prepare
 from tilework.runtime.checkpoint import Arrays
 from tilework.runtime.limits import thread_count, tick
 
-SHARD_SIZE = 8000  # entry profiles
+PILE_SIZE = 8000  # entry profiles
 TRIM_ROUNDS = 12  # trimming costs about as much as this many passes through the graphs
 KEPT_SHARE = 0.5  # of the room for edges; past it, each pass lists the slices again
 _SETTLED = 6  # below this growth in a period, enough profiles have been met before
@@ -174,7 +174,7 @@ class ListSweep:
             left = length - position if is_final else left
             settled = size < _SETTLED ** (1 / period) * earlier and left > period + len(slices)
             exit, earlier = self._open(), size
-            if settled and not self.whole and len(self._index.sizes) == self.stores.shards:
+            if settled and not self.whole and len(self._index.sizes) == self.stores.piles:
                 # Near the end, moves that stick out do no harm: they reach no flush profile.
                 tables = self._tables((slices[0],) * self.frame.depth, is_final or self._may_end)
                 if not (done := (yield from self._repeated(tables, period, left, is_final))):
@@ -196,9 +196,9 @@ class ListSweep:
             self.keeps, self.cycles = False, []
         if not self.keeps:
             self.stores.forget_edges()
-        wanted = min(1 << (self._index.size // SHARD_SIZE).bit_length(), MAX_SHARDS)
-        self.stores.shards = max(wanted, len(self._index.sizes))  # so that the number settles
-        return ProfileIndex(self.frame.words, self.stores.shards)
+        wanted = min(1 << (self._index.size // PILE_SIZE).bit_length(), MAX_PILES)
+        self.stores.piles = max(wanted, len(self._index.sizes))  # so that the number settles
+        return ProfileIndex(self.frame.words, self.stores.piles)
 
     def _extended(self, builder: GraphBuilder) -> ListedTransition:
         before, graph = self.stores.listed, builder.extend()
@@ -224,7 +224,7 @@ class ListSweep:
 
         Returns how many slices that did, or 0 if they never end.
         """
-        others = (ProfileIndex(self.frame.words, self.stores.shards) for _ in range(period - 1))
+        others = (ProfileIndex(self.frame.words, self.stores.piles) for _ in range(period - 1))
         builders = [
             GraphBuilder(self.stores, tables, entry, exit)
             for entry, exit in itertools.pairwise([self._index, *others, self._index])
@@ -232,11 +232,8 @@ class ListSweep:
         left, done, first_size = wanted, 0, self._index.size
         while left and not all(builder.is_complete for builder in builders):
             tick("listing the profiles")
-            if (
-                self._index.size > 8 * max(first_size, SHARD_SIZE)
-                and self.stores.shards < MAX_SHARDS
-            ):
-                return done  # it is still growing, so start again with more shards
+            if self._index.size > 8 * max(first_size, PILE_SIZE) and self.stores.piles < MAX_PILES:
+                return done  # it is still growing, so start again with more piles
             builder, builders = builders[0], [*builders[1:], builders[0]]
             yield [self._extended(builder)], 1
             left, done = left - 1, done + 1

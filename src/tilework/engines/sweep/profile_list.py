@@ -113,10 +113,10 @@ class Frame:
 
 
 class ProfileIndex:
-    """A growing set of distinct profiles, each with a name. Threads take separate shards."""
+    """A growing set of distinct profiles, each with a name. Threads take separate piles."""
 
-    def __init__(self, words: int, shards: int) -> None:
-        self.words, self.sizes = words, np.zeros(shards, np.int64)
+    def __init__(self, words: int, piles: int) -> None:
+        self.words, self.sizes = words, np.zeros(piles, np.int64)
         self._slots, self._flat = np.empty(0, np.int32), np.empty(0, np.int64)
         self._names, self._has_slots = np.empty(0, np.int32), False
         self._lay_out(0)
@@ -135,7 +135,7 @@ class ProfileIndex:
         return int(self.sizes.sum())
 
     def reserve(self, more: I64) -> bool:
-        """Make room for more in each shard. Returns whether the slots must be filled again."""
+        """Make room for more in each pile. Returns whether the slots must be filled again."""
         wanted, old = int((self.sizes + more).max()), self.view
         had_slots, self._has_slots = self._has_slots, True
         if wanted <= old.room:
@@ -149,23 +149,23 @@ class ProfileIndex:
         return True
 
     def _lay_out(self, room: int) -> None:
-        shards, slot_bits = len(self.sizes), (room * 4 // 3 + 1).bit_length()
-        places = shards * room
+        piles, slot_bits = len(self.sizes), (room * 4 // 3 + 1).bit_length()
+        places = piles * room
         if places >= 2**31:
             raise LimitError("there are too many profiles to list", NARROWER)
         if places > len(self._names):
             need_memory(places * (4 * self.words + 10), "the list of profiles", NARROWER)
             self._flat = pages.empty(places * self.words * 5 // 4, np.int64)
             self._names = pages.empty(places * 5 // 4, np.int32)
-        if shards << slot_bits > len(self._slots):
-            self._slots = pages.empty(shards << slot_bits, np.int32)
-        profiles = self._flat[: places * self.words].reshape(shards, room, self.words)
-        names = self._names[:places].reshape(shards, room)
+        if piles << slot_bits > len(self._slots):
+            self._slots = pages.empty(piles << slot_bits, np.int32)
+        profiles = self._flat[: places * self.words].reshape(piles, room, self.words)
+        names = self._names[:places].reshape(piles, room)
         self.view = kernels.Index(room, slot_bits, self._slots, profiles, names, self.sizes)
 
     def named(self) -> Iterator[tuple[I32, I64]]:
-        for shard, size in enumerate(self.sizes.tolist()):
-            yield self.view.names[shard, :size], self.view.profiles[shard, :size]
+        for pile, size in enumerate(self.sizes.tolist()):
+            yield self.view.names[pile, :size], self.view.profiles[pile, :size]
 
     def in_order(self) -> I64:
         listed = np.empty((self.size, self.words), np.int64)

@@ -1,7 +1,7 @@
 """One slice as a graph on listed profiles. A profile is a node only at its first open cell.
 
-Each thread has a *lane*, and at each cell it takes some shards of the profiles. Within a stretch
-a profile's shard depends on passive bits alone, so its successors stay in that core's cache.
+Profiles are sorted into *piles* by a hash, and each thread, or *lane*, takes some piles. Within a
+stretch the hash is of passive bits alone, so a profile's successors stay in that core's cache.
 """
 
 import itertools
@@ -23,10 +23,10 @@ from tilework.runtime import machine
 from tilework.runtime.limits import memory_limit, memory_used, out_of_memory, tick
 from tilework.runtime.threads import spread
 
-MAX_SHARDS = 32
+MAX_PILES = 32
 THREAD_WORK = 6000  # profiles or edges; fewer are done before a second thread wakes
 _BRIEF_WORK = 500_000
-_SPARE_BITS = 1  # passive bits besides those that number the shards, so that shards come out even
+_SPARE_BITS = 1  # passive bits besides those that number the piles, so that piles come out even
 _EDGE_BLOCK = 1 << 21
 
 Run = tuple[int, int]  # of edges
@@ -46,7 +46,7 @@ class Stores:
         self._batches = np.zeros((lanes, 4, (2 * BATCH + 8) * frame.words), np.int64)
         # Rows of 16 words, and 8 more than the boxes, so that lanes share no cache line.
         self._cursors = np.zeros((lanes, 16), np.int64)
-        self.listed, self.shards = 0, 1
+        self.listed, self.piles = 0, 1
         self.forget_edges()
 
     def forget_edges(self) -> None:
@@ -54,27 +54,27 @@ class Stores:
 
     def open_boxes(self, deciding: I64) -> None:
         lanes, share = self.lanes, len(self._pages) // self.lanes
-        boxes = np.zeros((3, lanes, len(deciding) * self.shards + 8), np.int64)
-        self._counts = boxes[2, :, :-8].reshape(lanes, -1, self.shards)
+        boxes = np.zeros((3, lanes, len(deciding) * self.piles + 8), np.int64)
+        self._counts = boxes[2, :, :-8].reshape(lanes, -1, self.piles)
         spare = np.zeros((lanes, 8), np.int64)
         spare[:, 1] = np.arange(lanes) * share + 1
         spare[:, 2] = spare[:, 1] + share - 1
-        sizes = lanes, self.shards, boxes.shape[2]
+        sizes = lanes, self.piles, boxes.shape[2]
         self._mail = packed(Mail._make([*sizes, deciding, self._pages, *boxes, spare]))
 
     def waiting(self, cells: list[int]) -> I64:
-        """[shard] the records at some cells."""
+        """[pile] the records at some cells."""
         counts: I64 = self._counts[:, cells].sum(axis=(0, 1))
         return counts
 
     def deal(self, loads: I64) -> list[I64]:
-        """The shards of each lane: the heaviest first, each to the lane that has least."""
+        """The piles of each lane: the heaviest first, each to the lane that has least."""
         lanes = min(self.lanes, len(loads)) if loads.sum() >= THREAD_WORK else 1
         hands, totals = [list[int]() for _ in range(lanes)], [0] * lanes
-        for shard in np.argsort(-loads, kind="stable").tolist():
+        for pile in np.argsort(-loads, kind="stable").tolist():
             lane = totals.index(min(totals))
-            hands[lane].append(shard)
-            totals[lane] += int(loads[shard]) + 1
+            hands[lane].append(pile)
+            totals[lane] += int(loads[pile]) + 1
         return [np.array(sorted(hand), np.int64) for hand in hands]
 
     def _tasks(self, cell: int, hands: list[I64]) -> list[Task]:
@@ -194,7 +194,7 @@ class GraphBuilder:
     def _list_new(self) -> None:
         stores, tables = self.stores, self.tables
         # Each place across the front has about an equal share of a profile's bits.
-        share = (math.log2(stores.shards) + _SPARE_BITS) / math.log2(self.entry.size + 1)
+        share = (math.log2(stores.piles) + _SPARE_BITS) / math.log2(self.entry.size + 1)
         firsts, deciding = tables.stretches(math.ceil(share * len(tables.cells)))
         stores.open_boxes(deciding)
         stores.enter(tables, self.entry, self._done)

@@ -70,9 +70,8 @@ class SliceTables:
             masks = np.column_stack([masks, np.array(list(map(frame.pack, uses)), np.int64)])
         set_words, chunks = -(-len(bits) // 64), int(bits.max(initial=0)) // 8 + 1
         touched, fits = np.bitwise_or.reduce(masks), np.empty(256 * chunks * set_words, np.int64)
-        touched[0] |= (
-            0 if touched[: frame.bit_words].any() else 1
-        )  # one table says what moves exist
+        if not touched[: frame.bit_words].any():
+            touched[0] = 1  # it takes one table to say which moves exist
         branches = Branches(masks, set_words, touched, fits)
         kernels.tabulate_fits(frame.packing, branches, len(bits))
         return packed(branches)
