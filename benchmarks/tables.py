@@ -44,7 +44,7 @@ ENTRIES = {
     "A028420": Entry("NxN -t monomino,domino", 27, 28),
     "A270071": Entry("NxN -t monomino,trominoes", 17, 18),
     "A364504": Entry("NxN -t domino,trominoes", 17, 18),
-    "A219975": Entry("NxN -t I3,O4", 18, 19),
+    "A334875": Entry("triangle:N -t X.X/.X. --grid hex", 44, 45),
 }
 
 

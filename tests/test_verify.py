@@ -152,3 +152,13 @@ def test_a_blank_margin_does_not_make_another_route():
     first = next(schedules(problem))
     shifted = next(schedules(problem, only=Order(*first.order)._replace(midway=True)))
     assert shifted.is_image_of(first)
+
+
+@pytest.mark.parametrize("grid", ["hex", "triangle"])
+def test_a_slanted_slice_is_not_crossed_alike_under_other_keys(grid):
+    problem = problem_of(tw.board("triangle:7", grid=grid), "monomino,domino")
+    for first in schedules(problem):
+        others = list(unlike(problem, Order(*first.order)))
+        assert others
+        assert not any(np.array_equal(other.sources, first.sources) for other in others)
+        assert not any(other.branches_like(first) for other in others)

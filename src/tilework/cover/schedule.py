@@ -104,6 +104,14 @@ class Schedule:
         )
         return ours == theirs
 
+    def branches_like(self, other: "Schedule") -> bool:
+        """Whether both have as many moves at each step. Images do, however places are numbered."""
+        ours, theirs = (
+            merged_runs(([len(step.moves) for step in s.steps], n) for s, n in own.runs if s.steps)
+            for own in (self, other)
+        )
+        return ours == theirs
+
     def slices(self) -> Iterator[Slice]:
         return (slice_ for slice_, repeats in self.runs for _ in range(repeats))
 

@@ -209,7 +209,9 @@ def unlike(problem: Problem, order: Order | None) -> Iterator[Schedule]:
         others += schedules(problem, only=Order(order.axes[::-1], order.signs))
         if problem.tiles.lattice == SQUARES and not any(problem.board.wrap):
             others[1:1] = schedules(problem, only=order._replace(diagonal=True))
-    yield from (other for other in others if not other.is_image_of(first))
+    # On a slanted lattice two directions can cross a slice alike, and give it other keys.
+    is_alike = first.branches_like if problem.tiles.lattice.slanted else first.is_image_of
+    yield from (other for other in others if not is_alike(other))
 
 
 def strip_schedules(problem: Problem, as_typed: bool = False) -> Iterator[Schedule]:
