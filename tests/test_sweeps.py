@@ -25,7 +25,7 @@ from test_strips import random_strip
 import tilework as tw
 from tilework.arithmetic.spans import least_multiple
 from tilework.engines.search import subtrees
-from tilework.engines.sweep import passes
+from tilework.engines.sweep import diagram_sweep, passes
 from tilework.engines.sweep.list_sweep import ListSweep
 from tilework.engines.sweep.saved_pass import SavedPass
 from tilework.geometry.orders import schedules
@@ -245,3 +245,18 @@ def test_lists_keep_stretches_within_one_pile(lists_only, monkeypatch):
 
     monkeypatch.setattr("tilework.engines.sweep.slice_graph.window_size", lambda _: 0)
     assert listed_edges(-3) == listed_edges(100)
+
+
+def test_a_stretch_whose_plan_is_too_large_goes_cell_by_cell(monkeypatch, diagrams_only):
+    refused, plan = [], diagram_sweep.plan
+
+    def only_one_cell(before, after, steps, *rest):
+        if len(steps) > 1:
+            refused.append(steps)
+            raise tw.LimitError("too large")
+        return plan(before, after, steps, *rest)
+
+    monkeypatch.setattr(diagram_sweep, "plan", only_one_cell)
+    monkeypatch.setattr("tilework.engines.sweep.choosing.listing", None)
+    agrees("9x8", "I3,O4", 0)
+    assert refused

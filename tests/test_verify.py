@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from helpers import random_problem, run, seeds
 
+import tilework as tw
 from tilework.arithmetic import series
 from tilework.cover.schedule import Slice, Step
 from tilework.engines import reference

@@ -1,6 +1,7 @@
 """A schedule followed through its diagrams: all that is known before any count is made."""
 
 import functools
+import itertools
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -11,8 +12,9 @@ from tilework.engines.sweep import record_kernels, replay_kernels, table_kernels
 from tilework.engines.sweep.diagram import NARROWER, Diagram
 from tilework.engines.sweep.plan import Plan
 from tilework.engines.sweep.planner import plan
-from tilework.engines.sweep.stretches import Stretch, cut_slice
+from tilework.engines.sweep.stretches import Stretch, cell_stretch, cut_slice
 from tilework.engines.sweep.vector import Vector, Weighing
+from tilework.errors import Refusal
 from tilework.native.kernel import prepare
 from tilework.runtime.checkpoint import Arrays
 from tilework.runtime.limits import memory_limit, need_memory, tick
@@ -194,9 +196,21 @@ class DiagramSweep:
             return []
         diagrams = self.diagrams(transition)
         stretches = self.stretches(transition, diagrams)
-        if max(diagram.size for diagram in diagrams) < _THREAD_SIZE:
-            return [self.plan(transition, diagrams, stretch) for stretch in stretches]
-        return spread(lambda stretch: self.plan(transition, diagrams, stretch), stretches)
+        planned = functools.partial(self._plans_of, transition, diagrams)
+        is_small = max(diagram.size for diagram in diagrams) < _THREAD_SIZE
+        parts = map(planned, stretches) if is_small else spread(planned, stretches)
+        return list(itertools.chain(*parts))
+
+    def _plans_of(
+        self, transition: Transition, diagrams: list[Diagram], stretch: Stretch
+    ) -> list[Plan]:
+        """One plan; or one for each cell, where that proves far larger than was estimated."""
+        with Refusal() as refused:
+            return [self.plan(transition, diagrams, stretch)]
+        if refused.error and stretch.last == stretch.first + 1:
+            raise refused.error
+        cells, steps = range(stretch.first, stretch.last), transition.slice_.steps
+        return [self.plan(transition, diagrams, cell_stretch(steps, diagrams, c)) for c in cells]
 
     def vector(
         self, moduli: list[int], points: Sequence[int] = (), by_cost: bool = False
