@@ -22,6 +22,7 @@ class Entry(NamedTuple):
     pictures: str = ""  # the tiles for sparse.cpp, if it can take this problem
     sparse_last: int = 0  # the last index that it has memory for
     step: int = 1
+    verifiable: bool = True  # if not, `across.py` checks it
 
 
 ENTRIES = {
@@ -44,7 +45,7 @@ ENTRIES = {
     "A028420": Entry("NxN -t monomino,domino", 27, 28),
     "A270071": Entry("NxN -t monomino,trominoes", 17, 18),
     "A364504": Entry("NxN -t domino,trominoes", 17, 18),
-    "A334875": Entry("triangle:N -t X.X/.X. --grid hex", 44, 45),
+    "A334875": Entry("triangle:N -t X.X/.X. --grid hex", 44, 45, verifiable=False),
 }
 
 
@@ -64,8 +65,9 @@ def count(name: str, entry: Entry, terms: Sequence[str] = ()) -> None:
             1::2
         ]
     for index in range(len(terms), entry.last + 1):
-        found = tilework(f"{line} --start {index} --terms 1 --verify -v")
-        if "verified by" not in found.messages:
+        flags = "--verify -v" if entry.verifiable else "-v"
+        found = tilework(f"{line} --start {index} --terms 1 {flags}")
+        if entry.verifiable and "verified by" not in found.messages:
             sys.exit(f"{name}: {found.messages}")
         terms.append(found.output)
         cost = f"{found.seconds:.0f} s", f"{found.megabytes:,.0f} MB"

@@ -1,6 +1,5 @@
 """The tiles and sets that have names."""
 
-import difflib
 import functools
 import itertools
 import re
@@ -175,6 +174,8 @@ def refuse_bare_letter(word: str) -> None:
 
 
 def unknown(word: str) -> InputError:
+    import difflib
+
     close = difflib.get_close_matches(word.lower()[:40], [*_BY_LOWER, *_ALIASES], n=1, cutoff=0.5)
     if re.search(r"\.[a-z]{2,4}$", word):
         return InputError(f"unknown tile {quoted(word)}, and no such file")

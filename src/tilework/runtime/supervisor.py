@@ -8,7 +8,6 @@ import os
 import signal
 import time
 
-from tilework.runtime import spill_folders
 from tilework.runtime.child import death, die_with_parent, fork
 from tilework.runtime.limits import LIBRARY_BYTES, memory_used, out_of_memory, out_of_time
 from tilework.runtime.settings import current
@@ -38,7 +37,9 @@ def supervise() -> None:
         if late or large:
             _stop(child)
             if chosen.spill:
-                spill_folders.remove_orphans(chosen.spill)
+                from tilework.runtime.spill_folders import remove_orphans
+
+                remove_orphans(chosen.spill)
             raise out_of_time() if late else out_of_memory()
         time.sleep(_POLL_SECONDS)
     if os.WIFSIGNALED(ended[1]):
