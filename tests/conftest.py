@@ -51,7 +51,10 @@ def lists_only(monkeypatch, no_plain_method):
     sweep = "tilework.engines.sweep."
     monkeypatch.setattr(sweep + "choosing._is_irregular", lambda _: True)
     monkeypatch.setattr(sweep + "slice_graph.window_size", lambda size: 6 + size % 7)
-    monkeypatch.setattr(sweep + "slice_graph.THREAD_WORK", 30)
+    monkeypatch.setattr(sweep + "list_stores.THREAD_WORK", 30)
+    monkeypatch.setattr(sweep + "list_stores.CACHED_WORK", 20)
+    monkeypatch.setattr(sweep + "list_stores.EDGE_BLOCK", 100)
+    monkeypatch.setattr(sweep + "graphs.FORK_EDGES", 50)
     monkeypatch.setattr(sweep + "list_sweep.PILE_SIZE", 8)
     monkeypatch.setattr(sweep + "list_sweep.TRIM_ROUNDS", 1)
 

@@ -1,6 +1,7 @@
 """Lists, halves, rings and the narrowest search, against the reference on seeded problems."""
 
 import itertools
+import math
 import random
 import subprocess
 import time
@@ -210,7 +211,16 @@ def test_a_rival_takes_turns(monkeypatch):
             tick()
             time.sleep(0.001)
 
+    def steady():
+        for step in range(100):
+            tick("searching", (step + 1) / 100)
+            time.sleep(0.001)
+        return "done"
+
     assert rivals.within(0.01, endless) is None
+    assert rivals.within(math.inf, endless, horizon=1) is None
+    assert rivals.within(math.inf, steady, horizon=0.02) is None
+    assert rivals.within(math.inf, steady, horizon=100) == "done"
     assert rivals.with_rival(endless, lambda seconds: seconds if seconds > 0.005 else None) == 0.008
     assert rivals.with_rival(lambda: "own", lambda _: "rival") == "own"
     monkeypatch.setattr(samples, "by_sat", lambda _: endless())

@@ -1,8 +1,10 @@
 """The `tilework` command."""
 
+import gc
 import io
 import os
 import sys
+from collections.abc import Callable
 from typing import TextIO
 
 
@@ -12,9 +14,7 @@ def main() -> None:
     sys.stdin = sys.stdin or _failing("r")
     sys.stdout, sys.stderr = _whole(sys.stdout), _whole(sys.stderr)
     try:
-        from tilework.cli import run
-
-        status = run(sys.argv[1:], may_fork=True)
+        status = _imported()(sys.argv[1:], may_fork=True)
     except KeyboardInterrupt:
         status = 130
     except OSError:  # even the error's message could not be written
@@ -26,6 +26,16 @@ def main() -> None:
             status = status or 2
     if status or "distributed" not in sys.modules:
         os._exit(status)  # a kernel may still be running, and freeing gigabytes takes time
+
+
+def _imported() -> Callable[..., int]:
+    """Imports make no garbage, and looking for it would add a tenth to their time."""
+    gc.disable()
+    import tilework.cli.options
+
+    gc.freeze()
+    gc.enable()
+    return tilework.cli.run
 
 
 def _failing(mode: str) -> TextIO:

@@ -103,6 +103,7 @@ class Rival:
         return found if found and found.seconds is not None else None
 
     def attempt(self, seconds: float) -> Iterable[int] | None:
-        if not self.route or (self.route.seconds or 0) > 8 * seconds:
+        horizon = 8 * seconds
+        if not self.route or (self.route.seconds or 0) > horizon:
             return None
-        return within(2 * seconds, self.route.run)
+        return within(2 * seconds, self.route.run, horizon)

@@ -1,6 +1,7 @@
 """Two methods for one question, where nothing says in advance which will be the quicker."""
 
 import contextlib
+import math
 import os
 import threading
 import time
@@ -14,6 +15,7 @@ from tilework.runtime.settings import current, using
 
 Result = TypeVar("Result")
 FIRST_TURN = 0.5  # seconds
+_UNSEEN_PROGRESS = 0.02  # for parts that are begun, but have not reported
 
 
 class _RivalWon(BaseException):
@@ -24,17 +26,26 @@ class _Stopped(Exception):
     """Unlike OverBudget, this does not let the work go on with another method."""
 
 
-def within(seconds: float, work: Callable[[], Result]) -> Result | None:
-    """None if it takes longer, or more memory than there is."""
-    end = time.monotonic() + seconds
+def within(seconds: float, work: Callable[[], Result], horizon: float = math.inf) -> Result | None:
+    """None if it takes longer, or more memory than there is.
+
+    It stops sooner if its progress shows that it would not end even within `horizon` seconds.
+    """
+    began, outer, done = time.monotonic(), current(), 0.0
 
     def check() -> None:
-        if time.monotonic() > end:
+        if time.monotonic() - began > min(seconds, horizon * (done + _UNSEEN_PROGRESS)):
             raise _Stopped
+
+    def report(stage: str, fraction: float | None) -> None:
+        nonlocal done
+        done = fraction or done
+        if outer.progress:
+            outer.progress(stage, fraction)
 
     with (
         Refusal(),
-        using(replace(current(), on_tick=check)),
+        using(replace(outer, on_tick=check, progress=report)),
         contextlib.suppress(OverBudget, _Stopped),
     ):
         return work()

@@ -18,6 +18,7 @@ from tilework.runtime.limits import need_memory, tick
 Profile = tuple[int, Tally]  # the covered cells ahead as bits, and the copies used
 Ways = dict[Profile, int]
 Move = tuple[int, Tally, Any]  # its cells as bits, its copies, and what it multiplies a count by
+_HOPE = 5  # the cells to come are taken to be at most so many times quicker than this one
 
 
 def _factor(weight: Weight) -> int:
@@ -31,6 +32,7 @@ class Walker:
         self, schedule: Schedule, budget: float = math.inf, value: Callable[[Weight], Any] = _factor
     ) -> None:
         self.schedule, self.budget, self.value = schedule, budget, value
+        self.cells_left = 0  # if it is set, a walk that cannot finish gives up sooner
         slices = {slice_ for slice_, _ in schedule.runs}
         keys = [int(step.moves.max(initial=step.key)) for slice_ in slices for step in slice_.steps]
         self.breadth = max(keys, default=0) // DEPTH + 1
@@ -84,8 +86,8 @@ class Walker:
 
     def _spend(self, work: int) -> None:
         tick()
-        self.budget -= work + 10
-        if self.budget < 0:
+        self.budget, self.cells_left = self.budget - work - 10, self.cells_left - 1
+        if self.budget < max(work * self.cells_left // _HOPE, 0):
             raise OverBudget
 
 
@@ -103,6 +105,7 @@ def count(
     if 10 * schedule.length > budget:
         raise OverBudget
     walker = Walker(schedule, budget, value)
+    walker.cells_left = sum(len(slice_.steps) * repeats for slice_, repeats in schedule.runs)
     ways, done, length = walker.start(), 0, schedule.length
     for slice_, repeats in schedule.runs:
         for _ in range(repeats):

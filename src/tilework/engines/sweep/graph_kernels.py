@@ -34,9 +34,18 @@ class Graph(NamedTuple):
     outputs: int
     run_count: int
     runs: I64  # [run] its first edge, its end, and what is to be added to its targets
+    forks: I64  # [fork] the bounds of some shares of the runs, which threads may take at once
     edges: I32  # [edge] source, target
     moves: I32  # [edge] its move in the slice, or -1; only if there are weights or moves are wanted
     scales: I32  # [one more than a move] as in Step
+
+
+class Share(NamedTuple):
+    """Some runs, and a row for the thread that takes them to use as it likes."""
+
+    first: int
+    end: int
+    spare_row: int
 
 
 @helper
@@ -50,9 +59,9 @@ def _add_limbs(vectors: Vectors, rows: I32, to: int, source: int, carries: I32) 
 
 @inlined
 def _add_along(
-    graph: Graph, vectors: Vectors, rows: I32, spare: I32, kind: int, width: int
+    graph: Graph, share: Share, vectors: Vectors, rows: I32, spare: I32, kind: int, width: int
 ) -> None:
-    for run in range(graph.run_count):
+    for run in range(share.first, share.end):
         offset = graph.inputs + graph.runs[3 * run + 2]
         for edge in range(graph.runs[3 * run], graph.runs[3 * run + 1]):
             ahead = min(edge + _AHEAD, graph.runs[3 * run + 1] - 1)
@@ -72,11 +81,11 @@ def _add_along(
 
 @inlined
 def _add_weighted(
-    graph: Graph, vectors: Vectors, rows: I32, spare: I32, kind: int, width: int
+    graph: Graph, share: Share, vectors: Vectors, rows: I32, spare: I32, kind: int, width: int
 ) -> None:
-    """One more row takes each product. `spare` has the moduli, then each weight's lanes."""
-    product = (graph.inputs + graph.inner + graph.outputs) * width
-    for run in range(graph.run_count):
+    """The spare row takes each product. `spare` has the moduli, then each weight's lanes."""
+    product = share.spare_row * width
+    for run in range(share.first, share.end):
         offset = graph.inputs + graph.runs[3 * run + 2]
         for edge in range(graph.runs[3 * run], graph.runs[3 * run + 1]):
             source = (graph.inputs + graph.edges[2 * edge]) * width
@@ -106,50 +115,69 @@ def _add_weighted(
 
 @helper
 def _push_weighted(
-    graph: Graph, vectors: Vectors, first: int, width: int, rows: I32, spare: I32
+    graph: Graph, share: Share, vectors: Vectors, first: int, width: int, rows: I32, spare: I32
 ) -> None:
     for weight in range(vectors.weights):
         for lane in range(width):
             at = 2 * (weight * vectors.planes + min(first + lane, vectors.planes - 1))
             spare[2 * FACTOR_LANES * (weight + 1) + lane] = vectors.factors[at]
             spare[2 * FACTOR_LANES * (weight + 1) + FACTOR_LANES + lane] = vectors.factors[at + 1]
-    for row in range(graph.inputs, graph.inputs + graph.inner + graph.outputs):
-        if vectors.kind > LIMBS:
-            rows[row * width] = LOG_CEILING  # the cost of what is not reached
     if vectors.kind != RESIDUES:
-        _add_weighted(graph, vectors, rows, spare, vectors.kind, width)
+        _add_weighted(graph, share, vectors, rows, spare, vectors.kind, width)
     elif width == 1:
-        _add_weighted(graph, vectors, rows, spare, RESIDUES, 1)
+        _add_weighted(graph, share, vectors, rows, spare, RESIDUES, 1)
     else:
-        _add_weighted(graph, vectors, rows, spare, RESIDUES, 8)
+        _add_weighted(graph, share, vectors, rows, spare, RESIDUES, 8)
+
+
+@inlined
+def _copy(source: I32, start: int, step: int, target: I32, to: int, stride: int, size: int) -> None:
+    for at in range(size):
+        target[to + at * stride] = source[start + at * step]
 
 
 @Kernel
-def push(graph: Graph, vectors: Vectors, first: int, width: int, rows: I32, spare: I32) -> int:
-    """Take the planes from `first` on through a slice, as the `width` lanes of each row."""
-    lanes, outputs = min(width, vectors.planes - first), graph.inputs + graph.inner
-    for at in range((outputs + graph.outputs) * width):
+def load(graph: Graph, vectors: Vectors, first: int, width: int, rows: I32) -> int:
+    """Start the planes from `first` on through a slice, as the `width` lanes of each row."""
+    row_count = graph.inputs + graph.inner + graph.outputs
+    for at in range(graph.inputs if width == 1 else 0, row_count * width):
         rows[at] = 0  # as a logarithm this is a count of 1, which only loosens the bound
+    if vectors.kind > LIMBS:
+        for row in range(graph.inputs, row_count):
+            rows[row * width] = LOG_CEILING  # the cost of what is not reached
+    for lane in range(min(width, vectors.planes - first)):
+        start, last = (first + lane) * graph.inputs, (graph.inputs - 1) * width + lane
+        if width == 1:  # a constant stride lets the compiler use SIMD
+            _copy(vectors.source, start, 1, rows, last, -1, graph.inputs)
+        else:
+            _copy(vectors.source, start, 1, rows, last, -width, graph.inputs)
+    return 0
+
+
+@Kernel
+def push(
+    graph: Graph, share: Share, vectors: Vectors, first: int, width: int, rows: I32, spare: I32
+) -> int:
     for lane in range(width):
-        spare[lane] = vectors.moduli[first + min(lane, lanes - 1)]
-    for lane in range(lanes):
-        for rank in range(graph.inputs):
-            count = vectors.source[(first + lane) * graph.inputs + rank]
-            rows[(graph.inputs - 1 - rank) * width + lane] = count
+        spare[lane] = vectors.moduli[min(first + lane, vectors.planes - 1)]
     if vectors.kind == LIMBS:
-        _add_along(graph, vectors, rows, spare, LIMBS, width)
+        _add_along(graph, share, vectors, rows, spare, LIMBS, width)
     elif vectors.weights or vectors.kind > LIMBS:
-        _push_weighted(graph, vectors, first, width, rows, spare)
+        _push_weighted(graph, share, vectors, first, width, rows, spare)
     elif vectors.kind == LOGS:
-        _add_along(graph, vectors, rows, spare, LOGS, 1)
+        _add_along(graph, share, vectors, rows, spare, LOGS, 1)
     elif width == 1:
-        _add_along(graph, vectors, rows, spare, RESIDUES, 1)
+        _add_along(graph, share, vectors, rows, spare, RESIDUES, 1)
     else:
-        _add_along(graph, vectors, rows, spare, RESIDUES, 8)
-    for lane in range(lanes):
-        for rank in range(graph.outputs):
-            count = rows[(outputs + rank) * width + lane]
-            vectors.target[(first + lane) * graph.outputs + rank] = count
+        _add_along(graph, share, vectors, rows, spare, RESIDUES, 8)
+    return 0
+
+
+@Kernel
+def unload(graph: Graph, vectors: Vectors, first: int, width: int, rows: I32) -> int:
+    for lane in range(min(width, vectors.planes - first)):
+        start, to = (graph.inputs + graph.inner) * width + lane, (first + lane) * graph.outputs
+        _copy(rows, start, width, vectors.target, to, 1, graph.outputs)
     return 0
 
 

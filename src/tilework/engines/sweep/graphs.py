@@ -1,5 +1,7 @@
 """Counts through a listed slice, and the part of its graph that can still lead to a solution."""
 
+import functools
+import itertools
 import threading
 from collections.abc import Collection, Sequence
 
@@ -8,15 +10,19 @@ import numpy as np
 from tilework.arrays import I32, I64, Mask
 from tilework.engines.sweep import graph_kernels as kernels
 from tilework.engines.sweep.diagram import NARROWER
-from tilework.engines.sweep.graph_kernels import Graph
+from tilework.engines.sweep.graph_kernels import Graph, Share
+from tilework.engines.sweep.replay_kernels import Vectors
 from tilework.engines.sweep.vector import Vector
+from tilework.native.kernel import packed
 from tilework.native.simd import FACTOR_LANES
 from tilework.runtime import pages
 from tilework.runtime.limits import need_memory, tick
 from tilework.runtime.threads import spread
 
+FORK_EDGES = 40_000  # counts go along fewer before a second thread wakes
 _LANES = 8
-_THREAD_EDGES = 30_000
+_THREAD_EDGES, _BRIEF_EDGES = 30_000, 10**7
+_SPARE_ROWS = 16  # for each thread, so that they share no cache line
 _local = threading.local()
 
 
@@ -34,32 +40,52 @@ def forward(graph: Graph, vector: Vector, weights: tuple[int, ...]) -> None:
     width = vector.limbs if vector.limbs > 1 else _LANES if vector.planes > 2 else 1
 
     def push(first: int) -> None:
-        size = (row_count(graph) + 2) * width
+        size = _rows_needed(graph) * width
         if size > len(getattr(_local, "rows", ())):
             need_memory(4 * size, "the counts of the profiles", NARROWER)
             _local.rows = pages.empty(size * 3 // 2, np.int32)
-        kernels.push(graph, vectors, first, width, _local.rows, _spare(width, weights))
+        _push(graph, vectors, first, width, _local.rows, len(weights))
 
     firsts = range(0, vector.planes, width)
-    if graph.inner > (_THREAD_EDGES if len(firsts) > 1 else 100 * _THREAD_EDGES):
+    if graph.inner > _THREAD_EDGES and len(firsts) > 1:
         spread(push, firsts)
     else:
         for first in firsts:
             push(first)
 
 
-def _spare(width: int, weights: tuple[int, ...]) -> I32:
-    return np.empty(width + 2 * FACTOR_LANES * (len(weights) + 1), np.int32)
+def _rows_needed(graph: Graph) -> int:
+    return row_count(graph) + _SPARE_ROWS * int(graph.forks.shape[1])
+
+
+def _push(graph: Graph, vectors: Vectors, first: int, width: int, rows: I32, weights: int) -> None:
+    """Take the planes from `first` on through a slice."""
+    view, done = packed(graph), 0
+
+    def add(bounds: list[int], thread: int = 0) -> None:
+        share = Share(bounds[thread], bounds[thread + 1], row_count(graph) + _SPARE_ROWS * thread)
+        spare = np.empty(width + 2 * FACTOR_LANES * (weights + 1), np.int32)
+        kernels.push(view, share, vectors, first, width, rows, spare)
+
+    kernels.load(view, vectors, first, width, rows)
+    for bounds in graph.forks.tolist():
+        if done < bounds[0]:
+            add([done, bounds[0]])
+        is_brief = graph.inner * width < _BRIEF_EDGES
+        spread(functools.partial(add, bounds), range(len(bounds) - 1), is_brief)
+        done = bounds[-1]
+    add([done, graph.run_count])
+    kernels.unload(view, vectors, first, width, rows)
 
 
 def all_rows(graph: Graph, vector: Vector, weights: tuple[int, ...]) -> I32:
     """Take a vector through, and return [plane, row] what each row held."""
-    rows = np.empty((vector.planes, row_count(graph) + 2), np.int32)
+    rows = np.empty((vector.planes, _rows_needed(graph)), np.int32)
     vectors = vector.turn(graph.outputs, weights)
     for plane in range(vector.planes):
         tick()
-        kernels.push(graph, vectors, plane, 1, rows[plane], _spare(1, weights))
-    return rows[:, :-2]
+        _push(graph, vectors, plane, 1, rows[plane], len(weights))
+    return rows[:, : row_count(graph)]
 
 
 def edge_numbers(graph: Graph) -> I64:
@@ -94,11 +120,15 @@ def trimmed(graph: Graph, live: Mask) -> Graph:
         int(part.sum()) for part in np.split(live, [graph.inputs, graph.inputs + graph.inner])[:2]
     )
     edges = (live.cumsum(dtype=np.int32) - np.int32(inputs + 1))[ends[kept]]
-    runs = np.array([[0, len(edges), 0]], np.int64)
     moves = graph.moves[edge_numbers(graph)[kept]] if len(graph.moves) else graph.moves
-    return Graph(
-        inputs, inner, int(live.sum()) - inputs - inner, 1, runs, edges, moves, graph.scales
+    old_bounds = np.append(0, np.cumsum(graph.runs[:, 1] - graph.runs[:, 0]))
+    bounds = np.cumsum(
+        [0, *(np.count_nonzero(kept[a:b]) for a, b in itertools.pairwise(old_bounds))]
     )
+    runs = np.column_stack([bounds[:-1], bounds[1:], np.zeros(graph.run_count, np.int64)])
+    forks = graph.forks[bounds[graph.forks[:, -1]] - bounds[graph.forks[:, 0]] >= FORK_EDGES]
+    sizes = inputs, inner, int(live.sum()) - inputs - inner, graph.run_count
+    return Graph(*sizes, runs, forks, edges, moves, graph.scales)
 
 
 def live_in_cycle(graphs: Sequence[Graph], ends: Sequence[Collection[int]]) -> list[Mask]:

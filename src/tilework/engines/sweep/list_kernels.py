@@ -20,6 +20,9 @@ PAGE = 256  # records
 BATCH = 256
 WINDOWS = 2  # more find few more dead profiles
 NAME_BLOCK = 1024  # lanes take turns at blocks of names, and so at blocks of memory
+# A lane's cursors: its next edge, where its room ends, the nodes it has named, and all its edges.
+NEXT_EDGE, BLOCK_END, NAMED, LISTED = range(4)
+_MAX_NAME = 2**31 - 2**16
 _NONE = 2**31 - 1
 _PILE_MIX = 0x5851F42D4C957F2D
 
@@ -74,6 +77,7 @@ class Mail(NamedTuple):
     lanes: int
     piles: int
     lane_boxes: int
+    beyond: int  # the cell at which profiles wait when they have crossed the slice
     deciding: I64  # [cell, word] the bits that choose the pile of a profile that waits there
     pages: I64
     firsts: I64  # [lane, cell, pile] the address of its first page
@@ -201,6 +205,7 @@ def _new_page(mail: Mail, lane: int, box: int, size: int) -> int:
 class Cell(NamedTuple):
     """What is done to the profiles whose first open cell this is."""
 
+    place: int
     packing: Packing
     branches: Branches
     windows: Windows
@@ -208,17 +213,14 @@ class Cell(NamedTuple):
 
 
 class Task(NamedTuple):
-    """One lane's piles at one cell."""
+    """What one lane works in. Its piles are given as the bits of a number."""
 
     lane: int
-    cell: int
-    pile_count: int
-    piles: I64
     fitting: I64  # [BATCH] a set of moves for each of some profiles
     tries: I64  # [BATCH + 68] a place and a move
     made: I64  # likewise, the profile that results
     boxes: I64  # likewise, for those that are kept: a box and the number of the try
-    cursors: I64  # its next edge, and how many nodes it has named
+    cursors: I64
 
 
 # Expanding goes in stages, each a short loop over a batch. In one long loop the loads would wait
@@ -313,10 +315,10 @@ def _expand(
 
 
 @Kernel
-def enter(cell: Cell, index: Index, done: I64, mail: Mail, task: Task) -> int:
+def enter(cell: Cell, index: Index, done: I64, mail: Mail, task: Task, piles: int) -> int:
     """Post the profiles of an index, from `done` on in each pile. Returns 0 with no room."""
-    for turn in range(task.pile_count):
-        pile, words = task.piles[turn], cell.packing.words
+    while piles:
+        pile, piles, words = trailing_zeros(piles), piles & piles - 1, cell.packing.words
         first, end = pile * index.room + done[pile], pile * index.room + index.sizes[pile]
         if words == 1 and not _expand(cell, index, mail, task, first, end, 1):
             return 0
@@ -384,7 +386,7 @@ def _number(
 
     Returns the new size of the table. The pages become the task's own.
     """
-    edge, page_words = task.cursors[0], PAGE * (words + 1)
+    edge, page_words = task.cursors[NEXT_EDGE], PAGE * (words + 1)
     for _ in range(mail.lanes):
         page, left = mail.firsts[box], mail.counts[box]
         while left:
@@ -406,14 +408,15 @@ def _number(
             )
             page, left = following, left - records
         mail.counts[box], box = 0, box + mail.lane_boxes
-    task.cursors[0] = edge
+    task.cursors[LISTED] += edge - task.cursors[NEXT_EDGE]
+    task.cursors[NEXT_EDGE] = edge
     return size
 
 
 @helper
 def _name_inner(index: Index, size: int, edges: Edges, task: Task, first_edge: int) -> None:
     """A profile with one edge into it has its source's count, so it takes that name and no edge."""
-    names, ends, named, end = index.names, edges.ends, task.cursors[1], task.cursors[0]
+    names, ends, named, end = index.names, edges.ends, task.cursors[NAMED], task.cursors[NEXT_EDGE]
     for place in range(size):
         index.slots[place] = edges.with_moves
     for edge in range(first_edge, end):
@@ -430,16 +433,24 @@ def _name_inner(index: Index, size: int, edges: Edges, task: Task, first_edge: i
         source, target = ends[2 * edge], names[ends[2 * edge + 1]]
         ends[2 * kept], ends[2 * kept + 1] = source, target
         kept += source != target
-    task.cursors[0], task.cursors[1] = kept, named
+    task.cursors[NEXT_EDGE], task.cursors[NAMED] = kept, named
+
+
+@helper
+def _waiting(mail: Mail, box: int) -> int:
+    count = 0
+    for lane in range(mail.lanes):
+        count += mail.counts[lane * mail.lane_boxes + box]
+    return count
 
 
 @inlined
-def _visit(cell: Cell, index: Index, mail: Mail, edges: Edges, task: Task, words: int) -> int:
-    for turn in range(task.pile_count):
-        box, count, first_edge = task.cell * mail.piles + task.piles[turn], 0, task.cursors[0]
-        for lane in range(mail.lanes):
-            count += mail.counts[lane * mail.lane_boxes + box]
-        slot_bits = 1
+def _visit(
+    cell: Cell, index: Index, mail: Mail, edges: Edges, task: Task, piles: int, words: int
+) -> int:
+    while piles:
+        box, piles = cell.place * mail.piles + trailing_zeros(piles), piles & piles - 1
+        count, first_edge, slot_bits = _waiting(mail, box), task.cursors[NEXT_EDGE], 1
         while 1 << slot_bits < 3 * count and slot_bits < index.slot_bits:
             slot_bits += 1
         table = Table(0, slot_bits, 0)
@@ -447,43 +458,60 @@ def _visit(cell: Cell, index: Index, mail: Mail, edges: Edges, task: Task, words
         size = _number(index, table, 0, mail, edges, task, box, words)
         _name_inner(index, size, edges, task, first_edge)
         if not _expand(cell, index, mail, task, 0, size, words):
-            return 0
-    return 1
+            return -1
+    return 0
 
 
 @Kernel
-def visit(cell: Cell, scratch: Index, mail: Mail, edges: Edges, task: Task) -> int:
-    """Write the edges into a cell's profiles, and post those out. Returns 0 with no room."""
+def visit(cell: Cell, scratch: Index, mail: Mail, edges: Edges, task: Task, piles: int) -> int:
+    """Write the edges into a cell's profiles, and post those out. Returns 0 when that is done.
+
+    Otherwise it returns the number of edges that it needs room for, or -1 if there can be none.
+    """
+    count, left = 0, piles
+    while left:
+        count += _waiting(mail, cell.place * mail.piles + trailing_zeros(left))
+        left &= left - 1
+    if not count:
+        return 0
+    if edges.first_name + edges.lanes * (task.cursors[NAMED] + count) >= _MAX_NAME:
+        return -1
+    if task.cursors[NEXT_EDGE] + count > task.cursors[BLOCK_END] or 2 * count > scratch.room:
+        return count
     if cell.packing.words == 1:
-        return _visit(cell, scratch, mail, edges, task, 1)
-    return _visit(cell, scratch, mail, edges, task, cell.packing.words)
+        return _visit(cell, scratch, mail, edges, task, piles, 1)
+    return _visit(cell, scratch, mail, edges, task, piles, cell.packing.words)
 
 
 @Kernel
-def leave(index: Index, fresh_slots: int, mail: Mail, edges: Edges, task: Task, words: int) -> int:
+def leave(
+    index: Index, fresh_slots: int, mail: Mail, edges: Edges, task: Task, piles: int, words: int
+) -> int:
     """Write the edges into the next slice's profiles, with each one's place in the whole index."""
-    for turn in range(task.pile_count):
-        pile, first_edge = task.piles[turn], task.cursors[0]
+    while piles:
+        pile, piles, first_edge = trailing_zeros(piles), piles & piles - 1, task.cursors[NEXT_EDGE]
         table = Table(pile << index.slot_bits, index.slot_bits, pile * index.room)
-        box, size = task.cell * mail.piles + pile, index.sizes[pile]
+        box, size = mail.beyond * mail.piles + pile, index.sizes[pile]
         if fresh_slots:
             _fill_slots(index, table, size, words)
         if words == 1:
             index.sizes[pile] = _number(index, table, size, mail, edges, task, box, 1)
         else:
             index.sizes[pile] = _number(index, table, size, mail, edges, task, box, words)
-        for edge in range(first_edge, task.cursors[0]):
+        for edge in range(first_edge, task.cursors[NEXT_EDGE]):
             edges.ends[2 * edge + 1] += table.first_place
     return 0
 
 
 @Kernel
-def name_outer(index: Index, known: I64, firsts: I64, edges: Edges, task: Task, first: int) -> int:
+def name_outer(
+    index: Index, known: I64, firsts: I64, edges: Edges, task: Task, piles: int, first: int
+) -> int:
     """Name each pile's new profiles from `firsts` on, and put names in the edges from `first`."""
-    for turn in range(task.pile_count):
-        pile = task.piles[turn]
+    while piles:
+        pile, piles = trailing_zeros(piles), piles & piles - 1
         for place in range(known[pile], index.sizes[pile]):
             index.names[pile * index.room + place] = firsts[pile] + place - known[pile]
-    for edge in range(first, task.cursors[0]):
+    for edge in range(first, task.cursors[NEXT_EDGE]):
         edges.ends[2 * edge + 1] = index.names[edges.ends[2 * edge + 1]]
     return 0

@@ -19,18 +19,20 @@ from tilework.arrays import I64
 from tilework.cover.schedule import DEPTH, Schedule, Slice
 from tilework.engines.sweep import graph_kernels, graphs, list_kernels, lookup_kernels
 from tilework.engines.sweep.graph_kernels import Graph
+from tilework.engines.sweep.list_stores import Stores
 from tilework.engines.sweep.profile_list import Frame, ProfileIndex, ProfileList
-from tilework.engines.sweep.slice_graph import MAX_PILES, GraphBuilder, Stores
+from tilework.engines.sweep.slice_graph import GraphBuilder
 from tilework.engines.sweep.slice_tables import SliceTables
 from tilework.engines.sweep.vector import Vector, Weighing
 from tilework.native.kernel import prepare
 from tilework.runtime.checkpoint import Arrays
 from tilework.runtime.limits import thread_count, tick
 
-PILE_SIZE = 8000  # entry profiles
+PILE_SIZE, MAX_PILES = 600, 32  # the first counts entry profiles
 TRIM_ROUNDS = 12  # trimming costs about as much as this many passes through the graphs
 KEPT_SHARE = 0.5  # of the room for edges; past it, each pass lists the slices again
 _SETTLED = 6  # below this growth in a period, enough profiles have been met before
+_SETTLING, _FEW_ROUNDS = 50, 15  # the same, for graphs that will be used only so many times
 _MAX_LANES = 8
 _MAX_PLACES, _MAX_PERIOD = 100, 60
 
@@ -161,7 +163,7 @@ class ListSweep:
 
     def _list(self, position: int, profiles: I64) -> Iterator[Cycle]:
         self._index = ProfileIndex.of(profiles)
-        self._listed, earlier = ProfileList(self.frame, self._index), 0
+        self._listed, earlier = ProfileList(self.frame, self._index), 1e-9
         length = math.inf if self.endless else self.schedule.length
         while position < length:
             if not (size := self._index.size):
@@ -169,12 +171,11 @@ class ListSweep:
                 return
             slices, left = self._stage(min(position, self.schedule.length - 1))
             run = min(bisect.bisect(self._ends, position), len(self._ends) - 1)
-            period = self._period(slices[0])
-            is_final = len(self._ends) - run <= self.frame.depth + 1 and self._is_final(run)
-            left = length - position if is_final else left
-            settled = size < _SETTLED ** (1 / period) * earlier and left > period + len(slices)
-            exit, earlier = self._open(), size
-            if settled and not self.whole and len(self._index.sizes) == self.stores.piles:
+            period, exit, growth = self._period(slices[0]), self._open(), size / earlier
+            is_ready = not self.whole and len(self._index.sizes) == self.stores.piles
+            is_final = is_ready and length - position > period + len(slices) and self._is_final(run)
+            left, earlier = length - position if is_final else left, size
+            if is_ready and left > period + len(slices) and self._is_settled(growth, period, left):
                 # Near the end, moves that stick out do no harm: they reach no flush profile.
                 tables = self._tables((slices[0],) * self.frame.depth, is_final or self._may_end)
                 if not (done := (yield from self._repeated(tables, period, left, is_final))):
@@ -185,6 +186,14 @@ class ListSweep:
                 builder = GraphBuilder(self.stores, tables, self._index, exit)
                 yield [self._extended(builder)], 1
                 position += 1
+
+    def _is_settled(self, growth: float, period: int, left: float) -> bool:
+        """Whether to start on the graphs that will repeat.
+
+        The sooner that is, the fewer profiles are listed twice, but the larger those graphs get.
+        """
+        is_short = left * max(self.planes / 4, 1) < _FEW_ROUNDS * period
+        return bool(growth < (_SETTLING if is_short else _SETTLED) ** (1 / period))
 
     def _open(self) -> ProfileIndex:
         """Make ready for a new graph, and return an index for its exit."""
@@ -213,8 +222,8 @@ class ListSweep:
         return ListedTransition(graph, entry, self._listed, weights)
 
     def _nothing(self, left: float) -> Iterator[Cycle]:
-        none = np.zeros(0, np.int32)
-        empty = Graph(0, 0, 0, 0, np.zeros((0, 3), np.int64), self.stores.edges, none, none)
+        runs, none = np.zeros((0, 3), np.int64), np.zeros(0, np.int32)
+        empty = Graph(0, 0, 0, 0, runs, runs, self.stores.edges, none, none)
         yield [self._transition(empty, self._index)], 1 if left == math.inf else int(left)
 
     def _repeated(
@@ -282,6 +291,8 @@ class ListSweep:
     def _find_final(self, run: int) -> bool:
         """Whether all that follows a run is like it, less only moves that would pass the end."""
         slice_, frame = self.schedule.runs[run][0], self.frame
+        if len(self._ends) - run > frame.depth + 1:
+            return False
         moves, keys = frame.moves(slice_), [step.key for step in slice_.steps]
         for (other, _), before in zip(
             self.schedule.runs[run + 1 :], self._ends[run:], strict=False

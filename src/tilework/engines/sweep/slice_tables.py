@@ -31,14 +31,15 @@ class SliceTables:
         # One move enters the slice, by covering the places where it has no cell.
         absent = np.array([sorted(set(range(frame.breadth)) - set(self.cells))], np.int64)
         entering = self._branches(absent, [frame.counters.start])
-        self.entering = packed(Cell(frame.packing, entering, NO_WINDOWS, -1))
+        self.entering = packed(Cell(0, frame.packing, entering, NO_WINDOWS, -1))
         self._own_branches = functools.cache(self._branches_at)
         self.cell = functools.cache(self._cell)
         self.stretches = functools.cache(self._stretches)
 
     def _cell(self, index: int, window_size: int) -> Cell:
         branches, windows = self._own_branches(index), self._windows_at(index, window_size)
-        return packed(Cell(self.frame.packing, branches, windows, self.first_moves[index]))
+        place, first_move = self.cells[index], self.first_moves[index]
+        return packed(Cell(place, self.frame.packing, branches, windows, first_move))
 
     def _stretches(self, passive_places: int) -> tuple[list[int], I64]:
         """Cut the slice where the moves would leave fewer than so many places across untouched.
