@@ -182,6 +182,28 @@ def unload(graph: Graph, vectors: Vectors, first: int, width: int, rows: I32) ->
 
 
 @Kernel
+def trim(graph: Graph, rows: I32, smaller: Graph, with_moves: int) -> int:
+    """Fill in `smaller` with the edges between the rows that hold 1. `rows` is overwritten."""
+    kept = 0
+    for row in range(graph.inputs + graph.inner + graph.outputs):
+        kept += rows[row]
+        rows[row] *= kept  # so a live row has its new number plus 1
+    kept = 0
+    for run in range(graph.run_count):
+        offset, smaller.runs[3 * run] = graph.inputs + graph.runs[3 * run + 2], kept
+        for edge in range(graph.runs[3 * run], graph.runs[3 * run + 1]):
+            source = rows[graph.inputs + graph.edges[2 * edge]]
+            target = rows[offset + graph.edges[2 * edge + 1]]
+            smaller.edges[2 * kept] = source - 1 - smaller.inputs
+            smaller.edges[2 * kept + 1] = target - 1 - smaller.inputs
+            if with_moves:
+                smaller.moves[kept] = graph.moves[edge]
+            kept += min(source, target) > 0
+        smaller.runs[3 * run + 1] = kept
+    return 0
+
+
+@Kernel
 def pull(graph: Graph, rows: I32, modulus: int, weights: int, factors: I64) -> int:
     """The other way: add each target's row to its source's. A modulus of 0 takes the larger."""
     for run in range(graph.run_count - 1, -1, -1):

@@ -1,7 +1,6 @@
 """Counts through a listed slice, and the part of its graph that can still lead to a solution."""
 
 import functools
-import itertools
 import threading
 from collections.abc import Collection, Sequence
 
@@ -113,22 +112,21 @@ def live_inputs(graph: Graph, live: Mask) -> Mask:
 
 def trimmed(graph: Graph, live: Mask) -> Graph:
     """The graph on the live rows alone, in their order."""
-    need_memory(30 * edge_count(graph), "trimming the profiles", NARROWER)
-    ends = edge_rows(graph)
-    kept = live[ends[:, 0]] & live[ends[:, 1]]
-    inputs, inner = (
-        int(part.sum()) for part in np.split(live, [graph.inputs, graph.inputs + graph.inner])[:2]
+    count = edge_count(graph)
+    need_memory(4 * len(live) + 12 * count, "trimming the profiles", NARROWER)
+    inputs = int(np.count_nonzero(live[: graph.inputs]))
+    inner = int(np.count_nonzero(live[graph.inputs : graph.inputs + graph.inner]))
+    outputs = int(np.count_nonzero(live)) - inputs - inner
+    runs, edges = np.zeros_like(graph.runs), np.empty((count + 1, 2), np.int32)
+    moves = np.empty(count + 1 if len(graph.moves) else 0, np.int32)
+    smaller = Graph(
+        inputs, inner, outputs, len(runs), runs, graph.forks, edges, moves, graph.scales
     )
-    edges = (live.cumsum(dtype=np.int32) - np.int32(inputs + 1))[ends[kept]]
-    moves = graph.moves[edge_numbers(graph)[kept]] if len(graph.moves) else graph.moves
-    old_bounds = np.append(0, np.cumsum(graph.runs[:, 1] - graph.runs[:, 0]))
-    bounds = np.cumsum(
-        [0, *(np.count_nonzero(kept[a:b]) for a, b in itertools.pairwise(old_bounds))]
-    )
-    runs = np.column_stack([bounds[:-1], bounds[1:], np.zeros(graph.run_count, np.int64)])
+    new_rows = live.astype(np.int32)
+    kernels.trim(graph, new_rows, smaller, len(moves))
+    bounds = np.append(0, runs[:, 1])
     forks = graph.forks[bounds[graph.forks[:, -1]] - bounds[graph.forks[:, 0]] >= FORK_EDGES]
-    sizes = inputs, inner, int(live.sum()) - inputs - inner, graph.run_count
-    return Graph(*sizes, runs, forks, edges, moves, graph.scales)
+    return smaller._replace(forks=forks)
 
 
 def live_in_cycle(graphs: Sequence[Graph], ends: Sequence[Collection[int]]) -> list[Mask]:
