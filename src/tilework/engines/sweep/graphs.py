@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from tilework.arrays import I32, I64, Mask
+from tilework.arrays import I32, Mask
 from tilework.engines.sweep import graph_kernels as kernels
 from tilework.engines.sweep.diagram import NARROWER
 from tilework.engines.sweep.graph_kernels import Graph, Share
@@ -87,10 +87,6 @@ def all_rows(graph: Graph, vector: Vector, weights: tuple[int, ...]) -> I32:
     return rows[:, : row_count(graph)]
 
 
-def edge_numbers(graph: Graph) -> I64:
-    return np.concatenate([np.arange(0), *(np.arange(start, end) for start, end, _ in graph.runs)])
-
-
 def edge_rows(graph: Graph) -> I32:
     """[edge] the rows of its source and of its target."""
     runs = [
@@ -126,7 +122,7 @@ def trimmed(graph: Graph, live: Mask) -> Graph:
     kernels.trim(graph, new_rows, smaller, len(moves))
     bounds = np.append(0, runs[:, 1])
     forks = graph.forks[bounds[graph.forks[:, -1]] - bounds[graph.forks[:, 0]] >= FORK_EDGES]
-    return smaller._replace(forks=forks)
+    return smaller._replace(forks=forks, edges=edges[: bounds[-1]], moves=moves[: bounds[-1]])
 
 
 def live_in_cycle(graphs: Sequence[Graph], ends: Sequence[Collection[int]]) -> list[Mask]:
