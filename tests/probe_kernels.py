@@ -14,6 +14,12 @@ def copy_lanes(rows: I32, other: I32, number: int) -> int:
 
 
 @Kernel
+def transpose_lanes(rows: I32, other: I32, starts: I64) -> int:
+    simd.transpose_lanes(rows, other, starts)
+    return 0
+
+
+@Kernel
 def add_residues(rows: I32, other: I32, number: int) -> int:
     simd.add_residues(rows, 0, 16, 32, other, 0, 16)
     simd.add_residues(rows, 48, 48, 52, other, 16, 4)

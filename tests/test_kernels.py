@@ -44,6 +44,8 @@ def test_each_simd_operation_matches_its_plain_form(seed):
 
     modulus, limb = chance.choice([2, 10**6, 2**31 - 1]), int(below(2**simd.LIMB_BITS)[0])
     both_ways(probe_kernels.copy_lanes, below(2**31), below(2**31), 10**6)
+    starts = np.concatenate([8 * chance.permutation(8), chance.integers(0, 57, 8)])
+    both_ways(probe_kernels.transpose_lanes, below(2**31), below(2**31), starts)
     both_ways(probe_kernels.add_residues, below(modulus), np.full(64, modulus, np.int32), 0)
     for limit in (300, 5000, simd.LOG_CEILING + 1):
         both_ways(probe_kernels.add_logs, below(limit), below(2), 0)

@@ -77,6 +77,20 @@ def _copy(builder: Any, target: Any, to: Any, source: Any, start: Any, width: in
     _store(builder, _load(builder, source, start, width), target, to)
 
 
+@_instruction(simd.transpose_lanes, types.none, _ROWS, _ROWS, types.CPointer(_INT))
+def _transpose(builder: Any, target: Any, source: Any, starts: Any) -> None:
+    size, half = simd.SQUARE, simd.SQUARE // 2
+    places = [builder.load(builder.gep(starts, [_I32(at)])) for at in range(2 * size)]
+    lines = [_load(builder, source, place, size) for place in places[size:]]
+    zipped = [lane // 2 + lane % 2 * size for lane in range(size)]
+    masks = [lines[0].type([lane + shift for lane in zipped]) for shift in (0, half)]
+    for _ in range(half.bit_length()):  # each round moves one bit from the line to the lane
+        pairs = zip(lines[:half], lines[half:], strict=True)
+        lines = [builder.shuffle_vector(a, b, mask) for a, b in pairs for mask in masks]
+    for line, place in zip(lines, places[:size], strict=True):
+        _store(builder, line, target, place)
+
+
 @_instruction(simd.add_residues, types.none, _ROWS, _INT, _INT, _INT, _ROWS, _INT, None)
 def _add(builder: Any, rows: Any, to: Any, a: Any, b: Any, moduli: Any, at: Any, n: int) -> None:
     # Both are below the modulus, which is below 2**31, so the sum fits 32 bits.

@@ -15,11 +15,19 @@ LOG_CHORDS = ((256, 116), (246, 95), (218, 67), (161, 38), (107, 21), (56, 8), (
 LOG_CEILING = 2**31 - 2**10
 LIMB_BITS = 30
 FACTOR_LANES = 64
+SQUARE = 8
 
 
 def copy_lanes(target: I32, to: int, source: I32, start: int, width: int) -> None:
     for lane, value in enumerate([source[start + lane] for lane in range(width)]):
         target[to + lane] = value
+
+
+def transpose_lanes(target: I32, source: I32, starts: I64) -> None:
+    """A square of lanes. `starts` has those of its lines in `target`, then those in `source`."""
+    for line in range(SQUARE):
+        for lane in range(SQUARE):
+            target[starts[line] + lane] = source[starts[SQUARE + lane] + line]
 
 
 def add_residues(rows: I32, to: int, a: int, b: int, moduli: I32, at: int, width: int) -> None:

@@ -5,7 +5,6 @@ slice, and the count is a sum over the cells there that the first half covers. E
 have only half the digits, so exact ones are held whole, in as many limbs as they need so far.
 """
 
-import functools
 import itertools
 from collections.abc import Iterator
 from dataclasses import replace
@@ -20,9 +19,12 @@ from tilework.engines.sweep import passes
 from tilework.engines.sweep.diagram import Diagram
 from tilework.engines.sweep.diagram_sweep import DiagramSweep, Transition
 from tilework.engines.sweep.saved_pass import SavedPass
+from tilework.engines.sweep.vector import Vector
 from tilework.native.simd import LIMB_BITS
 from tilework.runtime.limits import tick
 from tilework.runtime.threads import spread
+
+_COPY_STEP = 1 << 22  # profiles
 
 
 def applies(schedule: Schedule) -> bool:
@@ -73,48 +75,66 @@ def one_pass(sweep: DiagramSweep, saved: SavedPass, moduli: list[int]) -> Rows:
 
 
 def count(sweep: DiagramSweep, modulus: int | None, saved: SavedPass) -> int:
-    shared, half = shared_slices(sweep), _Half(sweep, modulus, saved.moduli)
-    start = saved.resume(sweep, half.vector)
-    transitions = sweep.transitions(start)
-    for position, transition in enumerate(itertools.islice(transitions, shared - start), start + 1):
-        half.cross(transition)
+    shared = shared_slices(sweep)
+    rest = last_transitions(sweep, sweep.transitions(shared))
+    moduli = [modulus] if modulus else saved.moduli or [_all_ones(1)]
+    # Room for about as many limbs as it will reach. Pages that it never touches are free.
+    vector = sweep.vector([modulus or _all_ones(int(sweep.planes / 2) + 1)])
+    vector.restart(moduli)
+    start = saved.resume(sweep, vector)
+    growth: dict[Transition, int] = {}
+    if not modulus:
+        ahead = itertools.chain(itertools.islice(sweep.transitions(start), shared - start), rest)
+        # An idle vector lends its buffers, since fresh pages cost more than the bounds do.
+        growth = _growth(ahead, sweep.vector([]) if start else vector)
+        if not start:
+            vector.restart(moduli)
+
+    def cross(transition: Transition) -> None:
+        if not modulus:
+            _make_room(vector, growth[transition])
+        transition.cross(vector, again=False)
+
+    transitions = itertools.islice(sweep.transitions(start), shared - start)
+    for position, transition in enumerate(transitions, start + 1):
+        cross(transition)
         if saved.store.due:
-            saved.save(sweep, position, transition.exit, half.vector)
+            saved.save(sweep, position, transition.exit, vector)
         tick("counting", position / (shared + 2))
-    near, rest = half.vector.counts.copy(), last_transitions(sweep, transitions)
+    near = _copied(vector.counts)
     for transition in rest:
-        half.cross(transition)
-    total = dot(rest[0].entry, near, rest[-1].exit, half.vector.counts)
+        cross(transition)
+    total = dot(rest[0].entry, near, rest[-1].exit, vector.counts)
     return total % modulus if modulus else total
 
 
-class _Half:
-    """A vector modulo a number; or else one that widens before any count could outgrow it."""
-
-    def __init__(self, sweep: DiagramSweep, modulus: int | None, begun: list[int]) -> None:
-        self.modulus = modulus
-        if modulus:
-            self.vector = sweep.vector([modulus])
-        else:
-            # Room for about as many limbs as it will reach. Pages that it never touches are free.
-            self.vector = sweep.vector([_all_ones(int(sweep.planes / 2) + 1)])
-            self.vector.restart(begun or [_all_ones(1)])
-        self._growth = functools.cache(functools.partial(_bits_gained, sweep))
-
-    def cross(self, transition: Transition) -> None:
-        if not self.modulus:
-            counts = self.vector.counts
-            bits = LIMB_BITS * (len(counts) - 1) + int(counts[-1].max(initial=0)).bit_length()
-            if (limbs := (bits + self._growth(transition)) // LIMB_BITS + 1) > len(counts):
-                self.vector.widen(_all_ones(limbs))
-        transition.cross(self.vector, again=not self.modulus)
+def _growth(transitions: Iterator[Transition], spare: Vector) -> dict[Transition, int]:
+    """The most bits that a count can gain in each. The counts in `spare` are lost."""
+    bits = {}
+    for transition in dict.fromkeys(transitions):
+        tick("bounding the count")
+        spare.restart([])
+        spare.turn(int(transition.entry.size))
+        spare.counts[:] = 0  # the logarithm of 1
+        transition.cross(spare)
+        bits[transition] = passes.bits_of(int(spare.counts.max(initial=0)))
+    return bits
 
 
-def _bits_gained(sweep: DiagramSweep, transition: Transition) -> int:
-    ones = sweep.vector([])
-    ones.load(np.zeros(int(transition.entry.size), np.int32))
-    transition.cross(ones)
-    return passes.bits_of(int(ones.counts.max(initial=0)))
+def _make_room(vector: Vector, more_bits: int) -> None:
+    """Widen an exact vector before any count could outgrow it."""
+    counts = vector.counts
+    bits = LIMB_BITS * (len(counts) - 1) + int(counts[-1].max(initial=0)).bit_length()
+    if (limbs := (bits + more_bits) // LIMB_BITS + 1) > len(counts):
+        vector.widen(_all_ones(limbs))
+
+
+def _copied(counts: I32) -> I32:
+    """On every thread, since the first touch of a page costs far more than copying it."""
+    copy = np.empty_like(counts)
+    parts = [np.s_[:, at : at + _COPY_STEP] for at in range(0, counts.shape[1], _COPY_STEP)]
+    spread(lambda part: np.copyto(copy[part], counts[part]), parts)
+    return copy
 
 
 def _all_ones(limbs: int) -> int:

@@ -61,7 +61,7 @@ def _scratch(room: int, weights: int) -> Scratch:
         need_memory(4 * room, "the plan of the sweep", NARROWER)
         rows = np.zeros(room + 16, np.int32)
         rows = rows[-rows.ctypes.data // 4 % 16 :]  # each slot on whole cache lines
-        words, numbers = np.zeros((2, 64), np.int32), np.zeros((6, 65), np.int64)
+        words, numbers = np.zeros((2, 64), np.int32), np.zeros((7, 65), np.int64)
         factors, held = (
             np.zeros((weights, 2, FACTOR_LANES), np.int32),
             np.zeros(weights + 1, np.int64),

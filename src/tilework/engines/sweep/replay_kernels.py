@@ -11,6 +11,7 @@ from tilework.native.kernel import Kernel, helper, inlined
 from tilework.native.simd import (
     FACTOR_LANES,
     LOG_CEILING,
+    SQUARE,
     add_cheapest,
     add_limb,
     add_logs,
@@ -21,6 +22,7 @@ from tilework.native.simd import (
     restore_limb,
     scale_residues,
     shift_lanes,
+    transpose_lanes,
 )
 
 RESIDUES, LOGS, LIMBS, COSTS, CHEAPEST = range(5)  # what is summed; see Vector
@@ -72,6 +74,7 @@ class Scratch(NamedTuple):
     suffix_rows: I64
     addresses: I64
     runs: I64  # the first lane of each run of neighbouring addresses
+    square: I64  # where its lines start, in the target and in the source
     factors: I32  # [weight] as in Vectors, but for each lane; and then Shoup's forms
     planes_held: I64  # [weight] which planes those lanes are for
 
@@ -143,6 +146,42 @@ def _copy_run(target: I32, to: int, source: I32, start: int, length: int) -> Non
 
 
 @inlined
+def _are_neighbours(tables: Tables, first_row: int, count: int) -> bool:
+    offsets, row = tables.row_offsets, 1
+    while row < count and offsets[first_row + row] == offsets[first_row] + row:
+        row += 1
+    return row == count
+
+
+@inlined
+def _move_squares(
+    tables: Tables,
+    scratch: Scratch,
+    batch: Batch,
+    vector: I32,
+    offset: int,
+    first: int,
+    count: int,
+    midway: bool,
+) -> None:
+    """For `count` rows that are neighbours in `vector`. The last square overlaps the one before."""
+    near, far = (0, SQUARE) if midway else (SQUARE, 0)
+    for next_lane in range(0, batch.lanes, SQUARE):
+        lane = min(next_lane, batch.lanes - SQUARE)
+        for next_row in range(0, count, SQUARE):
+            row = min(next_row, count - SQUARE)
+            for line in range(SQUARE):
+                slot = first + row + line if midway else tables.results[first + row + line]
+                scratch.square[near + line] = batch.base + slot * batch.width + lane
+                scratch.square[far + line] = scratch.addresses[lane + line] + offset + row
+                prefetch(vector, scratch.square[far + line] + _CHUNK)
+            if midway:
+                transpose_lanes(scratch.rows, vector, scratch.square)
+            else:
+                transpose_lanes(vector, scratch.rows, scratch.square)
+
+
+@inlined
 def _move(
     tables: Tables, scratch: Scratch, batch: Batch, vector: I32, size: int, limb: int, midway: bool
 ) -> None:
@@ -158,6 +197,10 @@ def _move(
         first_row, end_row = tables.blocks[block], tables.blocks[block + 1]
         shift = done - first_row
         for chunk in range(first_row, end_row, _CHUNK):
+            count, offset = min(_CHUNK, end_row - chunk), tables.row_offsets[chunk]
+            if min(count, batch.lanes) >= SQUARE and _are_neighbours(tables, chunk, count):
+                _move_squares(tables, scratch, batch, vector, offset, shift + chunk, count, midway)
+                continue
             for run in range(runs):
                 lane = scratch.runs[run]
                 length, address = scratch.runs[run + 1] - lane, scratch.addresses[lane]
