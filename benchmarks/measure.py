@@ -3,6 +3,7 @@
 import compileall
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,6 +41,12 @@ def run(*command: object, repeats: int = 1) -> Run:
     return min(runs, key=lambda own: own.seconds)
 
 
+def in_turns(ours: Callable[[], Run], theirs: Callable[[], Run], repeats: int) -> list[Run]:
+    """The quickest run of each. They alternate, since a shared machine's speed drifts."""
+    pairs = [(ours(), theirs()) for _ in range(repeats)]
+    return [min(runs, key=lambda own: own.seconds) for runs in zip(*pairs, strict=True)]
+
+
 def tilework(line: str, repeats: int = 1) -> Run:
     return run(sys.executable, "-m", "tilework", *line.split(), repeats=repeats)
 
@@ -66,7 +73,7 @@ def row(*cells: object) -> None:
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
 
-def release(line: str, repeats: int = 1) -> Run:
+def release(line: str) -> Run:
     """The first release, from this repository's history."""
     folder = Path(__file__).parent.parent / "build" / "release"
     if not folder.exists():
@@ -77,4 +84,4 @@ def release(line: str, repeats: int = 1) -> Run:
     command = ("env", f"PYTHONPATH={folder / 'src'}", sys.executable, "-m", "tilework")
     for method in ("sweep", "search"):
         run(*command, "count", "4x4", "--method", method)  # fills its kernel cache
-    return run(*command, *line.split(), repeats=repeats)
+    return run(*command, *line.split())

@@ -11,11 +11,12 @@ import os
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import peers
-from measure import BASELINES, PRIME, agree, build, heading, release, row, run, tilework
+from measure import BASELINES, PRIME, agree, build, heading, in_turns, release, row, run, tilework
 
 import tilework as tw
 from tilework.engines.dimer.determinant import pfaffian
@@ -135,20 +136,22 @@ def scaling():
 
 def rigid():
     sparse = build("sparse")
-    heading("Board", "Tiles", "sparse", "tilework", "Ratio", "Memory", "sparse's")
+    heading(
+        "Board", "Tiles", "sparse", "tilework", "Ratio", "In process", "Ratio", "Memory", "sparse's"
+    )
     for board, tiles in RIGID:
-        ours = tilework(f"count {board} -t {tiles} --mod {PRIME}", REPEATS)
         masks = (mask_of(tile.cells) for tile in problem_of(board, tiles).tiles.tiles)
         pictures = [picture_of(mask).replace("X", "#") for mask in masks]
-        theirs = run(sparse, *board.split("x"), *pictures)
+        ours, theirs = in_turns(
+            partial(tilework, f"count {board} -t {tiles} --mod {PRIME}"),
+            partial(run, sparse, *board.split("x"), *pictures),
+            REPEATS,
+        )
         agree(tiles, ours.output, theirs.output)
-        taken = ours.seconds
-        if theirs.seconds < 2:  # so short that starting Python would be most of it
-            taken = timed(lambda b=board, t=tiles: tw.count(b, t, mod=PRIME))[1]
-            board += ", in process"
-        sizes = (f"{one.megabytes:,.0f} MB" for one in (ours, theirs))
-        ratio = f"{theirs.seconds / taken:.1f}x"
-        row(board, tiles, seconds(theirs.seconds), seconds(taken), ratio, *sizes)
+        times = [seconds(theirs.seconds)]
+        for taken in (ours.seconds, timed(partial(tw.count, board, tiles, mod=PRIME))[1]):
+            times += [seconds(taken), f"{theirs.seconds / taken:.1f}x"]
+        row(board, tiles, *times, *(f"{one.megabytes:,.0f} MB" for one in (ours, theirs)))
 
 
 def gains():
@@ -163,8 +166,8 @@ def gains():
             for rows, cols, tiles, *_ in SWEEPS
         ),
     ):
-        repeats = REPEATS if "--method" in line else 1
-        ours, theirs = tilework(line, max(repeats, 2)), release(line, repeats)
+        repeats = 3 * REPEATS if "--method" in line else REPEATS  # short runs vary the most
+        ours, theirs = in_turns(partial(tilework, line), partial(release, line), repeats)
         agree(line, ours.output, theirs.output)
         ratio, size = f"{theirs.seconds / ours.seconds:.1f}x", f"{ours.megabytes:,.0f} MB"
         row(f"`{line}`", seconds(theirs.seconds), seconds(ours.seconds), ratio, size)
