@@ -87,6 +87,12 @@ class Mail(NamedTuple):
 
 
 @inlined
+def _bit_words(packing: Packing, words: int) -> int:
+    """In a form that lets the compiler unroll loops, where `words` is a constant."""
+    return words - 1 if words > 1 and packing.bit_words < words else words
+
+
+@inlined
 def _pattern(windows: Windows, window: int, profiles: I64, at: int, bit_words: int) -> int:
     pattern = 0
     for word in range(bit_words):
@@ -147,7 +153,7 @@ def _follow(
     words: int,
 ) -> int:
     """Make a move on a profile in `made`. Returns 1 if it may lead to a solution, else 0."""
-    alive, bit_words = 1, 1 if words == 1 else packing.bit_words
+    alive, bit_words = 1, _bit_words(packing, words)
     for word in range(bit_words):
         made[at + word] |= branches.masks[move * words + word]
     if words > bit_words:
@@ -164,7 +170,7 @@ def _follow(
 @inlined
 def _first_open(packing: Packing, made: I64, at: int, words: int) -> int:
     """With none in this slice, the profile is made relative to the next."""
-    cell, bit_words = 0, 1 if words == 1 else packing.bit_words
+    cell, bit_words = 0, _bit_words(packing, words)
     for word in range(bit_words):
         if cell == 64 * word:
             cell += trailing_zeros(~made[at + word])
@@ -274,7 +280,7 @@ def _post(cell: Cell, index: Index, mail: Mail, task: Task, count: int, words: i
 @inlined
 def _fitting(cell: Cell, profiles: I64, at: int, set_word: int, words: int) -> int:
     branches, fitting, row = cell.branches, -1, set_word
-    for word in range(1 if words == 1 else cell.packing.bit_words):
+    for word in range(_bit_words(cell.packing, words)):
         left = branches.touched[word]
         while left:
             shift = trailing_zeros(left)
@@ -480,6 +486,8 @@ def visit(cell: Cell, scratch: Index, mail: Mail, edges: Edges, task: Task, pile
         return count
     if cell.packing.words == 1:
         return _visit(cell, scratch, mail, edges, task, piles, 1)
+    if cell.packing.words == 2:
+        return _visit(cell, scratch, mail, edges, task, piles, 2)
     return _visit(cell, scratch, mail, edges, task, piles, cell.packing.words)
 
 
