@@ -27,6 +27,7 @@ import tilework as tw
 from tilework.arithmetic.spans import least_multiple
 from tilework.engines.search import subtrees
 from tilework.engines.sweep import diagram_sweep, passes
+from tilework.engines.sweep.choosing import listing
 from tilework.engines.sweep.list_sweep import ListSweep
 from tilework.engines.sweep.saved_pass import SavedPass
 from tilework.geometry.orders import schedules
@@ -83,6 +84,19 @@ def test_lists_on_long_boards(seed, lists_only):
 def test_profiles_of_several_words(lists_only):
     for board, tiles in (("17x17", "1x1:0-9,9x9,8x8,9x8"), ("66x66", "O4,6x6:0-1")):
         assert "listing" in agrees(board, tiles, 1)
+
+
+@pytest.mark.parametrize("seed", seeds(12))
+def test_mirror_images_of_several_words_are_one_profile(seed, lists_only):
+    chance = random.Random(seed)
+    side = chance.randint(5, 10)
+    board = f"{2 * side}x{side + chance.randint(1, side - 1)}"
+    tiles = [f"1x{side}", f"{side - 1}x{side}:0-1"][: 1 + seed % 2]
+    sweeps = [listing(schedules(problem_of(board, tiles)), 1, whole=own) for own in (False, True)]
+    for sweep in sweeps:
+        sweep.list_all()
+    assert sweeps[0].peak < 0.7 * sweeps[1].peak
+    assert "listing" in agrees(board, tiles, seed)
 
 
 def test_lists_that_cannot_be_kept_are_made_again(lists_only, monkeypatch):

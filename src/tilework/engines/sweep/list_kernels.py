@@ -36,7 +36,7 @@ class Packing(NamedTuple):
     capped: int  # the guards of digits that stop at their top, as "at least" does
     tops: int
     mirror_bytes: int  # 0 unless mirror images are to be one profile
-    mirror: I64  # [byte, its value] the image of those bits
+    mirror: I64  # [word, byte, its value] that word of the image of those bits
 
 
 class Branches(NamedTuple):
@@ -168,6 +168,23 @@ def _follow(
 
 
 @inlined
+def _fold(packing: Packing, made: I64, at: int, words: int) -> None:
+    """Put a profile's mirror image in its place, if that is less."""
+    mirror_words = 1 if words == 1 else packing.mirror_bytes + 7 >> 3
+    spare, row, is_less = 2 * BATCH * words, 0, False
+    for word in range(mirror_words):
+        image = 0
+        for byte in range(packing.mirror_bytes):
+            source = at if words == 1 else at + (byte >> 3)
+            image |= packing.mirror[row + (made[source] >> 8 * (byte & 7) & 255)]
+            row += 256
+        made[spare + word] = image
+        is_less = (image < made[at + word]) | is_less & (image == made[at + word])
+    for word in range(mirror_words):
+        made[at + word] = made[(spare if is_less else at) + word]
+
+
+@inlined
 def _first_open(packing: Packing, made: I64, at: int, words: int) -> int:
     """With none in this slice, the profile is made relative to the next."""
     cell, bit_words = 0, _bit_words(packing, words)
@@ -182,10 +199,7 @@ def _first_open(packing: Packing, made: I64, at: int, words: int) -> int:
         high = made[at + word + skip + 1] if word + skip + 1 < bit_words else 0
         made[at + word] = shift_right(low, places) | high << 1 << 63 - places
     if packing.mirror_bytes:
-        image = 0
-        for byte in range(packing.mirror_bytes):
-            image |= packing.mirror[256 * byte + (made[at] >> 8 * byte & 255)]
-        made[at] = min(made[at], image)
+        _fold(packing, made, at, words)
     return packing.breadth
 
 
@@ -224,7 +238,7 @@ class Task(NamedTuple):
     lane: int
     fitting: I64  # [BATCH] a set of moves for each of some profiles
     tries: I64  # [BATCH + 68] a place and a move
-    made: I64  # likewise, the profile that results
+    made: I64  # likewise, the profile that results; and at 2 * BATCH, a spare one
     boxes: I64  # likewise, for those that are kept: a box and the number of the try
     cursors: I64
 

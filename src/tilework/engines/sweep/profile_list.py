@@ -20,6 +20,7 @@ from tilework.runtime.limits import need_memory
 from tilework.runtime.settings import current
 
 MAX_WORDS = 16
+_FOLDED_WORDS = 4  # the time to mirror a profile grows as the square of its words
 
 
 class Frame:
@@ -42,7 +43,8 @@ class Frame:
         self._shifts = np.cumsum([0, *(top.bit_length() + 1 for top in self._tops)]).tolist()
 
         slices = {slice_ for slice_, _ in schedule.runs}
-        self.folds = may_fold and self.bit_words == 1 and all(map(self._is_symmetric, slices))
+        may_fold &= self.bit_words <= _FOLDED_WORDS
+        self.folds = may_fold and all(map(self._is_symmetric, slices))
 
     def _mirrored(self, bits: I64) -> I64:
         return np.where(bits < 0, -1, bits + self.breadth - 1 - 2 * (bits % self.breadth))
@@ -79,16 +81,20 @@ class Frame:
         capped = sum(guard for guard, (_, most) in limits if most is None)
         tops = self.pack(tuple(self._tops))
         headroom = sum(guards) - self.pack((1,) * len(guards)) - tops
-        mirror = np.zeros(
-            (-(-self.breadth * (self.depth - 1) // 8) if self.folds else 0, 256), np.int64
-        )
-        images = np.left_shift(1, self._mirrored(np.arange(8 * len(mirror)))).reshape(-1, 8)
-        for bit in range(8):
-            mirror[:, 1 << bit : 2 << bit] = mirror[:, : 1 << bit] | images[:, bit, None]
-        sizes = self.words, self.bit_words, self.breadth
+        sizes, mirror = (self.words, self.bit_words, self.breadth), self._mirror_tables()
         return packed(
-            kernels.Packing(*sizes, headroom, sum(guards), capped, tops, len(mirror), mirror)
+            kernels.Packing(*sizes, headroom, sum(guards), capped, tops, mirror.shape[1], mirror)
         )
+
+    def _mirror_tables(self) -> I64:
+        """As in Packing. Between slices, a profile covers nothing in the last one of the frame."""
+        size = -(-self.breadth * (self.depth - 1) // 8) if self.folds else 0
+        words = -(-size // 8)
+        images = self.masks(self._mirrored(np.arange(8 * size))[:, None]).T[:words]
+        images, tables = images.reshape(words, size, 8), np.zeros((words, size, 256), np.int64)
+        for bit in range(8):
+            tables[:, :, 1 << bit : 2 << bit] = tables[:, :, : 1 << bit] | images[:, :, bit, None]
+        return tables
 
     def pack(self, tally: Tally) -> int:
         """No digit need go past its top, where it either stops or fails."""
