@@ -160,19 +160,21 @@ def test_ctrl_c_stops_the_work_and_its_children(line):
         assert not any(own.is_running() for own in children)
 
 
-def on_a_terminal(line, **environment):
+def on_a_terminal(line, until=None, **environment):
     master, slave = pty.openpty()
     usual = {key: value for key, value in os.environ.items() if key != "NO_COLOR"} | {
         "TERM": "xterm"
     }
     with subprocess.Popen(
         [*COMMAND, *line.split()], stdout=slave, stderr=slave, env=usual | environment
-    ):
+    ) as child:
         os.close(slave)
         shown = b""
         with contextlib.suppress(OSError):
             while chunk := os.read(master, 4096):
                 shown += chunk
+                if until and until in chunk:
+                    child.send_signal(signal.SIGINT)
     os.close(master)
     return shown.decode()
 
@@ -183,4 +185,4 @@ def test_a_terminal_gets_colour_a_summary_and_progress():
         "1x2 with domino: solving",
         "AA",
     ]
-    assert "%" in on_a_terminal("count 26x26 -t mosaic --timeout 2")
+    assert "%" in on_a_terminal("count 26x26 -t mosaic", until=b"%")

@@ -27,6 +27,17 @@ def test_a_bad_height_gets_a_message_and_no_answer(visit):
         expect(page.locator("#strip-fault")).to_be_hidden()
 
 
+def test_a_new_address_is_not_overwritten_before_it_is_read(visit):
+    page = visit("board?board=4x4")
+    page.evaluate("""async () => {
+        const main = document.querySelector("script[src]").src;
+        const { view } = await import(new URL("board.js", main));
+        location.hash = "board?board=2x10";
+        view.remember();
+    }""")
+    expect_count(page, 89)
+
+
 def test_addresses_are_read_as_the_notation_reads_them(visit):
     page = visit("board")
     answers = {

@@ -55,6 +55,7 @@ export class View {
   open(query) {
     clearTimeout(current?.timer);
     current = this;
+    this.knownHash = location.hash;
     const typed = parsed(query);
     if (query !== this.query) [this.past, this.future] = [[], []];
     this.become(typed);
@@ -126,8 +127,11 @@ export class View {
 
   get address() { return `#${this.name}${this.query && "?"}${this.query}`; }
 
+  /** A new address is announced a moment after it is set, and must survive until then. */
   remember() {
-    if (this.isShown) history.replaceState(null, "", this.address);
+    if (!this.isShown || location.hash !== this.knownHash) return;
+    history.replaceState(null, "", this.address);
+    this.knownHash = location.hash;
   }
 }
 
