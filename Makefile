@@ -8,7 +8,10 @@ BIN := .venv/bin
 run: .venv/product
 	@$(BIN)/tilework $(ARGS)
 
+# The tests start hundreds of processes. Where Python is told to write no bytecode, each one
+# would compile the sources again.
 test: .venv/tools
+	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest -n auto --maxprocesses 4
 
 lint: .venv/tools
