@@ -26,9 +26,10 @@ from test_strips import random_strip
 import tilework as tw
 from tilework.arithmetic.spans import least_multiple
 from tilework.engines.search import subtrees
-from tilework.engines.sweep import diagram_sweep, passes
+from tilework.engines.sweep import diagram_sweep, graphs, passes
 from tilework.engines.sweep.choosing import listing
 from tilework.engines.sweep.list_sweep import ListSweep
+from tilework.engines.sweep.profile_list import Frame
 from tilework.engines.sweep.saved_pass import SavedPass
 from tilework.geometry.orders import schedules
 from tilework.methods import samples, searches
@@ -256,6 +257,24 @@ def test_lists_repeat_with_the_period_that_colourings_force():
     sweep = ListSweep(next(schedules(problem_of("400x6", "L4"))), planes=1)
     sweep.list_all()
     assert len(max(sweep.cycles, key=lambda cycle: cycle[1])[0]) == 4
+
+
+@pytest.mark.parametrize("rounds", [1, 1000])
+def test_lists_find_a_period_that_no_colouring_forces(rounds, lists_only, monkeypatch):
+    """Each of the four slices of a period of Ts has its own profiles, trimmed or not."""
+    monkeypatch.setattr("tilework.engines.sweep.list_sweep.TRIM_ROUNDS", rounds)
+    sweep = ListSweep(next(schedules(problem_of("200x12", "T4"))), planes=1)
+    sweep.list_all()
+    cycle = max(sweep.cycles, key=lambda cycle: cycle[1])[0]
+    assert len({graphs.edge_count(step.graph) for step in cycle}) == len(cycle) == 4
+    for board in ("200x12", "198x12", "28x12"):
+        assert "listing" in agrees(board, "T4", rounds)
+
+
+def test_a_profile_takes_only_the_bits_that_a_move_spans(lists_only):
+    assert [Frame(next(schedules(problem_of(f"40x{n}", "I4")))).words for n in (21, 22)] == [1, 2]
+    for side in (9, 10):  # moves of 64 bits, and of 71
+        assert "listing" in agrees(f"16x{side}", "1x8,2x8,1x1:0-2", side)
 
 
 def test_lists_keep_stretches_within_one_pile(lists_only, monkeypatch):

@@ -12,7 +12,7 @@ from tilework.cover.schedule import Slice, Step
 from tilework.engines import reference
 from tilework.engines.dimer import determinant, product
 from tilework.engines.search import narrowest, ordering, subtrees
-from tilework.engines.sweep import graphs, halves, plan, rings, slice_tables
+from tilework.engines.sweep import graphs, halves, lookahead, plan, rings
 from tilework.geometry.orders import Order, schedules, unlike
 from tilework.questions.arguments import problem_of
 from tilework.questions.count import Question, count
@@ -39,12 +39,8 @@ def after(holder, name, change):
 
 
 def prune_too_much(monkeypatch):
-    true = slice_tables.windows_for
-    monkeypatch.setattr(
-        slice_tables,
-        "windows_for",
-        lambda *given: true(*given[:3], given[3][::2].copy(), *given[4:]),
-    )
+    true = lookahead.Lookahead._parts
+    monkeypatch.setattr(lookahead.Lookahead, "_parts", lambda *given: true(*given)[::2])
 
 
 def lose_an_edge(monkeypatch):

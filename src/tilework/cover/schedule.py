@@ -49,6 +49,7 @@ class Slice:
             numbers = {-1: -1}
             self.scales[:] = [numbers.setdefault(n, len(numbers) - 1) for n in weight_of.tolist()]
             self.weights = tuple(numbers)[1:]
+        self.firsts, self.moves = firsts, moves  # those of all its steps, and each one's step
         self._arrays = keys, firsts, moves, uses
         self.structure = (len(keys), *(array.tobytes() for array in (*self._arrays, self.scales)))
         self._content = self.structure, self.weights

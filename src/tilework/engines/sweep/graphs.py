@@ -18,7 +18,7 @@ from tilework.runtime import pages
 from tilework.runtime.limits import need_memory, tick
 from tilework.runtime.threads import spread
 
-FORK_EDGES = 40_000  # counts go along fewer before a second thread wakes
+FORK_EDGES = 150_000  # counts go along fewer before a second thread wakes
 _LANES = 8
 _THREAD_EDGES, _BRIEF_EDGES = 30_000, 10**7
 _SPARE_ROWS = 16  # for each thread, so that they share no cache line

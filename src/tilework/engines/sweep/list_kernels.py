@@ -1,6 +1,7 @@
 """Kernels that list profiles: expanding them into edges, and numbering where those lead.
 
-A listed profile is some `words` of bits. With limits on copies, its last word holds the tally.
+A listed profile is some `words` of bits, and the lowest stands for its first open cell. With limits
+on copies, its last word holds the tally.
 """
 
 from typing import NamedTuple
@@ -44,7 +45,7 @@ class Branches(NamedTuple):
 
     masks: I64  # [move, word]; in the tally's word, what it adds
     set_words: int
-    touched: I64  # [word] the bits that the moves cover. A *chunk* is 8 bits from one of those on
+    touched: I64  # [word] the bits that may bar a move. A *chunk* is 8 of those, from one word
     fits: I64  # [chunk, its value, word] the moves that it allows
 
 
@@ -95,20 +96,10 @@ def _bit_words(packing: Packing, words: int) -> int:
 @inlined
 def _pattern(windows: Windows, window: int, profiles: I64, at: int, bit_words: int) -> int:
     pattern = 0
-    for word in range(bit_words):
+    for word in range(bit_words - 1, -1, -1):
         mask = windows.masks[window * bit_words + word]
         pattern = pattern << count_bits(mask) | extract_bits(profiles[at + word], mask)
     return pattern
-
-
-@Kernel
-def project(
-    windows: Windows, window: int, bit_words: int, masks: I64, count: int, parts: I64
-) -> int:
-    """The part of each move that lies in a window."""
-    for move in range(count):
-        parts[move] = _pattern(windows, window, masks, move * bit_words, bit_words)
-    return 0
 
 
 @helper
@@ -135,11 +126,12 @@ def _hash(profiles: I64, at: int, words: int) -> int:
 
 @inlined
 def _pile(mail: Mail, cell: int, made: I64, at: int, words: int) -> int:
-    code = 0
+    bits = 0
     for word in range(words):
-        code ^= shift_right(code, 32) ^ made[at + word] & mail.deciding[cell * words + word]
-        code *= _PILE_MIX
-    return code >> 56 & mail.piles - 1
+        bits ^= made[at + word] & mail.deciding[cell * words + word]
+    # Turning them back to where they stood gives the same pile at each cell of a stretch.
+    turned = bits << (cell & 63) | shift_right(bits, -cell & 63)
+    return turned * _PILE_MIX >> 58 & mail.piles - 1
 
 
 @inlined
@@ -185,22 +177,21 @@ def _fold(packing: Packing, made: I64, at: int, words: int) -> None:
 
 
 @inlined
-def _first_open(packing: Packing, made: I64, at: int, words: int) -> int:
-    """With none in this slice, the profile is made relative to the next."""
-    cell, bit_words = 0, _bit_words(packing, words)
+def _slide(packing: Packing, place: int, made: I64, at: int, words: int) -> int:
+    """Move a profile on from `place` to its first open cell, or to the next slice. Says where."""
+    covered, bit_words = 0, _bit_words(packing, words)
     for word in range(bit_words):
-        if cell == 64 * word:
-            cell += trailing_zeros(~made[at + word])
-    if cell < packing.breadth:
-        return cell
-    skip, places = packing.breadth >> 6, packing.breadth & 63
+        if covered == 64 * word:
+            covered += trailing_zeros(~made[at + word])
+    covered = min(covered, packing.breadth - place)
+    skip, places = covered >> 6, covered & 63
     for word in range(bit_words):
         low = made[at + word + skip] if word + skip < bit_words else 0
         high = made[at + word + skip + 1] if word + skip + 1 < bit_words else 0
         made[at + word] = shift_right(low, places) | high << 1 << 63 - places
-    if packing.mirror_bytes:
+    if place + covered == packing.breadth and packing.mirror_bytes:
         _fold(packing, made, at, words)
-    return packing.breadth
+    return place + covered
 
 
 @helper
@@ -262,7 +253,7 @@ def _try(cell: Cell, index: Index, mail: Mail, task: Task, count: int, words: in
             alive |= lives << (attempt & 63)
         while alive:
             attempt, alive = first + trailing_zeros(alive), alive & alive - 1
-            waits_at = _first_open(cell.packing, made, attempt * words, words)
+            waits_at = _slide(cell.packing, cell.place, made, attempt * words, words)
             box = waits_at * mail.piles + _pile(mail, waits_at, made, attempt * words, words)
             task.boxes[kept], kept = box << 32 | attempt, kept + 1
     return kept
@@ -295,12 +286,10 @@ def _post(cell: Cell, index: Index, mail: Mail, task: Task, count: int, words: i
 def _fitting(cell: Cell, profiles: I64, at: int, set_word: int, words: int) -> int:
     branches, fitting, row = cell.branches, -1, set_word
     for word in range(_bit_words(cell.packing, words)):
-        left = branches.touched[word]
-        while left:
-            shift = trailing_zeros(left)
-            chunk = shift_right(profiles[at + word], shift) & 255
-            fitting &= branches.fits[row + chunk * branches.set_words]
-            left, row = left & -256 << shift, row + 256 * branches.set_words
+        pattern = extract_bits(profiles[at + word], branches.touched[word])
+        for _ in range(count_bits(branches.touched[word]) + 7 >> 3):
+            fitting &= branches.fits[row + (pattern & 255) * branches.set_words]
+            pattern, row = shift_right(pattern, 8), row + 256 * branches.set_words
     return fitting
 
 
@@ -500,7 +489,7 @@ def visit(cell: Cell, scratch: Index, mail: Mail, edges: Edges, task: Task, pile
         return count
     if cell.packing.words == 1:
         return _visit(cell, scratch, mail, edges, task, piles, 1)
-    if cell.packing.words == 2:
+    if cell.packing.words == 2 and cell.packing.bit_words == 2:
         return _visit(cell, scratch, mail, edges, task, piles, 2)
     return _visit(cell, scratch, mail, edges, task, piles, cell.packing.words)
 

@@ -3,7 +3,9 @@
 Profiles are sorted into *piles* by a hash, and each thread, or *lane*, takes some piles.
 """
 
+import contextlib
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
@@ -26,13 +28,14 @@ from tilework.engines.sweep.profile_list import Frame, ProfileIndex
 from tilework.errors import OverBudget
 from tilework.native.kernel import packed
 from tilework.runtime import machine
-from tilework.runtime.limits import memory_limit, memory_used, out_of_memory
+from tilework.runtime.limits import memory_limit, memory_used, out_of_memory, thread_count
 from tilework.runtime.threads import abandoned, spread
 
 THREAD_WORK = 6000  # profiles or edges; fewer are done before a second thread wakes
 CACHED_WORK = 4000  # profiles, whose successors stay in one core's cache
 EDGE_BLOCK = 1 << 20
 _BRIEF_WORK = 4_000_000
+_MAX_LANES = 8
 
 Run = tuple[int, int]  # of edges
 Shares = list[list[Run]]  # [lane]; no lane's edges depend on another's
@@ -63,8 +66,13 @@ class Lane:
 class Stores:
     """Its arrays are reserved at once, and taken as they are touched."""
 
-    def __init__(self, frame: Frame, lanes: int, with_moves: bool, budget: float) -> None:
-        """`budget` is the most edges that may be made."""
+    def __init__(self, frame: Frame, with_moves: bool, is_repeatable: bool, budget: float) -> None:
+        """`budget` is the most edges that may be made.
+
+        Which rank a profile gets depends on the lanes, unless the listing `is_repeatable`.
+        """
+        lanes = 2 if is_repeatable else min(thread_count(), _MAX_LANES)
+        self._is_repeatable = is_repeatable
         words = int(min(memory_limit(), machine.free_bytes()) / 2.5 / 8) + (1 << 20)
         self.frame, self.with_moves, self._budget = frame, with_moves, budget
         self.edges = np.empty((words, 2), np.int32)
@@ -155,10 +163,11 @@ class Stores:
         """Returns the edges into the profiles at a stretch's cells, and the names they took."""
         hands = self._deal(loads)
         edges, mail = self._edges(first_name, len(hands)), self._mail
+        handfuls = [deque(_handfuls(hand, loads)) for hand in hands]
 
-        def work(lane: Lane, hand: list[int]) -> None:
+        def work(lane: Lane, _: list[int]) -> None:
             lane.cursors[NAMED], scratch = 0, packed(lane.scratch.view)
-            for piles in _handfuls(hand, loads):
+            for piles in self._taken(lane, handfuls):
                 for cell in cells:
                     if abandoned():
                         return
@@ -176,6 +185,14 @@ class Stores:
         if len(lanes) > 1:
             named = -(-named // NAME_BLOCK) * NAME_BLOCK * len(lanes)
         return [lane.take_runs() for lane in lanes], named
+
+    def _taken(self, lane: Lane, handfuls: list[deque[int]]) -> Iterator[int]:
+        """A lane's own piles, and then the last of those that slower lanes have not begun."""
+        others = [] if self._is_repeatable else handfuls
+        for take in (handfuls[lane.number].popleft, *(other.pop for other in others)):
+            with contextlib.suppress(IndexError):
+                while True:
+                    yield take()
 
     def leave(self, index: ProfileIndex) -> Shares:
         """Add the profiles that have crossed the slice to `index`. Returns the edges into them."""

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tilework.arithmetic.spans import least_multiple
-from tilework.arrays import I64
+from tilework.arrays import I64, Mask
 from tilework.cover.schedule import DEPTH, Schedule, Slice
 from tilework.engines.sweep import graph_kernels, graphs, list_kernels, lookup_kernels
 from tilework.engines.sweep.graph_kernels import Graph
@@ -26,14 +26,14 @@ from tilework.engines.sweep.slice_tables import SliceTables
 from tilework.engines.sweep.vector import Vector, Weighing
 from tilework.native.kernel import prepare
 from tilework.runtime.checkpoint import Arrays
-from tilework.runtime.limits import thread_count, tick
+from tilework.runtime.limits import tick
 
 PILE_SIZE, MAX_PILES = 600, 32  # the first counts entry profiles
 TRIM_ROUNDS = 12  # trimming costs about as much as this many passes through the graphs
+_SURE_TRIM = 20  # with so many times more rounds, it costs little even if it gains nothing
 KEPT_SHARE = 0.5  # of the room for edges; past it, each pass lists the slices again
 _SETTLED = 6  # below this growth in a period, enough profiles have been met before
 _SETTLING, _FEW_ROUNDS = 50, 15  # the same, for graphs that will be used only so many times
-_MAX_LANES = 8
 _MAX_PLACES, _MAX_PERIOD = 100, 60
 
 
@@ -144,9 +144,10 @@ class ListSweep:
             yield cycle
 
     def _new_stores(self) -> Stores:
-        # Which rank a profile gets depends on the lanes, and a seed's sample must not.
-        lanes = 2 if self.whole else min(thread_count(), _MAX_LANES)
-        return Stores(self.frame, lanes, self.whole or bool(self.schedule.weights), self.budget)
+        # The ranks of a whole sweep decide which sample a seed gives.
+        return Stores(
+            self.frame, self.whole or bool(self.schedule.weights), self.whole, self.budget
+        )
 
     def _stage(self, position: int) -> tuple[tuple[Slice, ...], float]:
         """A slice with those that it can reach, and how many times in a row that comes."""
@@ -171,10 +172,12 @@ class ListSweep:
                 return
             slices, left = self._stage(min(position, self.schedule.length - 1))
             run = min(bisect.bisect(self._ends, position), len(self._ends) - 1)
-            period, exit, growth = self._period(slices[0]), self._open(), size / earlier
+            exit, growth, earlier = self._open(), size / earlier, size
             is_ready = not self.whole and len(self._index.sizes) == self.stores.piles
+            is_ready = is_ready and growth < _SETTLING and length - position > 1 + len(slices)
+            period = self._period(slices[0]) if is_ready else 1
             is_final = is_ready and length - position > period + len(slices) and self._is_final(run)
-            left, earlier = length - position if is_final else left, size
+            left = length - position if is_final else left
             if is_ready and left > period + len(slices) and self._is_settled(growth, period, left):
                 # Near the end, moves that stick out do no harm: they reach no flush profile.
                 tables = self._tables((slices[0],) * self.frame.depth, is_final or self._may_end)
@@ -184,7 +187,8 @@ class ListSweep:
             else:
                 tables = self._tables(slices, self._may_end)
                 builder = GraphBuilder(self.stores, tables, self._index, exit)
-                yield [self._extended(builder)], 1
+                self._extend(builder, 0)
+                yield [self._across(builder)], 1
                 position += 1
 
     def _is_settled(self, growth: float, period: int, left: float) -> bool:
@@ -209,9 +213,15 @@ class ListSweep:
         self.stores.piles = max(wanted, len(self._index.sizes))  # so that the number settles
         return ProfileIndex(self.frame.words, self.stores.piles)
 
-    def _extended(self, builder: GraphBuilder) -> ListedTransition:
-        before, graph = self.stores.listed, builder.extend()
+    def _extend(self, builder: GraphBuilder, position: int) -> None:
+        before = self.stores.listed
+        builder.extend(position)
         self.listed_edges += self.stores.listed - before
+
+    def _across(
+        self, builder: GraphBuilder, position: int = 0, period: int = 1
+    ) -> ListedTransition:
+        graph = builder.graph(position, period)
         return self._transition(graph, builder.exit, builder.tables.weights)
 
     def _transition(
@@ -227,29 +237,40 @@ class ListSweep:
         yield [self._transition(empty, self._index)], 1 if left == math.inf else int(left)
 
     def _repeated(
-        self, tables: SliceTables, period: int, wanted: float, may_trim: bool
+        self, tables: SliceTables, forced: int, wanted: float, may_trim: bool
     ) -> Generator[Cycle, None, int]:
         """Go through a run with one graph for each slice of a period.
 
+        The true period may be a multiple of that which colourings force. So long as profiles have
+        come again only after multiples of a longer one, a slice needs only a part of its graph.
+
         Returns how many slices that did, or 0 if they never end.
         """
-        others = (ProfileIndex(self.frame.words, self.stores.piles) for _ in range(period - 1))
+        others = (ProfileIndex(self.frame.words, self.stores.piles) for _ in range(forced - 1))
         builders = [
             GraphBuilder(self.stores, tables, entry, exit)
             for entry, exit in itertools.pairwise([self._index, *others, self._index])
         ]
-        left, done, first_size = wanted, 0, self._index.size
+        left, done, first_size, period = wanted, 0, self._index.size, 0
         while left and not all(builder.is_complete for builder in builders):
             tick("listing the profiles")
+            self._extend(builder := builders[done % forced], done)
+            if period != forced:
+                period = math.gcd(period, builder.return_period())
+            step, left, done = self._across(builder, done, period), left - 1, done + 1
             if self._index.size > 8 * max(first_size, PILE_SIZE) and self.stores.piles < MAX_PILES:
-                return done  # it is still growing, so start again with more piles
-            builder, builders = builders[0], [*builders[1:], builders[0]]
-            yield [self._extended(builder)], 1
-            left, done = left - 1, done + 1
+                # It is still growing, so start again with more piles.
+                yield [self._narrowed(step, builder.exits_at(done, period))], 1
+                return done
+            yield [step], 1
+        if not left:
+            return done
+        period = period if 0 < period <= _MAX_PERIOD else forced
         # Earlier graphs were made when their exits were smaller.
-        cycle = [self._extended(builder) for builder in builders] if left else []
-        indexes = [builder.exit for builder in builders]
-        if may_trim and left * max(self.planes / 4, 1) > TRIM_ROUNDS * period:
+        positions = range(done, done + period)
+        cycle = [self._across(builders[at % forced], at, period) for at in positions]
+        indexes = [builders[at % forced].exit for at in positions]
+        if may_trim and self._is_worth_trimming(cycle, left * max(self.planes / 4, 1) / period):
             lead_in, cycle, indexes = self._trimmed(cycle, indexes)
             yield [lead_in], 1
             cycle, indexes, left = [*cycle[1:], cycle[0]], [*indexes[1:], indexes[0]], left - 1
@@ -258,9 +279,25 @@ class ListSweep:
             yield cycle, rounds
         if rest:
             yield cycle[:rest], 1
-        if cycle:
-            self._index, self._listed = indexes[rest - 1], cycle[rest - 1].exit
+        self._index, self._listed = indexes[rest - 1], cycle[rest - 1].exit
         return 0 if wanted == math.inf else int(wanted)
+
+    def _narrowed(self, step: ListedTransition, kept: Mask) -> ListedTransition:
+        """The latest transition, into only some of its exits."""
+        if kept.all():
+            return step
+        rows = np.append(np.ones(step.graph.inputs + step.graph.inner, dtype=bool), kept)
+        self._listed, exit = step.entry, ProfileIndex.of(self._index.in_order()[kept])
+        return self._transition(graphs.trimmed(step.graph, rows), exit, step.weights)
+
+    def _is_worth_trimming(self, cycle: list[ListedTransition], rounds: float) -> bool:
+        """Where few profiles die in one round, few die at all."""
+        if not TRIM_ROUNDS < rounds < _SURE_TRIM * TRIM_ROUNDS:
+            return rounds > TRIM_ROUNDS
+        live = np.ones(cycle[-1].graph.outputs, dtype=bool)
+        for step in reversed(cycle):
+            live = graphs.live_inputs(step.graph, graphs.live_rows(step.graph, live))
+        return bool(np.count_nonzero(live) < 0.95 * len(live))
 
     def _trimmed(
         self, cycle: list[ListedTransition], exits: list[ProfileIndex]

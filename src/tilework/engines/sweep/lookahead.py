@@ -4,10 +4,13 @@ A *window* is a few cells near the one being visited. If its open cells cannot a
 moves that do not clash inside it, no solution is left. Outside the window anything is allowed.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from tilework.arrays import F64, I64
-from tilework.engines.sweep import list_kernels, lookup_kernels
+from tilework.cover.schedule import Slice
+from tilework.engines.sweep import lookup_kernels
 from tilework.engines.sweep.list_kernels import WINDOWS, Windows
 from tilework.engines.sweep.profile_list import MAX_WORDS, Frame
 from tilework.native.kernel import packed
@@ -22,46 +25,77 @@ def window_size(edges: int) -> int:
     return 0 if edges < 500 else 16 if edges < 500_000 else 20
 
 
-def windows_for(
-    frame: Frame, moves: I64, later: I64, masks: I64, touched: F64, size: int
-) -> Windows:
-    """For the profiles that `moves` make, and `later` moves must complete. Both are rows of bits.
+class Lookahead:
+    """Makes the windows of one slice. `slices` is that one, then those that it can reach."""
 
-    `masks` are all the ways to cover later cells.
-    `touched` says how often each bit of the frame is covered. It is 0 for any that need not be.
-    """
-    size = min(size, int(np.count_nonzero(touched)))
-    if size < 6:
-        return NO_WINDOWS
-    chosen = _choose(moves, later, touched, size)
-    table_words = 1 << size - 6
-    tables = pages.empty(len(chosen) * table_words, np.int64)
-    windows = Windows(frame.masks(chosen), table_words, tables)
-    parts = np.empty(len(masks), np.int64)
-    for window in range(len(chosen)):
-        list_kernels.project(windows, window, frame.bit_words, masks, len(masks), parts)
-        falling = np.array(sorted(set(parts.tolist()) - {0}, reverse=True) * 2, np.int64)
-        lookup_kernels.tabulate_window(windows, window, size, falling, len(falling) // 2)
-    return packed(windows)
+    def __init__(self, frame: Frame, slices: Sequence[Slice], may_end: bool) -> None:
+        self._frame, self._may_end, self._steps = frame, may_end, slices[0].steps
+        self._size = size = frame.breadth * frame.depth
+        self._first_moves = np.cumsum([0, *(len(step.moves) for step in self._steps)]).tolist()
+        keys = [np.where(own.moves < 0, -1, own.moves + ahead) for ahead, own in enumerate(slices)]
+        bits = frame.bits(np.concatenate(keys))
+        # [k, move]. One bit more than the frame has stands for padding, and for all beyond it.
+        self._moves = np.ascontiguousarray(np.where((bits < 0) | (bits > size), size, bits).T)
+        cells = [step.key + ahead for ahead, own in enumerate(slices) for step in own.steps]
+        self._cells = frame.bits(np.array(cells, np.int64))
+        self._ties = _ties(self._moves, size)
+        # How often earlier slices cover each bit. This slice stands in for them.
+        own, self._covered_before = self._covered(0, len(self._steps)), np.zeros(size)
+        for back in range(frame.breadth, size, frame.breadth):
+            self._covered_before[:-back] += own[back:]
+
+    def _covered(self, first: int, end: int) -> I64:
+        """How often the moves of some steps cover each bit."""
+        moves = self._moves[:, self._first_moves[first] : self._first_moves[end]]
+        return np.bincount(moves.ravel(), minlength=self._size + 1)[:-1]
+
+    def windows(self, step: int, size: int) -> Windows:
+        """For the profiles that the moves of a step make, before they slide to their next cell."""
+        place, later = int(self._cells[step]), self._cells[step + 1 :]
+        covered = self._covered_before + self._covered(0, step + 1)
+        cells = later[(covered[later] > 0) & (later < place + 64 * self._frame.bit_words)]
+        if (size := min(size, len(cells))) < 6:
+            return NO_WINDOWS
+        ties, placed = self._ties[cells][:, cells], self._covered(step, step + 1)
+        chosen = cells.take(_choose(ties, covered[cells], placed[cells], size))
+        table_words = 1 << size - 6
+        tables = pages.empty(WINDOWS * table_words, np.int64)
+        windows = packed(Windows(self._frame.masks(chosen - place), table_words, tables))
+        for window, bits in enumerate(chosen):
+            parts = self._parts(step, bits)
+            lookup_kernels.tabulate_window(windows, window, size, np.tile(parts, 2), len(parts))
+        return windows
+
+    def _parts(self, step: int, window: I64) -> I64:
+        """For each way to cover cells after a step, its pattern on the rising bits of a window."""
+        frame, flags = self._frame, np.zeros(self._size + 1, np.int64)
+        flags[window] = 1 << np.arange(len(window))
+        parts: I64 = flags.take(self._moves[:, self._first_moves[step + 1] :]).sum(axis=0)
+        if not self._may_end:
+            return parts
+        # A strip may end after any slice, which is like one move that covers all the rest.
+        return np.append(parts, flags[::-1].cumsum()[::-1][frame.breadth :: frame.breadth])
 
 
-def _choose(moves: I64, later: I64, touched: F64, size: int) -> I64:
-    """Each window is the cells most tied to one that the moves crowd.
-
-    Two cells are tied by the moves that cover both. No product here uses BLAS, whose idle threads
-    would spin on the cores that the listing needs.
-    """
-    cells = np.flatnonzero(touched)
-    places = np.full(max(len(touched), later.max(initial=0) + 1) + 1, len(cells))
-    places[cells], span = np.arange(len(cells)), len(cells) + 1
-    ends = places[later[:: later.size * later.shape[1] // _MAX_PAIRS + 1]]
-    pairs = np.bincount((ends[:, :, None] * span + ends[:, None]).ravel(), minlength=span**2)
-    ties = pairs.reshape(span, span)[:-1, :-1] + 1e-9
+def _ties(moves: I64, size: int) -> F64:
+    """[bit, bit] from 0 to 1, by the share of their moves that cover both."""
+    some = moves[:, :: moves.size * len(moves) // _MAX_PAIRS + 1]
+    pairs = np.bincount((some[:, None] * (size + 1) + some).ravel(), minlength=(size + 1) ** 2)
+    ties = pairs.reshape(size + 1, size + 1)[:-1, :-1].astype(np.float64) + 1e-9
     ties /= np.sqrt(np.outer(ties.diagonal(), ties.diagonal()))
-    weights, placed = touched[cells] ** 0.25, np.bincount(places[moves].ravel(), minlength=span)
-    crowded, chosen = (ties * placed[:-1]).sum(axis=1) * weights, []
+    return ties
+
+
+def _choose(ties: F64, covered: F64, placed: I64, size: int) -> I64:
+    """Each window is the cells most tied to one that a step's moves crowd.
+
+    `covered` says how often all moves so far cover each cell, and `placed` how often those do.
+    No product here uses BLAS, whose idle threads would spin on the cores that the listing needs.
+    """
+    weights = covered**0.25
+    crowded, chosen = (ties * placed).sum(axis=1) * weights, []
     for _ in range(WINDOWS):
         near = (ties * ties[crowded.argmax()]).sum(axis=1)
         chosen.append(np.sort(np.argsort(-near * weights, kind="stable")[:size]))
         crowded *= (1 - near / near.max()) ** 2 + 1e-9
-    return cells.take(np.array(chosen))
+    return np.array(chosen)

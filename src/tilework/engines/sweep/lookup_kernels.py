@@ -3,12 +3,13 @@
 from tilework.arrays import I64
 from tilework.engines.sweep.list_kernels import Branches, Packing, Windows
 from tilework.native.kernel import Kernel, helper
-from tilework.native.simd import shift_right, trailing_zeros
+from tilework.native.simd import count_bits, extract_bits, shift_right
 
 
 @helper
 def _tabulate_chunk(branches: Branches, count: int, words: int, row: int, first_bit: int) -> None:
-    size = branches.set_words
+    """Each word has 64 numbers for `first_bit`, of which its touched bits take the lowest."""
+    size, touched = branches.set_words, branches.touched[first_bit >> 6]
     for word in range(size):
         left = count - 64 * word
         branches.fits[row + word] = -1 if left >= 64 else ~(-1 << left)
@@ -16,8 +17,8 @@ def _tabulate_chunk(branches: Branches, count: int, words: int, row: int, first_
         for word in range(size):
             allowed = 0
             for move in range(64 * word, min(64 * word + 64, count)):
-                mask = shift_right(branches.masks[move * words + (first_bit >> 6)], first_bit & 63)
-                allowed |= (~mask >> bit & 1) << move % 64
+                mask = extract_bits(branches.masks[move * words + (first_bit >> 6)], touched)
+                allowed |= (~mask >> (first_bit & 63) + bit & 1) << move % 64
             for value in range(1 << bit):
                 at = row + value * size + word
                 branches.fits[at + (size << bit)] = branches.fits[at] & allowed
@@ -27,11 +28,9 @@ def _tabulate_chunk(branches: Branches, count: int, words: int, row: int, first_
 def tabulate_fits(packing: Packing, branches: Branches, count: int) -> int:
     row = 0
     for word in range(packing.bit_words):
-        left = branches.touched[word]
-        while left:
-            shift = trailing_zeros(left)
-            _tabulate_chunk(branches, count, packing.words, row, 64 * word + shift)
-            left, row = left & -256 << shift, row + 256 * branches.set_words
+        for first_bit in range(0, count_bits(branches.touched[word]), 8):
+            _tabulate_chunk(branches, count, packing.words, row, 64 * word + first_bit)
+            row += 256 * branches.set_words
     return 0
 
 
@@ -78,8 +77,25 @@ def _fill_table(parts: I64, count: int, size: int, tables: I64, base: int) -> No
             tables[base + high] = word
 
 
+@helper
+def _sort_parts(parts: I64, count: int, size: int, tables: I64, base: int) -> int:
+    """Leave the distinct ones above 0, falling, and say how many. The table serves as a set."""
+    for word in range(1 << size - 6):
+        tables[base + word] = 0
+    for index in range(count):
+        tables[base + (parts[index] >> 6)] |= 1 << (parts[index] & 63)
+    tables[base], distinct = tables[base] & ~1, 0
+    for word in range((1 << size - 6) - 1, -1, -1):
+        for bit in range(63 if tables[base + word] else -1, -1, -1):
+            if tables[base + word] >> bit & 1:
+                parts[distinct], distinct = 64 * word + bit, distinct + 1
+    return distinct
+
+
 @Kernel
 def tabulate_window(windows: Windows, window: int, size: int, parts: I64, count: int) -> int:
-    """`parts` are distinct, falling and above 0, with as much room again behind them."""
-    _fill_table(parts, count, size, windows.tables, window * windows.table_words)
+    """`parts` has what each move covers of the window, and as much room again behind them."""
+    base = window * windows.table_words
+    distinct = _sort_parts(parts, count, size, windows.tables, base)
+    _fill_table(parts, distinct, size, windows.tables, base)
     return 0

@@ -3,11 +3,10 @@
 import functools
 import itertools
 from collections import Counter
-from collections.abc import Iterator
 
 import numpy as np
 
-from tilework.arrays import I32, I64
+from tilework.arrays import I64
 from tilework.cover.counters import Counters, Tally
 from tilework.cover.schedule import DEPTH, Schedule, Slice
 from tilework.engines.sweep import list_kernels as kernels
@@ -24,27 +23,31 @@ _FOLDED_WORDS = 4  # the time to mirror a profile grows as the square of its wor
 
 
 class Frame:
-    """How a schedule's profiles are packed: a cell is the bit ahead * breadth + across."""
+    """How a schedule's profiles are packed. A cell is the bit ahead * breadth + across.
+
+    A profile is held from its first open cell on, so it needs only the bits that one move spans.
+    """
 
     def __init__(self, schedule: Schedule, may_fold: bool = False) -> None:
         self.counters: Counters = schedule.counters
-        steps = [
-            step for slice_ in {slice_ for slice_, _ in schedule.runs} for step in slice_.steps
-        ]
+        slices = {slice_ for slice_, _ in schedule.runs}
+        steps = [step for slice_ in slices for step in slice_.steps]
         keys = np.concatenate(
-            [[0], [step.key for step in steps], *(step.moves.ravel() for step in steps)]
+            [[0], [step.key for step in steps], *(slice_.moves.ravel() for slice_ in slices)]
         )
         across, ahead = np.divmod(keys[keys >= 0].astype(np.int64), DEPTH)
         self.breadth, self.depth = int(across.max()) + 1, int(ahead.max()) + 1
-        self.bit_words = -(-self.breadth * self.depth // 64)
+        self._span = max([self.breadth, *map(self._longest_move, slices)])
+        self.bit_words = -(-self._span // 64)
         self.words = self.bit_words + (1 if self.counters.limits else 0)
         self._tops = [least if most is None else most for least, most in self.counters.limits]
         # Each digit has a guard bit above it.
         self._shifts = np.cumsum([0, *(top.bit_length() + 1 for top in self._tops)]).tolist()
-
-        slices = {slice_ for slice_, _ in schedule.runs}
         may_fold &= self.bit_words <= _FOLDED_WORDS
         self.folds = may_fold and all(map(self._is_symmetric, slices))
+
+    def _longest_move(self, slice_: Slice) -> int:
+        return int((self.bits(slice_.moves) - self.bits(slice_.firsts)[:, None]).max(initial=0)) + 1
 
     def _mirrored(self, bits: I64) -> I64:
         return np.where(bits < 0, -1, bits + self.breadth - 1 - 2 * (bits % self.breadth))
@@ -52,23 +55,21 @@ class Frame:
     def _is_symmetric(self, slice_: Slice) -> bool:
         """Whether crossing it the other way gives the same cells and moves."""
         cells = self.bits(np.array([step.key for step in slice_.steps], np.int64))
-        return set(cells) == set(self._mirrored(cells)) and self.moves(slice_) == self.moves(
-            slice_, True
-        )
+        if set(cells.tolist()) != set(self._mirrored(cells).tolist()):
+            return False
+        return self.moves(slice_).items() == self.moves(slice_, mirrored=True).items()
 
     def moves(
         self, slice_: Slice, mirrored: bool = False, within: int = DEPTH
     ) -> Counter[tuple[object, ...]]:
         """Those that lie within so many slices."""
-        if not slice_.steps:
-            return Counter()
-        bits = self.bits(np.concatenate([step.moves for step in slice_.steps]))
-        masks = self.masks(self._mirrored(bits) if mirrored else bits).T.tolist()
-        scales = np.concatenate([step.scales for step in slice_.steps])
-        weights = np.array([*slice_.weights, -1])[scales].tolist()
-        uses = (use for step in slice_.steps for use in step.uses)
-        inside = (bits.max(axis=1, initial=0) < within * self.breadth).tolist()
-        return Counter(itertools.compress(zip(*masks, weights, uses, strict=True), inside))
+        bits = self.bits(slice_.moves)
+        rows = np.sort(self._mirrored(bits) if mirrored else bits, axis=1)
+        cells = rows.view(f"V{8 * rows.shape[1]}").ravel().tolist()
+        weights = np.array([*slice_.weights, -1])[slice_.scales].tolist()
+        uses = itertools.chain.from_iterable(step.uses for step in slice_.steps)
+        inside = (rows[:, -1] < within * self.breadth).tolist()
+        return Counter(itertools.compress(zip(cells, weights, uses, strict=True), inside))
 
     @property
     def usable(self) -> bool:
@@ -88,7 +89,7 @@ class Frame:
 
     def _mirror_tables(self) -> I64:
         """As in Packing. Between slices, a profile covers nothing in the last one of the frame."""
-        size = -(-self.breadth * (self.depth - 1) // 8) if self.folds else 0
+        size = -(-min(self.breadth * (self.depth - 1), self._span) // 8) if self.folds else 0
         words = -(-size // 8)
         images = self.masks(self._mirrored(np.arange(8 * size))[:, None]).T[:words]
         images, tables = images.reshape(words, size, 8), np.zeros((words, size, 256), np.int64)
@@ -110,7 +111,7 @@ class Frame:
         return np.where(keys < 0, -1, keys % DEPTH * self.breadth + keys // DEPTH)
 
     def masks(self, bits: I64) -> I64:
-        """[row, word] for rows of bits. Any outside the frame are left out."""
+        """[row, word] for rows of bits. Any outside the words are left out."""
         flags, words = np.left_shift(1, bits & 63), bits >> 6
         columns = [
             np.bitwise_or.reduce(flags * (words == w), axis=1) for w in range(self.bit_words)
@@ -125,6 +126,7 @@ class ProfileIndex:
         self.words, self.sizes = words, np.zeros(piles, np.int64)
         self._slots, self._flat = np.empty(0, np.int32), np.empty(0, np.int64)
         self._names, self._has_slots = np.empty(0, np.int32), False
+        self._flush, self._searched = dict[Tally, int](), [0] * piles
         self._lay_out(0)
 
     @classmethod
@@ -169,14 +171,21 @@ class ProfileIndex:
         names = self._names[:places].reshape(piles, room)
         self.view = kernels.Index(room, slot_bits, self._slots, profiles, names, self.sizes)
 
-    def named(self) -> Iterator[tuple[I32, I64]]:
-        for pile, size in enumerate(self.sizes.tolist()):
-            yield self.view.names[pile, :size], self.view.profiles[pile, :size]
+    def flush(self, frame: Frame) -> dict[Tally, int]:
+        """The names of those with nothing sticking out. Each profile is looked at only once."""
+        sizes, view = self.sizes.tolist(), self.view
+        for pile, (start, end) in enumerate(zip(self._searched, sizes, strict=True)):
+            profiles, names = view.profiles[pile, start:end], view.names[pile, start:end]
+            for place in (profiles[:, 0] == 0).nonzero()[0].tolist():
+                if not profiles[place, : frame.bit_words].any():
+                    self._flush[frame.unpack(int(profiles[place, -1]))] = int(names[place])
+        self._searched = sizes
+        return dict(self._flush)
 
     def in_order(self) -> I64:
         listed = np.empty((self.size, self.words), np.int64)
-        for names, profiles in self.named():
-            listed[names] = profiles
+        for pile, size in enumerate(self.sizes.tolist()):
+            listed[self.view.names[pile, :size]] = self.view.profiles[pile, :size]
         return listed
 
 
@@ -185,11 +194,7 @@ class ProfileList:
 
     def __init__(self, frame: Frame, index: ProfileIndex) -> None:
         self.size, self._index = index.size, index if current().checkpoint else None
-        self.flush: dict[Tally, int] = {}  # the ranks of those with nothing sticking out
-        for names, profiles in index.named():
-            for place in np.flatnonzero(profiles[:, 0] == 0).tolist():
-                if not profiles[place, : frame.bit_words].any():
-                    self.flush[frame.unpack(int(profiles[place, -1]))] = int(names[place])
+        self.flush = index.flush(frame)
 
     def arrays(self) -> Arrays:
         assert self._index
