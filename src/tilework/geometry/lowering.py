@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -110,7 +111,7 @@ def lower(board: Board, tiles: TileSet, digits: list[Digit], counters: Counters)
     need_memory(40 * entries + 64 * board.area, f"the placements on {size_text(board)}")
     cells = np.argwhere(board.mask)
     numbers = cell_numbers(board)
-    blocks = [_placements(tiles.shapes[index], board, cells, numbers, width) for index in usable]
+    blocks = list(_placements([tiles.shapes[i] for i in usable], board, cells, numbers, width))
     shapes = np.repeat(np.array(usable, np.int32), [len(block) for block in blocks])
     need_memory(4 * (len(tiles.shapes) + len(shapes)) * len(digits), "the limits on copies")
     uses = np.zeros((len(tiles.shapes), len(digits)), np.int32)
@@ -157,21 +158,33 @@ def _can_fit(shape: Shape, board: Board) -> bool:
     return len(np.unique(wrapped(board, tuple(np.transpose(shape))), axis=1).T) == len(shape)
 
 
-def _placements(shape: Shape, board: Board, cells: I64, numbers: I32, width: int) -> I32:
-    tick()
-    lattice, steps = lattice_of(board), np.array(shape) - shape[0]
-    fits = lattice.site(on_lattice(board, tuple(cells.T))) == lattice.site(shape[0])
-    for axis, side in enumerate(board.shape if not any(board.wrap) else ()):
-        column, reach = cells[:, axis], steps[:, axis]
-        fits &= (column + reach.min() >= 0) & (column + reach.max() < side)
-    firsts = cells[fits]
-    if any(board.wrap):
-        reached = [first[:, None] + step for first, step in zip(firsts.T, steps.T, strict=True)]
-        covered = values_at(board, numbers, reached)
-    else:
-        strides = np.array(numbers.strides) // numbers.itemsize
-        covered = numbers.take((firsts @ strides)[:, None] + steps @ strides)
-    covered = covered[covered.min(1) >= 0]
-    block = np.full((len(covered), width), -1, np.int32)
-    block[:, : len(shape)] = covered
-    return block
+def _placements(
+    shapes: list[Shape], board: Board, cells: I64, numbers: I32, width: int
+) -> Iterator[I32]:
+    """A block of moves for each shape."""
+    lattice, strides = lattice_of(board), np.array(numbers.strides) // numbers.itemsize
+    sites = lattice.site(on_lattice(board, tuple(cells.T)))
+
+    # Many shapes have one bounding box. Few are kept, as each is as large as the board.
+    @functools.lru_cache(16)
+    def first_cells(site: int, reaches: tuple[tuple[int, int], ...]) -> I64:
+        fits = sites == site
+        for column, side, (back, on) in zip(cells.T, board.shape, reaches, strict=True):
+            fits &= (column >= back) & (column < side - on)
+        return np.flatnonzero(fits)
+
+    for shape in shapes:
+        tick()
+        steps, site = np.array(shape) - shape[0], lattice.site(shape[0])
+        if any(board.wrap):
+            firsts = cells[sites == site].T
+            reached = [first[:, None] + step for first, step in zip(firsts, steps.T, strict=True)]
+            covered = values_at(board, numbers, reached)
+        else:
+            reaches = tuple((-min(line), max(line)) for line in steps.T.tolist())
+            firsts = cells[first_cells(site, reaches)]
+            covered = numbers.take((firsts @ strides)[:, None] + steps @ strides)
+        covered = covered[covered.min(1) >= 0]
+        block = np.full((len(covered), width), -1, np.int32)
+        block[:, : len(shape)] = covered
+        yield block

@@ -197,6 +197,13 @@ class Problem:
         return without_weightless(lowering)
 
     def symmetries(self, shifts: bool = True) -> list[Symmetry]:
+        return self._symmetries(True) if shifts else list(self._symmetry_for_each_motion)
+
+    @functools.cached_property
+    def _symmetry_for_each_motion(self) -> list[Symmetry]:
+        return self._symmetries(False)
+
+    def _symmetries(self, shifts: bool) -> list[Symmetry]:
         require(self, SYMMETRIC, "symmetry")
         kept = [
             selection for own in (self.weights, self.costs) if own for selection in own.selections()

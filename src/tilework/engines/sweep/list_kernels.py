@@ -184,7 +184,7 @@ def _slide(packing: Packing, place: int, made: I64, at: int, words: int) -> int:
         if covered == 64 * word:
             covered += trailing_zeros(~made[at + word])
     covered = min(covered, packing.breadth - place)
-    skip, places = covered >> 6, covered & 63
+    skip, places = covered >> 6 if bit_words > 1 else 0, covered & 63
     for word in range(bit_words):
         low = made[at + word + skip] if word + skip < bit_words else 0
         high = made[at + word + skip + 1] if word + skip + 1 < bit_words else 0

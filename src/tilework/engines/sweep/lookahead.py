@@ -22,7 +22,7 @@ _MAX_PAIRS = 200_000
 
 def window_size(edges: int) -> int:
     """The cells of a window, so that its table costs little beside so many edges."""
-    return 0 if edges < 500 else 16 if edges < 500_000 else 20
+    return 0 if edges < 500 else 16 if edges < 150_000 else 20
 
 
 class Lookahead:

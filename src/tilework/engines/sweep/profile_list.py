@@ -37,7 +37,8 @@ class Frame:
         )
         across, ahead = np.divmod(keys[keys >= 0].astype(np.int64), DEPTH)
         self.breadth, self.depth = int(across.max()) + 1, int(ahead.max()) + 1
-        self._span = max([self.breadth, *map(self._longest_move, slices)])
+        # One more than a slice, so that no profile slides by all its bits.
+        self._span = max([self.breadth + 1, *map(self._longest_move, slices)])
         self.bit_words = -(-self._span // 64)
         self.words = self.bit_words + (1 if self.counters.limits else 0)
         self._tops = [least if most is None else most for least, most in self.counters.limits]

@@ -54,10 +54,12 @@ class GraphBuilder:
 
     def return_period(self) -> int:
         """The greatest common divisor of the slices after which the last layer met exits again."""
+        if len(self._arrivals) == 1:
+            return 0
         layer, is_met = self._layers[-1], np.zeros(self.exit.size + 1, dtype=bool)
         for start, end, leaves in layer.runs:
             if leaves:
-                is_met[self.stores.edges[start:end, 1]] = True
+                is_met[self.stores.edges[start:end, 1].astype(np.intp)] = True
         are_met = np.logical_or.reduceat(is_met, list(self._arrivals)).tolist()
         arrivals = itertools.compress(self._arrivals.values(), are_met)
         return math.gcd(*(layer.position + 1 - arrival for arrival in arrivals))
