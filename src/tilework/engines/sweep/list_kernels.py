@@ -189,8 +189,6 @@ def _slide(packing: Packing, place: int, made: I64, at: int, words: int) -> int:
         low = made[at + word + skip] if word + skip < bit_words else 0
         high = made[at + word + skip + 1] if word + skip + 1 < bit_words else 0
         made[at + word] = shift_right(low, places) | high << 1 << 63 - places
-    if place + covered == packing.breadth and packing.mirror_bytes:
-        _fold(packing, made, at, words)
     return place + covered
 
 
@@ -231,6 +229,7 @@ class Task(NamedTuple):
     tries: I64  # [BATCH + 68] a place and a move
     made: I64  # likewise, the profile that results; and at 2 * BATCH, a spare one
     boxes: I64  # likewise, for those that are kept: a box and the number of the try
+    leaving: I64  # likewise, the tries that have crossed the slice
     cursors: I64
 
 
@@ -241,7 +240,7 @@ class Task(NamedTuple):
 @inlined
 def _try(cell: Cell, index: Index, mail: Mail, task: Task, count: int, words: int) -> int:
     """Make the moves in `task.tries`. Returns how many may lead to a solution, and boxes those."""
-    made, kept = task.made, 0
+    made, kept, leaving = task.made, 0, 0
     for first in range(0, count, 64):
         alive = 0
         for attempt in range(first, min(first + 64, count)):
@@ -254,8 +253,15 @@ def _try(cell: Cell, index: Index, mail: Mail, task: Task, count: int, words: in
         while alive:
             attempt, alive = first + trailing_zeros(alive), alive & alive - 1
             waits_at = _slide(cell.packing, cell.place, made, attempt * words, words)
-            box = waits_at * mail.piles + _pile(mail, waits_at, made, attempt * words, words)
-            task.boxes[kept], kept = box << 32 | attempt, kept + 1
+            task.boxes[kept], kept = waits_at << 32 | attempt, kept + 1
+            task.leaving[leaving] = attempt
+            leaving += waits_at == mail.beyond
+    for record in range(leaving if cell.packing.mirror_bytes else 0):
+        _fold(cell.packing, made, task.leaving[record] * words, words)
+    for record in range(kept):
+        waits_at, attempt = task.boxes[record] >> 32, task.boxes[record] & NODE_MASK
+        box = waits_at * mail.piles + _pile(mail, waits_at, made, attempt * words, words)
+        task.boxes[record] = box << 32 | attempt
     return kept
 
 
@@ -390,10 +396,12 @@ def _number(
     task: Task,
     box: int,
     words: int,
+    is_inner: bool,
 ) -> int:
     """Turn the records of one box of each lane into edges, each with the place of its target.
 
     Returns the new size of the table. The pages become the task's own.
+    An inner profile with one edge into it has its source's count, so it takes that name.
     """
     edge, page_words = task.cursors[NEXT_EDGE], PAGE * (words + 1)
     for _ in range(mail.lanes):
@@ -406,8 +414,11 @@ def _number(
                 at = page + record * (words + 1)
                 prefetch_word(mail.pages, following + record * (words + 1), 0)
                 place = _find(index, table, size, mail.pages, at, words)
+                source = mail.pages[at + words] >> 32
+                edges.ends[2 * edge], edges.ends[2 * edge + 1] = source, table.first_place + place
+                if is_inner:
+                    index.names[place] = source if place - edges.with_moves == size else _NONE
                 size = max(size, place + 1)
-                edges.ends[2 * edge], edges.ends[2 * edge + 1] = mail.pages[at + words] >> 32, place
                 if edges.with_moves:
                     edges.moves[edge] = (mail.pages[at + words] & NODE_MASK) - 1
                 edge += 1
@@ -424,17 +435,12 @@ def _number(
 
 @helper
 def _name_inner(index: Index, size: int, edges: Edges, task: Task, first_edge: int) -> None:
-    """A profile with one edge into it has its source's count, so it takes that name and no edge."""
+    """Name the profiles that have no name yet, and drop the edges into the others."""
     names, ends, named, end = index.names, edges.ends, task.cursors[NAMED], task.cursors[NEXT_EDGE]
-    for place in range(size):
-        index.slots[place] = edges.with_moves
-    for edge in range(first_edge, end):
-        index.slots[ends[2 * edge + 1]] += 1
-        names[ends[2 * edge + 1]] = ends[2 * edge]
     first = edges.first_name + task.lane * NAME_BLOCK
     for place in range(size):
         fresh = first + (named & -NAME_BLOCK) * edges.lanes + (named & NAME_BLOCK - 1)
-        is_shared = 1 - index.slots[place] >> 31  # all ones, or none
+        is_shared = _NONE - 1 - names[place] >> 63  # all ones, or none
         names[place] += fresh - names[place] & is_shared
         named -= is_shared
     kept = first_edge
@@ -464,7 +470,7 @@ def _visit(
             slot_bits += 1
         table = Table(0, slot_bits, 0)
         _fill_slots(index, table, 0, words)
-        size = _number(index, table, 0, mail, edges, task, box, words)
+        size = _number(index, table, 0, mail, edges, task, box, words, True)
         _name_inner(index, size, edges, task, first_edge)
         if not _expand(cell, index, mail, task, 0, size, words):
             return -1
@@ -500,17 +506,15 @@ def leave(
 ) -> int:
     """Write the edges into the next slice's profiles, with each one's place in the whole index."""
     while piles:
-        pile, piles, first_edge = trailing_zeros(piles), piles & piles - 1, task.cursors[NEXT_EDGE]
+        pile, piles = trailing_zeros(piles), piles & piles - 1
         table = Table(pile << index.slot_bits, index.slot_bits, pile * index.room)
         box, size = mail.beyond * mail.piles + pile, index.sizes[pile]
         if fresh_slots:
             _fill_slots(index, table, size, words)
         if words == 1:
-            index.sizes[pile] = _number(index, table, size, mail, edges, task, box, 1)
+            index.sizes[pile] = _number(index, table, size, mail, edges, task, box, 1, False)
         else:
-            index.sizes[pile] = _number(index, table, size, mail, edges, task, box, words)
-        for edge in range(first_edge, task.cursors[NEXT_EDGE]):
-            edges.ends[2 * edge + 1] += table.first_place
+            index.sizes[pile] = _number(index, table, size, mail, edges, task, box, words, False)
     return 0
 
 
