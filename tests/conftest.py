@@ -50,7 +50,7 @@ def lists_only(monkeypatch, no_plain_method):
     """With windows, piles, threads and trimming, which small problems would not get."""
     sweep = "tilework.engines.sweep."
     monkeypatch.setattr(sweep + "choosing._is_irregular", lambda _: True)
-    monkeypatch.setattr(sweep + "slice_graph.window_size", lambda size: 6 + size % 7)
+    monkeypatch.setattr(sweep + "slice_graph.window_size", lambda size, _: 6 + size % 7)
     monkeypatch.setattr(sweep + "list_stores.THREAD_WORK", 30)
     monkeypatch.setattr(sweep + "list_stores.CACHED_WORK", 20)
     monkeypatch.setattr(sweep + "list_stores.EDGE_BLOCK", 100)

@@ -286,7 +286,7 @@ def test_lists_keep_stretches_within_one_pile(lists_only, monkeypatch):
         sweep.list_all()
         return sweep.listed_edges
 
-    monkeypatch.setattr("tilework.engines.sweep.slice_graph.window_size", lambda _: 0)
+    monkeypatch.setattr("tilework.engines.sweep.slice_graph.window_size", lambda *_: 0)
     assert listed_edges(-3) == listed_edges(100)
 
 

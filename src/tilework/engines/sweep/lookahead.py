@@ -18,11 +18,12 @@ from tilework.runtime import pages
 
 NO_WINDOWS = packed(Windows(np.zeros(WINDOWS * MAX_WORDS, np.int64), 0, np.ones(1, np.int64)))
 _MAX_PAIRS = 200_000
+_WINDOW_MOVES = 4  # a window with room for more finds hardly more dead profiles
 
 
-def window_size(edges: int) -> int:
+def window_size(edges: int, move_size: int) -> int:
     """The cells of a window, so that its table costs little beside so many edges."""
-    return 0 if edges < 500 else 16 if edges < 150_000 else 20
+    return min(0 if edges < 500 else 16 if edges < 150_000 else 20, _WINDOW_MOVES * move_size)
 
 
 class Lookahead:

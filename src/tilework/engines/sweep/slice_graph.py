@@ -108,7 +108,8 @@ class GraphBuilder:
         if sum(loads) < list_stores.THREAD_WORK:
             loads, end = stores.waiting([tables.cells[first]]), first + 1
         if size := sum(loads):
-            cells = [tables.cell(step, window_size(size)) for step in range(first, end)]
+            window = window_size(size, tables.steps[0].moves.shape[1])
+            cells = [tables.cell(step, window) for step in range(first, end)]
             shares, named = stores.visit(cells, loads, self._inner)
             self._add(shares, leaves=False)
             self._inner += named
