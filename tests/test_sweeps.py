@@ -162,6 +162,11 @@ def test_halves_need_a_mirror(monkeypatch, diagrams_only):
     assert "halves" not in agrees("12x4", "monomino,I3", 0)
 
 
+def test_halves_are_not_used_where_the_middle_has_far_more_profiles():
+    assert "halves" in run("count 34x22 -t monomino,L3 --mod 7 --dry-run").out
+    assert "halves" not in run("count 34x34 -t monomino,O4 --mod 7 --dry-run").out
+
+
 @pytest.mark.parametrize("seed", seeds(50))
 def test_rings_match_the_reference(seed):
     chance = random.Random(seed)
@@ -269,6 +274,19 @@ def test_lists_find_a_period_that_no_colouring_forces(rounds, lists_only, monkey
     assert len({graphs.edge_count(step.graph) for step in cycle}) == len(cycle) == 4
     for board in ("200x12", "198x12", "28x12"):
         assert "listing" in agrees(board, "T4", rounds)
+
+
+@pytest.mark.parametrize("seed", seeds(24))
+def test_lists_on_long_boards_with_hidden_periods(seed, lists_only, monkeypatch):
+    """Holes and restarts bring in profiles of other phases."""
+    chance = random.Random(seed)
+    monkeypatch.setattr("tilework.engines.sweep.list_sweep.TRIM_ROUNDS", chance.choice((1, 99)))
+    monkeypatch.setattr("tilework.engines.sweep.list_sweep.PILE_SIZE", chance.choice((2, 8, 600)))
+    rows, cols = 4 * chance.randint(6, 14), chance.choice((4, 8, 12))
+    top = 4 * chance.randrange(rows // 4)
+    holes = [(top + row, col) for row in range(4) for col in range(4)] if seed % 3 == 0 else []
+    board = tw.board(f"{rows}x{cols}", holes=holes, wrap="cols" if cols < 12 and seed % 2 else None)
+    agrees(board, "T4", seed)
 
 
 def test_a_profile_takes_only_the_bits_that_a_move_spans(lists_only):

@@ -26,7 +26,7 @@ def applies(problem: Problem, sweep: DiagramSweep) -> bool:
     from tilework.engines.sweep import halves
 
     order = Order(*sweep.schedule.order)
-    return is_own_mirror_image(problem, order) and halves.applies(sweep.schedule)
+    return is_own_mirror_image(problem, order) and halves.applies(sweep)
 
 
 def exactly(problem: Problem, sweep: DiagramSweep, saved: SavedPass, whole: Route) -> Route | None:

@@ -13,7 +13,7 @@ import numpy as np
 
 from tilework.arithmetic.exact import Rows
 from tilework.arrays import I32
-from tilework.cover.schedule import DEPTH, Schedule, Slice
+from tilework.cover.schedule import DEPTH, Slice
 from tilework.engines.sweep import halves_kernels as kernels
 from tilework.engines.sweep import passes
 from tilework.engines.sweep.diagram import Diagram
@@ -25,13 +25,19 @@ from tilework.runtime.limits import tick
 from tilework.runtime.threads import spread
 
 _COPY_STEP = 1 << 22  # profiles
+_MIDDLE_GROWTH = 1.5  # the most times as many profiles as the whole sweep has
 
 
-def applies(schedule: Schedule) -> bool:
+def applies(sweep: DiagramSweep) -> bool:
     """For a schedule that is known to be its own mirror image, end for end."""
+    schedule = sweep.schedule
     steps = [step for slice_, _ in schedule.runs for step in slice_.steps]
     reach = max(int((step.moves % DEPTH)[step.moves >= 0].max(initial=0)) for step in steps)
-    return reach == 1 and not schedule.counters.limits and schedule.length >= 4
+    if reach != 1 or schedule.counters.limits or schedule.length < 4:
+        return False
+    # Any set of the middle's cells may be left to the other half, however few it could cover.
+    closing = _closing_sweep(sweep, next(sweep.transitions(schedule.length // 2)))
+    return all(closing.peak <= _MIDDLE_GROWTH * sweep.peak for _ in closing.follow())
 
 
 def _closing(middle: Slice) -> Slice:
@@ -49,6 +55,11 @@ def _closing(middle: Slice) -> Slice:
     return Slice(keys, np.array(firsts), np.array(moves), uses, np.array(weights, np.int32))
 
 
+def _closing_sweep(sweep: DiagramSweep, middle: Transition) -> DiagramSweep:
+    last_slice = replace(sweep.schedule, runs=((_closing(middle.slice_), 1),))
+    return DiagramSweep(last_slice, sweep.planes, start=middle.entry)
+
+
 def shared_slices(sweep: DiagramSweep) -> int:
     """Those that both halves have."""
     return (sweep.schedule.length - 1) // 2
@@ -62,8 +73,7 @@ def can_finish(sweep: DiagramSweep, moduli: list[int], position: int) -> bool:
 def last_transitions(sweep: DiagramSweep, following: Iterator[Transition]) -> list[Transition]:
     """What one half has past the shared slices: one more if the length is even, then the middle."""
     *more, middle = itertools.islice(following, 2 - sweep.schedule.length % 2)
-    last_slice = replace(sweep.schedule, runs=((_closing(middle.slice_), 1),))
-    closing = DiagramSweep(last_slice, sweep.planes, start=middle.entry)
+    closing = _closing_sweep(sweep, middle)
     list(closing.follow())
     return [*more, *closing.transitions()]
 
