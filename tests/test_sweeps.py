@@ -31,7 +31,7 @@ from tilework.engines.sweep.choosing import listing
 from tilework.engines.sweep.list_sweep import ListSweep
 from tilework.engines.sweep.profile_list import Frame
 from tilework.engines.sweep.saved_pass import SavedPass
-from tilework.geometry.orders import schedules
+from tilework.geometry.orders import Order, schedules
 from tilework.methods import samples, searches
 from tilework.methods.tilings import in_search_order
 from tilework.questions.arguments import problem_of
@@ -162,6 +162,12 @@ def test_halves_need_a_mirror(monkeypatch, diagrams_only):
     assert "halves" not in agrees("12x4", "monomino,I3", 0)
 
 
+@pytest.mark.parametrize(("length", "rows"), [(21, [10]), (20, [9, 10])])
+def test_halves_that_no_cell_joins(length, rows, monkeypatch, diagrams_only):
+    monkeypatch.setattr("tilework.methods.halving._HALVED_NANOSECONDS", 0)
+    agrees(tw.board(f"{length}x4", holes=list(itertools.product(rows, range(4)))), "mosaic", 0)
+
+
 def test_halves_are_not_used_where_the_middle_has_far_more_profiles():
     assert "halves" in run("count 34x22 -t monomino,L3 --mod 7 --dry-run").out
     assert "halves" not in run("count 34x34 -t monomino,O4 --mod 7 --dry-run").out
@@ -287,6 +293,37 @@ def test_lists_on_long_boards_with_hidden_periods(seed, lists_only, monkeypatch)
     holes = [(top + row, col) for row in range(4) for col in range(4)] if seed % 3 == 0 else []
     board = tw.board(f"{rows}x{cols}", holes=holes, wrap="cols" if cols < 12 and seed % 2 else None)
     agrees(board, "T4", seed)
+
+
+@pytest.mark.parametrize("seed", seeds(8))
+def test_lists_with_holes_inside_a_stretch(seed, lists_only):
+    chance = random.Random(seed)
+    holes = [(chance.randrange(2, 12), chance.randrange(9)) for _ in range(8)]
+    assert "listing" in agrees(tw.board("14x9", holes=holes), "monomino,domino", seed)
+
+
+@pytest.mark.parametrize(("width", "tiles"), [(4, "I3,S4"), (4, "T4,N5"), (5, "T4,2x3")])
+def test_lists_whose_first_return_is_not_their_period(width, tiles, no_plain_method, monkeypatch):
+    monkeypatch.setattr("tilework.engines.sweep.choosing._is_irregular", lambda _: True)
+    assert "listing" in agrees(f"60x{width}", tiles, 0)
+
+
+@pytest.mark.parametrize(
+    ("tile", "holes"),
+    [("T4", [(0, 1), (2, 4)]), ("W5", [(0, 0), (0, 4), (2, 5)]), ("U5", [(0, 2), (1, 1), (2, 5)])],
+)
+def test_lists_keep_profiles_that_only_the_end_of_a_strip_completes(tile, holes, lists_only):
+    expected = [
+        tw.count(tw.board(f"{n}x6", holes=holes), tile, method="reference") for n in (3, 4, 5)
+    ]
+    assert expected[0] == 1
+    assert tw.sequence(tw.board("Nx6", holes=holes), tile, start=3, terms=3) == expected
+
+
+def test_a_move_that_covers_a_slice_of_64_cells():
+    problem = problem_of("70x64", "1x64:fixed,1x32:fixed")
+    sweep = ListSweep(next(schedules(problem, only=Order((0, 1), (1, 1)))), planes=1)
+    assert passes.count(sweep, None, Ledger(), SavedPass(Store(""), "")) == [2**70]
 
 
 def test_a_profile_takes_only_the_bits_that_a_move_spans(lists_only):

@@ -35,8 +35,10 @@ def applies(sweep: DiagramSweep) -> bool:
     reach = max(int((step.moves % DEPTH)[step.moves >= 0].max(initial=0)) for step in steps)
     if reach != 1 or schedule.counters.limits or schedule.length < 4:
         return False
+    if not (middle := next(sweep.transitions(schedule.length // 2))).slice_.steps:
+        return False
     # Any set of the middle's cells may be left to the other half, however few it could cover.
-    closing = _closing_sweep(sweep, next(sweep.transitions(schedule.length // 2)))
+    closing = _closing_sweep(sweep, middle)
     return all(closing.peak <= _MIDDLE_GROWTH * sweep.peak for _ in closing.follow())
 
 

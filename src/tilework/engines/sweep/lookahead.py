@@ -54,7 +54,7 @@ class Lookahead:
         """For the profiles that the moves of a step make, before they slide to their next cell."""
         place, later = int(self._cells[step]), self._cells[step + 1 :]
         covered = self._covered_before + self._covered(0, step + 1)
-        cells = later[(covered[later] > 0) & (later < place + 64 * self._frame.bit_words)]
+        cells = later[covered[later] > 0]
         if (size := min(size, len(cells))) < 6:
             return NO_WINDOWS
         ties, placed = self._ties[cells][:, cells], self._covered(step, step + 1)
