@@ -149,7 +149,7 @@ def rigid():
         ours, theirs = in_turns(
             partial(tilework, f"count {board} -t {tiles} --mod {PRIME}"),
             partial(run, sparse, *board.split("x"), *pictures),
-            REPEATS,
+            2 * REPEATS,  # short runs vary the most
         )
         agree(tiles, ours.output, theirs.output)
         times = [seconds(theirs.seconds)]
