@@ -1,7 +1,10 @@
 """The kernel loader, and the compiled kernels against their plain forms."""
 
+import hashlib
 import math
 import os
+import platform
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -179,6 +182,35 @@ def test_the_cache_follows_the_code_that_was_imported():
     assert python("import mine; print(mine.answer(0))", PYTHONPATH=".").stdout == "2\n"
     assert python(edit.replace("= 2", "= 3"), PYTHONPATH=".").stdout == "2\n"
     assert python("import mine; print(mine.answer(0))", PYTHONPATH=".").stdout == "3\n"
+
+
+ANSWER_AND_LOADER = "import mine, sys; print(mine.answer(1), 'llvmlite.binding' in sys.modules)"
+can_link = pytest.mark.skipif(
+    (sys.platform, platform.machine()) != ("linux", "x86_64") or not shutil.which("cc"),
+    reason="needs a C compiler on x86-64 Linux",
+)
+
+
+@can_link
+def test_a_cached_library_needs_no_llvm_and_a_bad_one_does_no_harm():
+    Path("mine.py").write_text(KERNEL.format(1))
+    for expected in ("2 True\n", "2 False\n"):
+        assert python(ANSWER_AND_LOADER, PYTHONPATH=".").stdout == expected
+    (library,) = Path("cache").glob("*.so")
+    for content in (library.read_bytes()[:5000], b"no" + hashlib.sha256(b"no").digest()):
+        library.write_bytes(content)
+        assert python(ANSWER_AND_LOADER, PYTHONPATH=".").stdout == "2 True\n"
+
+
+@pytest.mark.parametrize("compiler", [None, '#!/bin/sh\necho half > "$5"\nexit 1\n'])
+def test_kernels_need_no_c_compiler(compiler):
+    Path("mine.py").write_text(KERNEL.format(1))
+    if compiler:
+        Path("cc").write_text(compiler)
+        Path("cc").chmod(0o755)
+    for _ in ("cold", "warm"):
+        assert python(ANSWER_AND_LOADER, PYTHONPATH=".", PATH=os.getcwd()).stdout == "2 True\n"
+    assert [path.suffix for path in Path("cache").iterdir()] == [".o"]
 
 
 def test_the_environment_turns_the_plain_mode_on():

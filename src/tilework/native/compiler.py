@@ -13,7 +13,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
-from tilework.native import loader, simd
+from tilework.native import linking, loader, simd
 from tilework.native.kernel import element_type
 from tilework.runtime.saving import replacing
 
@@ -312,3 +312,4 @@ def compile_to_folder(name: str) -> None:
         raise TypeError(f"a kernel allocates or raises: it calls {outside}")
     with replacing(path) as file:
         file.write(machine.emit_object(code))
+    linking.link(path)

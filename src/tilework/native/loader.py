@@ -1,7 +1,7 @@
 """The cache of compiled kernels.
 
 Importing Numba and reading its cache takes longer than most counts. So a child process compiles
-a file's kernels to object code, which is cached and loaded by LLVM alone.
+a file's kernels to object code. That is cached, and loaded as a shared library or by LLVM alone.
 """
 
 import contextlib
@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from tilework.errors import TileworkError
+from tilework.native import linking
 from tilework.runtime.child import child_environment
 from tilework.runtime.limits import tick
 from tilework.runtime.saving import replacing
@@ -32,7 +33,7 @@ from tilework.native.compiler import compile_to_folder
 compile_to_folder(sys.argv[1])
 os._exit(0)
 """
-_engines: dict[str, Any] = {}
+_finders: dict[str, Callable[[str], Any]] = {}  # for each loaded module, its functions by name
 _loading = threading.Lock()
 
 
@@ -42,24 +43,37 @@ def register(function: Callable[..., Any], role: str) -> None:
 
 def entry_point(kernel: Callable[..., Any]) -> Any:
     load(kernel.__module__)
-    return _ENTRY(_engines[kernel.__module__].get_function_address("tilework_" + kernel.__name__))
+    return _finders[kernel.__module__]("tilework_" + kernel.__name__)
 
 
 def load(*modules: str) -> None:
     """Make the kernels of these modules ready. Those not cached compile side by side."""
-    if all(module in _engines for module in modules):
+    if all(module in _finders for module in modules):
         return
     with _loading:
-        codes = {module: _cached(module) for module in modules if module not in _engines}
-        if missing := [module for module, code in codes.items() if code is None]:
-            codes.update(_compile(missing))
-        import llvmlite.binding as llvm
+        paths = {module: _cache_file(module) for module in modules if module not in _finders}
+        for module, path in paths.items():
+            if finder := _from_library(path.with_suffix(".so")):
+                _finders[module] = finder
+            elif code := _cached(path):
+                _finders[module] = _from_object_code(code)
+        if missing := [module for module in paths if module not in _finders]:
+            for module, code in _compile(missing).items():
+                _finders[module] = _from_object_code(code)
 
-        for module, code in codes.items():
-            engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
-            engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-            engine.finalize_object()
-            _engines[module] = engine
+
+def _from_library(path: Path) -> Callable[[str], Any] | None:
+    library = linking.opened(path) if _cached(path) else None
+    return (lambda name: _ENTRY((name, library))) if library else None
+
+
+def _from_object_code(code: bytes) -> Callable[[str], Any]:
+    import llvmlite.binding as llvm
+
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    return lambda name: _ENTRY(engine.get_function_address(name))
 
 
 def target_machine() -> Any:
@@ -82,6 +96,11 @@ def processor() -> tuple[str, str]:
     return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
 
 
+@functools.cache
+def _processor_key() -> object:
+    return linking.processor_description() or processor()
+
+
 def file_name(module: str) -> str:
     """Named after all that the code depends on, so an edit or a new processor misses.
 
@@ -89,7 +108,7 @@ def file_name(module: str) -> str:
     """
     import llvmlite
 
-    described = [llvmlite.__version__, sys.platform, processor()]
+    described = [llvmlite.__version__, sys.platform, _processor_key()]
     for function, role in FUNCTIONS[module]:
         described += [role, *_describe(function)]
     digest = hashlib.sha256(repr(described).encode())
@@ -116,12 +135,13 @@ def _cache_file(module: str) -> Path:
     return Path(folder or Path(home, "tilework"), file_name(module))
 
 
-def _cached(module: str) -> bytes | None:
+def _cached(path: Path) -> bytes | None:
+    """A file ends with its digest, which the system's loader passes over."""
     try:
-        stored = _cache_file(module).read_bytes()
+        stored = path.read_bytes()
     except OSError:
         return None
-    return stored[32:] if hashlib.sha256(stored[32:]).digest() == stored[:32] else None
+    return stored[:-32] if hashlib.sha256(stored[:-32]).digest() == stored[-32:] else None
 
 
 def _compile(modules: list[str]) -> dict[str, bytes]:
@@ -165,10 +185,11 @@ def _collect(module: str, folder: Path) -> bytes:
             raise TileworkError(f"{module} has changed since it was imported; start Python again")
         complaint = (folder / module).read_text(errors="replace")[-3000:]
         raise TileworkError(f"cannot compile {module}: {complaint}")
-    code = made.read_bytes()
     # With no writable folder the kernels still run, and the next process compiles them again.
-    with contextlib.suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as file:
-            file.write(hashlib.sha256(code).digest() + code)
-    return code
+    for suffix in (".o", ".so"):
+        with contextlib.suppress(OSError):
+            content = made.with_suffix(suffix).read_bytes()
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with replacing(path.with_suffix(suffix)) as file:
+                file.write(content + hashlib.sha256(content).digest())
+    return made.read_bytes()
