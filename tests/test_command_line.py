@@ -130,8 +130,8 @@ def test_the_first_run_compiles_and_says_so(tmp_path):
         return b"compiling" in done.stderr
 
     assert [count(tmp_path), count(tmp_path)] == [True, False]
-    stored = min(tmp_path.iterdir())
-    stored.write_bytes(stored.read_bytes()[:-9])
+    for stored in tmp_path.glob(min(tmp_path.iterdir()).stem + ".*"):
+        stored.write_bytes(stored.read_bytes()[:-9])
     assert count(tmp_path)
     assert count(stored / "no folder can be here")
 

@@ -8,7 +8,7 @@ from helpers import random_problem, run, seeds
 
 import tilework as tw
 from tilework.arithmetic import series
-from tilework.cover.schedule import Slice, Step
+from tilework.cover.schedule import Slice
 from tilework.engines import reference
 from tilework.engines.dimer import determinant, product
 from tilework.engines.search import narrowest, ordering, subtrees
@@ -19,15 +19,14 @@ from tilework.questions.count import Question, count
 
 
 def drop_a_move_of_each_slice(monkeypatch):
-    true = Slice.steps.func
+    true = Slice.__init__
 
-    def steps(self):
-        found = true(self)
-        if len(found) > 1:
-            found[1] = Step(found[1].key, *(part[:-1] for part in found[1][1:]))
-        return found
+    def without_a_move(self, keys, firsts, *rows):
+        lost = np.flatnonzero(np.isin(firsts, keys[1:2]))[-1:]
+        kept = (own if own is None else np.delete(own, lost, axis=0) for own in (firsts, *rows))
+        true(self, keys, *kept)
 
-    monkeypatch.setattr(Slice, "steps", property(steps))
+    monkeypatch.setattr(Slice, "__init__", without_a_move)
 
 
 def after(holder, name, change):
