@@ -63,7 +63,7 @@ def _is_irregular(sweep: DiagramSweep) -> bool:
     if sweep.widest < _LEAST_NODES or evidence < (1 if sweep.cycles else 30):
         return False
     # Where the moves span most of the front, a plan has no passive keys to serve many profiles by.
-    ratio = min(0.8 * evidence**0.7, 5) * (15 if sweep.span > 0.7 else 1)
+    ratio = min(0.8 * evidence**0.85, 10) * (15 if sweep.span > 0.7 else 1)
     if sweep.schedule.has_conditions:  # whose items make lists longer, and hide dead ends from them
         ratio /= 40
     return _is_too_wide(sweep) or bool(sweep.distinct_visits < sweep.node_effort * ratio)

@@ -400,13 +400,14 @@ def _number(
 ) -> int:
     """Turn the records of one box of each lane into edges, each with the place of its target.
 
-    Returns the new size of the table. The pages become the task's own.
+    Returns the new size of the table. The pages become the task's own, but for those that wait
+    because the table might have no room for them.
     An inner profile with one edge into it has its source's count, so it takes that name.
     """
     edge, page_words = task.cursors[NEXT_EDGE], PAGE * (words + 1)
     for _ in range(mail.lanes):
         page, left = mail.firsts[box], mail.counts[box]
-        while left:
+        while left and size + min(left, PAGE) <= index.room:
             records = min(left, PAGE)
             # Another core may have written the next page, and it is slow to come.
             following = mail.pages[page + page_words] if left > PAGE else page
@@ -427,7 +428,7 @@ def _number(
                 page,
             )
             page, left = following, left - records
-        mail.counts[box], box = 0, box + mail.lane_boxes
+        mail.firsts[box], mail.counts[box], box = page, left, box + mail.lane_boxes
     task.cursors[LISTED] += edge - task.cursors[NEXT_EDGE]
     task.cursors[NEXT_EDGE] = edge
     return size

@@ -194,13 +194,19 @@ class Stores:
                 while True:
                     yield take()
 
-    def leave(self, index: ProfileIndex) -> Shares:
-        """Add the profiles that have crossed the slice to `index`. Returns the edges into them."""
-        loads, known = self.waiting([self.frame.breadth]), index.sizes.copy()
-        if not any(loads):
-            return []
+    def leave(self, index: ProfileIndex) -> Iterator[Shares]:
+        """Add the profiles that have crossed the slice to `index`. Yields the edges into them.
+
+        Most are known already, or come several times. So it first tries the room that there is.
+        """
+        for may_grow in (False, True) if index.size else (True,):
+            if any(loads := self.waiting([self.frame.breadth])):
+                yield self._leave(index, loads, np.array(loads) * may_grow)
+
+    def _leave(self, index: ProfileIndex, loads: list[int], more: I64) -> Shares:
+        known = index.sizes.copy()
         # If the slots must be filled again, even a pile with no records has work.
-        fresh, starts = int(index.reserve(np.array(loads))), {}
+        fresh, starts = int(index.reserve(more)), {}
         hands = self._deal([load + fresh for load in loads])
         view, edges, words = packed(index.view), self._edges(0, 1), self.frame.words
 

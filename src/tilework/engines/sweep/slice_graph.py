@@ -95,7 +95,8 @@ class GraphBuilder:
         for first, end in itertools.pairwise([*firsts, len(tables.cells)]):
             while first < end:
                 first = self._visit(first, end)
-        self._add(stores.leave(self.exit), leaves=True)
+        for shares in stores.leave(self.exit):
+            self._add(shares, leaves=True)
 
     def _visit(self, first: int, end: int) -> int:
         """Go on in a stretch, and return the next step.
