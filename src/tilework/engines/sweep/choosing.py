@@ -20,6 +20,7 @@ AnyTransition = Transition | ListedTransition
 _TRIAL_SHARE = 0.4  # of the best sweep's cost, which may go on trying others
 _ESTIMATE_SECONDS = 1.5
 _LEAST_NODES = 300
+_QUICK_LIST = 5e6  # profiles; a longer list costs more for each
 _MOST_EVIDENCE = 2e7  # from an order that does not look the best
 _LEAST_EVIDENCE = 1.5e6  # nanoseconds spent on nodes
 
@@ -63,7 +64,9 @@ def _is_irregular(sweep: DiagramSweep) -> bool:
     if sweep.widest < _LEAST_NODES or evidence < (1 if sweep.cycles else 30):
         return False
     # Where the moves span most of the front, a plan has no passive keys to serve many profiles by.
-    ratio = min(0.8 * evidence**0.85, 10) * (15 if sweep.span > 0.7 else 1)
+    ratio = min(0.8 * evidence**0.7, 5) * (15 if sweep.span > 0.7 else 1)
+    if evidence > 10 and len(sweep.cycles) > 4 and sweep.peak < _QUICK_LIST:
+        ratio = max(ratio, 10)  # by now most of the growth is over, so no huge list can come
     if sweep.schedule.has_conditions:  # whose items make lists longer, and hide dead ends from them
         ratio /= 40
     return _is_too_wide(sweep) or bool(sweep.distinct_visits < sweep.node_effort * ratio)
