@@ -49,7 +49,8 @@ class Slice:
             numbers = {-1: -1}
             self.scales[:] = [numbers.setdefault(n, len(numbers) - 1) for n in weight_of.tolist()]
             self.weights = tuple(numbers)[1:]
-        self.firsts, self.moves = firsts, moves  # those of all its steps, and each one's step
+        # The keys and the moves of all its steps. `firsts` has the key of each move's step.
+        self.keys, self.moves, self.firsts = keys, moves, firsts
         self._arrays = keys, firsts, moves, uses
         self.structure = (len(keys), *(array.tobytes() for array in (*self._arrays, self.scales)))
         self._content = self.structure, self.weights
@@ -72,13 +73,17 @@ class Slice:
         return (keys - keys[:1]).tobytes(), rows[np.lexsort(rows.T)].tobytes()
 
     @functools.cached_property
+    def first_moves(self) -> list[int]:
+        """Where each step's moves start in `moves`, and then where the last one's end."""
+        return [0, *np.searchsorted(self.firsts, self.keys, side="right").tolist()]
+
+    @functools.cached_property
     def steps(self) -> list[Step]:
-        keys, firsts, moves, uses = self._arrays
-        ends = np.searchsorted(firsts, keys, side="right").tolist()
-        tallies = list(map(tuple, uses.tolist()))
+        keys, _, moves, uses = self._arrays
+        tallies, bounds = list(map(tuple, uses.tolist())), itertools.pairwise(self.first_moves)
         return [
             Step(key, moves[start:end], tuple(tallies[start:end]), self.scales[start:end])
-            for key, start, end in zip(keys.tolist(), [0, *ends], ends, strict=False)
+            for key, (start, end) in zip(keys.tolist(), bounds, strict=True)
         ]
 
 

@@ -5,6 +5,7 @@ It takes Linux and a C compiler. Wherever a step fails, LLVM loads the object co
 
 import contextlib
 import ctypes
+import functools
 import itertools
 import sys
 from pathlib import Path
@@ -34,6 +35,7 @@ def opened(library: Path) -> ctypes.CDLL | None:
         return None
 
 
+@functools.cache
 def processor_description() -> list[str] | None:
     """The system's lines on the model and its features, so that LLVM need not be asked."""
     try:

@@ -96,11 +96,6 @@ def processor() -> tuple[str, str]:
     return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
 
 
-@functools.cache
-def _processor_key() -> object:
-    return linking.processor_description() or processor()
-
-
 def file_name(module: str) -> str:
     """Named after all that the code depends on, so an edit or a new processor misses.
 
@@ -108,7 +103,7 @@ def file_name(module: str) -> str:
     """
     import llvmlite
 
-    described = [llvmlite.__version__, sys.platform, _processor_key()]
+    described = [llvmlite.__version__, sys.platform, linking.processor_description() or processor()]
     for function, role in FUNCTIONS[module]:
         described += [role, *_describe(function)]
     digest = hashlib.sha256(repr(described).encode())

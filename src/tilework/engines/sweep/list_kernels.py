@@ -189,6 +189,8 @@ def _slide(packing: Packing, place: int, made: I64, at: int, words: int) -> int:
         low = made[at + word + skip] if word + skip < bit_words else 0
         high = made[at + word + skip + 1] if word + skip + 1 < bit_words else 0
         made[at + word] = shift_right(low, places) | high << 1 << 63 - places
+    if place + covered == packing.breadth and packing.mirror_bytes:
+        _fold(packing, made, at, words)
     return place + covered
 
 
@@ -229,7 +231,6 @@ class Task(NamedTuple):
     tries: I64  # [BATCH + 68] a place and a move
     made: I64  # likewise, the profile that results; and at 2 * BATCH, a spare one
     boxes: I64  # likewise, for those that are kept: a box and the number of the try
-    leaving: I64  # likewise, the tries that have crossed the slice
     cursors: I64
 
 
@@ -240,7 +241,7 @@ class Task(NamedTuple):
 @inlined
 def _try(cell: Cell, index: Index, mail: Mail, task: Task, count: int, words: int) -> int:
     """Make the moves in `task.tries`. Returns how many may lead to a solution, and boxes those."""
-    made, kept, leaving = task.made, 0, 0
+    made, kept = task.made, 0
     for first in range(0, count, 64):
         alive = 0
         for attempt in range(first, min(first + 64, count)):
@@ -253,15 +254,8 @@ def _try(cell: Cell, index: Index, mail: Mail, task: Task, count: int, words: in
         while alive:
             attempt, alive = first + trailing_zeros(alive), alive & alive - 1
             waits_at = _slide(cell.packing, cell.place, made, attempt * words, words)
-            task.boxes[kept], kept = waits_at << 32 | attempt, kept + 1
-            task.leaving[leaving] = attempt
-            leaving += waits_at == mail.beyond
-    for record in range(leaving if cell.packing.mirror_bytes else 0):
-        _fold(cell.packing, made, task.leaving[record] * words, words)
-    for record in range(kept):
-        waits_at, attempt = task.boxes[record] >> 32, task.boxes[record] & NODE_MASK
-        box = waits_at * mail.piles + _pile(mail, waits_at, made, attempt * words, words)
-        task.boxes[record] = box << 32 | attempt
+            box = waits_at * mail.piles + _pile(mail, waits_at, made, attempt * words, words)
+            task.boxes[kept], kept = box << 32 | attempt, kept + 1
     return kept
 
 
@@ -418,7 +412,8 @@ def _number(
                 source = mail.pages[at + words] >> 32
                 edges.ends[2 * edge], edges.ends[2 * edge + 1] = source, table.first_place + place
                 if is_inner:
-                    index.names[place] = source if place - edges.with_moves == size else _NONE
+                    is_alone = (place == size) & (edges.with_moves == 0)
+                    index.names[place] = source if is_alone else _NONE
                 size = max(size, place + 1)
                 if edges.with_moves:
                     edges.moves[edge] = (mail.pages[at + words] & NODE_MASK) - 1

@@ -45,7 +45,7 @@ class Lane:
     def __init__(self, frame: Frame, number: int) -> None:
         self.number, self.scratch = number, ProfileIndex(frame.words, 1)
         self.cursors = np.zeros(16, np.int64)  # so long that lanes share no cache line
-        batches = np.zeros((5, (2 * BATCH + 8) * frame.words), np.int64)
+        batches = np.zeros((4, (2 * BATCH + 8) * frame.words), np.int64)
         self.task: Task = packed(Task._make([number, *batches, self.cursors]))
         self._runs, self._start = list[Run](), 0
 

@@ -67,10 +67,8 @@ class ListSweep:
         self.schedule, self.planes, self.endless, self.whole = schedule, planes, endless, whole
         self.counters, self.frame = schedule.counters, Frame(schedule, may_fold=not whole)
         self.work, self.peak = float(min(max(schedule.length, 1), 10**100)), 1.0
-        last = [step.moves for step in schedule.runs[-1][0].steps]
-        self._may_end = endless or any(
-            (self.frame.bits(m) >= self.frame.breadth).any() for m in last
-        )
+        last = self.frame.bits(schedule.runs[-1][0].moves)
+        self._may_end = endless or bool((last >= self.frame.breadth).any())
         self._tables = functools.lru_cache(2)(functools.partial(SliceTables, self.frame))
         self._is_final, self._period = functools.cache(self._find_final), functools.cache(_period)
         self._ends = list(itertools.accumulate(repeats for _, repeats in schedule.runs))
@@ -174,6 +172,7 @@ class ListSweep:
             run = min(bisect.bisect(self._ends, position), len(self._ends) - 1)
             exit, growth, earlier = self._open(), size / earlier, size
             is_ready = not self.whole and len(self._index.sizes) == self.stores.piles
+            # No period could pass the tests below without these, and finding it takes time.
             is_ready = is_ready and growth < _SETTLING and length - position > 1 + len(slices)
             period = self._period(slices[0]) if is_ready else 1
             is_final = is_ready and length - position > period + len(slices) and self._is_final(run)
@@ -347,7 +346,7 @@ def _period(slice_: Slice) -> int:
     In between, the moves cover each place across the front equally often. So that multiple of all
     ones is a whole combination of the moves, when each is counted by places.
     """
-    places = np.array([step.key // DEPTH for step in slice_.steps], np.int64)
+    places = slice_.keys // DEPTH
     if not 0 < len(places) <= _MAX_PLACES:
         return 1
     covers = ((step.moves[:, :, None] // DEPTH == places).sum(axis=1) for step in slice_.steps)

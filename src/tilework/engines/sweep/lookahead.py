@@ -30,18 +30,17 @@ class Lookahead:
     """Makes the windows of one slice. `slices` is that one, then those that it can reach."""
 
     def __init__(self, frame: Frame, slices: Sequence[Slice], may_end: bool) -> None:
-        self._frame, self._may_end, self._steps = frame, may_end, slices[0].steps
+        self._frame, self._may_end, self._first_moves = frame, may_end, slices[0].first_moves
         self._size = size = frame.breadth * frame.depth
-        self._first_moves = np.cumsum([0, *(len(step.moves) for step in self._steps)]).tolist()
         keys = [np.where(own.moves < 0, -1, own.moves + ahead) for ahead, own in enumerate(slices)]
         bits = frame.bits(np.concatenate(keys))
         # [k, move]. One bit more than the frame has stands for padding, and for all beyond it.
         self._moves = np.ascontiguousarray(np.where((bits < 0) | (bits > size), size, bits).T)
-        cells = [step.key + ahead for ahead, own in enumerate(slices) for step in own.steps]
-        self._cells = frame.bits(np.array(cells, np.int64))
+        cells = [own.keys + ahead for ahead, own in enumerate(slices)]
+        self._cells = frame.bits(np.concatenate(cells))
         self._ties = _ties(self._moves, size)
         # How often earlier slices cover each bit. This slice stands in for them.
-        own, self._covered_before = self._covered(0, len(self._steps)), np.zeros(size)
+        own, self._covered_before = self._covered(0, len(slices[0].keys)), np.zeros(size)
         for back in range(frame.breadth, size, frame.breadth):
             self._covered_before[:-back] += own[back:]
 

@@ -31,10 +31,7 @@ class Frame:
     def __init__(self, schedule: Schedule, may_fold: bool = False) -> None:
         self.counters: Counters = schedule.counters
         slices = {slice_ for slice_, _ in schedule.runs}
-        steps = [step for slice_ in slices for step in slice_.steps]
-        keys = np.concatenate(
-            [[0], [step.key for step in steps], *(slice_.moves.ravel() for slice_ in slices)]
-        )
+        keys = np.concatenate([[0], *(np.append(own.keys, own.moves) for own in slices)])
         across, ahead = np.divmod(keys[keys >= 0].astype(np.int64), DEPTH)
         self.breadth, self.depth = int(across.max()) + 1, int(ahead.max()) + 1
         # One more than a slice, so that no profile slides by all its bits.
@@ -55,7 +52,7 @@ class Frame:
 
     def _is_symmetric(self, slice_: Slice) -> bool:
         """Whether crossing it the other way gives the same cells and moves."""
-        cells = self.bits(np.array([step.key for step in slice_.steps], np.int64))
+        cells = self.bits(slice_.keys)
         if set(cells.tolist()) != set(self._mirrored(cells).tolist()):
             return False
         return self.moves(slice_).items() == self.moves(slice_, mirrored=True).items()

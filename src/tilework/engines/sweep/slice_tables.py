@@ -21,8 +21,8 @@ class SliceTables:
     def __init__(self, frame: Frame, slices: Sequence[Slice], may_end: bool) -> None:
         self.frame, self.steps = frame, slices[0].steps
         self._lookahead = functools.cache(functools.partial(Lookahead, frame, slices, may_end))
-        self.cells = frame.bits(np.array([step.key for step in self.steps], np.int64)).tolist()
-        self.first_moves = np.cumsum([0, *(len(step.moves) for step in self.steps)]).tolist()
+        self.cells = frame.bits(slices[0].keys).tolist()
+        self.first_moves = slices[0].first_moves
         self.weights, self.scales = slices[0].weights, np.append(np.int32(-1), slices[0].scales)
         # One move enters the slice, by covering the places where it has no cell.
         absent = np.array([sorted(set(range(frame.breadth)) - set(self.cells))], np.int64)
