@@ -15,8 +15,8 @@ import numpy as np
 
 import tilework as tw
 from tilework import cli
-from tilework.formats import tiling_json
-from tilework.formats.tiling_json import document
+from tilework.formats import saved
+from tilework.formats.saved import document
 from tilework.questions.check import validate
 
 MODULI = (1, 2, 10**6, 2**64, 10**9 + 7)
@@ -110,7 +110,7 @@ def enumerate_tilings(board, tiles):
 
 def assert_valid(tiling, board=None):
     """Through JSON and the checker behind `tilework check`."""
-    (claims,) = tiling_json.from_json(json.dumps(document(tiling)), "a tiling")
+    (claims,) = saved.from_json(json.dumps(document(tiling)), "a tiling")
     checked = validate(claims)
     assert np.array_equal(checked.labels, tiling.labels)
     assert board is None or np.array_equal(tiling.labels >= 0, tw.board(board).mask)

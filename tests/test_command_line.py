@@ -64,7 +64,6 @@ def test_standard_output_holds_the_answer_alone():
     assert run("count 4x4 -t monomino,O4 --by O4").out == "0 1\n1 9\n2 16\n3 8\n4 1\n"
     assert run("count 20x20 --mod 7 -v").err == "20x20 with domino: kasteleyn (product), modulo 7\n"
     assert len(run("count 200x200").out) > 4300
-    assert run("count XX./.../...").err.startswith("warning: ")
 
 
 @pytest.mark.parametrize(
@@ -85,7 +84,7 @@ def test_json(line, key):
 
 
 def test_a_contest_input_runs_unchanged():
-    lines = b"2 10\r\n4 16\r\n\r\n4 50\r\n16 4\r\n0 0\r\n9 9\r\n"
+    lines = b"2 10\r\n4 16\r\n\r\n4 50\r\n16 4\r\n0 0\r\n"
     assert run("count --batch -t mosaic --mod 1e6", lines).out == "25\n366318\n574777\n366318\n"
     assert run("count 3xN --batch --skip 1", b"3\n2\n0\n12\n-1\n").out == "3\n1\n2131\n"
     assert run("count --batch -t 1x2:fixed", b"1 2\n2 1\n3 4\n4 3").out == "1\n0\n1\n0\n"

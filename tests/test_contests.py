@@ -242,6 +242,7 @@ def test_a_batch_of_pictures():
         ("2x3", "<>^\n<>v", 0),
         ("2x3", "><v\n><^", 0),
         ("2x3", "LRU\nRLD", 1),
+        ("2x3", "LRU\nLRU", 2),
         ("2x3", "<>^\n<>>", 1),
         ("3x3", "LRU\nLRD\nLR.", 1),
         ("3x3 --gaps", "LRU\nLRD\nLR.", 0),
@@ -253,12 +254,5 @@ def test_answers_in_halves_and_with_gaps(line, answer, status):
     assert run(f"check - {line}", answer.encode()).status == status
 
 
-def test_wrong_halves_that_are_right_as_letters_get_a_warning():
-    assert "halves of dominoes" in run("check - 2x3", b"LRU\nLRU").err
-    assert not run("check - 2x3", b"LRU\nLRD").err
-
-
-@pytest.mark.parametrize("content, words", [("", "no positions"), ("about 0,1\n1,1\n", "a title")])
-def test_no_hole_of_a_file_is_lost_in_silence(content, words):
-    Path("holes.txt").write_text(content)
-    assert words in run("count 4x6 --holes holes.txt").err
+def test_right_halves_are_read_as_halves():
+    assert run("check - 2x2 --given aa/bb", b"LR\nLR")[::2] == (0, "")

@@ -23,7 +23,6 @@ FORMS = {
     "cr": CLEAN.replace("\n", "\r"),
     "bom": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
-    "utf-16 without a mark": CLEAN.encode("utf-16-be"),
     "no final newline": CLEAN.strip(),
     "trailing spaces": CLEAN.replace("\n", "  \t\n"),
     "spaces cut off": " XXX\nXX X\nXXX\n",
@@ -66,13 +65,11 @@ def written(content, name="input.txt"):
 
 
 @pytest.mark.parametrize("form", FORMS)
-@pytest.mark.filterwarnings("error")
 def test_every_form_is_the_same_board(form):
     assert tw.board(written(FORMS[form])) == tw.board(".XXX/XX.X/XXX.")
 
 
 @pytest.mark.parametrize("form", FORMS)
-@pytest.mark.filterwarnings("error")
 def test_every_form_is_the_same_tile(form):
     assert tw.tile(written(FORMS[form])) == tw.tile(".XXX/XX.X/XXX.")
 
@@ -117,6 +114,7 @@ def test_layers_and_standard_input():
         ("//\n", "no picture"),
         ("XX\nXß\n", "line 2"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\x01", "not a text file"),
+        (CLEAN.encode("utf-16-be"), "save it as UTF-8"),
         (b"PK\x03\x04broken", "not a readable xlsx"),
     ],
 )
@@ -133,7 +131,7 @@ def test_a_file_of_tiles():
         ("XX/XX", None, (0, None)),
         ("B", None, (0, 1)),
     ]
-    with pytest.raises(tw.InputError, match="line 1: both 'A' and 'B'"):
+    with pytest.raises(tw.InputError, match="line 1: the letter 'B'"):
         tw.tile(written("AAB\nABB\n"))
     with pytest.raises(tw.InputError, match="line 1: turns and copies"):
         tw.tile(written("Big piece:2\nXX\n"))
@@ -161,7 +159,6 @@ PIECES = [
 contents = st.binary(max_size=40) | st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning")
 @given(contents)
 def test_fuzzed_files_raise_only_our_errors(content):
     path = written(content)

@@ -72,10 +72,10 @@ def test_arrays_in_either_memory_order():
 
 
 def test_a_board_of_dots_and_walls_shows_both_readings():
-    with pytest.raises(tw.InputError, match="5 free cells.*1 cells"):
+    with pytest.raises(tw.InputError, match="5 cells marked '.'.*1 cell marked '#'"):
         tw.board("..#/...")
-    with pytest.warns(UserWarning, match=r"--cell \."):
-        assert tw.board("X../...").area == 1
+    with pytest.raises(tw.InputError, match="5 cells marked '.'.*1 cell marked 'X'"):
+        tw.board("X../...")
 
 
 @pytest.mark.parametrize(
@@ -165,7 +165,6 @@ WORDS = [
 notations = st.text(max_size=20) | st.lists(st.sampled_from(WORDS), max_size=9).map("".join)
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning")
 @given(
     notations.filter(lambda word: "-" not in word.replace("=", ",").replace(":", ",").split(","))
 )

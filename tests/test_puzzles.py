@@ -13,7 +13,7 @@ from ruled import as_cells
 from test_rules import mixture
 
 import tilework as tw
-from tilework.formats import burrtools
+from tilework.formats.files import burrtools
 
 TWELVE = "pentominoes:1"
 

@@ -27,8 +27,8 @@ if TYPE_CHECKING:
         transfer,
     )
     from tilework.arithmetic.recurrence import Recurrence
-    from tilework.formats.boards import board
-    from tilework.formats.tiles import tile
+    from tilework.formats.notation.boards import board
+    from tilework.formats.notation.tiles import tile
     from tilework.geometry.board import Board
     from tilework.geometry.tile import Tile
     from tilework.geometry.tiling import Placement, Tiling
@@ -73,8 +73,8 @@ __all__ = [
 
 # Names load on first use, so the command line starts quickly and can catch an early Ctrl-C.
 _HOMES = {
-    "board": "formats.boards",
-    "tile": "formats.tiles",
+    "board": "formats.notation.boards",
+    "tile": "formats.notation.tiles",
     "Board": "geometry.board",
     "Recurrence": "arithmetic.recurrence",
     "Tile": "geometry.tile",

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from tilework.errors import InputError
-from tilework.formats.boards import BoardLike, is_table
-from tilework.formats.tiles import TileLike
+from tilework.formats.notation.boards import BoardLike, is_table
+from tilework.formats.notation.tiles import TileLike
 from tilework.geometry.tiling import Tiling
 from tilework.numbers import Integer, read_modulus
 from tilework.questions import arguments, batch, choices, heatmap, listing, puzzles

@@ -1,7 +1,7 @@
 """The errors that tilework raises on purpose."""
 
+import logging
 import re
-import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -81,5 +81,5 @@ def certificate_of(failure: NoTiling) -> object:
 
 
 def warn(message: str) -> None:
-    """The work goes on, but perhaps not as it was meant."""
-    warnings.warn(message, UserWarning, stacklevel=3)
+    """Tell of something that leaves the answer right. What could make it wrong is an error."""
+    logging.getLogger("tilework").warning("warning: %s", message)

@@ -62,8 +62,8 @@ def read_modulus(value: Integer | None) -> int | None:
 
 def read_fraction(value: object, what: str) -> Number:
     """An integer, a Fraction, or text such as `2`, `1/2` or `0.25`."""
-    if isinstance(value, Fraction):
-        return simplest(value)
+    if isinstance(value, Fraction):  # its parts may be NumPy's integers, which overflow
+        return simplest(Fraction(int(value.numerator), int(value.denominator)))
     if isinstance(value, str) and re.fullmatch(r" *[-+]?[0-9]{0,100}\.[0-9]{1,100} *", value):
         return simplest(Fraction(value))
     if isinstance(value, bool) or not (isinstance(value, str) or hasattr(value, "__index__")):

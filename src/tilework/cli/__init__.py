@@ -4,7 +4,6 @@ import importlib
 import logging
 import os
 import sys
-import warnings
 from typing import Any
 
 import click
@@ -93,15 +92,8 @@ def run(arguments: list[str], may_fork: bool = False) -> int:
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("always", UserWarning)
-            warnings.showwarning = lambda message, *_, **__: log.warning("warning: %s", message)
-            return int(
-                _tilework.main(
-                    arguments or ["--help"], "tilework", standalone_mode=False, obj=may_fork
-                )
-                or 0
-            )
+        words = arguments or ["--help"]
+        return int(_tilework.main(words, "tilework", standalone_mode=False, obj=may_fork) or 0)
     except click.Abort:
         return 130
     except Exception as error:

@@ -3,7 +3,10 @@
 import sys
 from collections.abc import Iterable, Iterator
 
+import click
+
 from tilework.arithmetic.digits import decimal
+from tilework.cli.declaring import STATUS
 from tilework.cli.options import Limits
 from tilework.cli.output import print_json, summary
 from tilework.geometry.board import describe
@@ -68,10 +71,10 @@ def reported(question: Question, answers: Iterable[Answer], limits: Limits) -> I
     if last:
         limits.tell(summary(question.problem, last.method, question.modulus))
     if last and question.verify:
-        print(
-            _in_words(combined([last.verdict, *verdicts]), missed, len(verdicts) > 1),
-            file=sys.stderr,
-        )
+        verdict = combined([last.verdict, *verdicts])
+        print(_in_words(verdict, missed, len(verdicts) > 1), file=sys.stderr)
+        if not verdict:
+            click.get_current_context().meta[STATUS] = 3
 
 
 def _in_words(verdict: Verdict | None, missed: int, others_passed: bool) -> str:

@@ -1,16 +1,20 @@
 """The options that read a contest's input."""
 
 import sys
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
+from tilework.arithmetic.digits import decimal
 from tilework.cli.declaring import argument, option
 from tilework.cli.options import ProblemOptions
 from tilework.errors import InputError
-from tilework.formats import text
+from tilework.formats.files import text
+from tilework.formats.pictures import read_grid
 from tilework.geometry.problem import Problem
 from tilework.questions import arguments
+
+if TYPE_CHECKING:
+    from tilework.formats.files.batches import Case
 
 OptionalBoard = Annotated[
     str | None,
@@ -36,30 +40,28 @@ class Batch:
             raise InputError("--skip needs --batch" if board else "name a board, such as 8x8")
         return board
 
-    def lines(self) -> Iterable[str]:
+    def cases(self, given: ProblemOptions, numbers: int = 2) -> list["Case"]:
         """A person at a terminal ends with `0 0`, so their lines are read as they come."""
+        from tilework.formats.files import batches, lines
+
         if (self.skip or 0) < 0:
             raise InputError("--batch takes a --skip of 0 or more")
-        return (
-            sys.stdin
-            if sys.stdin.isatty()
-            else text.parsed(text.read_bytes("-"), "the input", str).splitlines()
-        )
+        if sys.stdin.isatty():
+            typed = list(batches.until_the_end(sys.stdin))
+        else:
+            typed = lines.read_lines(*text.read_file("-"))
+        grid = read_grid(given.grid or arguments.slanted_grid(given.tiles or arguments.DOMINOES))
+        return batches.read_cases(typed, self.skip or 0, numbers, given.cell, grid)
 
-    def numbered(self, lines: Iterable[str]) -> list[text.Line]:
-        return [text.Line(*pair) for pair in enumerate(map(str.rstrip, lines), 1)][self.skip or 0 :]
-
-    def problems(
-        self, given: ProblemOptions, board: str | None, lines: Iterable[str] | None = None
-    ) -> Iterator[Problem]:
-        from tilework.questions.batch import read_boards
-
+    def problems(self, given: ProblemOptions, board: str | None) -> list[Problem]:
         if board is not None:
             raise InputError("here --batch reads its boards from the input, so it takes no BOARD")
-        with text.rereading():  # the tiles are read for each board
-            grid = given.grid or arguments.slanted_grid(given.tiles or arguments.DOMINOES)
-            found = read_boards(
-                self.numbered(self.lines() if lines is None else lines), given.cell, grid
-            )
-            plain = replace(given, cell=None)
-            return iter([plain.problem(own) for own in found])
+        return problems_of(given, self.cases(given))
+
+
+def problems_of(given: ProblemOptions, cases: list["Case"]) -> list[Problem]:
+    plain = replace(given, cell=None)
+    return [
+        plain.problem("x".join(map(decimal, case)) if isinstance(case, tuple) else case)
+        for case in cases
+    ]

@@ -1,6 +1,6 @@
 """The command check."""
 
-import itertools
+import functools
 from dataclasses import replace
 from typing import Annotated
 
@@ -11,17 +11,21 @@ from tilework.cli.declaring import argument, option
 from tilework.cli.options import Json, Limits, Output, WeightedOptions, refuse_together
 from tilework.cli.output import print_json, print_scenes
 from tilework.cli.showing import Showing
-from tilework.errors import CheckFailed, InputError, warn
-from tilework.formats import boards, letter_grids, tiling_json
-from tilework.formats.letter_grids import Grid
-from tilework.geometry.board import Board, describe
+from tilework.errors import CheckFailed, InputError
+from tilework.formats.files import letter_grids
+from tilework.formats.files.layout import Known
+from tilework.formats.files.letter_grids import Grid
+from tilework.formats.files.lines import Document
+from tilework.formats.notation import boards
+from tilework.formats.pictures import read_grid
+from tilework.geometry.board import describe
 from tilework.geometry.given import laid_in
 from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.tiling import Tiling, gaps_of, tiles_of
 from tilework.numbers import plural
+from tilework.questions import arguments, choices, grid_pieces
 from tilework.questions import check as checking
-from tilework.questions import choices, grid_pieces
 from tilework.questions.given import read_given
 from tilework.questions.rule_checks import require_rules
 from tilework.render import colours, picture_files, scenes
@@ -52,27 +56,26 @@ def check(
     """
     refuse_together(json=as_json, draw=draw)
     Showing(output=output).check()
-    content, source = checking.read(file)
-    grid = None if tiling_json.is_json(content) else letter_grids.from_grid(content, source)
-    if not grid and (
+    content, grids = checking.read(file), list[Grid]()
+    if not isinstance(content, Document) and (
         board or gaps or replace(given, rules=(), weights=(), given=None) != WeightedOptions()
     ):
         raise InputError(
             "a saved tiling names its own board and tiles, so it takes no BOARD, -t or the like"
         )
     try:
-        if grid:
-            tilings = [_from_grid(grid, board, replace(given, given=None), gaps)]
+        if isinstance(content, Document):
+            tilings = [_from_letters(content, board, replace(given, given=None), gaps, grids)]
         else:
-            tilings = list(map(checking.validate, tiling_json.from_json(content, source)))
+            tilings = list(map(checking.validate, content))
         for tiling in tilings:
             require_rules(tiling, choices.read_rules(tiles_of(tiling), given.rules))
             _require_given(tiling, given.given)
     except CheckFailed as fault:
         if as_json:
             print_json({"valid": False, "fault": str(fault)})
-        if grid and (draw or output):
-            _draw_grid(grid, output)
+        if grids and (draw or output):
+            _draw_grid(grids[0], output)
         raise
     if output:
         Showing(output=output).show(tilings)
@@ -98,28 +101,33 @@ def _weight(tiling: Tiling, given: WeightedOptions) -> str:
     return decimal(checking.weight_of(tiling, weights) if weights else 1)
 
 
-def _from_grid(grid: Grid, board: str | None, given: WeightedOptions, gaps: bool) -> Tiling:
-    if board:
-        problem = given.problem(board)
-        options, tiles = [problem.board], problem.tiles
-    else:
+def _from_letters(
+    document: Document, word: str | None, given: WeightedOptions, gaps: bool, tried: list[Grid]
+) -> Tiling:
+    """Each way to read the rows is added to `tried`."""
+    named = given.problem(word) if word else None
+
+    def from_grid(grid: Grid) -> Tiling:
+        tried.append(grid)
         frame = "x".join(map(str, grid.marks.shape))
-        tiles = WeightedOptions(given.tiles, grid=given.grid).problem(frame).tiles
-        options = [
-            boards.board(own, **given.marks()) for own in grid_pieces.boards_under(grid, tiles)
-        ]
-    faults: list[CheckFailed] = []
-    for own, as_halves in itertools.product(options, (False, True)):
-        own = boards.board(own, optional=np.argwhere(own.mask).tolist()) if gaps else own
-        try:
-            if read := grid_pieces.from_halves(grid, own) if as_halves else grid:
-                tiling = checking.validate(grid_pieces.claims_of(read, own, tiles))
-                if tiles.are_dimers and not as_halves:
-                    _warn_of_halves(grid, own)
-                return tiling
-        except CheckFailed as fault:
-            faults.insert(0 if as_halves and tiles.are_dimers else len(faults), fault)
-    raise faults[0]
+        tiles = (named or WeightedOptions(given.tiles, grid=given.grid).problem(frame)).tiles
+        faults = []
+        for board in [named.board] if named else grid_pieces.boards_under(grid, tiles):
+            board = board if named else boards.board(board, **given.marks())
+            board = (
+                boards.board(board, optional=np.argwhere(board.mask).tolist()) if gaps else board
+            )
+            take = functools.partial(checking.from_grid, board, tiles)
+            try:
+                return grid_pieces.interpreted(grid, board, tiles, take, is_answer=True)
+            except CheckFailed as fault:
+                faults.append(fault)
+        raise faults[0]
+
+    known = Known(read_grid(given.grid or arguments.slanted_grid(given.tiles or "domino")))
+    if named:
+        known = Known(named.tiles.lattice, named.board.shape[-1], is_anchored=True)
+    return letter_grids.read(document, known, from_grid)
 
 
 def _require_given(tiling: Tiling, given: str | None) -> None:
@@ -137,11 +145,3 @@ def _draw_grid(grid: Grid, output: str | None) -> None:
         print_scenes([scene])
     elif picture_files.kind_of(output, also=("json", "txt")) in picture_files.PICTURES:
         picture_files.save([scene], output)
-
-
-def _warn_of_halves(grid: Grid, board: Board) -> None:
-    """A wrong answer in LRUD can be a right one with a letter for each piece."""
-    try:
-        grid_pieces.from_halves(grid, board)
-    except CheckFailed as fault:
-        warn(f"each mark is read as a piece; if they are halves of dominoes, {fault}")

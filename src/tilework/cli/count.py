@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from tilework.arithmetic.digits import decimal
 from tilework.cli import answers
-from tilework.cli.batches import Batch, OptionalBoard
+from tilework.cli.batches import Batch, OptionalBoard, problems_of
 from tilework.cli.options import Counting, Json, LongRun, WeightedOptions, refuse_together
 from tilework.cli.output import print_json, print_lines
 from tilework.errors import InputError
@@ -58,13 +58,10 @@ def _batch(
     from tilework.questions import batch
     from tilework.questions.sequence import in_any_order
 
-    lines = many.lines()
-    if (
-        not board
-        and isinstance(lines, list)
-        and batch.has_pictures(many.numbered(lines), given.cell)
-    ):
-        for question in map(counting.question, many.problems(given, None, lines)):
+    cases = many.cases(given, 1 if board else 2)
+    sizes = [case for case in cases if isinstance(case, tuple)]
+    if len(sizes) < len(cases):
+        for question in map(counting.question, problems_of(given, cases)):
             for answer in answers.reported(question, [counts.count(question)], limits):
                 print_lines(
                     [
@@ -74,7 +71,6 @@ def _batch(
                     ]
                 )
         return
-    sizes = batch.read_sizes(lines, 1 if board else 2, many.skip or 0)
     question = counting.question(given.family(board or "NxN", max(map(max, sizes), default=0)))
     if not is_family(question.problem.board):
         raise InputError("--batch takes no board, or a strip such as 3xN")
@@ -86,5 +82,5 @@ def _batch(
     if not as_json:
         print_lines(answers.line(question, answer) for answer in found)
         return
-    for size, answer in zip(sizes, found, strict=True):
+    for size, answer in zip(sizes, list(found), strict=True):
         print_json({"size": list(map(decimal, size))} | answers.data(question, answer))

@@ -10,21 +10,35 @@ from typing import Any, NamedTuple, get_args, get_origin
 
 import click
 
-from tilework.errors import warn
+from tilework.errors import InputError
+from tilework.formats.files.text import rereading
+from tilework.runtime.saving import reserved
+
+STATUS = "tilework.status"  # in the context's `meta`, for an answer that falls short
 
 
 class Spec(NamedTuple):
     names: tuple[str, ...]  # none for an argument
     help: str
     metavar: str | None
+    is_output: bool = False  # whether it names a file to write
 
 
 def option(*names: str, help: str, metavar: str | None = None) -> Spec:
     return Spec(names, help, metavar)
 
 
+def output(*names: str, help: str) -> Spec:
+    return Spec(names, help, "FILE", is_output=True)
+
+
 def argument(metavar: str, help: str) -> Spec:
     return Spec((), help, metavar)
+
+
+def _spec(parameter: inspect.Parameter) -> Spec:
+    spec: Spec = get_args(parameter.annotation)[1]
+    return spec
 
 
 def _parameter(parameter: inspect.Parameter) -> click.Parameter:
@@ -41,13 +55,14 @@ def _parameter(parameter: inspect.Parameter) -> click.Parameter:
         settings = {"help": spec.help, "metavar": spec.metavar, "multiple": True}
         settings["type"] = kind if kind in (int, float) else text
         if get_origin(kind) is not tuple:
-            settings["callback"] = lambda _, __, values: _last(spec, values, parameter.default)
+            settings["callback"] = lambda _, __, values: _only(spec, values, parameter.default)
     return click.Option([*spec.names, parameter.name], **settings)
 
 
-def _last(spec: Spec, values: tuple[Any, ...], default: object) -> object:
+def _only(spec: Spec, values: tuple[Any, ...], default: object) -> object:
     if len(set(values)) > 1:
-        warn(f"{spec.names[0]} takes one value, so {values[-1]} is used, and not {values[0]}")
+        first, second, *_ = dict.fromkeys(values)
+        raise InputError(f"{spec.names[0]} takes one value, and is given {first} and {second}")
     return values[-1] if values else default
 
 
@@ -66,18 +81,24 @@ def command_of(name: str, function: Callable[..., None]) -> click.Command:
         for parameter in inspect.signature(group).parameters.values()
     ]
 
-    def run(**values: Any) -> None:
+    def run(**values: Any) -> int:
+        outputs = [values[own.name] for own in parameters + shared if _spec(own).is_output]
         for key, group in groups.items():
             names = [field.name for field in dataclasses.fields(group)]
             values[key] = group(**{name: values.pop(name) for name in names})
         try:
-            with values["limits"].applied() if "limits" in groups else contextlib.nullcontext():
+            with (
+                values["limits"].applied() if "limits" in groups else contextlib.nullcontext(),
+                reserved(filter(None, outputs)),
+                rereading(),
+            ):
                 function(**values)
                 sys.stdout.flush()
         except BrokenPipeError:  # the reader has had enough, as with `| head`
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return int(click.get_current_context().meta.get(STATUS, 0))
 
-    specs = [get_args(parameter.annotation)[1] for parameter in parameters]
+    specs = list(map(_spec, parameters))
     first, _, rest = (inspect.getdoc(function) or "").partition("\n\n")
     notes = [f"{spec.metavar}: {spec.help}" for spec in specs if not spec.names]
     params = list(map(_parameter, parameters + shared))

@@ -13,7 +13,7 @@ from tilework.cli.options import (
     refuse_together,
 )
 from tilework.cli.output import print_json, summary
-from tilework.errors import InputError, warn
+from tilework.errors import InputError
 from tilework.formats import export as exporting
 from tilework.runtime.saving import save_file
 
@@ -43,7 +43,7 @@ def export(
     if output is not None:
         check_output(output, f"{form.upper()} text", [f".{form}"])
         if output.lower().endswith(".cnf" if form == "dlx" else ".dlx"):
-            warn(f"{output} will hold {form.upper()} text, as --format says, whatever its name")
+            raise InputError(f"{output} would hold {form.upper()} text; end its name with .{form}")
     problem = given.problem(board)
     limits.tell(summary(problem, f"exporting as {form}"))
     text = exporting.dlx(problem) if form == "dlx" else exporting.cnf(problem)

@@ -15,7 +15,7 @@ from tilework.cli.options import Limits, ProblemOptions, Splitting, refuse_toget
 from tilework.cli.output import print_json, print_lines, summary
 from tilework.cli.showing import Showing, each_in_turn, explained
 from tilework.errors import InputError, Refusal, warn
-from tilework.formats.tiling_json import document
+from tilework.formats.saved import document
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling
 from tilework.questions import choices

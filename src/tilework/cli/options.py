@@ -11,9 +11,9 @@ from typing import Annotated, Any
 import click
 
 from tilework.arrays import Cell
-from tilework.cli.declaring import argument, option
+from tilework.cli.declaring import argument, option, output
 from tilework.errors import InputError
-from tilework.formats.boards import BoardLike, holes_in
+from tilework.formats.notation.boards import BoardLike
 from tilework.geometry.board import require_finite
 from tilework.geometry.problem import Problem
 from tilework.methods.table import NAMES
@@ -50,7 +50,7 @@ Seed = Annotated[
     str | None, option("--seed", metavar="N", help="The same seed gives the same answer.")
 ]
 Json = Annotated[bool, option("--json", help="Print JSON. Counts in it are strings.")]
-Output = Annotated[str | None, option("-o", "--output", metavar="FILE", help="Save by extension.")]
+Output = Annotated[str | None, output("-o", "--output", help="Save by extension.")]
 
 
 @dataclass
@@ -75,8 +75,8 @@ class ProblemOptions:
         option("--hole", metavar="R,C", help="Remove a cell, counting from 0. May repeat."),
     ] = ()
     wrap: Annotated[
-        str | None, option("--wrap", metavar="rows|cols|both", help="Join opposite edges.")
-    ] = None
+        tuple[str, ...], option("--wrap", metavar="rows|cols|both", help="Join opposite edges.")
+    ] = ()
     cell: Annotated[
         str | None, option("--cell", metavar="CHAR", help="The mark of a picture's cells.")
     ] = None
@@ -101,9 +101,9 @@ class ProblemOptions:
             help="Pieces already laid, as letters with . for an open cell.",
         ),
     ] = None
-    hole_file: Annotated[
-        str | None, option("--holes", metavar="FILE", help="Remove the cells that it lists.")
-    ] = None
+    hole_files: Annotated[
+        tuple[str, ...], option("--holes", metavar="FILE", help="Remove the cells that it lists.")
+    ] = ()
     problem_number: Annotated[
         str | None, option("--problem", metavar="K", help="Of a BurrTools file, counting from 0.")
     ] = None
@@ -113,12 +113,16 @@ class ProblemOptions:
 
     @functools.cached_property
     def _listed_holes(self) -> list[Cell]:
-        return [] if self.hole_file is None else holes_in(self.hole_file)
+        if not self.hole_files:
+            return []
+        from tilework.formats.files.board_files import read_holes
+
+        return [hole for path in self.hole_files for hole in read_holes(path)]
 
     def marks(self) -> dict[str, Any]:
         """What changes a board once it is read."""
-        holes = [*self.holes, *self._listed_holes]
-        return {"holes": holes, "wrap": self.wrap, "cell": self.cell, "optional": self.optional}
+        holes, wrap = [*self.holes, *self._listed_holes], ",".join(self.wrap) if self.wrap else None
+        return {"holes": holes, "wrap": wrap, "cell": self.cell, "optional": self.optional}
 
     def family(self, word: BoardLike, longest: int | None = None) -> Problem:
         tiles = self.tiles or arguments.DOMINOES

@@ -1,14 +1,16 @@
 """The commands hint and challenge."""
 
+import os
 import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from tilework.cli.declaring import option
+from tilework.cli.declaring import output
 from tilework.cli.options import BoardWord, Limits, ProblemOptions, Seed
 from tilework.cli.output import summary
 from tilework.cli.showing import Showing, explained
+from tilework.errors import InputError
 from tilework.geometry.given import Laid
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling
@@ -42,11 +44,7 @@ def challenge(
     seed: Seed = None,
     answer: Annotated[
         str | None,
-        option(
-            "--answer",
-            metavar="FILE",
-            help="For a picture NAME.svg, the default is NAME-answer.svg.",
-        ),
+        output("--answer", help="For a picture NAME.svg, the default is NAME-answer.svg."),
     ] = None,
 ) -> None:
     """Lay pieces that have just one completion, of which none can be spared.
@@ -59,10 +57,10 @@ def challenge(
     limits.tell(summary(problem, "making a challenge"))
     with explained(problem, showing) as kind:
         is_card = showing.output is not None and kind in picture_files.PICTURES
-        if showing.output and is_card:
-            answer = answer or str(
-                Path(showing.output).with_stem(Path(showing.output).stem + "-answer")
-            )
+        if showing.output and is_card and answer is None:
+            answer = str(Path(showing.output).with_stem(Path(showing.output).stem + "-answer"))
+            if os.path.lexists(answer):
+                raise InputError(f"{answer} exists; name it with --answer to replace it")
         second = replace(showing, output=answer, as_json=False)
         if answer is not None:
             second.check()

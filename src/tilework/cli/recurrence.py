@@ -9,7 +9,7 @@ from typing import Annotated
 
 from tilework.arithmetic.digits import decimal
 from tilework.arithmetic.recurrence import Recurrence
-from tilework.cli.declaring import argument, option
+from tilework.cli.declaring import argument, option, output
 from tilework.cli.options import (
     Alike,
     Json,
@@ -39,14 +39,10 @@ def recurrence(
     ] = False,
     matrix: Annotated[
         str | None,
-        option(
-            "--matrix",
-            metavar="FILE",
-            help="Save the transfer matrix: .mtx, or a picture such as .tex.",
-        ),
+        output("--matrix", help="Save the transfer matrix: .mtx, or a picture such as .tex."),
     ] = None,
     graph: Annotated[
-        str | None, option("--graph", metavar="FILE", help="Draw which profile leads to which.")
+        str | None, output("--graph", help="Draw which profile leads to which.")
     ] = None,
     by: Annotated[
         tuple[str, ...],

@@ -2,7 +2,6 @@
 
 import io
 import sys
-import warnings
 from collections.abc import Iterable, Iterator
 from typing import Annotated
 
@@ -11,8 +10,8 @@ from tilework.cli import answers
 from tilework.cli.declaring import argument, option
 from tilework.cli.options import Counting, Json, LongRun, WeightedOptions, refuse_together
 from tilework.cli.output import print_json, print_lines
-from tilework.errors import InputError
-from tilework.formats.boards import is_table, read_sides
+from tilework.errors import InputError, warn
+from tilework.formats.notation.boards import is_table, read_sides
 from tilework.geometry.outlines import OPEN
 from tilework.numbers import brief
 from tilework.questions import batch
@@ -57,6 +56,8 @@ def sequence(
         raise InputError("--dry-run is not for a table; ask it of one board")
     word = "NxN" if is_table(boards) else boards
     question = counting.question(given.family(word, batch.longest(boards, lengths)))
+    if bfile and "fractions" in question.problem.traits and not question.modulus:
+        raise InputError("a b-file holds integers, so --bfile takes no weights that are fractions")
     if counting.dry_run:
         answers.print_estimate(question, sequences.estimate_terms(question, lengths), as_json)
         return
@@ -81,9 +82,8 @@ def _as_bfile(lines: Iterable[str], first: int) -> Iterator[str]:
     for index, line in enumerate(lines, first):
         if len(line) > _BFILE_DIGITS and not warned:
             warned = True
-            warnings.warn(
+            warn(
                 f"term {brief(index)} has {len(line):,} digits, and the OEIS asks that a b-file "
-                f"stop before a term passes {_BFILE_DIGITS:,}",
-                stacklevel=2,
+                f"stop before a term passes {_BFILE_DIGITS:,}"
             )
         yield f"{decimal(index)} {line}"

@@ -10,7 +10,7 @@ from tilework.cli.declaring import option
 from tilework.cli.options import Json, Output, refuse_together
 from tilework.cli.output import in_colour, print_json, print_scenes
 from tilework.errors import InputError, NoTiling, warn
-from tilework.formats.tiling_json import document
+from tilework.formats.saved import document
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling
 from tilework.questions.solve import certificate_data, certificate_scene

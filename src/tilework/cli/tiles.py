@@ -7,11 +7,21 @@ from tilework.cli.declaring import argument
 from tilework.cli.options import Grid, Json, Limits, Output, refuse_together
 from tilework.cli.output import print_json, print_scenes
 from tilework.cli.showing import ToSize
-from tilework.formats import catalogue, grids, text
-from tilework.formats.tiles import Context, lattices_of, read_tiles
+from tilework.formats.files import text
+from tilework.formats.notation.tiles import Context, lattices_of, read_tiles
+from tilework.formats.pictures import read_grid
+from tilework.geometry import catalogue
 from tilework.geometry.lattice import CUBES, SQUARES, Lattice
 from tilework.geometry.pictures import shape_picture
-from tilework.geometry.tile import Tile, label_of, tile_orientations, tile_set, tile_text
+from tilework.geometry.shapes import connected
+from tilework.geometry.tile import (
+    Tile,
+    label_of,
+    own_lattice,
+    tile_orientations,
+    tile_set,
+    tile_text,
+)
 from tilework.numbers import plural
 from tilework.render import picture_files, scenes
 from tilework.runtime.saving import require_writable
@@ -39,7 +49,7 @@ def tiles(
     to_size.cutting.check(None if output is None else picture_files.kind_of(output))
     if output is not None:
         require_writable(output)
-    found, lattice = _read(name, grids.read_grid(grid))
+    found, lattice = _read(name, read_grid(grid))
     limits.tell(f"{plural(len(found), 'tile')} of {lattice.name}")
     sets = _on_grid(catalogue.SETS, lattice)
     if as_json:
@@ -54,9 +64,11 @@ def tiles(
     if output is not None:
         picture_files.save(drawn, output, to_size.cutting)
         return
+    if any(len(list(connected(own.cells, own_lattice(own).around))) > 1 for own in found):
+        print("tiles: in parts")
     print_scenes(drawn)
     if name is None:
-        print(f"\nsets: {', '.join(sets)}")
+        print(f"\n% sets: {', '.join(sets)}")
 
 
 def _on_grid(names: Sequence[str], grid: Lattice | None) -> list[str]:

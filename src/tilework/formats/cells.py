@@ -1,7 +1,5 @@
 """Cells given as Python data or as a position's notation."""
 
-import math
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -9,25 +7,36 @@ import numpy as np
 
 from tilework.arrays import Cell, Mask
 from tilework.errors import InputError, LimitError
+from tilework.formats.readings import Ambiguous
 from tilework.geometry.board import MAX_CELLS
-from tilework.geometry.shapes import normal, show_cell
-from tilework.numbers import Integer, quoted, read_integer
+from tilework.geometry.cells import Cells, mask_from_cells
+from tilework.geometry.lattice import Lattice, lattice_named
+from tilework.numbers import Integer, plural, quoted, read_integer
 
 Position = str | Sequence[Integer]
 _SIZES = (2, 3)
 
 
 def read_position(value: Position, what: str, sizes: Sequence[int] = _SIZES) -> Cell:
-    parts: Any = re.split(",", value.strip("()[] ")) if isinstance(value, str) else value
+    parts: Any = value.strip("()[] ").split(",") if isinstance(value, str) else value
     if not hasattr(parts, "__len__") or isinstance(parts, bytes) or len(parts) not in sizes:
         form = "top,left,rows,columns" if 4 in sizes else "row,column"
         raise InputError(f"{what} must be {form}, not {quoted(str(value))}")
     return tuple(read_integer(part, f"each number of {what}", least=None) for part in parts)
 
 
-def mask_from_data(source: Any, what: str) -> Mask:
+def are_scattered(cells: Sequence[Cell], grid: Lattice | None = None) -> bool:
+    """Whether most touch no other, as the rows of a grid of numbers would."""
+    around, every = lattice_named(grid.grid if grid else "square", len(cells[0])).around, set(cells)
+    return 2 * sum(every.isdisjoint(around(cell)) for cell in cells[:1000]) > len(cells[:1000])
+
+
+def mask_from_data(source: Any, what: str, grid: Lattice | None = None) -> Mask:
     """A mask from an array, rows of booleans, or a collection of cells. A tile may lie anywhere."""
     if hasattr(source, "__array__"):
+        if np.any(getattr(source, "_mask", False)):
+            choices = {"cells there": "give its .filled(1)", "none there": "give its .filled(0)"}
+            raise Ambiguous(f"a masked entry of the {what}'s array", choices)
         return _from_array(np.asarray(source), what)
     if not isinstance(source, Iterable) or isinstance(source, bytes | dict):
         raise InputError(
@@ -37,53 +46,52 @@ def mask_from_data(source: Any, what: str) -> Mask:
     items = list(source)
     if any(isinstance(item, str) for item in items):
         raise InputError(f"join the rows of a {what} with '/', as in 'XX/X.'")
-    if isinstance(source, list | tuple) and (array := _nested_grid(items, what)) is not None:
-        return array
-    return mask_from_cells([read_position(item, "a cell") for item in items], what)
+    if not isinstance(source, set | frozenset) and _are_rows(items, what, grid):
+        return _from_array(np.array(items), what, may_be_cells=False)
+    return mask_from_cells([read_position(item, "a cell") for item in items], what, grid)
 
 
-def _nested_grid(items: list[Any], what: str) -> Mask | None:
+def _are_rows(items: list[Any], what: str, grid: Lattice | None) -> bool:
+    """Whether some sequences are the rows of a grid, and not cells."""
     try:
         array = np.array(items)
     except ValueError:
-        return None
-    if array.dtype == bool or array.ndim == 3:
-        return _from_array(array, what)
-    if array.ndim != 2 or all(isinstance(item, tuple) for item in items):
-        return None
-    if array.shape[1] not in _SIZES:
-        return _from_array(array, what)
-    if array.dtype.kind in "iu" and np.isin(array, (0, 1)).all():
-        raise InputError(
-            f"these lists could be rows of 0 and 1 or cells; give the {what} as a boolean array, "
-            "or as a set of tuples"
-        )
-    return None
+        return False
+    if array.ndim < 2 or array.dtype.kind in "OU":
+        return False
+    if array.dtype == bool or array.ndim > 2 or array.shape[1] not in _SIZES:
+        return True
+    cells, are_tuples = list(map(tuple, array.tolist())), isinstance(items[0], tuple)
+    if not np.isin(array, (0, 1)).all():
+        is_clear = are_tuples or not are_scattered(cells, grid)
+    elif len(set(cells)) < len(cells):
+        return True
+    else:
+        is_figure = array.any(axis=1).all() and len(Cells(array != 0).parts()) == 1
+        is_clear = are_tuples and not (is_figure and items[1:])
+    if not is_clear:
+        raise _rows_or_cells(what, len(cells))
+    return False
 
 
-def _from_array(array: Any, what: str) -> Mask:
+def _rows_or_cells(what: str, count: int) -> Ambiguous:
+    choices = {"rows of a grid": "give booleans", plural(count, "cell"): "give a set of tuples"}
+    return Ambiguous(f"the {what}", choices)
+
+
+def _from_array(array: Any, what: str, may_be_cells: bool = True) -> Mask:
     if array.ndim not in _SIZES:
         raise InputError(f"a {what}'s array needs 2 or 3 axes, not {array.ndim}")
     if array.size > MAX_CELLS:
         raise LimitError(f"the {what}'s array is past the limit of {MAX_CELLS:,} cells")
     if array.dtype != bool and (array.dtype.kind not in "iuf" or not np.isin(array, (0, 1)).all()):
         raise InputError(f"a {what}'s array must hold booleans, or 0 and 1; give cells as a set")
+    if may_be_cells and array.dtype != bool and array.ndim == 2 and array.shape[1] in _SIZES:
+        cells = list(map(tuple, array[:9].astype(int).tolist()))
+        if (
+            cells
+            and len(set(cells)) == len(cells)
+            and (not array.any() or not are_scattered(cells))
+        ):
+            raise _rows_or_cells(what, len(cells))
     return np.ascontiguousarray(array != 0)
-
-
-def mask_from_cells(cells: Sequence[Cell], what: str) -> Mask:
-    if not cells:
-        return np.zeros((0, 0), dtype=bool)
-    if len(set(map(len, cells))) > 1:
-        raise InputError(f"the {what} mixes cells of 2 and of 3 coordinates")
-    if what == "tile":
-        cells = normal(cells)
-    if min(map(min, cells)) < 0:
-        raise InputError(f"cell {show_cell(min(cells, key=min))} is negative; positions start at 0")
-    columns = tuple(zip(*cells, strict=True))
-    shape = [max(column) + 1 for column in columns]
-    if math.prod(shape) > MAX_CELLS:
-        raise LimitError(f"the {what} spans more than the limit of {MAX_CELLS:,} cells")
-    mask = np.zeros(shape, dtype=bool)
-    mask[columns] = True
-    return mask

@@ -19,9 +19,7 @@ def dlx(problem: Problem) -> str:
     names = ["_".join(map(str, cell)) for cell in problem.lowering.cells.tolist()]
     comments = []
     if max(map(len, names), default=0) > 8:
-        comments = [
-            f"| {index:x} is the cell {name.replace('_', ',')}" for index, name in enumerate(names)
-        ]
+        comments = [f"| {n:x} is the cell {name.replace('_', ',')}" for n, name in enumerate(names)]
         names = [f"{index:x}" for index in range(len(names))]
     if problem.rules:
         comments.append("| items r0, r1, ... and the options that hold no cell state the rules")
@@ -35,34 +33,25 @@ def dlx(problem: Problem) -> str:
         comments.append(f"| t{digit} is the tile {limited[digit]}")
         if (least, most) == (0, 1):
             secondary.append(f"t{digit}")
+        elif least == most:
+            primary.append(f"t{digit}" if most == 1 else f"{most}|t{digit}")
         else:
-            bounds = (
-                "" if least == most == 1 else f"{most}|" if least == most else f"{least}:{most}|"
-            )
-            primary.append(f"{bounds}t{digit}")
-    options = [
-        " ".join(
-            [names[item] for item in items if item >= 0] + [f"t{d}" for d, n in enumerate(use) if n]
-        )
-        for items, use in zip(cover.moves.tolist(), cover.uses.tolist(), strict=True)
-    ]
-    header = " ".join([*primary, "|", *secondary] if secondary else primary)
-    return (
-        "\n".join([f"| tilings of {describe(problem.board)}", *comments, header, *options]) + "\n"
-    )
+            primary.append(f"{least}:{most}|t{digit}")
+    lines = [f"| tilings of {describe(problem.board)}", *comments]
+    lines.append(" ".join([*primary, "|", *secondary] if secondary else primary))
+    for items, use in zip(cover.moves.tolist(), cover.uses.tolist(), strict=True):
+        tiles = [f"t{digit}" for digit, used in enumerate(use) if used]
+        lines.append(" ".join([*(names[item] for item in items if item >= 0), *tiles]))
+    return "\n".join(lines) + "\n"
 
 
 def cnf(problem: Problem) -> str:
     """DIMACS text with one model for each tiling. Comments give each variable's placement."""
-    cover, tiles = problem.cover, problem.tiles
-    formula, cells = (
-        clauses_of(cover),
-        [show_cell(cell) for cell in problem.lowering.cells.tolist()],
-    )
+    lowering, tiles, formula = problem.lowering, problem.tiles, clauses_of(problem.cover)
+    cells = list(map(show_cell, lowering.cells.tolist()))
     lines = [f"c tilings of {describe(problem.board)}"]
-    for variable, (shape, items) in enumerate(
-        zip(problem.lowering.shapes, problem.lowering.pieces.tolist(), strict=True), 1
-    ):
+    pieces = zip(lowering.shapes, lowering.pieces.tolist(), strict=True)
+    for variable, (shape, items) in enumerate(pieces, 1):
         name = tiles.tiles[tiles.owners[shape]].name
         lines.append(f"c {variable} {name} " + " ".join(cells[item] for item in items if item >= 0))
     lines.append(f"p cnf {formula.variables} {len(formula.clauses)}")

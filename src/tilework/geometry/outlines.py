@@ -25,7 +25,7 @@ class Outline(NamedTuple):
             return 2 * sizes[0], 2 * sizes[0]
         if not self.area:
             return sizes if name == "box" else (0, 0)
-        rows = sum(sizes[1:]) + lattice.sites - 2 if name == "hexagon" else sizes[0]
+        rows = sum(sizes[1:3]) + lattice.sites - 2 if name == "hexagon" else sizes[0]
         widest = sizes[1] - 1 if name == "hexagon" else rows - 1
         return rows, self.span(widest)[1] + 1
 
@@ -39,10 +39,12 @@ class Outline(NamedTuple):
             return 2 * side * (side + 1)
         if name == "triangle":
             return side * side if has_triangles else side * (side + 1) // 2
-        a, b, c = sizes
+        # A hexagon is a triangle with its three corners cut off.
+        a, b, c, _, e = (sizes * 2)[:5]
         if has_triangles:
-            return 2 * (a * b + b * c + c * a)
-        return a * b + b * c + c * a - a - b - c + 1 if min(sizes) else 0
+            return (a + b + c) ** 2 - a * a - c * c - e * e
+        corners = sum(math.comb(side, 2) for side in (a, c, e))
+        return math.comb(a + b + c - 1, 2) - corners if min(sizes) else 0
 
     @property
     def phase(self) -> int:
@@ -63,7 +65,7 @@ class Outline(NamedTuple):
             return margin, 2 * side - 1 - margin
         if name == "triangle":
             return side - 1 - row, side - 1 + row
-        a, b, c = sizes
+        a, b, c = sizes[0], sizes[1], sizes[-1]  # the top, and the two sides that meet it
         # With triangles, the leftmost and rightmost corners lie between two rows.
         left, right = (abs(2 * row + 2 - extra - 2 * steep) // 2 for steep in (c, b))
         return left, 2 * a + b + c - 4 + 2 * extra - right

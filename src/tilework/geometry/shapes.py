@@ -1,6 +1,6 @@
 """Shapes as sorted tuples of cells, and the motions that turn and mirror them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,6 +36,22 @@ def mask_of(shape: Shape) -> Mask:
     mask = np.zeros(extent(shape), dtype=bool)
     mask[tuple(zip(*shape, strict=True))] = True
     return mask
+
+
+def connected(
+    cells: Sequence[Cell], around: Callable[[Cell], Iterable[Cell]]
+) -> Iterator[list[Cell]]:
+    """The parts whose cells are joined by steps to a cell `around` them."""
+    left = set(cells)
+    for start in cells:
+        if start in left:
+            left.remove(start)
+            part = [start]
+            for cell in part:
+                near = left.intersection(around(cell))
+                left -= near
+                part += near
+            yield part
 
 
 def show_cell(cell: Iterable[int]) -> str:

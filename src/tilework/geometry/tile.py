@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from tilework.cover.counters import ANY_NUMBER, Copies
 from tilework.display import views
-from tilework.errors import InputError, LimitError, warn
+from tilework.errors import InputError, LimitError
 from tilework.geometry.lattice import (
     GRIDS,
     SQUARES,
@@ -21,6 +21,7 @@ from tilework.geometry.shapes import Shape, extent
 MAX_TILE_CELLS = 10_000
 MAX_TILES = 5_000
 MAX_SET_CELLS = 100_000
+_MAX_SPAN = 10**6  # positions in a tile's bounding box
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,6 +46,16 @@ class Tile:
 
     def _repr_svg_(self) -> str:
         return str(views().tile_svg(self))
+
+
+def require_small(cells: int, span: int) -> None:
+    if cells > MAX_TILE_CELLS or span > _MAX_SPAN:
+        raise LimitError(f"a tile may have {MAX_TILE_CELLS:,} cells, in a box of {_MAX_SPAN:,}")
+
+
+def require_few(tiles: int, cells: int) -> None:
+    if tiles > MAX_TILES or cells > MAX_SET_CELLS:
+        raise LimitError(f"a set may have {MAX_TILES:,} tiles and {MAX_SET_CELLS:,} cells at most")
 
 
 def label_of(tile: Tile) -> str | None:
@@ -149,8 +160,7 @@ def tile_set(given: Sequence[Tile], lattice: Lattice) -> TileSet:
     """Merge the tiles that are the same, and refuse those that only overlap."""
     if not given:
         raise InputError("no tiles are given")
-    if len(given) > MAX_TILES or sum(len(tile.cells) for tile in given) > MAX_SET_CELLS:
-        raise LimitError(f"a set may have {MAX_TILES:,} tiles and {MAX_SET_CELLS:,} cells at most")
+    require_few(len(given), sum(len(tile.cells) for tile in given))
     groups: dict[tuple[str | None, frozenset[Shape]], list[Tile]] = {}
     claims: dict[tuple[str | None, Shape], tuple[frozenset[Shape], Tile]] = {}
     for tile in (on_grid(tile, lattice) for tile in given):
@@ -171,7 +181,10 @@ def tile_set(given: Sequence[Tile], lattice: Lattice) -> TileSet:
     for gone in (tile for tile in dropped if not tile._label and tile not in tiles):
         if (shapes := set(tile_orientations(gone, lattice))) in map(set, held):
             kept = tiles[list(map(set, held)).index(shapes)].name
-            warn(f"{tile_text(gone)} leaves {kept} in, as it has a label; say {kept}:0 to drop it")
+            raise InputError(
+                f"{tile_text(gone)} may or may not mean {kept}, which has its shape and a label",
+                f"say {kept}:0 to drop that, or leave out {tile_text(gone)} to keep it",
+            )
     return TileSet(lattice, tuple(tiles), held, dropped)
 
 
@@ -197,6 +210,11 @@ def _merged(same: list[Tile], lattice: Lattice) -> Tile:
     first = same[0]
     if len(same) == 1:
         return first
+    for tile in (tile for tile in same if tile._label and tile.name != first.name):
+        raise InputError(
+            f"{first.name} and {tile.name} may be one tile or two, as only their case differs",
+            "write them alike, or give them other labels",
+        )
     if any(tile.copies != ANY_NUMBER for tile in same):
         turned = orientations(lattice, _on_lattice(first, lattice), "one-sided")
         for tile in same:
@@ -223,10 +241,11 @@ def find_shapes(tiles: TileSet, wanted: Tile) -> list[int]:
     # Named alone, L4 is the tile that holds L4 as drawn, and not its mirror tile too.
     as_drawn = [n for n in holders if drawn in tiles.orientations[n]]
     if as_drawn and as_drawn != holders and not wanted._in_set:
-        other = tiles.tiles[min(set(holders) - set(as_drawn))].name
-        warn(
-            f"{wanted.name} picks {tiles.tiles[as_drawn[0]].name}, and not {other} of the same "
-            "shape; add :free for all of that shape, or :one-sided or :fixed for some"
-        )
+        picked, other = (tiles.tiles[n].name for n in (as_drawn[0], min({*holders} - {*as_drawn})))
+        if picked != wanted.name:
+            raise InputError(
+                f"{wanted.name} may pick {picked} alone, or {other} of the same shape too",
+                "add :free for all of that shape, or :one-sided or :fixed for some",
+            )
         holders = as_drawn
     return [n for tile in holders for n in tiles.ranges[tile]]

@@ -46,7 +46,8 @@ def is_dimers(problem: Problem) -> bool:
 def is_lozenge_hexagon(problem: Problem) -> bool:
     shapes = problem.tiles.shapes
     is_lozenges = is_dimers(problem) and len(shapes) == len(set(shapes)) == 3
-    return is_lozenges and outline_of(problem.board).name == "hexagon"
+    name, sides, _ = outline_of(problem.board)
+    return is_lozenges and name == "hexagon" and len(sides) == 3
 
 
 def is_wide(problem: Problem) -> bool:

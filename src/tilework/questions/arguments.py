@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING, Any
 
 from tilework.errors import InputError
-from tilework.formats import boards, text
-from tilework.formats.tiles import Context, TileLike, lattices_of, read_tiles
+from tilework.formats.files import text
+from tilework.formats.notation import boards
+from tilework.formats.notation.tiles import Context, TileLike, lattices_of, read_tiles
 from tilework.geometry.board import (
     is_family,
     lattice_of,

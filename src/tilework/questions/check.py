@@ -4,19 +4,23 @@ import itertools
 import math
 import os
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 
 from tilework.arrays import I32, Cell
 from tilework.errors import CheckFailed, InputError
-from tilework.formats import text, tiling_json
-from tilework.formats.tiling_json import ClaimedTiling
-from tilework.geometry.board import require_listable
+from tilework.formats import saved
+from tilework.formats.files import letter_grids, lines, text
+from tilework.formats.files.lines import Document
+from tilework.formats.saved import ClaimedTiling
+from tilework.geometry.board import Board, require_listable
 from tilework.geometry.shapes import show_cell
+from tilework.geometry.tile import TileSet
 from tilework.geometry.tiling import Pieces, Tiling, pieces_of
 from tilework.geometry.values import Values
 from tilework.numbers import Number
-from tilework.questions.grid_pieces import keeps_sites, placed
+from tilework.questions.grid_pieces import claims_of, keeps_sites, placed
 from tilework.runtime.limits import tick
 
 
@@ -56,6 +60,10 @@ def validate(found: ClaimedTiling) -> Tiling:
     return _as_tiling(found, labels)
 
 
+def from_grid(board: Board, tiles: TileSet, grid: letter_grids.Grid) -> Tiling:
+    return validate(claims_of(grid, board, tiles))
+
+
 def _as_tiling(found: ClaimedTiling, labels: I32) -> Tiling:
     board, tiles, claims, recursive = found
     numbers = {pair: n for n, pair in enumerate(zip(tiles.owners, tiles.shapes, strict=True))}
@@ -70,23 +78,26 @@ def weight_of(tiling: Tiling, weights: Values) -> Number:
     return math.prod(weights.by_shape[shape] for shape in pieces_of(tiling).shapes.tolist())
 
 
-def read(path: str | os.PathLike[str]) -> tuple[str, str]:
-    """A file's text, and its name for messages."""
-    source = "standard input" if path == "-" else str(path)
-    return text.parsed(text.read_bytes(path, tiling_json.MAX_BYTES), source, str), source
+def read(path: str | os.PathLike[str]) -> Iterator[ClaimedTiling] | Document:
+    """The tilings that a file has saved as JSON, or else its grid of letters."""
+    data, source = text.read_file(path, saved.MAX_BYTES)
+    if not data.startswith(text.ZIP_MARK) and saved.is_json(content := text.decode(data, source)):
+        return saved.from_json(content, source)
+    return letter_grids.saved(lines.read_lines(data, source), source)
 
 
 def load(path: str | os.PathLike[str]) -> Tiling:
     """Read back a tiling that was saved as JSON. One that is not valid is an InputError."""
-    return loaded(*read(path))
-
-
-def loaded(content: str, source: str) -> Tiling:
-    if not tiling_json.is_json(content):
+    data, source = text.read_file(path, saved.MAX_BYTES)
+    if not saved.is_json(content := text.decode(data, source)):
         raise InputError(f"{source} is not a tiling saved as JSON")
-    found = list(itertools.islice(tiling_json.from_json(content, source), 2))
+    return only_tiling(saved.from_json(content, source), source)
+
+
+def only_tiling(claimed: Iterator[ClaimedTiling], source: object) -> Tiling:
+    found = list(itertools.islice(claimed, 2))
     if len(found) > 1:
-        raise InputError(f"{source} holds several tilings, one a line; load takes a file with one")
+        raise InputError(f"{source} holds several tilings, one a line; give a file with one")
     try:
         return validate(found[0])
     except CheckFailed as fault:

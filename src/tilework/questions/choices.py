@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from tilework.errors import InputError
-from tilework.formats.tiles import Context, TileLike, read_tiles
+from tilework.formats.notation.tiles import Context, TileLike, read_tiles
 from tilework.geometry.lowering import Selection
 from tilework.geometry.problem import Problem
 from tilework.geometry.rules import Rule, require_unbroken

@@ -9,7 +9,10 @@ from typing import NamedTuple
 
 from tilework.arrays import Cell
 from tilework.errors import CheckFailed, InputError
-from tilework.formats import letter_grids, text, tiling_json
+from tilework.formats.files import letter_grids, text
+from tilework.formats.files.layout import Known
+from tilework.formats.files.lines import Document, is_word
+from tilework.formats.saved import ClaimedTiling
 from tilework.geometry.board import Board, has_cell, is_family, member, sides_of, wrapped
 from tilework.geometry.given import Laid
 from tilework.geometry.problem import Problem
@@ -17,7 +20,7 @@ from tilework.geometry.shapes import show_cell
 from tilework.geometry.tile import TileSet
 from tilework.geometry.tiling import Placement, Tiling
 from tilework.questions import check
-from tilework.questions.grid_pieces import matches, parts_of
+from tilework.questions.grid_pieces import interpreted, matches, parts_of
 
 Given = str | os.PathLike[str] | Tiling | Iterable[Placement] | None
 
@@ -35,8 +38,18 @@ def read_given(problem: Problem, given: Given, files: bool = True) -> dict[Laid,
         if any(wraps and side < 0 for wraps, side in zip(board.wrap, sides_of(board), strict=True)):
             raise InputError("given pieces cannot be combined with a side N that wraps")
         board = member(board, 10**30) or board
+    if isinstance(given, str | os.PathLike):
+        content = _content(given, files)
+        if isinstance(content, Document):
+            return _from_letters(content, board, tiles)
+        given = check.only_tiling(content, given)
+    pieces = given.placements if isinstance(given, Tiling) else _placements(given)
+    return _laid((Marked(own.tile.name, own.cells, own.offset) for own in pieces), board, tiles)
+
+
+def _laid(pieces: Iterable[Marked], board: Board, tiles: TileSet) -> dict[Laid, str]:
     found, owners = {}, dict[Cell, str]()
-    for piece in _pieces(given, board, tiles, files):
+    for piece in pieces:
         for cell in piece.cells:
             if len(cell) != len(board.shape) or not has_cell(board, cell):
                 raise InputError(
@@ -62,33 +75,19 @@ def with_given(problem: Problem, pieces: Iterable[Laid]) -> Problem:
     return replace(problem, given=tuple(sorted(pieces)))
 
 
-def _pieces(given: Given, board: Board, tiles: TileSet, files: bool) -> Iterator[Marked]:
-    if isinstance(given, str | os.PathLike):
-        if (
-            isinstance(given, str)
-            and not (files and (given == "-" or text.exists(given)))
-            and _is_drawn(given)
-        ):
-            content, source = (
-                given.replace("//", "\0").replace("/", "\n").replace("\0", "\n//\n"),
-                "the given pieces",
-            )
-            content = given if "\n" in given else content
-        elif files:
-            content, source = check.read(given)
-        else:
-            raise InputError("the given pieces must be letters, with / between the rows")
-        if not tiling_json.is_json(content):
-            yield from _from_letters(letter_grids.from_grid(content, source), board, tiles)
-            return
-        given = check.loaded(content, source)
-    for placed in given.placements if isinstance(given, Tiling) else _placements(given):
-        yield Marked(placed.tile.name, placed.cells, placed.offset)
-
-
-def _is_drawn(word: str) -> bool:
-    """A word that names no file is letters, unless it looks like a file's name."""
-    return "\n" in word or not re.search(r"\w\.(txt|json|csv|tsv|xlsx|md)$", word)
+def _content(given: str | os.PathLike[str], files: bool) -> Iterator[ClaimedTiling] | Document:
+    """A word that names no file is letters, unless it could be the name of one."""
+    if not isinstance(given, str) or (files and text.exists(given)):
+        return check.read(given)
+    rows = given.split("/")
+    has_ending = re.search(r"\w\.(?!(\w)\1*$)[a-z][a-z0-9]{1,3}$", given, re.I)
+    is_block = (
+        rows[1:] and len(set(map(len, rows))) == 1 or re.search(r"\s", given) and not has_ending
+    )
+    has_word = any(len(word) > 3 and is_word(word) for word in re.findall("[A-Za-z][a-z]+", given))
+    if files and rows[-1] and not is_block and (has_ending or has_word):
+        raise InputError(f"there is no file {given}", "if these are pieces, end them with /")
+    return letter_grids.typed(given, "the given pieces")
 
 
 def _placements(given: object) -> list[Placement]:
@@ -99,9 +98,16 @@ def _placements(given: object) -> list[Placement]:
     return placements
 
 
-def _from_letters(grid: letter_grids.Grid, board: Board, tiles: TileSet) -> Iterator[Marked]:
+def _from_letters(document: Document, board: Board, tiles: TileSet) -> dict[Laid, str]:
+    def take(grid: letter_grids.Grid) -> dict[Laid, str]:
+        parts = parts_of(grid, board, tiles)
+        return _laid((Marked(mark, tuple(cells)) for mark, cells in parts), board, tiles)
+
+    known = Known(tiles.lattice, board.shape[-1], is_anchored=True)
     try:
-        yield from (Marked(mark, tuple(cells)) for mark, cells in parts_of(grid, board, tiles))
+        return letter_grids.read(
+            document, known, lambda grid: interpreted(grid, board, tiles, take, is_answer=False)
+        )
     except CheckFailed as fault:
         raise InputError(f"in the given pieces, {fault}") from None
 

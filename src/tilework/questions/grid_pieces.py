@@ -1,17 +1,17 @@
 """Which pieces a grid of letters shows."""
 
+import functools
 import operator
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from tilework.arrays import Cell
-from tilework.engines.obstruction import Stock, by_area
-from tilework.errors import CheckFailed, warn
-from tilework.formats import grids
-from tilework.formats.letter_grids import Grid
-from tilework.formats.tiling_json import Claim, ClaimedTiling
+from tilework.errors import CheckFailed, InputError
+from tilework.formats.files.letter_grids import Grid
+from tilework.formats.readings import Ambiguous, Reading, Value, the_reading
+from tilework.formats.saved import Claim, ClaimedTiling
 from tilework.geometry.board import (
     Board,
     from_mask,
@@ -21,12 +21,14 @@ from tilework.geometry.board import (
     size_text,
     wrapped,
 )
+from tilework.geometry.cells import fitted
 from tilework.geometry.pictures import shape_picture
-from tilework.geometry.shapes import Shape, show_cell
+from tilework.geometry.shapes import Shape, connected, show_cell
 from tilework.geometry.tile import TileSet
 from tilework.runtime.limits import tick
 
 _WALLS = ("#", "*", "█", "■")
+_AS_PIECES = "add a first line 'marks: pieces'"
 _HALVES = ("LRUD", "<>^v", "<>^V", "lrud")  # of dominoes: left, right, upper and lower
 
 
@@ -50,13 +52,11 @@ def boards_under(grid: Grid, tiles: TileSet) -> list[Board]:
         zeros = grid.marks == grid.names.index("0")
         mask &= ~zeros if zeros.sum() == 1 else mask
     walls = np.isin(grid.marks, [n for n, name in enumerate(grid.names) if name in _WALLS])
-    if walls.any() and (mask & ~walls).any():
+    if (mask & ~walls).any() and grid.meaning != "pieces":
         mask &= ~walls
-        if not by_area(int(walls.sum()), [Stock(len(tile.cells), 0, None) for tile in tiles.tiles]):
-            warn("# and * are read as walls; to read them as pieces, name the board")
     if tiles.lattice.sites > 1 and mask.ndim == 2:
         return [from_mask(mask, tiles.lattice, phase) for phase in (0, 1)]
-    return [from_mask(*grids.fitted(mask, tiles.lattice, "the grid"))]
+    return [from_mask(*fitted(mask, tiles.lattice, "the grid"))]
 
 
 def parts_of(grid: Grid, board: Board, tiles: TileSet) -> Iterator[tuple[str, list[Cell]]]:
@@ -69,7 +69,7 @@ def parts_of(grid: Grid, board: Board, tiles: TileSet) -> Iterator[tuple[str, li
     for mark, marked in cells.items():
         if mark == "0" and len(marked) == 1 and marked[0] in board.holes:
             continue
-        if mark not in _WALLS or not _is_wall(board, mark, marked):
+        if mark not in _WALLS or any(has_cell(board, cell) for cell in marked):
             parts = [marked] if matches(board, tiles, marked) else _connected(board, marked)
             yield from ((mark, part) for part in parts)
 
@@ -92,13 +92,6 @@ def claims_of(grid: Grid, board: Board, tiles: TileSet) -> ClaimedTiling:
     return ClaimedTiling(board, tiles, claims)
 
 
-def _is_wall(board: Board, name: str, cells: list[Cell]) -> bool:
-    if any(has_cell(board, cell) for cell in cells):
-        warn(f"the cells marked {name} are on the board, so they are read as pieces, not as walls")
-        return False
-    return True
-
-
 def _reluctance(tiles: TileSet, tile: int, used: Counter[int]) -> tuple[bool, bool]:
     """A grid does not show colours, so among equal shapes take one that is needed, or allowed."""
     least, most = tiles.tiles[tile].copies
@@ -118,34 +111,68 @@ def matches(board: Board, tiles: TileSet, cells: Sequence[Cell]) -> list[Claim]:
 
 
 def _connected(board: Board, cells: list[Cell]) -> Iterator[list[Cell]]:
-    left = set(cells)
     lattice = lattice_of(board)
-    for start in cells:
-        if start in left:
-            left.remove(start)
-            part = [start]
-            for cell in part:
-                steps = lattice.neighbours[lattice.site(on_lattice(board, cell))]
-                near = left.intersection(placed(board, steps, cell))
-                left -= near
-                part += near
-            yield part
+
+    def around(cell: Cell) -> list[Cell]:
+        return placed(board, lattice.neighbours[lattice.site(on_lattice(board, cell))], cell)
+
+    return connected(cells, around)
 
 
-def from_halves(grid: Grid, board: Board) -> Grid | None:
-    """If each mark says which half of a domino it is, the same with a mark for each domino.
+def interpreted(
+    grid: Grid, board: Board, tiles: TileSet, take: Callable[[Grid], Value], is_answer: bool
+) -> Value:
+    """What `take` makes of the pieces. A mark may name a piece, half a domino, or a wall.
 
-    Some write where the other half lies, as `RL` or `><`. Both are read.
+    An answer may be wrong, so a way to read it that shows a fault is a reading too.
     """
-    marks = set(grid.names) - set(_WALLS)
-    halves = next((own for own in _HALVES if marks and marks <= set(own)), None)
-    if not halves or grid.marks.ndim != 2:
-        return None
+    marks, has_domino = set(grid.names) - set(_WALLS), any(len(s) == 2 for s in tiles.shapes)
+    halves = next((own for own in _HALVES if marks and marks <= set(own)), "")
+    if grid.meaning == "halves" and not (halves and grid.marks.ndim == 2):
+        raise InputError("halves of dominoes are written LRUD or <>^v, on a flat board")
+    as_pieces = Reading("a mark for each piece", _AS_PIECES, functools.partial(take, grid))
+    if grid.meaning == "pieces":
+        return as_pieces.read()
+    readings = [as_pieces]
+    if halves and has_domino and grid.marks.ndim == 2:
+        as_halves = Reading(
+            "halves of dominoes",
+            "add a first line 'marks: halves'",
+            lambda: take(_from_halves(grid, board, halves)),
+        )
+        readings = [as_halves] if grid.meaning else [as_halves, as_pieces]
+        if tiles.are_dimers and not grid.meaning:
+            try:
+                _from_halves(grid, board, halves)
+                readings = [as_halves]
+            except CheckFailed as fault:
+                if is_answer:
+                    doubt = as_halves._replace(meaning=f"halves of dominoes, where {fault}")
+                    readings = [as_halves, as_pieces._replace(read=_doubted(as_pieces, doubt))]
+    found = the_reading("the grid", readings)
+    for wall in (wall for wall in _WALLS if wall in grid.names):
+        cells = np.argwhere(grid.marks == grid.names.index(wall)).tolist()
+        if any(has_cell(board, tuple(cell)) for cell in cells):
+            choices = {"a piece": _AS_PIECES, "a wall": "take its cells off the board"}
+            raise Ambiguous(f"{wall!r} on a cell of the board", choices)
+    return found
+
+
+def _doubted(reading: Reading[Value], other: Reading[Value]) -> Callable[[], Value]:
+    def read() -> Value:
+        reading.read()
+        raise Ambiguous("the grid", {own.meaning: own.choice for own in (reading, other)})
+
+    return read
+
+
+def _from_halves(grid: Grid, board: Board, halves: str) -> Grid:
+    """The same with a mark for each domino. Some write where the other half lies, as in `RL`."""
     cells = map(tuple, np.argwhere(grid.marks >= 0).tolist())
     names = {
         cell: halves.index(name)
         for cell in cells
-        if (name := grid.names[grid.marks[cell]]) in marks
+        if (name := grid.names[grid.marks[cell]]) in halves
     }
     faults = []
     for way in (1, -1):

@@ -11,7 +11,7 @@ import numpy as np
 
 from tilework.arrays import I32
 from tilework.errors import InputError, LimitError
-from tilework.formats.tiling_json import document
+from tilework.formats.saved import document
 from tilework.geometry.board import Board
 from tilework.geometry.lattice import TRIANGLES, orientations
 from tilework.geometry.tile import DOMINO, Tile

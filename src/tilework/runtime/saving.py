@@ -1,19 +1,53 @@
 """Writing a file so that it is either whole and new, or untouched."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
 
 from tilework.errors import InputError
+
+_outputs: ContextVar[tuple[str, ...]] = ContextVar("files to be written", default=())
+
+
+@contextmanager
+def reserved(paths: Iterable[str]) -> Iterator[None]:
+    """Within this, the files are outputs: no two are the same, and none is read as input."""
+    outputs = _outputs.get()
+    for path in (path for path in paths if not _is_special(path)):
+        if os.path.realpath(path) in map(os.path.realpath, outputs):
+            raise InputError(f"two outputs would be saved as {path}", "give each its own name")
+        outputs += (path,)
+    token = _outputs.set(outputs)
+    try:
+        yield
+    finally:
+        _outputs.reset(token)
+
+
+def refuse_output(file: BinaryIO) -> None:
+    """Refuse to read a file that an output would replace."""
+    for path in _outputs.get():
+        with suppress(OSError):  # which means that one of them is no file yet
+            if os.path.samestat(os.fstat(file.fileno()), os.stat(path)):
+                raise InputError(
+                    f"{path} is an input, and would be lost", "save under another name"
+                )
+
+
+def is_draft(path: str, writer: int) -> bool:
+    """Whether `replacing` made this file, in the process with this id."""
+    return bool(re.fullmatch(rf"\..*\.{writer}-[0-9a-f]{{8}}\.draft", Path(path).name, re.S))
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete and on disk."""
     path = Path(os.path.realpath(path))
-    draft = path.with_name(f".{path.name[:100]}.{os.urandom(4).hex()}.draft")
+    draft = path.with_name(f".{path.name[:50]}.{os.getpid()}-{os.urandom(4).hex()}.draft")
     try:
         with draft.open("xb") as file:
             yield file

@@ -12,7 +12,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from tilework.errors import InputError, warn
+from tilework.errors import InputError
 from tilework.numbers import quoted, read_integer
 from tilework.runtime.machine import private_bytes
 
@@ -74,8 +74,8 @@ def settings(
     if threads is not None:
         threads = read_integer(threads, "the number of threads", least=1)
         if threads > _MAX_THREADS:
-            warn(f"{threads:,} threads are past the limit, so {_MAX_THREADS:,} are used")
-        chosen = replace(chosen, threads=min(threads, _MAX_THREADS))
+            raise InputError(f"the number of threads may be {_MAX_THREADS:,} at most")
+        chosen = replace(chosen, threads=threads)
     if memory is not None:
         chosen = replace(chosen, memory=_read_bytes(memory), memory_before=private_bytes())
     if timeout is not None:

@@ -4,14 +4,13 @@ import base64
 import itertools
 import json
 import shlex
-import warnings
 
 import numpy as np
 
 from tilework.arithmetic.digits import decimal
 from tilework.errors import InputError, NoTiling, TileworkError
 from tilework.formats import export
-from tilework.formats.tiling_json import document
+from tilework.formats.saved import document
 from tilework.geometry.board import Board, describe, lattice_of, phase_of
 from tilework.geometry.pictures import picture_of
 from tilework.geometry.problem import Problem, pieces_text
@@ -36,19 +35,17 @@ _MAX_INDEX, _MAX_LISTED_HOLES = 10**6, 4
 
 def reading(request: Data) -> Data:
     """The board to draw, even if the rest is at fault; and the question in words."""
-    with warnings.catch_warnings(record=True, action="always") as warned:
-        outline = {"outline": _outline(requests.board_of(request))}
-        try:
-            problem = problem_of(request)
-            play = tile_calls.tray(problem) if request.get("play") else {}
-        except TileworkError as error:
-            return outline | {"error": in_page_words(error)}
+    outline = {"outline": _outline(requests.board_of(request))}
+    try:
+        problem = problem_of(request)
+        play = tile_calls.tray(problem) if request.get("play") else {}
+    except TileworkError as error:
+        return outline | {"error": in_page_words(error)}
     subject = f"{describe(problem.board)} by {pieces_text(problem)}"
     subject += f", with {plural(len(problem.given), 'piece')} laid" if problem.given else ""
-    notes = dict.fromkeys(str(own.message).partition("; if its")[0] for own in warned or ())
     command = shlex.join([*_board_words(request, problem.board), *_option_words(request)])
     weights = shlex.join(part for word in words(request, "weights") for part in ("--weight", word))
-    return outline | play | {"subject": subject, "notes": [*notes], "words": [command, weights]}
+    return outline | play | {"subject": subject, "words": [command, weights]}
 
 
 def _outline(board: Board) -> Data:

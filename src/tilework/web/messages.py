@@ -9,7 +9,7 @@ def in_page_words(error: TileworkError, has_modulus: bool = False) -> str:
     cause, advice = cause_and_advice(error)
     if isinstance(error, NoTiling):
         return f"no tiling: {error.reason}"
-    if "--cell" in cause:
+    if "{cell}" in advice:
         return "in a picture of the board, draw each cell as X and each gap as a dot"
     cause = cause.replace("`tilework tiles` lists the names", '"Add a tile" lists the names')
     advice = advice.replace("{grid}", "the grid")

@@ -3,7 +3,8 @@
 from typing import Any
 
 from tilework.errors import InputError, LimitError
-from tilework.formats import boards, grids
+from tilework.formats.notation import boards
+from tilework.formats.pictures import read_grid
 from tilework.geometry.board import Board, is_box, lattice_of, sides_of
 from tilework.geometry.problem import Problem
 from tilework.numbers import read_integer
@@ -44,7 +45,7 @@ def sides(board: Board) -> tuple[int, ...]:
 def board_of(request: Data) -> Board:
     word = text(request, "board")
     grid = text(request, "grid", "") or arguments.slanted_grid(text(request, "tiles", ""), False)
-    board = boards.from_word(word, drawn_mark(word), False, grids.read_grid(grid))
+    board = boards.from_word(word, drawn_mark(word), False, read_grid(grid))
     if len(board.shape) != 2 or not 0 < min(sides(board)) <= max(sides(board)) <= MAX_SIDE:
         raise InputError(f"the explorer takes flat boards with sides from 1 to {MAX_SIDE}")
     return boards.adjusted(board, (), text(request, "wrap", "") or None)

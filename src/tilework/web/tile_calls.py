@@ -1,9 +1,9 @@
 """The tiles that the page offers: in its catalogue, in its list, and in a player's hand."""
 
 from tilework.errors import InputError, LimitError
-from tilework.formats import catalogue
-from tilework.formats.grids import read_grid
-from tilework.formats.tiles import Context, read_tiles
+from tilework.formats.notation.tiles import Context, read_tiles
+from tilework.formats.pictures import read_grid
+from tilework.geometry import catalogue
 from tilework.geometry.lattice import GRIDS, SQUARES, Lattice, moved
 from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import Motion, Shape

@@ -160,7 +160,6 @@ function showControls(result, panels, { goal, weights, show, index, panel }) {
 function showRemarks(reading, result, drawn, { show, panel }) {
   const panels = drawn?.panels ?? [];
   const remarks = [
-    ...(reading?.notes ?? []),
     drawn?.reason && `no tiling: ${drawn.reason}`,
     drawn?.error !== result?.error && drawn?.error,
     panels.length && panel >= panels.length && `the panels run from 0 to ${panels.length - 1}, not to ${panel}`,

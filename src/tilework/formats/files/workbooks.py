@@ -12,23 +12,23 @@ from openpyxl.utils import range_boundaries
 from tilework.errors import InputError, LimitError
 from tilework.runtime.limits import tick
 
-_MAX_CELLS = 4 * 10**6
+_MAX_CELLS, _MAX_BYTES = 4 * 10**6, 128 * 10**6
 _MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z0-9:]+)""")
 
 
-def sheet_texts(data: bytes, name: str, max_bytes: int) -> dict[str, str]:
-    """The text of each sheet that is not blank, by title."""
+def sheet_texts(data: bytes, name: str) -> dict[str, str]:
+    """The text of each sheet that is neither blank nor a comment, by title."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
-            if sum(member.file_size for member in archive.infolist()) > max_bytes:
-                raise LimitError(f"{name} unpacks to more than {max_bytes // 10**6} MB")
+            if sum(member.file_size for member in archive.infolist()) > _MAX_BYTES:
+                raise LimitError(f"{name} unpacks to more than {_MAX_BYTES // 10**6} MB")
             warnings.simplefilter("ignore")
             values, formulas = (
                 openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=computed)
                 for computed in (True, False)
             )
             texts = {}
-            for sheet in values.worksheets:
+            for sheet in (sheet for sheet in values.worksheets if sheet.title[:1] != "%"):
                 rows = _rows(sheet, formulas[sheet.title], name)
                 # Read-only sheets do not list their merged ranges, and the others list every cell.
                 for cells in _MERGED.findall(archive.read(sheet._worksheet_path)):
@@ -51,16 +51,13 @@ def _rows(values: Any, formulas: Any, name: str) -> list[list[str]]:
     values.reset_dimensions()
     formulas.reset_dimensions()
     rows, size = [], 0
-    for number, (row, typed) in enumerate(
-        zip(values.iter_rows(), formulas.values, strict=False), 1
-    ):
+    both = zip(values.iter_rows(), formulas.values, strict=False)
+    for number, (row, typed) in enumerate(both, 1):
         _require_small(size := size + len(row) + 1, name)
         for cell, source in zip(row, typed, strict=False):
             if source is not None and cell.value is None and cell.data_type == "n":
                 raise InputError(f"{name}, line {number}: a formula has no saved value")
-        rows.append(
-            ["" if cell.value is None else " ".join(str(cell.value).split()) for cell in row]
-        )
+        rows.append([" ".join(str("" if c.value is None else c.value).split()) for c in row])
     return rows
 
 

@@ -5,13 +5,14 @@ import io
 import math
 import re
 import zlib
+from collections import Counter
 from xml.etree import ElementTree
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tilework.errors import InputError, LimitError
-from tilework.formats.text import MAX_FILE_BYTES
+from tilework.formats.files.text import MAX_FILE_BYTES, decode
 from tilework.geometry.board import Board, from_mask, with_optional, with_tiles
 from tilework.geometry.lattice import CUBES
 from tilework.geometry.pictures import shape_in
@@ -25,6 +26,12 @@ _GRIDS = {
     "3": "rhombic tetrahedra",
     "4": "tetrahedra and octahedra",
 }
+
+
+def is_puzzle(data: bytes, source: str) -> bool:
+    return (
+        data.startswith(_GZIP) or b"<puzzle" in data[:400] or source.lower().endswith(".xmpuzzle")
+    )
 
 
 def read(data: bytes, source: str, number: Integer | None) -> Board:
@@ -55,17 +62,10 @@ def _parsed(data: bytes, source: str) -> ElementTree.Element:
             raise LimitError(
                 f"{source} unpacks to more than the limit of {MAX_FILE_BYTES // 10**6} MB"
             )
-        if b"<!ENTITY" in data.replace(b"\0", b""):  # which could unpack further
+        if "<!ENTITY" in (content := decode(data, source)):  # which could unpack further
             raise ValueError("it defines entities")
-        root = ElementTree.fromstring(data.lstrip())
-    except (
-        OSError,
-        EOFError,
-        zlib.error,
-        ValueError,
-        LookupError,
-        ElementTree.ParseError,
-    ) as error:
+        root = ElementTree.fromstring(content.lstrip())
+    except (OSError, EOFError, zlib.error, ValueError, ElementTree.ParseError) as error:
         raise InputError(f"{source} is not a readable BurrTools file ({error})") from None
     if root.tag != "puzzle":
         raise InputError(f"{source} is not a BurrTools file")
@@ -73,54 +73,54 @@ def _parsed(data: bytes, source: str) -> ElementTree.Element:
 
 
 def _problem(problem: ElementTree.Element, shapes: list[ElementTree.Element]) -> Board:
-    def shape_of(
-        entry: ElementTree.Element | None, what: str
-    ) -> tuple[int, NDArray[np.str_], bool]:
-        if entry is None or (
-            index := read_integer(entry.get("id", ""), f"the id of {what}")
-        ) >= len(shapes):
+    def index_of(entry: ElementTree.Element | None, what: str) -> int:
+        index = len(shapes) if entry is None else read_integer(entry.get("id", ""), f"{what}'s id")
+        if index >= len(shapes):
             raise InputError(f"{what} is missing")
-        return index, *_voxels(shapes[index], index)
+        return index
 
     if problem.get("maxHoles") is not None:
         raise InputError("a limit on the number of holes is not supported")
-    _, result, has_colours = shape_of(problem.find("result"), "the result shape")
-    tiles, names = [], [shape.get("name", "").strip() for shape in shapes]
+    result = _voxels(shapes, index_of(problem.find("result"), "the result shape"))
+    tiles, names = [], _names(shapes)
     for entry in problem.iterfind("shapes/shape"):
-        index, voxels, is_coloured = shape_of(entry, "a piece's shape")
-        name = names[index] if names[index].isprintable() and names.count(names[index]) == 1 else ""
-        name = name or f"S{index + 1}"  # as BurrTools numbers them
-        if has_colours and is_coloured:
-            raise InputError(
-                f"colours limit where the piece {name} may lie, and colours are not supported"
-            )
+        voxels = _voxels(shapes, index := index_of(entry, "a piece's shape"))
+        name, what = names[index], f"the copies of {names[index]}"
         if (voxels == "+").any() or not 0 < (voxels == "#").sum() <= MAX_TILE_CELLS:
-            raise InputError(
-                f"the piece {name} must have from 1 to {MAX_TILE_CELLS:,} cells, "
-                "and no variable one"
-            )
+            raise InputError(f"{name} must have 1 to {MAX_TILE_CELLS:,} cells, and no variable one")
+        unsaid = "" if entry.get("min") or entry.get("max") else "1"
         least, most = (
-            read_integer(entry.get("count", entry.get(key, "")), f"the copies of {name}")
-            for key in ("min", "max")
+            read_integer(entry.get("count", entry.get(key, unsaid)), what) for key in ("min", "max")
         )
         if most < least:
-            raise InputError(f"the range of copies of {name} runs backwards")
-        tiles.append(
-            labelled(Tile(name, shape_in(voxels == "#", CUBES), copies=(least, most)), name)
-        )
+            raise InputError(f"{what} run backwards")
+        tile = Tile(name, shape_in(voxels == "#", CUBES), copies=(least, most))
+        tiles.append(labelled(tile, name))
     if not tiles:
         raise InputError("it has no pieces")
     optional = list(map(tuple, np.argwhere(result == "+").tolist()))
     return with_tiles(with_optional(from_mask(result != "_"), optional), tiles)
 
 
-def _voxels(shape: ElementTree.Element, index: int) -> tuple[NDArray[np.str_], bool]:
-    """[z, y, x]: `#` is a cell, `+` one that may stay empty, `_` none. And any colour."""
-    sides = [read_integer(shape.get(axis, ""), f"a side of shape S{index + 1}") for axis in "zyx"]
+def _names(shapes: list[ElementTree.Element]) -> list[str]:
+    """A label for each shape that no other has: its name, or its number as BurrTools gives it."""
+    numbers = [f"S{index + 1}" for index in range(len(shapes))]
+    names = [shape.get("name", "").strip() for shape in shapes]
+    uses = Counter(name.casefold() for name in names + numbers)
+    return [
+        name if name and name.isprintable() and uses[name.casefold()] == 1 else number
+        for name, number in zip(names, numbers, strict=True)
+    ]
+
+
+def _voxels(shapes: list[ElementTree.Element], index: int) -> NDArray[np.str_]:
+    """[z, y, x]: `#` is a cell, `+` one that may stay empty, and `_` none."""
+    shape, name = shapes[index], f"shape S{index + 1}"
+    sides = [read_integer(shape.get(axis, ""), f"a side of {name}") for axis in "zyx"]
     text = "".join((shape.text or "").split())
+    if re.search("[#+]0*[1-9]", text):
+        raise InputError(f"{name} has colours, which are not supported")
     marks = re.sub("[0-9]", "", text)
     if len(marks) != math.prod(sides) or not set(marks) <= set("#+_"):
-        raise InputError(f"the cells of shape S{index + 1} do not match its size")
-    return np.array(list(marks), "U1").reshape(sides if marks else (0, 0, 0)), bool(
-        re.search("[#+]0*[1-9]", text)
-    )
+        raise InputError(f"the cells of {name} do not match its size")
+    return np.array(list(marks), "U1").reshape(sides if marks else (0, 0, 0))

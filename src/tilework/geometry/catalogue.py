@@ -2,12 +2,12 @@
 
 import functools
 import itertools
-import re
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from tilework.errors import InputError, LimitError
-from tilework.formats import marks
 from tilework.geometry.lattice import (
     CUBES,
     HEXAGONS,
@@ -21,7 +21,6 @@ from tilework.geometry.outlines import OPEN
 from tilework.geometry.pictures import shape_in
 from tilework.geometry.shapes import Shape
 from tilework.geometry.tile import MAX_SET_CELLS, Tile, tile_on
-from tilework.numbers import quoted
 
 PICTURES = {
     "monomino": "X",
@@ -63,7 +62,7 @@ _SLANTED = {
     "sphinx": (TRIANGLES, 6),
     "dihex": (HEXAGONS, 2),
 }
-_GENERATED = {
+GENERATED = {
     name: (lattice, size)
     for lattice, least, names in (
         (SQUARES, 3, "trominoes tetrominoes pentominoes hexominoes heptominoes octominoes"),
@@ -75,24 +74,7 @@ _GENERATED = {
 }
 EVERY_SIZE = ("squares", "rectangles")
 NAMED = (*PICTURES, *_SLANTED)
-SETS = (*_GENERATED, "tetris", "mosaic", "soma", *EVERY_SIZE)
-_BY_LOWER = {name.lower(): name for name in (*NAMED, *SETS)}
-_ALIASES = {"monomer": "monomino", "dimer": "domino", "i1": "monomino", "i2": "domino", "v3": "l3"}
-_STEMS = {"trio": "tro", "tri": "tro", "tria": "tro", "tetra": "tetro", "tetri": "tetro"}
-_STEMS |= {"penta": "pento", "hexa": "hexo", "hepta": "hepto", "septo": "hepto"}
-
-
-def canonical(word: str) -> str | None:
-    """The catalogue's spelling of a name, if it is one."""
-    word = word.strip().lower()
-    word = _ALIASES.get(word.removesuffix("s"), word)
-    if match := re.fullmatch(r"(?:([a-z])[-_ ])?([a-z]+)mino(?:e?s)?", word):
-        letter, stem = match[1], _STEMS.get(match[2], match[2])
-        _, size = _GENERATED.get(stem + "minoes", (None, None))
-        word = f"{letter}{size}" if letter else stem + ("minoes" if size else "mino")
-    forms = word, word.removesuffix("s"), word.removesuffix("es"), word + "s", word + "es"
-    is_slanted = re.search("iamond|hex(es)?$|lozenge|sphinx|cube", word)
-    return next(filter(None, map(_BY_LOWER.get, forms if is_slanted else forms[:1])), None)
+SETS = (*GENERATED, "tetris", "mosaic", "soma", *EVERY_SIZE)
 
 
 def named(name: str, turns: str | None) -> list[Tile]:
@@ -111,7 +93,7 @@ def named(name: str, turns: str | None) -> list[Tile]:
         return named("O4", None) + named("L3", None)
     if name == "tetris":
         return [Tile(key, _shape(PICTURES[key]), "one-sided") for key in PICTURES if "4" in key]
-    tiles, (lattice, size) = [], _GENERATED[name]
+    tiles, (lattice, size) = [], GENERATED[name]
     for key, shape in _free_shapes(lattice, size).items():
         distinct: dict[Shape, Shape] = {}
         for oriented in orientations(lattice, shape, "free"):
@@ -125,7 +107,7 @@ def named(name: str, turns: str | None) -> list[Tile]:
 
 def grid_of(name: str) -> Lattice | None:
     """The lattice of a name that is not made of squares."""
-    lattice, _ = (_SLANTED | _GENERATED).get(name, (SQUARES, 0))
+    lattice, _ = (_SLANTED | GENERATED).get(name, (SQUARES, 0))
     return CUBES if name == "soma" else None if lattice == SQUARES else lattice
 
 
@@ -149,7 +131,8 @@ def every_size(name: str, turns: str | None, room: Sequence[int]) -> list[Tile]:
 
 @functools.cache
 def _shape(picture: str) -> Shape:
-    return shape_in(marks.tile_mask(marks.inline(picture)), SQUARES)
+    mask = np.array([list(map(list, layer.split("/"))) for layer in picture.split("//")]) == "X"
+    return shape_in(mask if "//" in picture else mask[0], SQUARES)
 
 
 def _is_pentagon(shape: Shape) -> bool:
@@ -165,21 +148,3 @@ def _free_shapes(lattice: Lattice, size: int) -> dict[str, Shape]:
             letters.setdefault(min(orientations(lattice, cells, "free")), (name, cells))
     shapes = enumerate(polyforms(lattice, size), start=1)
     return dict(sorted(letters.get(shape, (f"{size}-{n:03}", shape)) for n, shape in shapes))
-
-
-def refuse_bare_letter(word: str) -> None:
-    if options := [name for name in PICTURES if name[:-1] == word.strip().upper()]:
-        one_cell = " (a single cell is 'monomino')" if options == ["X5"] else ""
-        raise InputError(f"tile {word!r}: which one? Say {' or '.join(options)}{one_cell}")
-
-
-def unknown(word: str) -> InputError:
-    import difflib
-
-    close = difflib.get_close_matches(word.lower()[:40], [*_BY_LOWER, *_ALIASES], n=1, cutoff=0.5)
-    if re.search(r"\.[a-z]{2,4}$", word):
-        return InputError(f"unknown tile {quoted(word)}, and no such file")
-    if re.fullmatch("[A^Vv./]+", word):
-        return InputError(f"unknown tile {quoted(word)}", "for a triangle, use {grid} triangle")
-    hint = f"did you mean {canonical(close[0])}?" if close else "`tilework tiles` lists the names"
-    return InputError(f"unknown tile {quoted(word)}; {hint}")

@@ -4,45 +4,40 @@ import contextlib
 import math
 import os
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from tilework.cover.counters import Copies
-from tilework.errors import InputError, LimitError, warn
-from tilework.formats import catalogue, grids, marks, text
-from tilework.formats.boards import read_sides
+from tilework.errors import InputError, LimitError
+from tilework.formats import pictures
 from tilework.formats.cells import mask_from_data
+from tilework.formats.files import text
+from tilework.formats.notation import names
+from tilework.formats.notation.boards import read_sides
+from tilework.formats.readings import Ambiguous
+from tilework.geometry import catalogue
 from tilework.geometry.board import named
+from tilework.geometry.cells import Cells, fitted, tile_of
 from tilework.geometry.lattice import CUBES, SQUARES, TURNS, Lattice
 from tilework.geometry.outlines import Outline
-from tilework.geometry.pictures import shape_in, shape_picture
 from tilework.geometry.tile import (
-    MAX_SET_CELLS,
-    MAX_TILE_CELLS,
-    MAX_TILES,
     Tile,
     as_member,
     label_of,
     labelled,
     on_grid,
     own_lattice,
-    tile_on,
+    require_few,
+    require_small,
 )
 from tilework.numbers import quoted, read_integer
 from tilework.runtime.limits import tick
 
-if TYPE_CHECKING:
-    from tilework.formats.tile_files import Drawing
-
 TileLike = Tile | str | os.PathLike[str] | Iterable[Any]
 _MAX_FILE_BYTES = 4 * 10**6
 _MAX_COPIES = 10**18
-_MAX_SPAN = 10**6  # positions in a tile's bounding box
 
 
 class Context(NamedTuple):
@@ -68,14 +63,12 @@ def tile(
     `copies` is a number, a pair (least, most), or text such as "0-1" or "3-".
     `grid` is "square", "triangle" or "hex".
     """
-    lattice = grids.read_grid(grid)
+    lattice = pictures.read_grid(grid)
     if isinstance(source, Tile | str | os.PathLike):
-        found = [
-            on_grid(one, lattice) if lattice else one
-            for one in read_tiles(source, Context(lattice))
-        ]
+        found = read_tiles(source, Context(lattice))
+        found = [on_grid(one, lattice) for one in found] if lattice else found
     else:
-        found = [_drawn(grids.fitted(mask_from_data(source, "tile"), lattice, "the tile"))]
+        found = [tile_of(fitted(mask_from_data(source, "tile", lattice), lattice, "the tile"))]
     if len(found) > 1:
         raise InputError(f"{quoted(str(source))} is {len(found)} tiles; pass it as `tiles` instead")
     if turns is not None and turns not in TURNS:
@@ -86,10 +79,9 @@ def tile(
 def lattices_of(source: TileLike, files: bool = True) -> list[Lattice]:
     """The lattices that the tiles are on, where each may choose. Faults are left for later."""
     found: dict[Lattice, None] = {}
-    with warnings.catch_warnings(action="ignore"):
-        for item in _items(source, files):
-            with contextlib.suppress(InputError):
-                found |= dict.fromkeys(map(own_lattice, _from_item(item, Context(files=files))))
+    for item in _items(source, files):
+        with contextlib.suppress(InputError):
+            found |= dict.fromkeys(map(own_lattice, _from_item(item, Context(files=files))))
     return list(found)
 
 
@@ -116,9 +108,10 @@ def read_tiles(source: TileLike, context: Context, known: Sequence[Tile] = ()) -
             changes[label] = turns, copies
         elif isinstance(group, InputError):
             raise group
+        elif label and label in labels and [own.cells for own in group] != [labels[label].cells]:
+            choices = {"the tile with that label": "give it another label"}
+            raise Ambiguous(quoted(str(item)), choices | {"the notation": "draw its shape"})
         else:
-            if label and label in labels:
-                warn(f"{quoted(str(item))} is read as a tile's notation, and not as that label")
             tiles += group
     tiles += [one for one in known if label_of(one) in changes]
     return [_with(one, None, *changes.get(label_of(one) or "", (None, None))) for one in tiles]
@@ -130,9 +123,8 @@ def _items(source: TileLike, files: bool) -> Iterator[Tile | str | os.PathLike[s
     elif isinstance(source, str):
         if files and re.search("[,=:]", source) and text.exists(source):
             yield Path(source)
-        elif source.count(",") >= MAX_TILES:
-            raise _too_many()
         else:
+            require_few(source.count(",") + 1, 0)
             yield from source.split(",")
     else:
         items = list(source) if isinstance(source, list | tuple | set | frozenset) else [source]
@@ -153,19 +145,13 @@ def _reference(item: object) -> tuple[str | None, str | None, Copies | None]:
 
 
 def _gather(groups: Iterable[list[Tile]]) -> list[Tile]:
-    tiles: list[Tile] = []
-    cells = 0
+    tiles, cells = list[Tile](), 0
     for group in groups:
         tick()
         tiles += group
         cells += sum(len(one.cells) for one in group)
-        if len(tiles) > MAX_TILES or cells > MAX_SET_CELLS:
-            raise _too_many()
+        require_few(len(tiles), cells)
     return tiles
-
-
-def _too_many() -> LimitError:
-    return LimitError(f"a set may have {MAX_TILES:,} tiles and {MAX_SET_CELLS:,} cells at most")
 
 
 def _from_item(item: Tile | str | os.PathLike[str], context: Context) -> list[Tile]:
@@ -177,7 +163,7 @@ def _from_item(item: Tile | str | os.PathLike[str], context: Context) -> list[Ti
         raise InputError("the tile list has an empty item")
     label, equals, rest = item.rpartition("=")
     body, turns, copies = _split_suffixes(rest)
-    if not (name := catalogue.canonical(body)):
+    if not (name := names.canonical(body)):
         found = _from_body(body, context)
     else:
         # In a box a flat piece can be turned over, so its mirror image is no other tile.
@@ -236,7 +222,7 @@ def _with(one: Tile, label: str | None, turns: str | None, copies: Copies | None
 
 
 def _from_body(body: str, context: Context) -> list[Tile]:
-    lattice, drawable = context.lattice, grids.is_inline(body, context.lattice)
+    lattice, drawable = context.lattice, pictures.is_drawable(body, context.lattice)
     try:
         sides = read_sides(body)
     except InputError:
@@ -246,51 +232,36 @@ def _from_body(body: str, context: Context) -> list[Tile]:
     if sides:
         if min(sides) < 1:
             raise InputError(f"tile {quoted(body)} has no cells; each side must be 1 or more")
-        _check_size(math.prod(sides), math.prod(sides))
+        require_small(math.prod(sides), math.prod(sides))
         if len(sides) == 3 or not lattice or not lattice.slanted:
             lattice = SQUARES
-        block = _drawn(grids.Cells(named(Outline("box", sides, lattice)).mask, lattice))
+        block = tile_of(Cells(named(Outline("box", sides, lattice)).mask, lattice))
         return [replace(block, name="x".join(map(str, sides)))]
-    if context.files and (body == "-" or text.exists(body.strip())):
+    if context.files and text.exists(body.strip()):
         return _from_file(body.strip(), lattice)
     if not (lattice and lattice.slanted):
-        catalogue.refuse_bare_letter(body)
+        names.refuse_bare_letter(body)
     if drawable:
-        return [_drawn(grids.cells_of(marks.inline(body), lattice, None, marks.tile_mask))]
-    raise catalogue.unknown(body.strip())
-
-
-def _check_size(cells: int, span: int) -> None:
-    if cells > MAX_TILE_CELLS or span > _MAX_SPAN:
-        raise LimitError(f"a tile may have {MAX_TILE_CELLS:,} cells, in a box of {_MAX_SPAN:,}")
-
-
-def _drawn(cells: grids.Cells) -> Tile:
-    mask, lattice, _ = cells
-    if not mask.any():
-        raise InputError("the tile has no cells")
-    _check_size(int(np.count_nonzero(mask)), mask.size)
-    shape = shape_in(*cells)
-    is_plain = len(shape) == lattice.sites == 1
-    return tile_on(lattice, "monomino" if is_plain else shape_picture(shape, lattice), shape)
+        return [tile_of(pictures.drawn_cells(pictures.inline(body), lattice))]
+    raise names.unknown(body.strip())
 
 
 def _from_file(path: str | os.PathLike[str], grid: Lattice | None) -> list[Tile]:
-    from tilework.formats import tile_files
+    from tilework.formats.files import lines, tile_files
 
-    source = "standard input" if path == "-" else str(path)
-    tiles = _gather(
-        [_headed(drawing)]
-        for drawing in tile_files.drawings(text.read_bytes(path, _MAX_FILE_BYTES), source, grid)
-    )
+    data, source = text.read_file(path, _MAX_FILE_BYTES)
+    if data.startswith(text.NUMPY_MARK):
+        return [
+            tile_of(fitted(mask_from_data(text.array_from(data, source), "tile"), grid, source))
+        ]
+    drawings = tile_files.drawings(lines.read_lines(data, source), source, grid)
+    tiles = _gather([_headed(*drawing)] for drawing in drawings)
     return [as_member(one, len(tiles) > 1) for one in tiles]
 
 
-def _headed(drawing: "Drawing") -> Tile:
+def _headed(drawn: Tile, heading: str, where: str) -> Tile:
     try:
-        name, turns, copies = _split_suffixes(drawing.heading)
-        drawn = _drawn(drawing.cells)
-        drawn = replace(drawn, name=drawing.title or drawn.name)
+        name, turns, copies = _split_suffixes(heading)
         return _with(drawn, name.strip() or None, turns, copies)
     except InputError as error:
-        raise InputError(f"{drawing.where}: {error}") from None
+        raise InputError(f"{where}: {error}") from None

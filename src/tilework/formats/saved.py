@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from tilework.arrays import Cell
 from tilework.errors import InputError, LimitError
-from tilework.formats import boards
-from tilework.formats.grids import read_grid
+from tilework.formats.files.letter_grids import MAX_CELLS
+from tilework.formats.notation import boards
+from tilework.formats.pictures import read_grid
 from tilework.geometry.board import Board, lattice_of, notation, wrap_names
 from tilework.geometry.lattice import TURNS, Lattice
 from tilework.geometry.shapes import Shape
@@ -19,7 +20,6 @@ from tilework.runtime.limits import tick
 
 MAX_BYTES = 500 * 10**6
 FORMAT, VERSION = "tilework tiling", 2
-MAX_CELLS = 2**22 + 2**20  # so that every saved file is small enough to read back
 
 
 def document(tiling: Tiling) -> dict[str, Any]:
@@ -77,11 +77,12 @@ class ClaimedTiling(NamedTuple):
 
 
 def is_json(content: str) -> bool:
-    return content.lstrip()[:1] == "{"
+    return content.lstrip()[:1] == "{" or f'"{FORMAT}"' in content
 
 
 def from_json(content: str, source: str) -> Iterator[ClaimedTiling]:
     """Each tiling of a file that holds one, or several in a row."""
+    content = re.sub(r"(?m)^```\w*\s*$", "", content)  # a Markdown fence
     decoder, at = json.JSONDecoder(), 0
     while (start := re.compile(r"\S").search(content, at)) is not None:
         try:
@@ -117,20 +118,15 @@ def _cell(value: Any, dimensions: int) -> Cell:
 
 
 def _tile(data: dict[str, Any], lattice: Lattice) -> Tile:
-    cells = lattice.normal(
-        {_cell(cell, 3 if len(data["cells"][0]) == 3 else 2) for cell in data["cells"]}
-    )
+    dimensions = 3 if len(data["cells"][0]) == 3 else 2
+    cells = lattice.normal({_cell(cell, dimensions) for cell in data["cells"]})
     least, most = data["copies"]
-    if (
-        data["turns"] not in (*TURNS, None)
-        or not isinstance(data["name"], str)
-        or not isinstance(data["label"], str | None)
-    ):
+    is_named = isinstance(data["name"], str) and isinstance(data["label"], str | None)
+    if not is_named or data["turns"] not in (*TURNS, None):
         raise ValueError("a tile's name or turns are not valid")
     copies = _number(least), None if most is None else _number(most)
-    if lattice.slanted and (
-        len(cells[0]) == 3 or lattice.sites == 1 and any(sum(c) % 2 for c in cells)
-    ):
+    has_strays = lattice.sites == 1 and any(sum(cell) % 2 for cell in cells)
+    if lattice.slanted and (dimensions == 3 or has_strays):
         raise ValueError(f"a tile's cells are no {lattice.name}")
     return Tile(data["name"], cells, data["turns"], copies, data["label"], _grid=lattice.grid)
 

@@ -1,0 +1,76 @@
+"""Grids of letters, such as other solvers print."""
+
+import functools
+import math
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from tilework.arrays import I32
+from tilework.errors import LimitError
+from tilework.formats.files import layout
+from tilework.formats.files.lines import Document, account, bare
+from tilework.formats.pictures import Line
+from tilework.formats.readings import Reading, Value, the_reading
+
+MAX_CELLS = 2**22 + 2**20  # of any tiling that is read back
+_BLANKS = {".", "_", "-", "-1", " ", "·"}
+
+
+class Grid(NamedTuple):
+    marks: I32  # an index into `names`, or -1
+    names: list[str]
+    meaning: str | None = None  # what its line `marks:` says
+
+
+def typed(word: str, source: str) -> Document:
+    """Letters given inline, which have no titles, settings or comments."""
+    rows = word.splitlines() if "\n" in word else re.split("/|\n", word.replace("//", "\n\0\n"))
+    lines = [Line(number, row.replace("\0", "//")) for number, row in enumerate(rows, 1)]
+    return Document(source, {}, [], [Line(0, "."), *lines[1:]] if word[:1] == "/" else lines)
+
+
+def saved(lines: list[Line], source: str) -> Document:
+    """Any word may be a row, so a title has a colon, a capital, or more words than fit a row."""
+    document = account(lines, source, ("marks",))
+    titles, below = document.titles, re.split(r"[\s,;]+", bare([*document.data, Line(0, "")][0]))
+    for index, line in enumerate(titles):
+        words = re.split(r"[\s,;]+", text := bare(line))
+        is_row = (
+            (len(words) == len(below) and bool(bare(titles[-1])))
+            or len(set(words)) < len(words)
+            or "#" in text[1:]
+        )
+        is_title = ":" in text or "=" in text or not text or text.startswith("# ")
+        if not is_title and (is_row if words[1:] else not text.istitle()):
+            return document._replace(titles=titles[:index], data=titles[index:] + document.data)
+    return document
+
+
+def read(document: Document, known: layout.Known, interpret: Callable[[Grid], Value]) -> Value:
+    """What `interpret` makes of the grid. A title that is a valid row too is refused."""
+
+    def as_grid(layers: list[list[Line]], rows: layout.Rows) -> Value:
+        heights = [len(layer) for layer in layers if layer]
+        shape = len(heights), max(heights), max(map(len, rows))
+        if math.prod(shape) > MAX_CELLS:
+            raise LimitError(f"{document.source} has more than the limit of {MAX_CELLS:,} cells")
+        marks, names = np.full(shape, -1, np.int32), dict[str, int]()
+        places = ((layer, row) for layer, height in enumerate(heights) for row in range(height))
+        for place, row in zip(places, rows, strict=True):
+            numbers = [-1 if w in _BLANKS else names.setdefault(w, len(names)) for w in row]
+            marks[place][: len(row)] = numbers
+        meaning = document.settings.get("marks")
+        return interpret(Grid(marks if layers[1:] else marks[0], list(names), meaning))
+
+    read_rows = functools.partial(layout.read_rows, known=known, interpret=as_grid)
+    last = document.titles[-1:]
+    if not last or not bare(last[0]) or re.search(r"[:=]|\w\w \w", last[0].text):
+        return read_rows(document)
+    as_row = functools.partial(read_rows, document._replace(data=last + document.data))
+    as_title = Reading("a title", "start it with %", functools.partial(read_rows, document))
+    return the_reading(
+        document.at(last[0]), [as_title, Reading("a row", "use other letters", as_row)]
+    )

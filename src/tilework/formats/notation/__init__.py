@@ -1,0 +1,1 @@
+"""Boards and tiles from the words that name them."""

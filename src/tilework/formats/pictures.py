@@ -1,0 +1,182 @@
+"""Which marks of a picture are cells, and the grid that they are on."""
+
+import functools
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from tilework.arrays import Mask
+from tilework.errors import InputError, LimitError
+from tilework.formats.readings import Ambiguous
+from tilework.geometry.board import MAX_CELLS, Board, with_optional
+from tilework.geometry.cells import Cells, board_of, fitted, mixed, phase_for
+from tilework.geometry.lattice import GRIDS, TRIANGLES, Lattice
+from tilework.numbers import plural, quoted
+
+OPTIONAL = "?"  # a cell of a board that may stay empty
+SOLID = set("#*1@█■▓▪◼◾⬛●")
+DOTS = set(".·□▢▫◻◽⬜░○")  # blanks that are cells when they stand alone
+BLANK = DOTS | set(" _0-")
+_INLINE, _POINTING = set("Xx#1._0 */"), set("A^V")
+_SPELLINGS = {"squares": "square", "triangles": "triangle", "triangular": "triangle"}
+_SPELLINGS |= dict.fromkeys(("hexagon", "hexagons", "hexagonal"), "hex")
+
+
+class Line(NamedTuple):
+    number: int  # in its file, or 0 if it was typed inline
+    text: str
+
+
+@dataclass(frozen=True)
+class Picture:
+    source: str  # names it in messages
+    layers: list[list[Line]]  # one character a position
+    solid: bool = False  # drawn as a box, even if with one layer
+    least_width: int = 0
+
+    @property
+    def is_inline(self) -> bool:
+        return not self.layers[0][0].number
+
+    @functools.cached_property
+    def shape(self) -> tuple[int, ...]:
+        width = max(self.least_width, *(len(line.text) for rows in self.layers for line in rows))
+        return (len(self.layers), max(map(len, self.layers)), width)[0 if self.solid else 1 :]
+
+    @functools.cached_property
+    def marks(self) -> list[str]:
+        """Its different marks in upper case, in order of appearance."""
+        text = "".join(line.text for layer in self.layers for line in layer)
+        return list(dict.fromkeys(mark.upper() for mark in sorted(set(text), key=text.index)))
+
+    def where(self, mark: str) -> str:
+        """The first line that holds a mark, to begin a message."""
+        lines = (line for layer in self.layers for line in layer if mark in line.text.upper())
+        return self.source if self.is_inline else f"{self.source}, line {next(lines).number}"
+
+    def replaced(self, old: str, new: str) -> "Picture":
+        layers = [[Line(n, text.replace(old, new)) for n, text in rows] for rows in self.layers]
+        return replace(self, layers=layers)
+
+    def mask(self, *marks: str) -> Mask:
+        if math.prod(self.shape) > MAX_CELLS:
+            raise LimitError(f"{self.source} spans more than the limit of {MAX_CELLS:,} cells")
+        mask = np.zeros(self.shape, dtype=bool)
+        wanted = {form for mark in marks for form in (mark.upper(), mark.lower()) if len(form) == 1}
+        for layer, lines in zip(mask if self.solid else [mask], self.layers, strict=True):
+            for row, line in zip(layer, lines, strict=False):
+                codes = np.frombuffer(line.text.encode("utf-32-le", "replace"), np.uint32)
+                for mark in wanted:
+                    row[: len(codes)] |= codes == ord(mark)
+        return mask
+
+
+def inline(word: str) -> Picture:
+    layers = word.removesuffix("//").split("//")
+    rows = [[Line(0, row) for row in layer.removesuffix("/").split("/")] for layer in layers]
+    return Picture(f"the picture {quoted(word)}", rows, solid="//" in word)
+
+
+def is_drawable(word: str, grid: Lattice | None) -> bool:
+    is_triangles = shows_triangles(set(word), grid) and "a" not in word
+    return bool(word.strip()) and (set(word) <= _INLINE or is_triangles)
+
+
+def shows_triangles(marks: set[str], grid: Lattice | None) -> bool:
+    """Marks of one kind alone could be any letter, unless the grid is known."""
+    drawn = {mark.upper() for mark in marks} - BLANK - {"/"}
+    both_kinds = "V" in drawn and len(drawn) > 1
+    return bool(drawn) and drawn <= _POINTING and (both_kinds or grid == TRIANGLES)
+
+
+def read_grid(grid: str | None) -> Lattice | None:
+    word = str(grid).strip().lower()
+    if not (lattice := GRIDS.get(_SPELLINGS.get(word, word))) and grid is not None:
+        raise InputError(f"the grid must be square, triangle or hex, not {quoted(str(grid))}")
+    return lattice
+
+
+def drawn_board(picture: Picture, grid: Lattice | None, cell: str | None) -> Board:
+    """`cell` is the mark of the cells, if it is named."""
+    if cell == OPTIONAL or OPTIONAL not in picture.marks:
+        return board_of(_on_grid(picture, grid, cell, _board_mask), grid)
+    # It is read as the picture's own mark for a cell; or among triangles, as the one that fits.
+    drawn = [mark for mark in picture.marks if mark not in BLANK | {OPTIONAL}]
+    has_triangles = not cell and shows_triangles(set(drawn), grid)
+    plain = picture.replaced(OPTIONAL, " " if has_triangles else cell or [*drawn, "X"][0])
+    read = functools.partial(_board_mask, may_be_sparse=True)
+    cells, optional = _on_grid(plain, grid, cell, read), picture.mask(OPTIONAL)
+    whole = board_of(cells._replace(mask=cells.mask | optional), grid)
+    return with_optional(whole, list(map(tuple, np.argwhere(optional).tolist())))
+
+
+def drawn_cells(picture: Picture, grid: Lattice | None, cell: str | None = None) -> Cells:
+    """The cells of a tile."""
+    advice = "a tile is drawn with one mark, with an empty line between tiles"
+    return _on_grid(picture, grid, cell, lambda *_: _marked(picture, cell, advice))
+
+
+def _on_grid(
+    picture: Picture,
+    grid: Lattice | None,
+    cell: str | None,
+    read: Callable[[Picture, Lattice | None, str | None], Mask],
+) -> Cells:
+    """`read` finds the cells of a picture that shows no triangles."""
+    if cell or not shows_triangles(set(picture.marks), grid):
+        return fitted(read(picture, grid, cell), grid, picture.source)
+    if grid and grid != TRIANGLES:
+        raise mixed(picture.source, "triangles", grid)
+    if picture.solid:
+        raise InputError(f"{picture.source} has layers, but triangles lie flat")
+    mask, rule = picture.mask(*_POINTING), "A and V take turns along each row and down each column"
+    phase = phase_for(mask, picture.mask("A", "^"), f"{picture.source}: the triangles", rule)
+    return Cells(mask, TRIANGLES, phase)
+
+
+def _board_mask(
+    picture: Picture, grid: Lattice | None, cell: str | None, may_be_sparse: bool = False
+) -> Mask:
+    """Contests mark the walls and puzzle tools the cells, so it must be clear which is meant."""
+    marks = [mark for mark in picture.marks if mark != " "]
+    if cell and cell.upper() not in marks and (len(marks) > 1 or cell not in ".#*"):
+        raise InputError(f"{picture.source} has no {cell!r}, which was to mark its cells")
+    if not cell and len(marks) == 1 and marks[0] in DOTS:
+        return picture.mask(*marks)
+    walls = sorted({"#", "*"} & set(marks)) if "." in marks else []
+    if cell or not walls:
+        mask = _marked(picture, cell, "name the cells' mark with {cell}")
+        blank = next((mark for mark in marks if mark in BLANK), None)
+        is_clear = cell or may_be_sparse or (grid and grid.slanted)
+        if is_clear or not blank or not _could_be_walls(mask, picture.mask(blank)):
+            return mask
+    both = [".", walls[0]] if walls else [str(blank), next(m for m in marks if m not in BLANK)]
+    say = "say {{cell}} {0!r}" + ("" if picture.is_inline else " or add a first line 'cell: {0}'")
+    areas = {mark: plural(int(picture.mask(mark).sum()), "cell") for mark in both}
+    choices = {f"{area} marked {mark!r}": say.format(mark) for mark, area in areas.items()}
+    raise Ambiguous(picture.where(both[1]), choices)
+
+
+def _could_be_walls(marked: Mask, blank: Mask) -> bool:
+    """Whether blanks outnumber the marks, and those are no figure like a cross, that parts them."""
+    if np.count_nonzero(blank) <= np.count_nonzero(marked):
+        return False
+    ends = [marked.take(end, axis) for axis in range(marked.ndim) for end in (0, -1)]
+    if marked.size > 10**5 or not all(map(np.any, ends)) or all(map(np.all, ends)):
+        return True
+    return len(Cells(marked).parts()) > 1 or len(Cells(blank).parts()) == 1
+
+
+def _marked(picture: Picture, cell: str | None, advice: str) -> Mask:
+    drawn = [cell] if cell else [mark for mark in picture.marks if mark not in BLANK]
+    if not drawn:
+        raise InputError(f"{picture.source} has no cells; draw them with X")
+    for mark in (mark for mark in drawn if not cell and mark not in SOLID and not mark.isalpha()):
+        raise InputError(f"{picture.where(mark)}: {mark!r} is no known mark", advice)
+    if len(drawn) > 1 and not (picture.is_inline and "*" not in drawn):
+        cause = f"{picture.where(drawn[1])}: both {drawn[0]!r} and {drawn[1]!r} could be cells"
+        raise InputError(cause, advice)
+    return picture.mask(*drawn)
