@@ -1,6 +1,7 @@
 """--verify must be able to fail. A fault is planted in each engine in turn."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,7 +14,10 @@ from tilework.engines import reference
 from tilework.engines.dimer import determinant, product
 from tilework.engines.search import narrowest, ordering, subtrees
 from tilework.engines.sweep import graphs, halves, lookahead, plan, rings
+from tilework.geometry import lowering, orders, rules
 from tilework.geometry.orders import Order, schedules, unlike
+from tilework.methods.route import SCHEDULES
+from tilework.questions import count as counting
 from tilework.questions.arguments import problem_of
 from tilework.questions.count import Question, count
 
@@ -51,6 +55,15 @@ def lose_an_edge(monkeypatch):
     )
 
 
+def drop_a_move_of_every_schedule(monkeypatch):
+    true = orders.schedule_of
+
+    def without_a_move(cover, *rest):
+        return true(replace(cover, moves=cover.moves[1:], uses=cover.uses[1:]), *rest)
+
+    monkeypatch.setattr(orders, "schedule_of", without_a_move)
+
+
 def each_plus_one(values):
     return [value + 1 for value in values]
 
@@ -65,6 +78,13 @@ def drop_a_move_of_the_search(monkeypatch):
 @pytest.mark.parametrize(
     ("line", "plant"),
     [
+        ("count 5x6 -t monomino,domino", drop_a_move_of_every_schedule),
+        ("count 12x12 -t monomino,domino", drop_a_move_of_every_schedule),
+        ("count 3x4 -t monomino,domino --rule tatami", after(rules, "_groups", lambda g: g[1:])),
+        ("count 9x9 -t monomino,domino --rule tatami", after(rules, "_groups", lambda g: g[1:])),
+        ("count 2x3 --weight 1x2:fixed=1/2", after(counting, "divided", lambda n: 2 * n)),
+        ("count 14x14 --weight 1x2:fixed=1/2", after(counting, "divided", lambda n: 2 * n)),
+        ("count 12x12 -t mosaic", after(lowering, "_placements", lambda b: [m[1:] for m in b])),
         ("count 12x12 -t mosaic", drop_a_move_of_each_slice),
         ("count 18x18 -t mosaic --mod 1e9+7", drop_a_move_of_each_slice),
         ("count 5x6 -t mosaic", drop_a_move_of_each_slice),
@@ -123,12 +143,14 @@ def test_the_image_of_an_order_is_not_another_route(board, tiles):
         ("14x14 --mod 1e6", "sweep", []),
         ("1400x1400", "kasteleyn", ["the product formula"]),
         ("8x1e18 --mod 97", "recurrence", []),
-        ("5x6 -t mosaic", "sweep", ["the list of placements"]),
-        ("16x16 -t mosaic --mod 7", "sweep", ["the list of placements", "the sweep's vectors"]),
+        ("5x6 -t mosaic", "sweep", []),
+        ("7x8 -t monomino,domino --rule tatami", "sweep", [SCHEDULES, "the items for rules"]),
+        ("8x9 --weight 1x2:fixed=1/2", "sweep", [SCHEDULES, "the scaling of the weights"]),
+        ("16x16 -t mosaic --mod 7", "sweep", [SCHEDULES, "the sweep's vectors"]),
         (
             "23x23 -t mosaic --mod 7",
             "sweep",
-            ["the list of placements", "the sweep's diagrams and plans", "the sweep's vectors"],
+            [SCHEDULES, "the sweep's diagrams and plans", "the sweep's vectors"],
         ),
     ],
 )
@@ -140,7 +162,10 @@ def test_the_verdict_says_what_was_not_checked(question, route, unchecked):
 
 
 def test_with_no_second_route_nothing_is_claimed():
-    assert run("count 1x1e18 -t monomino,domino --mod 7 --verify").err.startswith("not verified")
+    line = "count 1x1e18 -t monomino,domino --mod 7"
+    outcome = run(line + " --verify")
+    assert (outcome.status, outcome.out) == (3, run(line).out)
+    assert outcome.err.startswith("not verified")
 
 
 def test_a_blank_margin_does_not_make_another_route():

@@ -12,7 +12,7 @@ from tilework.geometry.orders import Order, schedules, unlike
 from tilework.geometry.problem import Problem
 from tilework.methods import route
 from tilework.methods.conditions import wrong_area
-from tilework.methods.route import PLACEMENTS, Route
+from tilework.methods.route import PLACEMENTS, SCHEDULES, Route
 
 _CHECKED_VISITS = 1.5e6  # the reference takes a few seconds for so many
 
@@ -44,7 +44,7 @@ def _reference_route(schedule: Schedule, modulus: int | None) -> Route:
         seconds,
         None,
         order=Order(*schedule.order),
-        trusts=(PLACEMENTS, "the reference's own code"),
+        trusts=(PLACEMENTS, SCHEDULES, "the reference's own code"),
     )
 
 

@@ -19,7 +19,7 @@ from tilework.geometry.board import describe, sides_of
 from tilework.geometry.orders import Order, has_even_slices, is_folded, strip_schedules
 from tilework.geometry.problem import Problem, pieces_text
 from tilework.methods import counts, route, sweeps
-from tilework.methods.route import PLACEMENTS, Route
+from tilework.methods.route import PLACEMENTS, SCHEDULES, Route
 from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.limits import thread_count
 
@@ -27,7 +27,7 @@ _MAX_OTHER_SLICES = 100_000  # besides the one long run
 _HOPELESS_SLICES = 10**12
 _WALKED_SLICES = 1000  # past so many, it is quicker to jump over them too
 _PLANES = 30  # a guess at how many primes go through at once
-_TRUSTS = (PLACEMENTS, "the jump to a far term")
+_TRUSTS = (PLACEMENTS, SCHEDULES, "the jump to a far term")
 
 
 def by_reference(problem: Problem) -> Recurrence:

@@ -8,7 +8,7 @@ from tilework.geometry.orders import Order
 
 PLAIN_BUDGET = 100_000  # profile moves: about as long as it takes to load the kernels
 FRESH_PRIME = 2**30 - 35  # for checks: it is below every prime that an exact count is made from
-PLACEMENTS = "the list of placements"
+PLACEMENTS, SCHEDULES = "the list of placements", "the making of schedules"
 
 
 class Sharing(NamedTuple):

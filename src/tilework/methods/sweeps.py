@@ -24,7 +24,7 @@ from tilework.geometry.values import Values
 from tilework.methods import halving, sharding
 from tilework.methods.conditions import is_long
 from tilework.methods.counts import options
-from tilework.methods.route import PLACEMENTS, Route
+from tilework.methods.route import PLACEMENTS, SCHEDULES, Route
 from tilework.runtime.checkpoint import Ledger, Store
 from tilework.runtime.limits import memory_used, thread_count
 from tilework.runtime.rivals import with_rival
@@ -40,7 +40,8 @@ _SEARCHED_AREA, _SEARCHED_PIECES, _SEARCHED_SECONDS = 1000, 25, 86_400
 
 
 def trusted(sweep: Sweep) -> tuple[str, ...]:
-    return PLACEMENTS, LISTS if isinstance(sweep, ListSweep) else DIAGRAMS, "the sweep's vectors"
+    kind = LISTS if isinstance(sweep, ListSweep) else DIAGRAMS
+    return PLACEMENTS, SCHEDULES, kind, "the sweep's vectors"
 
 
 def _planes(problem: Problem, modulus: int | None) -> float:

@@ -90,12 +90,27 @@ def count(
     totals, method = burnside.average(parts, counts, modulus), methods[0]
     while question.problem.tracked and totals and not totals[-1]:
         totals.pop()
+    if question.verify:
+        verdicts[0] = _with_statement(question, counts[0], verdicts[0])
     verdict = combined(verdicts)
     if len(parts) > 1:
         method += f", and Burnside's lemma over {sum(part.weight for part in parts)} symmetries"
-        verdict = combined(verdicts, "the average over the symmetries")
+        verdict = combined(verdicts, "the symmetric tilings and their average")
     weights = [true_weight(question, total) for total in totals]
     return Answer(weights, method, verdict, question.problem.counters)
+
+
+def _with_statement(
+    question: Question, totals: list[int], verdict: Verdict | None
+) -> Verdict | None:
+    from tilework.questions import statement
+
+    def plain_count(small: Problem) -> list[Number]:
+        return count(Question(small, method="reference")).counts
+
+    modulus = question.modulus
+    counts = [true_weight(question, total % modulus if modulus else total) for total in totals]
+    return statement.checked(question.problem, modulus, counts, verdict, plain_count)
 
 
 def true_weight(question: Question, total: int) -> Number:

@@ -42,7 +42,9 @@ def verify(
                 raise disagreement(
                     f"{first} gives {brief(one % fresh)}, but {name} gives {brief(other)}"
                 )
-        return Verdict(name, tuple(part for part in first.trusts if part in second.trusts))
+        return Verdict(
+            name, tuple(dict.fromkeys(own for own in first.trusts if own in second.trusts))
+        )
     return None
 
 

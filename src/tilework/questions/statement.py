@@ -1,0 +1,97 @@
+"""Checking how a problem is stated, which no engine can do, as all are given the same."""
+
+import contextlib
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tilework.arithmetic.digits import divided
+from tilework.errors import OverBudget
+from tilework.geometry.board import describe, named, sides_of, with_optional
+from tilework.geometry.outlines import Outline
+from tilework.geometry.problem import Problem
+from tilework.geometry.tiling import all_placements
+from tilework.methods.route import PLACEMENTS, SCHEDULES
+from tilework.numbers import Number
+from tilework.questions import definitions
+from tilework.questions.definitions import Totals
+from tilework.questions.verify import Verdict, disagreement
+
+_STEPS, _SMALL_STEPS = 20_000, 3000
+_ENUMERATED_AREA, _LISTED_PLACEMENTS = 64, 50_000
+
+
+def checked(
+    problem: Problem,
+    modulus: int | None,
+    counts: Sequence[Number],
+    verdict: Verdict | None,
+    count: Callable[[Problem], Sequence[Number]],
+) -> Verdict | None:
+    """The verdict on some counts, once the definitions have been held against them.
+
+    Where the board is too large for that, they are held against `count` on small boards.
+    """
+    if problem.board.area <= _ENUMERATED_AREA:
+        with contextlib.suppress(OverBudget):
+            _compare(problem, modulus, counts, definitions.totals(problem, _STEPS))
+            return Verdict(
+                f"{verdict.route}, and the definitions" if verdict else "the definitions"
+            )
+    if not verdict:
+        return None
+    shared = list(verdict.unchecked)
+    if PLACEMENTS in shared:
+        stated = {"rules": "the items for rules", "optional": "the moves that leave a cell empty"}
+        stated |= {"given": "the given pieces", "copies": "the limits on copies"}
+        shared += [words for trait, words in stated.items() if trait in problem.traits]
+        if problem.board.area * len(problem.tiles.shapes) <= _LISTED_PLACEMENTS:
+            _compare_placements(replace(problem, given=()))
+            shared.remove(PLACEMENTS)
+    shared += ["the scaling of the weights"] if problem.weights else []
+    if problem.weights or {PLACEMENTS, SCHEDULES} & set(verdict.unchecked):
+        for has_gaps in (False, True):
+            with contextlib.suppress(OverBudget):
+                for small in _small_boards(problem, has_gaps):
+                    expected = definitions.totals(small, _SMALL_STEPS)
+                    _compare(small, None, count(small), expected)
+    return verdict._replace(unchecked=tuple(shared))
+
+
+def _compare(
+    problem: Problem, modulus: int | None, counts: Sequence[Number], expected: Totals
+) -> None:
+    found = {problem.counters.tracked_digits(at): total for at, total in enumerate(counts)}
+    for kinds in {*expected, *found}:
+        total: Number = expected.get(kinds, 0)
+        if modulus:
+            total = divided(total.numerator, total.denominator, 1, modulus) % modulus
+        if total != found.get(kinds, 0):
+            raise disagreement(f"the count on {describe(problem.board)} is not its definition's")
+
+
+def _compare_placements(problem: Problem) -> None:
+    if set(all_placements(problem.placements)) != set(definitions.placements(problem).values()):
+        raise disagreement("the list of placements is not its definition's")
+
+
+def _small_boards(problem: Problem, has_gaps: bool) -> Iterator[Problem]:
+    """The problem on ever larger boxes. With gaps, there are tilings even where few tiles fit."""
+    sides, tiles = sides_of(problem.board), problem.tiles
+    if has_gaps:
+        free = tuple(replace(tile, copies=(0, tile.copies[1])) for tile in tiles.tiles)
+        tiles = replace(tiles, tiles=free)
+    weights = None if "placement values" in problem.traits else problem.weights
+    sizes = {
+        tuple(min(side, most + (axis < longer)) for axis, side in enumerate(sides))
+        for most, longer in itertools.product(range(2, 7), range(len(sides)))
+    }
+    for size in sorted(sizes):
+        board = replace(named(Outline("box", size, tiles.lattice)), wrap=problem.board.wrap)
+        if board.area > _ENUMERATED_AREA:
+            return
+        if has_gaps:
+            board = with_optional(board, list(map(tuple, np.argwhere(board.mask).tolist())))
+        yield replace(problem, board=board, tiles=tiles, weights=weights, given=())
