@@ -4,6 +4,7 @@ import functools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -41,10 +42,14 @@ class Recurrence:
         """The terms before `start`."""
         return tuple(map(simplest, series.expand(self.numerator, self.denominator, self.start)))
 
-    @functools.cached_property
+    @property
     def growth(self) -> float:
-        """The factor by which the counts grow for each unit of length, in the long run."""
-        return float(series.growth_rate(self.denominator) ** (1 / self.step)) if self.step else 0.0
+        """The factor by which the counts grow for each unit of length; inf past a float's range."""
+        return math.exp(self._log_growth) if self._log_growth < 709 else math.inf
+
+    @functools.cached_property
+    def _log_growth(self) -> float:
+        return series.log_growth(self.denominator) / self.step if self.step else -math.inf
 
     def term(self, length: Integer, mod: Integer | None = None) -> Any:
         """The count for one length. It takes about log(length) polynomial products."""
@@ -54,9 +59,7 @@ class Recurrence:
             return 0
         if not modulus and index > 10_000:
             index, part = self._class_of(index)
-            if part.growth > 1:
-                digits = int(index * Fraction(math.log10(part.growth)))
-                need_digits(digits, 4 + 5 * len(part.signature))
+            need_digits(digits_at(part, index), 4 + 5 * len(part.signature))
             return series.far_term(part.initial, part.denominator, index, None)
         return series.far_term(self.initial, self.denominator, index, modulus)
 
@@ -89,9 +92,8 @@ class _Divided(Recurrence):
     _holes: int
 
     @functools.cached_property
-    def growth(self) -> float:
-        growth = self._whole.growth
-        return growth and math.exp(math.log(growth) - self._width * math.log(self._unit))
+    def _log_growth(self) -> float:
+        return self._whole._log_growth - self._width * math.log(self._unit)
 
     def term(self, length: Integer, mod: Integer | None = None) -> Number:
         length, modulus = read_integer(length, "the length"), read_modulus(mod)
@@ -119,6 +121,17 @@ def in_fractions(whole: Recurrence, unit: int, width: int, holes: int) -> Recurr
         _width=width,
         _holes=holes,
     )
+
+
+def digits_at(recurrence: Recurrence, length: int) -> int:
+    """About how many digits the count has at this length."""
+    return int(length * Fraction(max(recurrence._log_growth, 0) / math.log(10)))
+
+
+def growth_text(recurrence: Recurrence) -> str:
+    if not 700 < abs(recurrence._log_growth) < math.inf:
+        return f"{recurrence.growth:.12g}"
+    return f"{Decimal(recurrence._log_growth).exp(Context(10, Emin=MIN_EMIN, Emax=MAX_EMAX)):g}"
 
 
 def subject_of(recurrence: Recurrence) -> str:

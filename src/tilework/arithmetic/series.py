@@ -126,10 +126,10 @@ def far_term(
     return killable(combine, slow=work > 300_000)
 
 
-def growth_rate(denominator: Sequence[int]) -> float:
-    """One over the size of the smallest root, by Graeffe's root squaring in ball arithmetic."""
+def log_growth(denominator: Sequence[int]) -> float:
+    """Minus the logarithm of the smallest root's size, by Graeffe's squaring in ball arithmetic."""
     if len(denominator) < 2:
-        return 0.0
+        return -math.inf
     return killable(lambda: _largest_root(denominator), slow=len(denominator) > 400)
 
 
@@ -156,6 +156,6 @@ def _largest_root(denominator: Sequence[int]) -> float:
                 / 2**squarings
                 for bound in (type(terms[0]).abs_lower, type(terms[0]).abs_upper)
             )
-        if high - low < 1e-14:
-            return math.exp(high) if high > 1e-14 else 1.0
+        if high - low < 1e-14 * max(high, 1):
+            return high if high > 1e-14 else 0.0
         precision *= 4

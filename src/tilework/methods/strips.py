@@ -4,10 +4,9 @@ import functools
 import hashlib
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 
 from tilework.arithmetic.digits import MAX_ANSWER_DIGITS
-from tilework.arithmetic.recurrence import Recurrence, terms_at
+from tilework.arithmetic.recurrence import Recurrence, digits_at, terms_at
 from tilework.engines.strip import terms
 from tilework.errors import LimitError, OverBudget
 from tilework.geometry.board import sides_of
@@ -93,7 +92,7 @@ def _from_recurrence(recurrence: Recurrence, lengths: Lengths, modulus: int | No
         digits = len(lengths) * (modulus.bit_length() // 3 + 1)
     else:
         nonzero = (length for length in lengths if length % (recurrence.step or 1) == 0)
-        digits = int(sum(nonzero) * Fraction(math.log10(max(recurrence.growth, 1))))
+        digits = digits_at(recurrence, sum(nonzero))
     if digits > MAX_ANSWER_DIGITS and len(lengths) > 1:
         raise LimitError(
             f"the terms have more digits in all than the limit of {MAX_ANSWER_DIGITS:,}",

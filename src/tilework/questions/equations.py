@@ -184,7 +184,7 @@ def matrix_market(strip: Strip) -> bytes:
         (numbers[a], numbers[b], n) for a, row in system.steps.items() for b, n in row.items()
     ]
     rows, cols, values = zip(*entries, strict=True) if entries else ((), (), ())
-    if max(values, default=0) >= 2**63:
+    if max(map(abs, values), default=0) >= 2**63:
         raise LimitError(
             "the matrix has entries past 64 bits, which Matrix Market readers cannot hold"
         )

@@ -1,11 +1,13 @@
 """The exact probability of each placement, and heat maps of those."""
 
+import math
 from collections.abc import Mapping
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tilework.arrays import F64
 from tilework.geometry.pictures import shape_picture
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Placement, all_placements
@@ -45,8 +47,9 @@ def probabilities(problem: Problem) -> Probabilities:
 def heat_map(problem: Problem, shares: Mapping[Placement, Fraction]) -> list[scenes.Scene]:
     """How likely each cell is covered: a panel an orientation, or a tile if those are many."""
     tiles, mask = problem.tiles, problem.board.mask
+    total = math.lcm(*{share.denominator for share in shares.values()})
     shapes = dict(zip(tiles.tiles, tiles.orientations, strict=True))
-    panels: dict[tuple[object, str], F64] = {}
+    panels: dict[tuple[object, str], NDArray[Any]] = {}
     for placed, share in shares.items():
         caption = placed.tile.name
         if len(tiles.shapes) <= _MAX_PANELS and len(shapes[placed.tile]) > 1:
@@ -54,9 +57,11 @@ def heat_map(problem: Problem, shares: Mapping[Placement, Fraction]) -> list[sce
                 shapes[placed.tile][placed.orientation], tiles.lattice
             )
         if (placed.tile, caption) not in panels:
-            panels[placed.tile, caption] = np.zeros(mask.shape)
-        panels[placed.tile, caption][tuple(zip(*placed.cells, strict=True))] += float(share)
+            panels[placed.tile, caption] = np.zeros(mask.shape, object)
+        panels[placed.tile, caption][tuple(zip(*placed.cells, strict=True))] += share.numerator * (
+            total // share.denominator
+        )
     return [
-        scenes.of_probabilities(problem.board, panel, f"{caption}, in %")
+        scenes.of_probabilities(problem.board, panel, total, f"{caption}, in %")
         for (_, caption), panel in panels.items()
     ]

@@ -102,8 +102,10 @@ def challenge(problem: Problem, seed: Integer | None) -> tuple[Tiling, Tiling]:
     else:
         (answer,) = samples(problem, 1, seed)
     # A piece may still fit among cells that are optional.
-    while others := set(completions(with_given(problem, laid_in(answer)), 2)) - {answer}:
-        answer = others.pop()
+    while others := [
+        t for t in completions(with_given(problem, laid_in(answer)), 2) if t != answer
+    ]:
+        answer = others[0]
     pieces = sorted(set(laid_in(answer)) - set(problem.given))
     generator.shuffle(pieces)
     kept = {*pieces, *problem.given}

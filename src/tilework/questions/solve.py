@@ -88,7 +88,13 @@ def _mirror_hint(problem: Problem, found: Obstruction) -> str:
     gains = sum(map(len, freed)) > len(tiles.shapes)
     if found.kind == "area" or problem.rules or not gains or problem.board.area > 10**5:
         return ""
-    relaxed = replace(problem, tiles=replace(tiles, orientations=freed))
+    turned = replace(tiles, orientations=freed)
+    numbers = [
+        turned.ranges[owner][freed[owner].index(shape)]
+        for owner, shape in zip(tiles.owners, tiles.shapes, strict=True)
+    ]
+    given = tuple(sorted(laid._replace(shape=numbers[laid.shape]) for laid in problem.given))
+    relaxed = Problem(problem.board, turned, gaps=problem.gaps, given=given)
     if not (
         table.attempt(table.REPETITION, relaxed)
         or table.attempt(table.SHORT_SEARCH, relaxed, PLAIN_STEPS)

@@ -1,11 +1,12 @@
 """Recurrences as text, LaTeX, JSON data and Python."""
 
+import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
 from tilework.arithmetic.digits import decimal
-from tilework.arithmetic.recurrence import Recurrence, subject_of
+from tilework.arithmetic.recurrence import Recurrence, growth_text, subject_of
 from tilework.arithmetic.series import expand
 from tilework.numbers import Number
 from tilework.render import latex
@@ -76,7 +77,7 @@ def as_text(recurrence: Recurrence) -> str:
         f"generating function: ({polynomial(above)}) / ({polynomial(below)})",
         f"signature: ({', '.join(map(decimal, recurrence.signature))})",
         f"order: {len(recurrence.signature)}",
-        f"growth: {recurrence.growth:.12g} per unit of length",
+        f"growth: {growth_text(recurrence)} per unit of length",
     ]
     return "\n".join(lines)
 
@@ -106,7 +107,7 @@ def as_data(recurrence: Recurrence) -> dict[str, Any]:
         "order": len(recurrence.signature),
         "start": recurrence.start,
         **{name: list(map(decimal, getattr(recurrence, name))) for name in lists},
-        "growth": recurrence.growth,
+        "growth": recurrence.growth if recurrence.growth < math.inf else growth_text(recurrence),
     }
 
 

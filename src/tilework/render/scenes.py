@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tilework.arrays import F64, I32, I64
+from tilework.arrays import I32, I64
 from tilework.errors import LimitError
 from tilework.geometry.board import Board, lattice_of, phase_of
 from tilework.geometry.lattice import SQUARES, Lattice
@@ -30,7 +30,7 @@ class Scene:
     classes: I32  # [piece] an index into `palette`
     palette: list[str]
     holes: list[Point] = field(default_factory=list)  # marked with a dot
-    values: I64 | None = None  # [piece] a number to write on it
+    values: NDArray[Any] | None = None  # [piece] what to write on it
     layers: int = 0  # of a box, which stand side by side with a column between them
     caption: str = ""
     letters: str | None = None  # one for each piece, in a terminal; none at all draws the notation
@@ -115,7 +115,9 @@ def of_labels(
     )
 
 
-def of_cells(board: Board, classes: I64, palette: list[str], values: I64 | None = None) -> Scene:
+def of_cells(
+    board: Board, classes: I64, palette: list[str], values: NDArray[Any] | None = None
+) -> Scene:
     """Each cell by itself. `classes` and `values` are shaped like the board."""
     mask = board.mask
     labels = np.where(mask, mask.cumsum().reshape(mask.shape) - 1, -1).astype(np.int32)
@@ -140,9 +142,12 @@ def of_tile(tile: Tile, caption: str = "", colour: int = 0) -> Scene:
     )
 
 
-def of_probabilities(board: Board, chances: F64, caption: str) -> Scene:
-    percents = np.rint(100 * chances).astype(np.int64)
-    return replace(of_cells(board, percents, colours.ramp(101), percents), caption=caption)
+def of_probabilities(board: Board, ways: NDArray[Any], total: int, caption: str) -> Scene:
+    """The chances are `ways` in `total`. Rare differs from never, and likely from sure."""
+    percents = np.rint((100 * ways / total).astype(float)).astype(np.int64)
+    notes = np.where((percents == 0) & (ways > 0), "<1", percents.astype("U3"))
+    notes[(percents == 100) & (ways < total)] = ">99"
+    return replace(of_cells(board, percents, colours.ramp(101), notes), caption=caption)
 
 
 def of_weights(board: Board, weights: I64, modular: bool) -> Scene:

@@ -23,9 +23,9 @@ def tick(stage: str | None = None, fraction: float | None = None) -> None:
     chosen, now = current(), time.monotonic()
     if now > chosen.deadline:
         raise out_of_time()
-    if chosen.memory and now > _measured_at + _MEASURE_SECONDS:
+    if now > _measured_at + _MEASURE_SECONDS:
         _measured_at = now
-        if memory_used() > chosen.memory + LIBRARY_BYTES:
+        if memory_used() > memory_limit() + LIBRARY_BYTES:
             raise out_of_memory()
     if chosen.on_tick:
         chosen.on_tick()

@@ -5,43 +5,52 @@ Work that calls `tick` stops by itself first. This catches all the rest, whateve
 
 import contextlib
 import os
+import select
 import signal
 import time
 
 from tilework.runtime.child import death, die_with_parent, fork
-from tilework.runtime.limits import LIBRARY_BYTES, memory_used, out_of_memory, out_of_time
+from tilework.runtime.limits import (
+    LIBRARY_BYTES,
+    memory_limit,
+    memory_used,
+    out_of_memory,
+    out_of_time,
+)
+from tilework.runtime.saving import is_draft
 from tilework.runtime.settings import current
 
 _GRACE_SECONDS = 0.75  # for the work to stop by itself, and save its checkpoints
 _GRACE_BYTES = 16 * 10**6
-_POLL_SECONDS = 0.002
+_FASTEST_GROWTH = 2e10  # bytes a second
 
 
 def supervise() -> None:
     """Returns in the child alone. The parent exits as the child does, or raises past a limit."""
-    chosen = current()
-    if not (chosen.memory or chosen.timeout) or not hasattr(os, "fork"):
+    if not hasattr(os, "fork"):
         return
+    chosen, most = current(), memory_limit() + LIBRARY_BYTES + _GRACE_BYTES
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     # A terminal sends Ctrl-C to both processes, so the child takes it from its parent alone.
     on_interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGUSR1, signal.default_int_handler)
+    ending, held = os.pipe()  # it closes when the child ends, which wakes the parent at once
     if not (child := fork()):
         die_with_parent()
         return
+    os.close(held)
     if on_interrupt != signal.SIG_IGN:
         signal.signal(signal.SIGINT, lambda *_: os.kill(child, signal.SIGUSR1))
     while (ended := os.waitpid(child, os.WNOHANG))[0] == 0:
         late = time.monotonic() > chosen.deadline + _GRACE_SECONDS
-        large = chosen.memory and memory_used(child) > chosen.memory + LIBRARY_BYTES + _GRACE_BYTES
-        if late or large:
+        if (room := most - memory_used(child)) < 0 or late:
             _stop(child)
             if chosen.spill:
                 from tilework.runtime.spill_folders import remove_orphans
 
                 remove_orphans(chosen.spill)
             raise out_of_time() if late else out_of_memory()
-        time.sleep(_POLL_SECONDS)
+        select.select([ending], [], [], min(max(room / _FASTEST_GROWTH, 0.002), 0.1))
     if os.WIFSIGNALED(ended[1]):
         raise death(ended[1])
     os._exit(os.WEXITSTATUS(ended[1]))
@@ -55,7 +64,7 @@ def _stop(child: int) -> None:
     with contextlib.suppress(psutil.Error, OSError):
         process = psutil.Process(child)
         for file in process.open_files():
-            if file.path.endswith(".draft"):
+            if is_draft(file.path, child):
                 os.unlink(file.path)
         for descendant in process.children(recursive=True):
             descendant.kill()

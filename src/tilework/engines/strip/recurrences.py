@@ -161,7 +161,8 @@ class TransferMatrix:
         raise CheckFailed("no polynomial that was found annihilates the start vector")
 
     def _lifted(self, seed: int) -> list[int]:
-        primes = word_primes()
+        # A weight such as 2^31 looks small modulo the first primes, so each attempt takes others.
+        primes = itertools.islice(word_primes(), 1000 * seed, None)
         first = next(primes)
         images = {first: self._guess(first, seed)}
         order = len(images[first]) - 1

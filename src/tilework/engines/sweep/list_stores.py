@@ -4,7 +4,9 @@ Profiles are sorted into *piles* by a hash, and each thread, or *lane*, takes so
 """
 
 import contextlib
+import gc
 import threading
+import weakref
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 
@@ -36,6 +38,7 @@ CACHED_WORK = 4000  # profiles, whose successors stay in one core's cache
 EDGE_BLOCK = 1 << 20
 _BRIEF_WORK = 4_000_000
 _MAX_LANES = 8
+_in_use: "weakref.WeakSet[Stores]" = weakref.WeakSet()
 
 Run = tuple[int, int]  # of edges
 Shares = list[list[Run]]  # [lane]; no lane's edges depend on another's
@@ -71,6 +74,9 @@ class Stores:
 
         Which rank a profile gets depends on the lanes, unless the listing `is_repeatable`.
         """
+        if _in_use:  # perhaps only as garbage, whose reserved addresses `ulimit -v` counts
+            gc.collect()
+        _in_use.add(self)
         lanes = 2 if is_repeatable else min(thread_count(), _MAX_LANES)
         self._is_repeatable = is_repeatable
         words = int(min(memory_limit(), machine.free_bytes()) / 2.5 / 8) + (1 << 20)
