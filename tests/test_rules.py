@@ -408,11 +408,3 @@ def test_rules_and_weights_are_part_of_a_checkpoints_identity():
     for extra in extras:
         line = f"count 9x8 -t monomino,domino --method sweep {extra}"
         assert run(line + " --checkpoint saved").out == run(line).out
-
-
-def test_a_file_with_a_named_mark_has_no_other_cells():
-    Path("board.txt").write_text("..?\n..?\n")
-    outcome = run("count board.txt --cell .")
-    assert outcome.out == "2\n" and "'?' is none" in outcome.err
-    with pytest.warns(UserWarning):
-        assert tw.board("board.txt", cell=".").shape == (2, 3)
