@@ -12,7 +12,7 @@ from tables import stored
 import tilework as tw
 from tilework.engines.sweep.choosing import by_diagrams
 from tilework.engines.sweep.saved_pass import SavedPass
-from tilework.engines.sweep.sharded_sweep import ShardedSweep
+from tilework.engines.sweep.shards.sweep import ShardedSweep
 from tilework.geometry.orders import Order, schedules
 from tilework.methods.route import FRESH_PRIME
 from tilework.questions.arguments import problem_of

@@ -50,13 +50,13 @@ def lists_only(monkeypatch, no_plain_method):
     """With windows, piles, threads and trimming, which small problems would not get."""
     sweep = "tilework.engines.sweep."
     monkeypatch.setattr(sweep + "choosing._is_irregular", lambda _: True)
-    monkeypatch.setattr(sweep + "slice_graph.window_size", lambda size, _: 6 + size % 7)
-    monkeypatch.setattr(sweep + "list_stores.THREAD_WORK", 30)
-    monkeypatch.setattr(sweep + "list_stores.CACHED_WORK", 20)
-    monkeypatch.setattr(sweep + "list_stores.EDGE_BLOCK", 100)
-    monkeypatch.setattr(sweep + "graphs.FORK_EDGES", 50)
-    monkeypatch.setattr(sweep + "list_sweep.PILE_SIZE", 8)
-    monkeypatch.setattr(sweep + "list_sweep.TRIM_ROUNDS", 1)
+    monkeypatch.setattr(sweep + "lists.slice_graph.window_size", lambda size, _: 6 + size % 7)
+    monkeypatch.setattr(sweep + "lists.stores.THREAD_WORK", 30)
+    monkeypatch.setattr(sweep + "lists.stores.CACHED_WORK", 20)
+    monkeypatch.setattr(sweep + "lists.stores.EDGE_BLOCK", 100)
+    monkeypatch.setattr(sweep + "lists.graphs.FORK_EDGES", 50)
+    monkeypatch.setattr(sweep + "lists.sweep.PILE_SIZE", 8)
+    monkeypatch.setattr(sweep + "lists.sweep.TRIM_ROUNDS", 1)
 
 
 @pytest.fixture

@@ -10,8 +10,9 @@ import pytest
 from helpers import MODULI, enumerate_tilings, random_problem, random_tiles, seeds
 
 import tilework as tw
-from tilework.engines.sweep import diagram_sweep, plan, stretches
 from tilework.engines.sweep.choosing import by_diagrams
+from tilework.engines.sweep.diagrams import plan, stretches
+from tilework.engines.sweep.diagrams import sweep as diagram_sweep
 from tilework.geometry import orders
 from tilework.geometry.orders import schedules
 from tilework.native import simd

@@ -14,7 +14,9 @@ import pytest
 from helpers import COMMAND, run
 
 import tilework as tw
-from tilework.engines.sweep import diagram_sweep, list_sweep, passes
+from tilework.engines.sweep import passes
+from tilework.engines.sweep.diagrams import sweep as diagram_sweep
+from tilework.engines.sweep.lists import sweep as list_sweep
 from tilework.runtime import checkpoint
 
 SAMPLES = Path(__file__).parent / "samples"

@@ -61,7 +61,9 @@ def test_the_sweep_and_the_solver_agree_on_larger_boards(seed, monkeypatch):
         chance.choice(("2x3", "L4,O4", "S4")) + ",monomino"[: seed % 2 * 9],
     )
     problem = costed(plain, lambda p: hash(p.cells) % 9 - 2) if seed % 2 else packing(plain)
-    monkeypatch.setattr("tilework.engines.sweep.witness.memory_limit", lambda: 10 ** (seed % 3 * 5))
+    monkeypatch.setattr(
+        "tilework.engines.sweep.diagrams.witness.memory_limit", lambda: 10 ** (seed % 3 * 5)
+    )
     assert optima.by_sweep(problem)[1:] == optima.by_solver(problem)[1:]
 
 

@@ -18,9 +18,10 @@ from test_long_runs import SAMPLES, Stopped, small_cluster
 
 import tilework as tw
 from tilework.cover.counters import Counters
-from tilework.engines.sweep import sharded_sweep, shards
-from tilework.engines.sweep.diagram import Diagram
-from tilework.engines.sweep.sharded_vector import ShardedVector
+from tilework.engines.sweep.diagrams import patterns as shards
+from tilework.engines.sweep.diagrams.diagram import Diagram
+from tilework.engines.sweep.shards import sweep as sharded_sweep
+from tilework.engines.sweep.shards.vector import ShardedVector
 from tilework.runtime import checkpoint, team, workers
 
 PRIME = 10**9 + 7

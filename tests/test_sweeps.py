@@ -26,10 +26,12 @@ from test_strips import random_strip
 import tilework as tw
 from tilework.arithmetic.spans import least_multiple
 from tilework.engines.search import subtrees
-from tilework.engines.sweep import diagram_sweep, graphs, passes
+from tilework.engines.sweep import passes
 from tilework.engines.sweep.choosing import listing
-from tilework.engines.sweep.list_sweep import ListSweep
-from tilework.engines.sweep.profile_list import Frame
+from tilework.engines.sweep.diagrams import sweep as diagram_sweep
+from tilework.engines.sweep.lists import graphs
+from tilework.engines.sweep.lists.profiles import Frame
+from tilework.engines.sweep.lists.sweep import ListSweep
 from tilework.engines.sweep.saved_pass import SavedPass
 from tilework.geometry.orders import Order, schedules
 from tilework.methods import samples, searches
@@ -106,7 +108,7 @@ def test_lists_that_cannot_be_kept_are_made_again(lists_only, monkeypatch):
         return passes.count(sweep, None, Ledger(), SavedPass(Store(""), "")), sweep.listed_edges
 
     kept, once = listed_edges()
-    monkeypatch.setattr("tilework.engines.sweep.list_sweep.KEPT_SHARE", 1e-7)
+    monkeypatch.setattr("tilework.engines.sweep.lists.sweep.KEPT_SHARE", 1e-7)
     again, more = listed_edges()
     assert again == kept == [tw.count("8x12", "L4", method="reference")]
     assert more >= 2 * once
@@ -273,7 +275,7 @@ def test_lists_repeat_with_the_period_that_colourings_force():
 @pytest.mark.parametrize("rounds", [1, 1000])
 def test_lists_find_a_period_that_no_colouring_forces(rounds, lists_only, monkeypatch):
     """Each of the four slices of a period of Ts has its own profiles, trimmed or not."""
-    monkeypatch.setattr("tilework.engines.sweep.list_sweep.TRIM_ROUNDS", rounds)
+    monkeypatch.setattr("tilework.engines.sweep.lists.sweep.TRIM_ROUNDS", rounds)
     sweep = ListSweep(next(schedules(problem_of("200x12", "T4"))), planes=1)
     sweep.list_all()
     cycle = max(sweep.cycles, key=lambda cycle: cycle[1])[0]
@@ -286,8 +288,8 @@ def test_lists_find_a_period_that_no_colouring_forces(rounds, lists_only, monkey
 def test_lists_on_long_boards_with_hidden_periods(seed, lists_only, monkeypatch):
     """Holes and restarts bring in profiles of other phases."""
     chance = random.Random(seed)
-    monkeypatch.setattr("tilework.engines.sweep.list_sweep.TRIM_ROUNDS", chance.choice((1, 99)))
-    monkeypatch.setattr("tilework.engines.sweep.list_sweep.PILE_SIZE", chance.choice((2, 8, 600)))
+    monkeypatch.setattr("tilework.engines.sweep.lists.sweep.TRIM_ROUNDS", chance.choice((1, 99)))
+    monkeypatch.setattr("tilework.engines.sweep.lists.sweep.PILE_SIZE", chance.choice((2, 8, 600)))
     rows, cols = 4 * chance.randint(6, 14), chance.choice((4, 8, 12))
     top = 4 * chance.randrange(rows // 4)
     holes = [(top + row, col) for row in range(4) for col in range(4)] if seed % 3 == 0 else []
@@ -297,7 +299,7 @@ def test_lists_on_long_boards_with_hidden_periods(seed, lists_only, monkeypatch)
 
 @pytest.mark.parametrize("seed", seeds(8))
 def test_lists_with_holes_inside_a_stretch(seed, lists_only, monkeypatch):
-    monkeypatch.setattr("tilework.engines.sweep.slice_graph._SPARE_BITS", -3)
+    monkeypatch.setattr("tilework.engines.sweep.lists.slice_graph._SPARE_BITS", -3)
     chance = random.Random(seed)
     holes = [(chance.randrange(2, 12), chance.randrange(9)) for _ in range(8)]
     assert "listing" in agrees(tw.board("14x9", holes=holes), "monomino,domino", seed)
@@ -325,12 +327,12 @@ def test_lists_keep_stretches_within_one_pile(lists_only, monkeypatch):
     """If two piles each named one profile, the count would stand, but the edges would grow."""
 
     def listed_edges(spare_bits):
-        monkeypatch.setattr("tilework.engines.sweep.slice_graph._SPARE_BITS", spare_bits)
+        monkeypatch.setattr("tilework.engines.sweep.lists.slice_graph._SPARE_BITS", spare_bits)
         sweep = ListSweep(next(schedules(problem_of("12x12", "I3"))), planes=1, whole=True)
         sweep.list_all()
         return sweep.listed_edges
 
-    monkeypatch.setattr("tilework.engines.sweep.slice_graph.window_size", lambda *_: 0)
+    monkeypatch.setattr("tilework.engines.sweep.lists.slice_graph.window_size", lambda *_: 0)
     assert listed_edges(-3) == listed_edges(100)
 
 

@@ -13,7 +13,9 @@ from tilework.cover.schedule import Slice
 from tilework.engines import reference
 from tilework.engines.dimer import determinant, product
 from tilework.engines.search import narrowest, ordering, subtrees
-from tilework.engines.sweep import graphs, halves, lookahead, plan, rings
+from tilework.engines.sweep import halves, rings
+from tilework.engines.sweep.diagrams import plan
+from tilework.engines.sweep.lists import graphs, lookahead
 from tilework.geometry import lowering, orders, rules
 from tilework.geometry.orders import Order, schedules, unlike
 from tilework.methods.route import SCHEDULES

@@ -1,6 +1,5 @@
 """The public functions. Each reads its arguments, asks one question, and unwraps the answer."""
 
-import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -48,7 +47,7 @@ def count(
     options = read_modulus(mod), read_symmetry(up_to_symmetry), arguments.read_method(method)
     return counting.count(
         Question(finite_problem(board, tiles, rules=rules, given=given, weights=weights), *options)
-    ).counts[0]
+    ).total
 
 
 def count_by(
@@ -70,17 +69,14 @@ def count_by(
         finite_problem(board, tiles, rules=rules, given=given, weights=weights), tile, *others
     )
     answer = counting.count(Question(problem, read_modulus(mod), read_symmetry(up_to_symmetry)))
-    return _nested(answer.counts, problem.counters.radices)
-
-
-def _nested(counts: list[Any], radices: list[int]) -> list[Any]:
-    size = math.prod(radices[1:])
-    rows: list[Any] = list(counts)
-    if radices[1:]:
-        rows = [_nested(counts[at : at + size], radices[1:]) for at in range(0, len(counts), size)]
-    while rows and not rows[-1]:
-        rows.pop()
-    return rows
+    nested: list[Any] = []
+    for index, total in answer.terms.items():
+        row, (*outer, last) = nested, problem.counters.tracked_digits(index)
+        for digit in outer:
+            row += ([] for _ in range(digit + 1 - len(row)))
+            row = row[digit]
+        row += [0] * (last - len(row)) + [total]
+    return nested
 
 
 def sequence(
@@ -108,7 +104,7 @@ def sequence(
         given,
     )
     question = Question(problem, read_modulus(mod), read_symmetry(up_to_symmetry))
-    return [answer.counts[0] for answer in batch.terms(question, boards, lengths)]
+    return [answer.total for answer in batch.terms(question, boards, lengths)]
 
 
 def recurrence(

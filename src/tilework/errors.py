@@ -39,8 +39,12 @@ class LimitError(TileworkError):
     """The work is past a limit of memory, time or size."""
 
 
-class OutOfTime(LimitError):
-    """The timeout passed. Unlike other limits, no other method can get round it."""
+class Unanswerable(LimitError):
+    """No other method can get round this limit."""
+
+
+class OutOfTime(Unanswerable):
+    """The timeout passed."""
 
 
 class Refusal:
@@ -52,7 +56,7 @@ class Refusal:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
-        if isinstance(error, LimitError) and not isinstance(error, OutOfTime):
+        if isinstance(error, LimitError) and not isinstance(error, Unanswerable):
             self.error = error.with_traceback(None)  # which frees what the work held
         return self.error is not None
 

@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 
-from tilework.errors import InputError, LimitError
+from tilework.errors import InputError, Unanswerable
 from tilework.numbers import PYTHON_DIGITS, Number, brief, simplest
 from tilework.runtime.child import killable
 from tilework.runtime.limits import need_memory
@@ -27,7 +27,7 @@ def need_digits(digits: float | int, bytes_a_digit: float = 8) -> None:
     """Refuse an exact answer that is too long to hold."""
     if digits > MAX_ANSWER_DIGITS:
         size = f"{digits:.3g}" if digits < 1e300 else brief(int(digits)).removeprefix("about ")
-        raise LimitError(
+        raise Unanswerable(
             f"the exact count has about {size} digits, and the limit is {MAX_ANSWER_DIGITS:,}",
             "use {mod} to get its remainder",
         )

@@ -10,7 +10,7 @@ from tilework.cli.declaring import STATUS
 from tilework.cli.options import Limits
 from tilework.cli.output import print_json, summary
 from tilework.geometry.board import describe
-from tilework.methods.route import Route
+from tilework.methods.candidate import Estimate
 from tilework.numbers import plural
 from tilework.questions.count import Answer, Question
 from tilework.questions.verify import Verdict, combined
@@ -30,10 +30,9 @@ def about(question: Question) -> dict[str, object]:
 def rows(question: Question, answer: Answer) -> Iterator[list[str]]:
     """Each count, after the number of pieces for each --by. With several, zeros are left out."""
     by = len(question.problem.tracked)
-    for index, count in enumerate(answer.counts or [0]):
-        if count or by <= 1 or not answer.counts:
-            used = answer.counters.tracked_digits(index) or (0,) * by
-            yield [*map(str, used), decimal(count)]
+    terms = answer.terms.items() if by > 1 else enumerate(answer.counts)
+    for index, count in terms if answer.terms else [(0, 0)]:
+        yield [*map(str, answer.counters.tracked_digits(index) or (0,) * by), decimal(count)]
 
 
 def line(question: Question, answer: Answer) -> str:
@@ -53,7 +52,7 @@ def data(question: Question, answer: Answer) -> dict[str, object]:
     elif by:
         found["counts"] = list(map(decimal, answer.counts))
     else:
-        found["count"] = decimal(answer.counts[0])
+        found["count"] = decimal(answer.total)
     found["method"] = answer.method
     if question.verify:
         found["verified"] = answer.verdict and answer.verdict.route
@@ -88,7 +87,7 @@ def _in_words(verdict: Verdict | None, missed: int, others_passed: bool) -> str:
     )
 
 
-def print_estimate(question: Question, routes: list[Route], as_json: bool) -> None:
+def print_estimate(question: Question, routes: list[Estimate], as_json: bool) -> None:
     seconds = None if routes[0].seconds is None else sum(route.seconds or 0 for route in routes)
     seconds = None if seconds is None else seconds + _STARTING_SECONDS
     size = None if routes[0].bytes is None else 6e7 + max(route.bytes or 0 for route in routes)

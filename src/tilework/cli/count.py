@@ -38,7 +38,7 @@ def count(
         return
     question = counting.question(given.problem(many.one_board(board)))
     if counting.dry_run:
-        answers.print_estimate(question, counts.estimate(question), as_json)
+        answers.print_estimate(question, counts.estimates(question), as_json)
         return
     (answer,) = answers.reported(question, [counts.count(question)], limits)
     if as_json:

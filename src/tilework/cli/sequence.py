@@ -13,6 +13,7 @@ from tilework.cli.output import print_json, print_lines
 from tilework.errors import InputError, warn
 from tilework.formats.notation.boards import is_table, read_sides
 from tilework.geometry.outlines import OPEN
+from tilework.geometry.traits import Trait
 from tilework.numbers import brief
 from tilework.questions import batch
 from tilework.questions import sequence as sequences
@@ -56,7 +57,7 @@ def sequence(
         raise InputError("--dry-run is not for a table; ask it of one board")
     word = "NxN" if is_table(boards) else boards
     question = counting.question(given.family(word, batch.longest(boards, lengths)))
-    if bfile and "fractions" in question.problem.traits and not question.modulus:
+    if bfile and Trait.FRACTIONS in question.problem.traits and not question.modulus:
         raise InputError("a b-file holds integers, so --bfile takes no weights that are fractions")
     if counting.dry_run:
         answers.print_estimate(question, sequences.estimate_terms(question, lengths), as_json)

@@ -40,6 +40,11 @@ class Counters:
         """How many values each tracked digit has."""
         return [(most or 0) + 1 for _, most in self.limits[len(self.limits) - self.tracked :]]
 
+    @property
+    def strides(self) -> list[int]:
+        """What one piece of each tracked kind adds to the `index`."""
+        return [math.prod(self.radices[at + 1 :]) for at in range(self.tracked)]
+
     def index(self, tally: Tally) -> int:
         """The tracked digits, read as one number."""
         index = 0
@@ -55,12 +60,16 @@ class Counters:
             digits.append(digit)
         return tuple(reversed(digits))
 
-    def totals(self, by_tally: Mapping[Tally, int], modulus: int | None = None) -> list[int]:
-        """The counts that meet the limits: one in all, or one for each `index` of a tally."""
-        totals = [0]
+    def by_index(self, by_tally: Mapping[Tally, int], modulus: int | None = None) -> dict[int, int]:
+        """The counts that meet the limits, for each `index` that occurs."""
+        totals: dict[int, int] = {}
         for tally, count in by_tally.items():
             if self.accepts(tally):
-                index = self.index(tally)
-                totals += [0] * (index + 1 - len(totals))
-                totals[index] += count
-        return [total % modulus for total in totals] if modulus else totals
+                total = totals.get(index := self.index(tally), 0) + count
+                totals[index] = total % modulus if modulus else total
+        return totals
+
+    def totals(self, by_tally: Mapping[Tally, int], modulus: int | None = None) -> list[int]:
+        """The same, with a place for each index up to the last."""
+        totals = self.by_index(by_tally, modulus)
+        return [totals.get(index, 0) for index in range(max(totals, default=0) + 1)]

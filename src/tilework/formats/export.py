@@ -5,8 +5,9 @@ from fractions import Fraction
 from tilework.arithmetic.digits import decimal
 from tilework.engines.sat.cnf import clauses_of
 from tilework.geometry.board import describe
-from tilework.geometry.problem import UNWEIGHTED, Problem, require
+from tilework.geometry.problem import Problem, require
 from tilework.geometry.shapes import show_cell
+from tilework.geometry.traits import UNWEIGHTED
 from tilework.runtime.limits import need_memory
 
 

@@ -146,7 +146,13 @@ def resized(
         frozenset(itertools.chain(*map(moved, cells))) if moved else cells
         for cells in (board.holes, board.optional)
     )
-    return replace(whole, wrap=board.wrap, holes=holes, optional=optional)
+    return with_cells_of(replace(board, holes=holes, optional=optional), whole)
+
+
+def with_cells_of(board: Board, other: Board) -> Board:
+    """The board with another outline or picture. All else that it has stays."""
+    names = "shape", "_outline", "_picture", "_grid", "_phase", "_lengths", "_grid_is_open"
+    return replace(board, **{name: getattr(other, name) for name in names})
 
 
 def unmarked(board: Board) -> Board:
@@ -276,6 +282,10 @@ def with_lengths(family: Board, forms: Sequence[tuple[int, int]]) -> Board:
     return replace(family, _lengths=() if set(forms) <= {(1, 0)} else tuple(forms))
 
 
+def has_linear_sides(family: Board) -> bool:
+    return bool(family._lengths)
+
+
 def length_forms(family: Board) -> tuple[tuple[int, int], ...]:
     return family._lengths or ((1, 0),) * outline_of(family).sizes.count(OPEN)
 
@@ -292,7 +302,7 @@ def own_tiles(board: Board) -> list[Any]:
     return list(board._tiles)
 
 
-def member(family: Board, n: int) -> Board | None:
+def board_at(family: Board, n: int) -> Board | None:
     """The board with N = n, or None if it has no place for some hole or optional cell."""
     lengths = iter(open_lengths(family, n))
     sizes = [next(lengths) if size == OPEN else size for size in outline_of(family).sizes]

@@ -20,6 +20,8 @@ from tilework.geometry.board import (
     open_grid,
     outline_of,
     size_text,
+    unmarked,
+    with_cells_of,
     with_holes,
     with_lengths,
     with_open_grid,
@@ -126,7 +128,8 @@ def regridded(whole: Board, grid: Lattice | None) -> Board:
     else:
         again = with_lengths(outlined(*outline_of(whole)[:2], grid), length_forms(whole))
         holes = sorted(whole.holes)
-    return with_optional(with_holes(with_wrap(again, whole.wrap), holes), sorted(whole.optional))
+    again = with_wrap(replace(with_cells_of(unmarked(whole), again), holes=again.holes), whole.wrap)
+    return with_optional(with_holes(again, holes), sorted(whole.optional))
 
 
 def outlined(name: str, sizes: tuple[int, ...], grid: Lattice | None) -> Board:

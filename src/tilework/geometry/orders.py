@@ -26,9 +26,10 @@ from tilework.geometry.board import (
 from tilework.geometry.lattice import SQUARES
 from tilework.geometry.lowering import Lowering
 from tilework.geometry.outlines import OPEN
-from tilework.geometry.problem import BOX, RULES, SLANTED, SYMMETRIC, Problem
+from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import Motion
 from tilework.geometry.symmetry import Symmetry, cell_images
+from tilework.geometry.traits import BOX, RULES, SLANTED, SYMMETRIC, Trait
 from tilework.runtime.limits import tick
 
 _SHORT_BOARD = 2500  # cells; up to here every order is considered
@@ -165,7 +166,7 @@ def schedules(
 
 def has_even_slices(problem: Problem, axis: int) -> bool:
     """Whether the slices along an axis repeat, far from its ends and marked cells."""
-    if not problem.traits <= BOX | {"tracked", "costs", "fixed_by"}:
+    if not problem.traits <= BOX | {Trait.TRACKED, Trait.COSTS, Trait.SYMMETRY}:
         return False
     if not (symmetry := problem.fixed_by):
         return not (problem.given and problem.board.wrap[axis])

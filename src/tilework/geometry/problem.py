@@ -1,11 +1,5 @@
-"""One problem, described once for every method. Its *traits* say how it departs from the simplest.
+"""One problem, described once for every method."""
 
-The simplest problem is a whole rectangle of squares, with any number of each tile. A field that is
-added to `Problem` or `Board` is a trait by its own name whenever it is set. So no method is given
-it, and no checkpoint is shared across it, until someone has said that this is right.
-"""
-
-import dataclasses
 import functools
 import json
 import math
@@ -18,13 +12,14 @@ from tilework.arrays import Cell
 from tilework.cover import Cover
 from tilework.cover.conditions import with_slack
 from tilework.cover.counters import Counters
-from tilework.errors import InputError
 from tilework.geometry.board import (
     Board,
     address,
+    has_linear_sides,
     is_box,
     is_diamond,
     is_family,
+    length_forms,
     notation,
     sides_of,
 )
@@ -35,28 +30,8 @@ from tilework.geometry.outlines import OPEN
 from tilework.geometry.rules import Rule, imposed
 from tilework.geometry.symmetry import Symmetry, fixed_part, permutation, shortened, symmetries
 from tilework.geometry.tile import TileSet
+from tilework.geometry.traits import COSTED, SYMMETRIC, Trait, Traits, unknown_fields, unsupported
 from tilework.geometry.values import Scales, Values, digest, unit_for, without_weightless
-
-Traits = frozenset[str]
-FLAT = Traits({"holes", "picture", "diamond"})  # any region of squares in the plane
-SLANTED = Traits({"triangles", "hexagons"})
-SURFACE = FLAT | SLANTED | {"wrap", "given"}  # any region of a plane, a cylinder or a torus
-_SHAPES = SURFACE | {"cubes", "copies"}
-EXACT = _SHAPES | {"tracked", "fixed_by"}  # pieces cover each cell once, and no more is asked
-GAPS = Traits({"optional", "gaps"})
-RULES = Traits({"rules", "uneven lines"})
-WEIGHTS = Traits({"weights", "fractions", "placement values"})
-UNWEIGHTED = EXACT | GAPS | RULES  # what the items and moves of the cover hold in full
-LOWERED = UNWEIGHTED | WEIGHTS  # and with its factors
-COSTED = LOWERED | {"costs"}  # and with its powers
-SYMMETRIC = COSTED - {"fixed_by"}  # what `symmetries` knows how to keep
-# What leaves the slices of a long box alike.
-BOX = LOWERED - {"picture", "diamond", "tracked", "fixed_by", "uneven lines", "placement values"}
-_DESCRIBED = {
-    *("board", "tiles", "tracked", "fixed_by", "rules", "weights", "costs", "gaps", "given"),
-    *("shape", "wrap", "holes", "optional", "_outline", "_picture", "_grid", "_phase"),
-    *("_grid_is_open", "_tiles"),
-}
 
 
 @dataclass(frozen=True)
@@ -75,23 +50,24 @@ class Problem:
     def traits(self) -> Traits:
         board, tiles = self.board, self.tiles.tiles
         present = {
-            "holes": board.holes,
-            "diamond": is_diamond(board),
-            "picture": not is_box(board) and not is_diamond(board),
-            "wrap": any(board.wrap),
+            Trait.HOLES: board.holes,
+            Trait.DIAMOND: is_diamond(board),
+            Trait.PICTURE: not is_box(board) and not is_diamond(board),
+            Trait.WRAP: any(board.wrap),
             self.tiles.lattice.name: self.tiles.lattice != SQUARES,
-            "copies": len(self.digits) > len(self.tracked) or tiles[0].copies[1] == 0,
-            "tracked": self.tracked,
-            "fixed_by": self.fixed_by,
-            "optional": board.optional,
-            "gaps": self.gaps,
-            "given": self.given,
-            "rules": self.rules,
-            "uneven lines": self._has_uneven_lines(),
-            "weights": self.weights,
-            "fractions": self.weights and unit_for(self.weights.by_shape) > 1,
-            "costs": self.costs,
-            "placement values": any(own and own.function for own in (self.weights, self.costs)),
+            Trait.COPIES: len(self.digits) > len(self.tracked) or tiles[0].copies[1] == 0,
+            Trait.TRACKED: self.tracked,
+            Trait.SYMMETRY: self.fixed_by,
+            Trait.OPTIONAL: board.optional,
+            Trait.GAPS: self.gaps,
+            Trait.GIVEN: self.given,
+            Trait.RULES: self.rules,
+            Trait.UNEVEN_LINES: self._has_uneven_lines(),
+            Trait.WEIGHTS: self.weights,
+            Trait.FRACTIONS: self.weights and unit_for(self.weights.by_shape) > 1,
+            Trait.COSTS: self.costs,
+            Trait.FUNCTION: any(own and own.function for own in (self.weights, self.costs)),
+            Trait.LINEAR_SIDE: has_linear_sides(board),
         }
         return Traits(name for name, value in present.items() if value).union(self._other_fields())
 
@@ -114,17 +90,21 @@ class Problem:
         )
 
     def _other_fields(self) -> dict[str, Any]:
-        return {
-            field.name: getattr(holder, field.name)
-            for holder in (self, self.board)
-            for field in dataclasses.fields(holder)
-            if field.name not in _DESCRIBED and getattr(holder, field.name) != field.default
-        }
+        found = unknown_fields(self) | unknown_fields(self.board) | unknown_fields(self.tiles)
+        of_tiles = list(map(unknown_fields, self.tiles.tiles))
+        names = dict.fromkeys(name for fields in of_tiles for name in fields)
+        return found | {name: [fields.get(name) for fields in of_tiles] for name in names}
 
     @functools.cached_property
     def digits(self) -> list[Digit]:
         area = None if is_family(self.board) else self.board.area
         return digits_for(self.tiles, area, self.tracked, self.gaps or bool(self.board.optional))
+
+    def tracked_indices(self) -> tuple[int, ...]:
+        """For each orientation, what one piece adds to the index of the tracked digits."""
+        kinds = list(zip(self.tracked, self.counters.strides, strict=True))
+        shapes = range(len(self.tiles.shapes))
+        return tuple(sum(stride for chosen, stride in kinds if shape in chosen) for shape in shapes)
 
     def digit_names(self) -> list[str]:
         """The tile that each digit of the tally counts."""
@@ -220,7 +200,7 @@ class Problem:
             return False
         if not is_kept(symmetry, self.board, self.tiles, self.given):
             return False
-        if "placement values" not in self.traits:
+        if Trait.FUNCTION not in self.traits:
             return True
         moves = permutation(self.placements, symmetry).moves.tolist()
         return all(
@@ -259,8 +239,11 @@ class Problem:
             "weights": self.weights and digest(self.scales.weights, tiles),
             "costs": self.costs and digest(self.scales.costs, tiles),
         }
+        lengths = {"_lengths": length_forms(board)} if has_linear_sides(board) else {}
         described |= {name: value for name, value in added.items() if value}
-        return json.dumps(described | self._other_fields(), separators=(",", ":"), default=repr)
+        return json.dumps(
+            described | lengths | self._other_fields(), separators=(",", ":"), default=repr
+        )
 
     def _tracked_identity(self) -> list[Any]:
         """One selection of whole tiles is written as those tiles, and any other by its shapes."""
@@ -277,24 +260,10 @@ def pieces_text(problem: Problem) -> str:
     return f"{problem.tiles} ({'; '.join(notes)})" if notes else str(problem.tiles)
 
 
+def without_gaps(problem: Problem) -> Problem:
+    return replace(problem, costs=None, gaps=False)
+
+
 def require(problem: Problem, supported: Traits, what: str) -> None:
     if others := problem.traits - supported:
-        raise InputError(f"{what} cannot be combined with {in_words(others)}")
-
-
-def in_words(traits: Traits) -> str:
-    words = {
-        "picture": "a board that is no box",
-        "diamond": "a diamond",
-        "wrap": "wrapping",
-        "copies": "limits on copies",
-        "tracked": "counting by a tile",
-        "fixed_by": "symmetry",
-        "optional": "optional cells",
-        "given": "given pieces",
-        "_lengths": "a side such as 2N",
-        "uneven lines": "fault lines that run askew, or beside a row of holes",
-        "fractions": "weights that are fractions",
-        "placement values": "a function for weights or costs",
-    }
-    return " or ".join(words.get(trait, trait) for trait in sorted(traits))
+        raise unsupported(what, others)

@@ -17,6 +17,7 @@ from tilework.geometry.lattice import (
     polyforms,
 )
 from tilework.geometry.shapes import Shape, extent
+from tilework.geometry.traits import unknown_fields
 
 MAX_TILE_CELLS = 10_000
 MAX_TILES = 5_000
@@ -161,13 +162,14 @@ def tile_set(given: Sequence[Tile], lattice: Lattice) -> TileSet:
     if not given:
         raise InputError("no tiles are given")
     require_few(len(given), sum(len(tile.cells) for tile in given))
-    groups: dict[tuple[str | None, frozenset[Shape]], list[Tile]] = {}
-    claims: dict[tuple[str | None, Shape], tuple[frozenset[Shape], Tile]] = {}
+    groups: dict[tuple[object, frozenset[Shape]], list[Tile]] = {}
+    claims: dict[tuple[object, Shape], tuple[frozenset[Shape], Tile]] = {}
     for tile in (on_grid(tile, lattice) for tile in given):
         turned = frozenset(tile_orientations(tile, lattice))
-        groups.setdefault((tile._label, turned), []).append(tile)
+        kind = tile._label, repr(unknown_fields(tile))
+        groups.setdefault((kind, turned), []).append(tile)
         for shape in turned:
-            claimed, other = claims.setdefault((tile._label, shape), (turned, tile))
+            claimed, other = claims.setdefault((kind, shape), (turned, tile))
             if claimed != turned:
                 raise InputError(
                     f"{tile_text(other)} and {tile_text(tile)} share only some orientations; "

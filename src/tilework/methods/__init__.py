@@ -1,1 +1,1 @@
-"""Each method as a function of a problem, and in `table.py` the choice between them."""
+"""The rows of `table.py`, a file for each engine, and in `choose.py` the choice between them."""

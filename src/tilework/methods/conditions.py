@@ -1,19 +1,23 @@
-"""What methods ask of a problem, besides its traits."""
+"""What rows ask besides traits: what a method needs of a problem, and which asks suit it."""
 
 import math
+import time
+from dataclasses import replace
 
 from tilework.engines import obstruction
 from tilework.engines.obstruction import Obstruction, Stock
-from tilework.geometry.board import is_box, is_diamond, outline_of, sides_of
+from tilework.geometry.board import board_at, is_box, is_diamond, outline_of, sides_of
 from tilework.geometry.outlines import OPEN
 from tilework.geometry.problem import Problem
 from tilework.geometry.tile import DOMINO, L_TROMINO
-from tilework.runtime.checkpoint import Store
+from tilework.geometry.traits import SURFACE, WEIGHTS, Trait
+from tilework.methods.candidate import Ask
 from tilework.runtime.settings import current
 
 LONG = 1000  # from this length on, a recurrence may beat walking the board
-_NARROW = 12
 SMALL_AREA = 400  # up to here a search is quick, and a construction is not needed
+_NARROW = 12
+_SEARCHED_AREA, _SEARCHED_PIECES, _SWEPT_AREA = 1000, 25, 100_000
 
 
 def stocks(problem: Problem) -> list[Stock]:
@@ -25,6 +29,9 @@ def stocks(problem: Problem) -> list[Stock]:
 
 def wrong_area(problem: Problem) -> Obstruction | None:
     return obstruction.by_area(problem.board.area, stocks(problem))
+
+
+# What a method needs.
 
 
 def is_empty(problem: Problem) -> bool:
@@ -43,17 +50,14 @@ def is_dimers(problem: Problem) -> bool:
     return problem.tiles.are_dimers
 
 
+def tracks_dimers(problem: Problem) -> bool:
+    return is_dimers(problem) and bool(problem.tracked)
+
+
 def is_lozenge_hexagon(problem: Problem) -> bool:
-    shapes = problem.tiles.shapes
+    shapes, (name, sides, _) = problem.tiles.shapes, outline_of(problem.board)
     is_lozenges = is_dimers(problem) and len(shapes) == len(set(shapes)) == 3
-    name, sides, _ = outline_of(problem.board)
     return is_lozenges and name == "hexagon" and len(sides) == 3
-
-
-def is_wide(problem: Problem) -> bool:
-    """Narrower boards go through the sweep, whose time is linear in the length."""
-    board = problem.board
-    return min(sides_of(board)) * (2 if all(board.wrap) else 1) > _NARROW and not is_empty(problem)
 
 
 def is_domino_diamond(problem: Problem) -> bool:
@@ -69,57 +73,128 @@ def is_packing(problem: Problem) -> bool:
     return problem.gaps
 
 
-def is_huge(problem: Problem) -> bool:
-    """Whether a long board is better not walked, or its tiling not built unless it is wanted."""
-    return problem.board.area > 200_000 and problem.board.area < 200 * max(sides_of(problem.board))
-
-
 def has_few_terms(problem: Problem) -> bool:
     """Joint counts are mostly zero, and then digits in the profile are quicker than points."""
     terms = math.prod(problem.counters.radices)
     return bool(problem.tracked) and terms <= (20_000 if len(problem.tracked) == 1 else 400)
 
 
-def is_long(problem: Problem) -> bool:
-    return max(sides_of(problem.board)) >= LONG
+def has_many_terms(problem: Problem) -> bool:
+    return math.prod(problem.counters.radices) > 10**5
 
 
-def has_begun_a_sweep(problem: Problem) -> bool:
-    return bool(current().checkpoint) and Store(problem.identity()).has("sweep-pass")
+def has_too_many_terms(problem: Problem) -> bool:
+    """Whether a list with a place for each would not fit."""
+    return math.prod(problem.counters.radices) > 3 * 10**7
 
 
 def is_ring(problem: Problem) -> bool:
     """Whether the longest side wraps, and is short enough to be listed."""
-    shape = sides_of(problem.board)
-    return problem.board.wrap[shape.index(max(shape))] and not is_long(problem)
+    sides = sides_of(problem.board)
+    return problem.board.wrap[sides.index(max(sides))] and max(sides) < LONG
 
 
 def is_open_strip(problem: Problem) -> bool:
     """Whether one side is N, and does not wrap."""
-    shape = sides_of(problem.board)
-    return shape.count(OPEN) == 1 and not problem.board.wrap[shape.index(OPEN)]
+    sides = sides_of(problem.board)
+    return sides.count(OPEN) == 1 and not problem.board.wrap[sides.index(OPEN)]
 
 
-def beats_a_sweep(problem: Problem) -> bool:
+# What suits a method.
+
+
+def always(_: Ask) -> bool:
+    return True
+
+
+def never(_: Ask) -> bool:
+    return False
+
+
+def is_wide(ask: Ask) -> bool:
+    """Narrower boards go through the sweep, whose time is linear in the length."""
+    board = ask.problem.board
+    return min(sides_of(board)) * (2 if all(board.wrap) else 1) > _NARROW and board.area > 0
+
+
+def is_narrow(ask: Ask) -> bool:
+    """Whether a short sweep has a chance, and a search is not plainly quicker."""
+    board = ask.problem.board
+    return 30 < board.area <= 2000 and board.area <= _NARROW * max(sides_of(board))
+
+
+def is_long(ask: Ask) -> bool:
+    return max(sides_of(ask.problem.board)) >= LONG
+
+
+def is_huge(ask: Ask) -> bool:
+    """Whether a long board is better not walked, or its tiling not built unless it is wanted."""
+    board = ask.problem.board
+    return 200_000 < board.area < 200 * max(sides_of(board))
+
+
+def beats_a_sweep(ask: Ask) -> bool:
     """Whether Kasteleyn's method does. A tiny board is swept before FLINT has loaded."""
-    board = problem.board
-    sides, has_formula = sides_of(board), problem.traits <= {"wrap"} and is_dominoes(problem)
+    problem, board, sides = ask.problem, ask.problem.board, sides_of(ask.problem.board)
+    has_formula = problem.traits <= {Trait.WRAP} and is_dominoes(problem)
     width = min(sides) * (2 if board.wrap[sides.index(max(sides))] else 1)
-    corridor = is_box(board) and width <= 16 and board.area > 100_000
-    return board.area > 100 and (has_formula or not corridor)
+    is_corridor = is_box(board) and width <= 16 and board.area > 100_000
+    return board.area > 100 and (has_formula or not is_corridor)
 
 
-def is_puzzle(problem: Problem) -> bool:
+def is_puzzle(ask: Ask) -> bool:
     """Whether most pieces differ, so that profiles would seldom merge."""
-    limited = [
-        (size, most)
-        for size, _, most in stocks(problem)[: len(problem.tiles.tiles)]
-        if most is not None
-    ]
+    tiles, board = ask.problem.tiles.tiles, ask.problem.board
+    limited = [(len(tile.cells), most) for tile in tiles if (most := tile.copies[1]) is not None]
     pieces, covered = sum(most for _, most in limited), sum(size * most for size, most in limited)
-    needed = problem.board.area - len(problem.board.optional)
-    return len(limited) >= 5 and pieces <= 2 * len(limited) and needed - covered <= 8
+    is_varied = len(limited) >= 5 and pieces <= 2 * len(limited)
+    return is_varied and board.area - len(board.optional) - covered <= 8
 
 
-def is_large_puzzle(problem: Problem) -> bool:
-    return is_puzzle(problem) and problem.board.area > 30
+def is_large_puzzle(ask: Ask) -> bool:
+    return is_puzzle(ask) and ask.problem.board.area > 30
+
+
+def is_searchable(ask: Ask) -> bool:
+    return ask.problem.board.area <= _SEARCHED_AREA and not is_puzzle(ask)
+
+
+def is_sweepable(ask: Ask) -> bool:
+    return ask.problem.board.area <= _SWEPT_AREA
+
+
+def is_swept_puzzle(ask: Ask) -> bool:
+    """Whether a whole sweep for one tiling is worth its memory."""
+    return is_sweepable(ask) and (is_narrow(ask) or not is_puzzle(ask))
+
+
+def shares_work(ask: Ask) -> bool:
+    """Whether a strip's terms are quicker together than each by itself."""
+    problem, lengths = ask.problem, ask.lengths
+    width = max(side for side in sides_of(problem.board) if side != OPEN)
+    last = board_at(problem.board, lengths[-1])
+    if not last or lengths[-1] < width or len(lengths) < 3:
+        return False
+    alone = replace(problem, board=last)
+    has_formula = alone.traits <= SURFACE | WEIGHTS and is_dimers(alone)
+    is_far = width > 14 or lengths[-1] > 10**5 + 50 * len(lengths)
+    return not is_puzzle(Ask(alone)) and not (has_formula and is_far)
+
+
+def shares_a_sweep(ask: Ask) -> bool:
+    return shares_work(ask) and ask.lengths[-1] <= 20 * len(ask.lengths) + 100_000
+
+
+# How long a leader runs alone, in seconds.
+
+
+def lead_over_search(problem: Problem) -> float:
+    """A search meets each tiling singly, and the more pieces one has, the more there tend to be."""
+    pieces = min(problem.board.area, 10**9) / max(map(len, problem.tiles.shapes))
+    return 0.5 * max(pieces / _SEARCHED_PIECES, 1) ** 2
+
+
+def lead_over_solver(problem: Problem) -> float:
+    """On a narrow board the sweep is sure to win, and the solver would only slow it."""
+    seconds = 0.1 + problem.board.area * (2e-3 if min(sides_of(problem.board)) <= 12 else 2e-4)
+    return min(seconds, (current().deadline - time.monotonic()) / 4)

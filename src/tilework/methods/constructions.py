@@ -14,13 +14,15 @@ from tilework.errors import LimitError, OverBudget
 from tilework.geometry.board import MAX_CELLS, box, describe, require_listable, with_holes
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Pieces, Tiling, pieces_of
+from tilework.methods.candidate import Ask
 from tilework.methods.conditions import SMALL_AREA, wrong_area
 from tilework.methods.tilings import PLAIN_STEPS, QUICK_STEPS, Outcome, by_short_search
 from tilework.runtime.limits import need_memory
 
 
-def by_repetition(problem: Problem) -> Tiling | None:
+def by_repetition(ask: Ask) -> Tiling | None:
     """Fill a large box with copies of a small one that is quick to tile."""
+    problem = ask.problem
     board = problem.board
     if board.area <= SMALL_AREA or not problem.tiles.unlimited:
         return None
@@ -30,7 +32,7 @@ def by_repetition(problem: Problem) -> Tiling | None:
     blocks = [replace(problem, board=box(*size)) for size in sizes if math.prod(size) <= SMALL_AREA]
     for block in [block for block in blocks if not wrong_area(block)][:60]:
         with contextlib.suppress(OverBudget):
-            if small := by_short_search(block, QUICK_STEPS // 4):
+            if small := by_short_search(Ask(block), QUICK_STEPS // 4):
                 return _repeated(problem, small)
     return None
 
@@ -53,15 +55,15 @@ def recursion_order(problem: Problem) -> int | None:
     return rows.bit_length() - 1 if is_power and problem.board.holes else None
 
 
-def by_trominoes(problem: Problem) -> Outcome | None:
+def by_trominoes(ask: Ask) -> Outcome | None:
+    problem = ask.problem
     board, (rows, cols) = problem.board, problem.board.shape
     hole, order = min(board.holes, default=None), recursion_order(problem)
     if reason := rectangle.obstacle(rows, cols, hole):
         return Obstruction("theorem", reason) if board.area > SMALL_AREA else None
     if order and board.area >= MAX_CELLS:
         raise LimitError(
-            f"a whole tiling may have {MAX_CELLS:,} cells at most",
-            "`tilework solve --window` shows a part",
+            f"a whole tiling may have {MAX_CELLS:,} cells at most", "{window} shows a part"
         )
     need_memory(6 * require_listable(board), f"a tiling of {describe(board)}")
     if order is not None and hole is not None:
@@ -69,7 +71,7 @@ def by_trominoes(problem: Problem) -> Outcome | None:
 
     def solve_core(rows: int, cols: int, hole: Cell | None) -> I32:
         core = replace(problem, board=with_holes(box(rows, cols), [hole] if hole else []))
-        tiling = by_short_search(core, PLAIN_STEPS)
+        tiling = by_short_search(Ask(core), PLAIN_STEPS)
         assert tiling
         return tiling.labels
 

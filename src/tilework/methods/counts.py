@@ -1,63 +1,72 @@
-"""Counts by the simplest means, and by the reference.
-
-Given a `first` route, a method is a check of it: in another order, with checkpoints of its own.
-"""
+"""Counts by the simplest means, and by the reference."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from tilework.cover.schedule import Schedule
 from tilework.engines import reference
 from tilework.geometry.orders import Order, schedules, unlike
-from tilework.geometry.problem import Problem
-from tilework.methods import route
+from tilework.methods import candidate
+from tilework.methods.candidate import Ask, Candidate, Counts, Estimate, Part
 from tilework.methods.conditions import wrong_area
-from tilework.methods.route import PLACEMENTS, SCHEDULES, Route
 
 _CHECKED_VISITS = 1.5e6  # the reference takes a few seconds for so many
 
 
-def options(problem: Problem, first: Route | None) -> Iterator[Schedule]:
-    return unlike(problem, first.order) if first else schedules(problem)
+def schedules_for(ask: Ask) -> Iterator[Schedule]:
+    """For a check, those that are unlike the first method's."""
+    return unlike(ask.problem, ask.first.order) if ask.first else schedules(ask.problem)
 
 
-def of_empty_board(problem: Problem, modulus: int | None) -> Route:
-    totals = problem.counters.totals({problem.counters.start: 1}, modulus)
-    return Route("the empty board", lambda: totals)
+def of_empty_board(ask: Ask) -> Candidate[Counts]:
+    totals = ask.problem.counters.totals({ask.problem.counters.start: 1}, ask.modulus)
+    return Candidate(Estimate(method="the empty board"), lambda: totals)
 
 
-def by_area(problem: Problem, modulus: int | None) -> Route | None:
-    if not wrong_area(problem):
-        return None
-    return Route("area", lambda: [0], detail="the pieces cannot add up to it")
+def by_area(ask: Ask) -> Candidate[Counts] | None:
+    figures = Estimate(method="area", detail="the pieces cannot add up to it")
+    return Candidate(figures, lambda: [0]) if wrong_area(ask.problem) else None
 
 
-def by_reference(problem: Problem, modulus: int | None) -> Route:
-    return _reference_route(next(schedules(problem)), modulus)
-
-
-def _reference_route(schedule: Schedule, modulus: int | None) -> Route:
-    seconds = None if schedule.length < 10**9 else 1e-5 * min(schedule.length, 10**100)
-    return Route(
-        "reference",
-        lambda: reference.count(schedule, modulus),
-        seconds,
-        None,
+def _estimate(schedule: Schedule, seconds: float | None, detail: str = "") -> Estimate:
+    return Estimate(
+        method="reference",
+        detail=detail,
+        seconds=seconds,
+        bytes=None if seconds != 0 else 0,
         order=Order(*schedule.order),
-        trusts=(PLACEMENTS, SCHEDULES, "the reference's own code"),
+        rests_on=(Part.PLACEMENTS, Part.SCHEDULES, Part.REFERENCE),
     )
 
 
-def by_short_reference(problem: Problem, modulus: int | None) -> Route:
-    schedule = next(schedules(problem))
-    totals = reference.count(schedule, modulus, route.PLAIN_BUDGET)
-    return replace(_reference_route(schedule, modulus), run=lambda: totals, seconds=0.0, bytes=0.0)
+def by_reference(ask: Ask) -> Candidate[Counts]:
+    schedule = next(schedules(ask.problem))
+    figures = _estimate(
+        schedule, None if schedule.length < 10**9 else 1e-5 * min(schedule.length, 10**100)
+    )
+    return Candidate(figures, lambda: reference.count(schedule, ask.modulus))
 
 
-def check_by_reference(problem: Problem, modulus: int, first: Route) -> Route | None:
-    schedule = next(options(problem, first), None)
-    if first.method != "sweep" or first.visits > _CHECKED_VISITS or not schedule:
+def by_tallies(ask: Ask) -> Candidate[Counts]:
+    """Only the counts that are not zero."""
+    schedule = next(schedules(ask.problem))
+
+    def run() -> Counts:
+        return schedule.counters.by_index(reference.ends(schedule, ask.modulus), ask.modulus)
+
+    return Candidate(_estimate(schedule, None), run)
+
+
+def by_short_reference(ask: Ask) -> Candidate[Counts]:
+    schedule = next(schedules(ask.problem))
+    totals = reference.count(schedule, ask.modulus, candidate.PLAIN_BUDGET)
+    return Candidate(_estimate(schedule, 0), lambda: totals)
+
+
+def check_by_reference(ask: Ask) -> Candidate[Counts] | None:
+    assert ask.first
+    if ask.first.method != "sweep" or ask.first.visits > _CHECKED_VISITS:
         return None
-    totals = reference.count(schedule, modulus, 10 * _CHECKED_VISITS)
-    found = _reference_route(schedule, modulus)
-    return replace(found, run=lambda: totals, detail=str(found.order))
+    if not (schedule := next(schedules_for(ask), None)):
+        return None
+    totals = reference.count(schedule, ask.modulus, 10 * _CHECKED_VISITS)
+    return Candidate(_estimate(schedule, 0, str(Order(*schedule.order))), lambda: totals)

@@ -10,14 +10,15 @@ from tilework.errors import LimitError, OverBudget
 from tilework.geometry.board import on_lattice
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling, from_moves, to_moves
+from tilework.methods.candidate import Ask
 from tilework.methods.kasteleyn import graph_of
-from tilework.methods.samples import Generators
 from tilework.methods.tilings import by_matching
 
 _MAX_COUPLED_CELLS = 10**6
 
 
-def by_shuffling(problem: Problem, generators: Generators) -> list[Tiling]:
+def by_shuffling(ask: Ask) -> list[Tiling]:
+    problem = ask.problem
     order, chances = problem.board.shape[0] // 2, None
     if problem.weights:
         lowering, cover = problem.lowering, problem.cover
@@ -28,13 +29,14 @@ def by_shuffling(problem: Problem, generators: Generators) -> list[Tiling]:
         kinds = np.zeros((2, 2 * order, 2 * order), np.int64)
         kinds[is_upright, *lowering.cells[lowering.pieces[:, 0]].T] = cover.weight_of + 1
         chances = Chances(kinds, [1, *(weight.factor for weight in cover.weights)])
-    found = (shuffling.shuffle(order, generator, chances) for generator in generators)
+    found = (shuffling.shuffle(order, generator, chances) for generator in ask.generators)
     return [Tiling(problem.board, problem.tiles, shuffling.labels_of(one)) for one in found]
 
 
-def by_coupling(problem: Problem, generators: Generators) -> list[Tiling] | None:
+def by_coupling(ask: Ask) -> list[Tiling] | None:
     from tilework.engines.dimer.coupling import Coupling
 
+    problem = ask.problem
     if problem.board.area > _MAX_COUPLED_CELLS:
         raise LimitError(f"random tilings reach {_MAX_COUPLED_CELLS:,} cells, except on diamonds")
     graph, tiles = graph_of(problem), problem.tiles
@@ -43,10 +45,13 @@ def by_coupling(problem: Problem, generators: Generators) -> list[Tiling] | None
     coupling = Coupling(graph, _sides(problem, graph), tiles.lattice.sites + 1)
     if not coupling.applies:
         return None
-    if not isinstance(known := by_matching(problem), Tiling):
+    if not isinstance(known := by_matching(ask), Tiling):
         return []
     start = np.isin(graph.names, to_moves(problem.lowering, known))
-    return [from_moves(problem.lowering, moves) for moves in coupling.samples(start, generators)]
+    return [
+        from_moves(problem.lowering, moves)
+        for moves in coupling.samples(start, list(ask.generators))
+    ]
 
 
 def _sides(problem: Problem, graph: DimerGraph) -> I64:
@@ -66,18 +71,20 @@ def _sides(problem: Problem, graph: DimerGraph) -> I64:
     return directed
 
 
-def by_inverse(problem: Problem, generators: Generators) -> list[Tiling]:
+def by_inverse(ask: Ask) -> list[Tiling]:
     from tilework.engines.dimer import inverse
 
-    if not isinstance(by_matching(problem), Tiling):
+    problem = ask.problem
+    if not isinstance(by_matching(ask), Tiling):
         return []
     graph = graph_of(problem)
-    return [from_moves(problem.lowering, inverse.sample(graph, one)) for one in generators]
+    return [from_moves(problem.lowering, inverse.sample(graph, one)) for one in ask.generators]
 
 
-def uses_by_inverse(problem: Problem) -> list[int]:
+def uses_by_inverse(ask: Ask) -> list[int]:
     from tilework.engines.dimer import inverse
 
+    problem = ask.problem
     graph, uses = graph_of(problem), np.zeros(len(problem.cover.moves), object)
     uses[graph.names], total = inverse.uses(graph)
     return [*uses, total] if total else []

@@ -7,35 +7,40 @@ import numpy as np
 
 from tilework.arithmetic.digits import need_digits
 from tilework.arithmetic.moduli import is_prime
+from tilework.arrays import I64
 from tilework.engines.dimer.graph import DimerGraph
 from tilework.errors import LimitError
 from tilework.geometry import colourings
 from tilework.geometry.board import outline_of
 from tilework.geometry.problem import Problem
-from tilework.methods.route import PLACEMENTS, Route
+from tilework.methods.candidate import Ask, Candidate, Counts, Estimate, Part
 from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.child import killable
 
-_KERNEL = "the product's kernel"
 _MAX_HEXAGON = 3_000_000
-_LARGE_DIAMOND = 110  # past this order the determinant takes more than a few seconds
+_DETERMINANT = Part.PLACEMENTS, Part.DETERMINANT
 
 
-def by_product(problem: Problem, modulus: int | None) -> Route:
+def _estimate(detail: str, seconds: float, size: float, *rests_on: Part) -> Estimate:
+    return Estimate(
+        method="kasteleyn", detail=detail, seconds=seconds, bytes=size, rests_on=rests_on
+    )
+
+
+def by_product(ask: Ask) -> Candidate[Counts]:
     from tilework.engines.dimer import product
 
+    problem, modulus = ask.problem, ask.modulus
     short, long = sorted(problem.board.shape)
 
     def run() -> list[int]:
         with Ledger(problem.identity(), "product") as ledger:
             return [product.count(short, long, modulus, ledger)]
 
-    seconds, size = product.cost(short, long, modulus)
-    trusts = (
-        "the product formula",
-        _KERNEL if product.by_kernel(short, long, modulus) else "FLINT",
+    means = Part.PRODUCT_KERNEL if product.by_kernel(short, long, modulus) else Part.FLINT
+    return Candidate(
+        _estimate("product", *product.cost(short, long, modulus), Part.PRODUCT, means), run
     )
-    return Route("kasteleyn", run, seconds, size, "product", trusts=trusts)
 
 
 def graph_of(problem: Problem) -> DimerGraph:
@@ -55,9 +60,10 @@ def graph_of(problem: Problem) -> DimerGraph:
     return DimerGraph(places, black, ends, steps[:, 0] != 0, seams, weights, np.arange(len(ends)))
 
 
-def by_determinant(problem: Problem, modulus: int | None) -> Route:
+def by_determinant(ask: Ask) -> Candidate[Counts]:
     from tilework.engines.dimer import determinant
 
+    problem, modulus = ask.problem, ask.modulus
     graph = graph_of(problem)
     common = math.gcd(*set(graph.weights)) or 1  # which every piece weighs at least
     graph = replace(graph, weights=graph.weights // common)
@@ -67,12 +73,13 @@ def by_determinant(problem: Problem, modulus: int | None) -> Route:
             total = determinant.count(graph, ledger) * pow(common, graph.size // 2, modulus)
         return [total % modulus if modulus else total]
 
-    return Route("kasteleyn", run, *determinant.cost(graph), "determinant", trusts=(PLACEMENTS,))
+    return Candidate(_estimate("determinant", *determinant.cost(graph), *_DETERMINANT), run)
 
 
-def by_wrapped_product(problem: Problem, modulus: int | None) -> Route:
+def by_wrapped_product(ask: Ask) -> Candidate[Counts]:
     from tilework.engines.dimer import closed_forms, product
 
+    problem, modulus = ask.problem, ask.modulus
     board = problem.board
     short, long = sorted(board.shape)
     if modulus:
@@ -93,14 +100,13 @@ def by_wrapped_product(problem: Problem, modulus: int | None) -> Route:
             killable(lambda: closed_forms.wrapped(rows, cols, board.wrap, modulus), seconds > 0.3)
         ]
 
-    return Route(
-        "kasteleyn", run, seconds, size, "product", trusts=("the product formula", "FLINT")
-    )
+    return Candidate(_estimate("product", seconds, size, Part.PRODUCT, Part.FLINT), run)
 
 
-def by_hexagon_formula(problem: Problem, modulus: int | None) -> Route:
+def by_hexagon_formula(ask: Ask) -> Candidate[Counts]:
     from tilework.engines.dimer import closed_forms
 
+    problem, modulus = ask.problem, ask.modulus
     sides = outline_of(problem.board).sizes
     if sum(sides) > _MAX_HEXAGON:
         raise LimitError(f"a hexagon's three sides may add up to {_MAX_HEXAGON:,} at most")
@@ -113,35 +119,76 @@ def by_hexagon_formula(problem: Problem, modulus: int | None) -> Route:
     def run() -> list[int]:
         return [killable(lambda: closed_forms.product_of_powers(exponents, modulus), digits > 1e6)]
 
-    return Route("kasteleyn", run, 1e-7 * digits, 8 * digits, "MacMahon's formula")
+    return Candidate(_estimate("MacMahon's formula", 1e-7 * digits, 8 * digits), run)
 
 
-def by_diamond_formula(problem: Problem, modulus: int | None) -> Route | None:
+def by_diamond_formula(ask: Ask) -> Candidate[Counts]:
     """The determinant is 2^(n(n+1)/2), by Elkies, Kuperberg, Larsen and Propp (1992)."""
+    problem, modulus = ask.problem, ask.modulus
     order = problem.board.shape[0] // 2
-    if order <= _LARGE_DIAMOND:
-        return None
     power = order * (order + 1) // 2
     if not modulus:
         need_digits(power * 30103 // 100000)
-    return Route(
-        "kasteleyn",
-        lambda: [pow(2, power, modulus) if modulus else 1 << power],
-        detail="diamond formula",
-    )
+    figures = _estimate("diamond formula", 0, 0)
+    return Candidate(figures, lambda: [pow(2, power, modulus) if modulus else 1 << power])
 
 
-def check_by_product(problem: Problem, modulus: int, first: Route) -> Route | None:
-    product = by_wrapped_product if any(problem.board.wrap) else by_product
-    return None if first.detail == "product" else product(problem, modulus)
+def by_tile(ask: Ask) -> Candidate[Counts] | None:
+    """Counts by a tile, as the digits of one determinant in which its pieces weigh a power of 2."""
+    from tilework.engines.dimer import determinant
 
-
-def check_by_determinant(problem: Problem, modulus: int, first: Route) -> Route | None:
-    return None if first.detail == "determinant" else by_determinant(problem, modulus)
-
-
-def check_by_resultant(problem: Problem, modulus: int, first: Route) -> Route | None:
-    """Modulo a prime the product is a resultant, which shares no code with the exact kernel."""
-    if _KERNEL not in first.trusts or not is_prime(modulus):
+    problem, plain = ask.problem, replace(ask.problem, tracked=())
+    graph, shapes = graph_of(plain), plain.lowering.shapes
+    if min(graph.weights, default=0) < 0:
         return None
-    return replace(by_product(problem, modulus), detail="resultant")
+
+    def weighed(powers: I64, bits: int) -> int:
+        return determinant.count(
+            replace(graph, weights=graph.weights << bits * powers.astype(object))
+        )
+
+    seconds, size = determinant.cost(graph)
+    powers, fixed = np.zeros(len(shapes), np.int64), 0
+    total = weighed(powers, 0)
+    for chosen, stride in zip(problem.tracked, problem.counters.strides, strict=True):
+        used = np.isin(shapes, chosen).astype(np.int64)
+        # By Cauchy and Schwarz, these are in proportion only if every tiling has as many.
+        if total and (doubled := weighed(used, 1)) ** 2 == total * weighed(used, 2):
+            fixed += stride * ((doubled // total).bit_length() - 1)
+        else:
+            powers += stride * used
+    terms, octets = int(powers.max(initial=0)) * graph.size // 2 + 1, total.bit_length() // 8 + 1
+
+    def run() -> Counts:
+        packed = (weighed(powers, 8 * octets) if terms > 1 else total).to_bytes(
+            terms * octets, "little"
+        )
+        counts = (
+            int.from_bytes(packed[at * octets : (at + 1) * octets], "little") for at in range(terms)
+        )
+        return {
+            at: n % ask.modulus if ask.modulus else n for at, n in enumerate(counts, fixed) if n
+        }
+
+    return Candidate(_estimate("determinant", seconds * terms, size * terms, *_DETERMINANT), run)
+
+
+def check_by_product(ask: Ask) -> Candidate[Counts] | None:
+    product = by_wrapped_product if any(ask.problem.board.wrap) else by_product
+    return product(ask) if ask.first and Part.PRODUCT not in ask.first.rests_on else None
+
+
+def check_by_determinant(ask: Ask) -> Candidate[Counts] | None:
+    return by_determinant(ask) if ask.first and Part.DETERMINANT not in ask.first.rests_on else None
+
+
+def check_by_resultant(ask: Ask) -> Candidate[Counts] | None:
+    """Modulo a prime the product is a resultant, which shares no code with the exact kernel."""
+    if (
+        not ask.first
+        or Part.PRODUCT_KERNEL not in ask.first.rests_on
+        or not is_prime(ask.modulus or 0)
+    ):
+        return None
+    offer = by_product(ask)
+    return replace(offer, estimate=replace(offer.estimate, detail="resultant"))

@@ -2,8 +2,6 @@
 
 import contextlib
 import math
-import time
-from dataclasses import replace
 from typing import NamedTuple
 
 from tilework.engines import program, reference
@@ -11,19 +9,20 @@ from tilework.engines.dimer import matching
 from tilework.engines.obstruction import Obstruction
 from tilework.engines.reference.least import Least
 from tilework.engines.reference.plain_backtrace import PlainBacktrace
-from tilework.errors import CheckFailed, LimitError, OutOfTime, OverBudget
+from tilework.engines.search import plain
+from tilework.errors import CheckFailed, LimitError, OverBudget
 from tilework.geometry import colourings
-from tilework.geometry.board import sides_of
 from tilework.geometry.orders import schedules
-from tilework.geometry.problem import Problem
+from tilework.geometry.problem import Problem, without_gaps
 from tilework.geometry.tiling import Tiling, from_moves
-from tilework.methods import route, table
-from tilework.methods.route import Route
-from tilework.methods.tilings import EXHAUSTED, QUICK_STEPS, in_search_order
+from tilework.methods import candidate, constructions
+from tilework.methods.candidate import Ask, Candidate, Counts, Estimate
+from tilework.methods.searches import in_search_order
+from tilework.methods.tilings import EXHAUSTED, QUICK_STEPS
 from tilework.native.simd import LOG_CEILING
 from tilework.runtime.checkpoint import Ledger
+from tilework.runtime.child import killable
 from tilework.runtime.limits import thread_count
-from tilework.runtime.rivals import race
 from tilework.runtime.settings import current
 
 _MAX_OTHER_SLICES = 100_000  # besides the one long run
@@ -53,20 +52,20 @@ def _of_moves(problem: Problem, moves: list[int] | None, bound: float | None = N
     )
 
 
-def without_gaps(problem: Problem) -> Problem:
-    return replace(problem, costs=None, gaps=False)
-
-
-def by_filling(problem: Problem) -> Best | None:
-    """No packing beats a tiling, where one is quick to find."""
-    full = without_gaps(problem)
-    if table.attempt(table.AREA, full):
-        return None
-    found = table.attempt(table.TROMINOES, full) or table.attempt(table.REPETITION, full)
+def _filled(found: object) -> Best | None:
     return Best(found, 0, 0) if isinstance(found, Tiling) else None
 
 
-def by_matching(problem: Problem) -> Best | None:
+def by_trominoes(ask: Ask) -> Best | None:
+    return _filled(constructions.by_trominoes(Ask(without_gaps(ask.problem))))
+
+
+def by_repetition(ask: Ask) -> Best | None:
+    return _filled(constructions.by_repetition(Ask(without_gaps(ask.problem))))
+
+
+def by_matching(ask: Ask) -> Best | None:
+    problem = ask.problem
     lowering = problem.placements
     if not matching.applies(lowering.cover):
         return None
@@ -75,10 +74,13 @@ def by_matching(problem: Problem) -> Best | None:
     return Best(from_moves(lowering, moves), gaps, gaps)
 
 
-def by_reference(problem: Problem) -> Outcome:
+def by_reference(ask: Ask) -> Outcome:
+    problem = ask.problem
     schedule = next(schedules(problem, whole=True))
-    plain = PlainBacktrace(reference.Walker(schedule, route.PLAIN_BUDGET / 2, Least.of))
-    return _of_moves(problem, schedule.sources[plain.cheapest()].tolist() if plain.totals else None)
+    backtrace = PlainBacktrace(reference.Walker(schedule, candidate.PLAIN_BUDGET / 2, Least.of))
+    return _of_moves(
+        problem, schedule.sources[backtrace.cheapest()].tolist() if backtrace.totals else None
+    )
 
 
 def _require_small_costs(problem: Problem) -> None:
@@ -91,65 +93,42 @@ def _require_small_costs(problem: Problem) -> None:
         )
 
 
-def by_sweep(problem: Problem) -> Outcome:
-    from tilework.engines.sweep import choosing, witness
-    from tilework.engines.sweep.list_backtrace import ListBacktrace
-    from tilework.engines.sweep.list_sweep import ListSweep
+def by_sweep(ask: Ask) -> Outcome | None:
+    from tilework.engines.sweep import choosing
 
-    _require_small_costs(problem)
-    sweep = choosing.cheapest(schedules(problem, whole=True), 2, whole=True)
-    if isinstance(sweep, ListSweep):
-        moves = listed.cheapest() if (listed := ListBacktrace(sweep)) else None
-    elif sweep.nanoseconds > 1e9 * _SWEPT_SECONDS:
-        raise OverBudget
-    else:
-        moves = witness.cheapest(sweep)
-    return _of_moves(problem, None if moves is None else sweep.schedule.sources[moves].tolist())
+    _require_small_costs(ask.problem)
+    sweep = choosing.cheapest(schedules(ask.problem, whole=True), 2, whole=True)
+    if sweep.nanoseconds > 1e9 * _SWEPT_SECONDS:
+        return None
+    moves = sweep.cheapest()
+    return _of_moves(ask.problem, moves and sweep.schedule.sources[moves].tolist())
 
 
-def by_solver(problem: Problem) -> Outcome:
+def by_solver(ask: Ask) -> Outcome:
     """It stops a little before the timeout, to hand over what it has."""
-    deadline = current().deadline - min(
-        0.3 + problem.cover.moves.size * 1e-6, (current().timeout or 0) / 3
-    )
-    return _of_moves(problem, *program.cheapest(problem.cover, deadline, thread_count()))
+    cover = ask.problem.cover
+    margin = min(0.3 + cover.moves.size * 1e-6, (current().timeout or 0) / 3)
+    found = killable(lambda: program.cheapest(cover, current().deadline - margin, thread_count()))
+    return _of_moves(ask.problem, *found)
 
 
-def by_sweep_or_solver(problem: Problem) -> Outcome:
-    from tilework.engines.search import plain
-
-    began, first = time.monotonic(), Best(None, None, 0)
-    if current().timeout:  # so that there is something to show, however short that is
-        with contextlib.suppress(OverBudget):
-            steps = QUICK_STEPS + problem.cover.item_count
-            if not isinstance(
-                found := _of_moves(
-                    problem, next(plain.solutions(in_search_order(problem), steps), None), 0
-                ),
-                Best,
-            ):
-                return found
-            first = found
-    # On a narrow board the sweep is sure to win, and the solver would only slow it.
-    head_start = 0.1 + problem.board.area * (2e-3 if min(sides_of(problem.board)) <= 12 else 2e-4)
-    head_start = min(head_start, (current().deadline - began) / 4)
-    try:
-        best = race(lambda: by_sweep(problem), lambda: by_solver(problem), head_start)
-    except OutOfTime:
-        return first
-    if (
-        isinstance(best, Best)
-        and first.cost is not None
-        and (best.cost is None or first.cost < best.cost)
-    ):
-        return first._replace(bound=best.bound)
-    return best
+def any_tiling(ask: Ask) -> Best:
+    """One that a short search finds, with no claim to be the best."""
+    with contextlib.suppress(OverBudget):
+        solutions = plain.solutions(
+            in_search_order(ask), QUICK_STEPS + ask.problem.cover.item_count
+        )
+        if isinstance(found := _of_moves(ask.problem, next(solutions, None), 0), Best):
+            return found
+    return Best(None, None, 0)
 
 
-def by_period(problem: Problem) -> Outcome | None:
+def by_period(ask: Ask) -> Outcome | None:
     """The cost alone."""
-    from tilework.engines.sweep import choosing, long_costs
+    from tilework.engines.sweep import choosing
+    from tilework.engines.sweep.diagrams import long_costs
 
+    problem = ask.problem
     options = [
         own
         for own in schedules(problem)
@@ -161,20 +140,25 @@ def by_period(problem: Problem) -> Outcome | None:
     return EXHAUSTED if cost is None else Best(None, cost, cost)
 
 
-def count_by_reference(problem: Problem, cost: int, modulus: int | None) -> Route:
-    found = reference.count(next(schedules(problem)), None, route.PLAIN_BUDGET / 2, Least.of)
-    ways = [own.ways if own and own.cost == cost else 0 for own in found]
-    return Route("reference", lambda: [n % modulus if modulus else n for n in ways])
+def count_by_reference(ask: Ask) -> Candidate[Counts]:
+    found = reference.count(
+        next(schedules(ask.problem)), None, candidate.PLAIN_BUDGET / 2, Least.of
+    )
+    ways = [least.ways if least and least.cost == ask.cost else 0 for least in found]
+    counts = [count % ask.modulus for count in ways] if ask.modulus else ways
+    return Candidate(Estimate(method="reference"), lambda: counts)
 
 
-def count_by_sweep(problem: Problem, cost: int, modulus: int | None) -> Route:
+def count_by_sweep(ask: Ask) -> Candidate[Counts]:
     from tilework.engines.sweep import choosing, powers
 
-    _require_small_costs(problem)
-    sweep = choosing.cheapest(schedules(problem), 2 if modulus else 4 + problem.board.area / 20, 2)
+    _require_small_costs(problem := ask.problem)
+    sweep = choosing.cheapest(
+        schedules(problem), 2 if ask.modulus else 4 + problem.board.area / 20, 2
+    )
 
-    def run() -> list[int]:
+    def run() -> Counts:
         with Ledger(problem.identity(), "cheapest") as ledger:
-            return powers.count_at_cost(sweep, cost, modulus, ledger)
+            return powers.count_at_cost(sweep, ask.cost, ask.modulus, ledger)
 
-    return Route("sweep", run, sweep.nanoseconds / 1e9)
+    return Candidate(Estimate(method="sweep", seconds=sweep.nanoseconds / 1e9), run)

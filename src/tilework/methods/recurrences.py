@@ -1,9 +1,10 @@
 """Recurrences: of a strip, and as a way to count a long box."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tilework.arithmetic import series
 from tilework.arithmetic.digits import need_digits
@@ -14,31 +15,33 @@ from tilework.engines.strip import terms
 from tilework.engines.strip.recurrences import Series, TransferMatrix, plain_series
 from tilework.engines.sweep import passes
 from tilework.engines.sweep.choosing import by_diagrams, cheapest
-from tilework.errors import InputError, LimitError, OverBudget
+from tilework.errors import InputError, LimitError
 from tilework.geometry.board import describe, sides_of
 from tilework.geometry.orders import Order, has_even_slices, is_folded, strip_schedules
 from tilework.geometry.problem import Problem, pieces_text
-from tilework.methods import counts, route, sweeps
-from tilework.methods.route import PLACEMENTS, SCHEDULES, Route
+from tilework.methods import candidate, sweeps
+from tilework.methods.candidate import Ask, Candidate, Counts, Estimate, Part
+from tilework.methods.counts import schedules_for
 from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.limits import thread_count
 
 _MAX_OTHER_SLICES = 100_000  # besides the one long run
-_HOPELESS_SLICES = 10**12
+_MAX_TALLIES = 10**4
 _WALKED_SLICES = 1000  # past so many, it is quicker to jump over them too
 _PLANES = 30  # a guess at how many primes go through at once
-_TRUSTS = (PLACEMENTS, SCHEDULES, "the jump to a far term")
 
 
-def by_reference(problem: Problem) -> Recurrence:
+def of_strip_by_reference(ask: Ask) -> Recurrence:
+    problem = ask.problem
     if 0 in sides_of(problem.board):
         empty = int(problem.counters.accepts(problem.counters.start))
         return _of_strip(problem, Series([empty], [1, -1]))
     schedule = next(strip_schedules(problem))
-    return _of_strip(problem, plain_series(schedule, None, route.PLAIN_BUDGET))
+    return _of_strip(problem, plain_series(schedule, None, candidate.PLAIN_BUDGET))
 
 
-def by_sweep(problem: Problem) -> Recurrence:
+def of_strip_by_sweep(ask: Ask) -> Recurrence:
+    problem = ask.problem
     sweep = cheapest(strip_schedules(problem), _PLANES, endless=True)
     found = _remembered(problem, TransferMatrix(sweep, None), None)
     return _of_strip(problem, found)
@@ -99,60 +102,92 @@ class _LongBox:
         return [from_terms(*found, subject="").term(self.index)]
 
 
-def _long_box(problem: Problem, first: Route | None = None) -> _LongBox | None:
+def _long_box(ask: Ask) -> _LongBox | None:
     return min(
-        (_LongBox(problem, schedule) for schedule in counts.options(problem, first)),
+        (_LongBox(ask.problem, schedule) for schedule in schedules_for(ask)),
         key=lambda box: (not box.has_one_long_run, box.order.diagonal, bool(box.tail)),
         default=None,
     )
 
 
-def count(problem: Problem, modulus: int | None, first: Route | None = None) -> Route | None:
-    if not (box := _long_box(problem, first)):
-        return None
-    if jumping := _jumping_route(problem, box, modulus, first):
-        return jumping
-    if not box.has_one_long_run:
-        raise LimitError(
-            f"for an exact count of a board this long, "
-            f"holes must lie within {_MAX_OTHER_SLICES:,} of an end",
-            "use {mod}",
-        )
-    return _plain_route(box, modulus) or _swept_route(problem, box, modulus)
+def _as_recurrence(figures: Estimate, **changes: Any) -> Estimate:
+    return replace(
+        figures, method="recurrence", rests_on=(*figures.rests_on, Part.FAR_TERM), **changes
+    )
 
 
-def count_if_quicker(problem: Problem, modulus: int | None) -> Route | None:
-    """Or else by the sweep. Order d takes about 3d steps modulo a prime, and otherwise d^2 / 10."""
-    box = _long_box(problem)
-    if box and (jumping := _jumping_route(problem, box, modulus)):
-        return jumping
-    if box and not modulus and box.others > _HOPELESS_SLICES:
-        return count(problem, modulus)  # which says why not
-    if not box or not box.has_one_long_run:
-        return None
-    if plain := _plain_route(box, modulus):
-        return plain
-    sweep = sweeps.count(problem, modulus)
-    order = sweep.profiles / 2
-    steps = 3 * order if _is_word_prime(modulus) else order**2 / 10 if modulus else 2 * order
-    return _swept_route(problem, box, modulus) if max(sides_of(problem.board)) > steps else sweep
-
-
-def _jumping_route(
-    problem: Problem, box: _LongBox, modulus: int | None, first: Route | None = None
-) -> Route | None:
+def by_jumps(ask: Ask) -> Candidate[Counts] | None:
     """For several long runs, as between holes."""
     from tilework.engines.strip.jumps import Jumps
 
-    if not modulus or box.others <= _WALKED_SLICES or problem.counters.tallies > 10**4:
+    if not (box := ask.shared(_long_box)) or box.others <= _WALKED_SLICES:
         return None
-    if problem.weights and modulus >= WORD:
+    if not ask.modulus and box.others > _MAX_OTHER_SLICES:
+        cause = (
+            f"for an exact count this long, holes must lie within {_MAX_OTHER_SLICES:,} of an end"
+        )
+        raise LimitError(cause, "use {mod}")
+    if not ask.modulus or ask.problem.counters.tallies > _MAX_TALLIES:
         return None
-    options = (own for own in counts.options(problem, first) if own.order == box.order)
-    jumps = Jumps(by_diagrams(options, _PLANES), modulus)
-    trusts = (*_TRUSTS, *sweeps.trusted(jumps.sweep))
-    size, detail = 20 * jumps.sweep.peak, "a jump between holes"
-    return Route("recurrence", jumps.count, jumps.seconds, size, detail, box.order, trusts=trusts)
+    options = (schedule for schedule in schedules_for(ask) if schedule.order == box.order)
+    jumps = Jumps(by_diagrams(options, _PLANES), ask.modulus)
+    figures = {
+        "seconds": jumps.seconds,
+        "bytes": 20 * jumps.sweep.peak,
+        "detail": "a jump between holes",
+    }
+    return Candidate(_as_recurrence(sweeps.estimate_of(jumps.sweep), **figures), jumps.count)
+
+
+def by_short_reference(ask: Ask) -> Candidate[Counts] | None:
+    """For a strip so narrow that the reference finds its recurrence."""
+    if not (box := ask.shared(_long_box)) or not box.has_one_long_run:
+        return None
+    found = plain_series(box.head, box.tail, candidate.PLAIN_BUDGET)
+    rests_on = Part.PLACEMENTS, Part.SCHEDULES, Part.REFERENCE
+    figures = Estimate(method="", seconds=None, bytes=None, order=box.order, rests_on=rests_on)
+    return Candidate(_as_recurrence(figures), lambda: box.term(found, ask.modulus))
+
+
+def by_sweep(ask: Ask) -> Candidate[Counts] | None:
+    """Its time is judged from the sweep's: order d takes 3d steps modulo a prime."""
+    box, modulus = ask.shared(_long_box), ask.modulus
+    if not box or not box.has_one_long_run:
+        return None
+    sweep = ask.shared(sweeps.prepared).sweep
+    order, walked = sweep.steady_size / 2, sweeps.estimate_of(sweep)
+    if not modulus and order > 1000 and box.index > 10**8:
+        _refuse_if_exponential(box)
+    steps = 3 * order if _is_word_prime(modulus) else order**2 / 10 if modulus else 2 * order
+    seconds = (walked.seconds or 0) * steps / min(sweep.schedule.length, 10**100)
+    size = 20 * sweep.peak + (0 if _is_word_prime(modulus) else 12 * order**2)
+    figures = _as_recurrence(walked, seconds=seconds, bytes=size, detail="", order=box.order)
+    return Candidate(figures, lambda: _term(ask, box, _matrix(ask, box)))
+
+
+def check_by_sweep(ask: Ask) -> Candidate[Counts] | None:
+    if not (box := ask.shared(_long_box)) or not box.has_one_long_run:
+        return None
+    matrix = _matrix(ask, box)
+    step, order = sum(transition.nanoseconds for transition in matrix.cycle) / 1e9, matrix.size / 2
+    seconds = step * (4 * order if _is_word_prime(ask.modulus) else order**2 / 5) / thread_count()
+    figures = _as_recurrence(sweeps.estimate_of(matrix.sweep), seconds=seconds, detail="")
+    return Candidate(figures, lambda: _term(ask, box, matrix))
+
+
+def _matrix(ask: Ask, box: _LongBox) -> TransferMatrix:
+    if ask.problem.counters.tallies > _MAX_TALLIES:
+        raise LimitError("for a recurrence, the limits on copies may multiply to 10,000 at most")
+    sweep_of, planes = (
+        by_diagrams if box.tail else cheapest,
+        1 if _is_word_prime(ask.modulus) else _PLANES,
+    )
+    return TransferMatrix(sweep_of([box.head], planes, endless=True), box.tail)
+
+
+def _term(ask: Ask, box: _LongBox, matrix: TransferMatrix) -> list[int]:
+    prime = ask.modulus if _is_word_prime(ask.modulus) else None
+    return box.term(_remembered(ask.problem, matrix, prime), ask.modulus)
 
 
 class LongSeries(NamedTuple):
@@ -168,54 +203,23 @@ class LongSeries(NamedTuple):
         return self.slices - (self.length - length) // self.stride
 
 
-def long_series(problem: Problem) -> LongSeries:
-    sides = sides_of(problem.board)
+def series_by_reference(ask: Ask) -> LongSeries:
+    return _long_series(ask, lambda box: plain_series(box.head, box.tail, candidate.PLAIN_BUDGET))
+
+
+def series_by_sweep(ask: Ask) -> LongSeries:
+    return _long_series(ask, lambda box: _matrix(ask, box).exactly())
+
+
+def _long_series(ask: Ask, series_of: Callable[[_LongBox], Series]) -> LongSeries:
+    sides = sides_of(ask.problem.board)
     axis = sides.index(max(sides))
-    if not has_even_slices(problem, axis):
+    if not has_even_slices(ask.problem, axis) or not (box := ask.shared(_long_box)):
         raise InputError(
             "the symmetric tilings of this strip, or its given pieces, follow no even slices"
         )
-    box = _long_box(problem)
-    assert box
-    try:
-        found = plain_series(box.head, box.tail, route.PLAIN_BUDGET)
-    except OverBudget:
-        found = TransferMatrix(by_diagrams([box.head], _PLANES, endless=True), box.tail).exactly()
-    return LongSeries(
-        found, box.index, sides[axis], 2 if is_folded(problem, axis) else 1, box.head.length
-    )
-
-
-def _plain_route(box: _LongBox, modulus: int | None) -> Route | None:
-    """For a strip so narrow that the reference finds its recurrence."""
-    try:
-        found = plain_series(box.head, box.tail, route.PLAIN_BUDGET)
-    except OverBudget:
-        return None
-    trusts = (*_TRUSTS, "the reference's own code")
-    return Route(
-        "recurrence", lambda: box.term(found, modulus), None, None, order=box.order, trusts=trusts
-    )
-
-
-def _swept_route(problem: Problem, box: _LongBox, modulus: int | None) -> Route:
-    if problem.counters.tallies > 10**4:
-        raise LimitError("for a recurrence, the limits on copies may multiply to 10,000 at most")
-    prime = modulus if _is_word_prime(modulus) else None
-    choose = by_diagrams if box.tail else cheapest
-    matrix = TransferMatrix(choose([box.head], 1 if prime else _PLANES, endless=True), box.tail)
-    if not modulus and matrix.size > 2000 and box.index > 10**8:
-        _refuse_if_exponential(box)
-    order, step = matrix.size / 2, sum(transition.nanoseconds for transition in matrix.cycle) / 1e9
-    return Route(
-        "recurrence",
-        lambda: box.term(_remembered(problem, matrix, prime), modulus),
-        step * (4 * order if prime else order**2 / 5) / thread_count(),
-        20 * matrix.sweep.peak + (0 if prime else 12 * order**2),
-        f"{matrix.size:,} profiles",
-        box.order,
-        trusts=(*_TRUSTS, *sweeps.trusted(matrix.sweep)),
-    )
+    stride = 2 if is_folded(ask.problem, axis) else 1
+    return LongSeries(series_of(box), box.index, sides[axis], stride, box.head.length)
 
 
 def _refuse_if_exponential(box: _LongBox) -> None:

@@ -1,7 +1,4 @@
-"""Counts by search: by itself, as a check, or in place of a sweep that is slow or too large."""
-
-import functools
-from collections.abc import Iterable
+"""Counts by search."""
 
 import numpy as np
 
@@ -10,61 +7,71 @@ from tilework.engines.search import subtrees
 from tilework.engines.search.ordering import OrderedCover
 from tilework.engines.search.subtrees import Jobs
 from tilework.geometry.orders import Order, lengthwise, positions
-from tilework.geometry.problem import EXACT, Problem
+from tilework.geometry.problem import Problem
 from tilework.geometry.symmetry import permutation
-from tilework.methods.counts import options
-from tilework.methods.route import PLACEMENTS, Route
-from tilework.runtime.checkpoint import Ledger, Store
+from tilework.geometry.traits import EXACT, Trait
+from tilework.methods.candidate import Ask, Candidate, Counts, Estimate, Part
+from tilework.methods.counts import schedules_for
+from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.limits import memory_limit
-from tilework.runtime.rivals import within
 
-_BITBOARD, _NARROWEST = "at the first empty cell", "at the cell or piece with the fewest choices"
-_PERMUTED = EXACT - {"fixed_by"}  # under which every move is one placement
-_QUICK_SECONDS = 0.15  # a search this short is not worth a second estimate
+_PERMUTED = EXACT - {Trait.SYMMETRY}  # under which every move is one placement
 
 
-def count(problem: Problem, modulus: int | None) -> Route:
-    store, order = Store(problem.identity()), lengthwise(problem)
-    ordered = OrderedCover(problem.cover, positions(problem.lowering, order))
-    first = None if store.has("narrowest") else subtrees.by_bitboard(ordered, _first_piece(problem))
-    settled = first and (store.has("search") or (first.seconds or 0) < _QUICK_SECONDS)
-    second = None if settled else subtrees.by_narrowest(ordered, _group(problem))
-    if second and not (first and (first.seconds or 0) < (second.seconds or 0)):
-        return _route(problem, modulus, second, "narrowest", _NARROWEST, None)
-    return _route(
-        problem, modulus, first or subtrees.in_python(ordered), "search", _BITBOARD, order
-    )
+def in_search_order(ask: Ask) -> OrderedCover:
+    """Going along the longest side keeps the front short, so dead ends show soonest."""
+    problem = ask.problem
+    return OrderedCover(problem.cover, positions(problem.lowering, lengthwise(problem)))
 
 
-def check(problem: Problem, modulus: int, first: Route) -> Route | None:
+def at_first_cell(ask: Ask) -> Candidate[Counts] | None:
+    jobs = subtrees.by_bitboard(ask.shared(in_search_order), _first_piece(ask.problem))
+    return _offer(ask, jobs, "search", Part.FIRST_CELL, lengthwise(ask.problem)) if jobs else None
+
+
+def at_fewest_choices(ask: Ask) -> Candidate[Counts] | None:
+    jobs = subtrees.by_narrowest(ask.shared(in_search_order), _group(ask.problem))
+    return _offer(ask, jobs, "narrowest", Part.FEWEST_CHOICES, None) if jobs else None
+
+
+def in_python(ask: Ask) -> Candidate[Counts]:
+    jobs = subtrees.in_python(ask.shared(in_search_order))
+    return _offer(ask, jobs, "search", Part.FIRST_CELL, lengthwise(ask.problem))
+
+
+def check(ask: Ask) -> Candidate[Counts] | None:
     """By the other search, or else in another order. Neither makes use of symmetry."""
-    if first.method != "search" and problem.board.area > 30:
+    problem, first = ask.problem, ask.first
+    if not first or (first.method != "search" and problem.board.area > 30):
         return None
-    other = next(options(problem, first), None)
+    other = next(schedules_for(ask), None)
     order = Order(*other.order) if other else lengthwise(problem)
     ordered = OrderedCover(problem.cover, positions(problem.lowering, order))
-    if first.detail != _NARROWEST:
+    if Part.FEWEST_CHOICES not in first.rests_on:
         identity = np.arange(len(problem.cover.moves))[None]
         if jobs := subtrees.by_narrowest(ordered, identity):
-            return _route(problem, modulus, jobs, "narrowest-verify", _NARROWEST, None)
+            return _offer(ask, jobs, "narrowest-verify", Part.FEWEST_CHOICES, None)
     if not other:
         return None
     jobs = subtrees.by_bitboard(ordered, None) or subtrees.in_python(ordered)
-    return _route(problem, modulus, jobs, "search-verify", _BITBOARD, order)
+    return _offer(ask, jobs, "search-verify", Part.FIRST_CELL, order)
 
 
-def _route(
-    problem: Problem, modulus: int | None, jobs: Jobs, name: str, detail: str, order: Order | None
-) -> Route:
-    ledger = Ledger(problem.identity(), name)  # so a run that is cut short goes on when run again
+def _offer(ask: Ask, jobs: Jobs, role: str, part: Part, order: Order | None) -> Candidate[Counts]:
+    def run() -> Counts:
+        with Ledger(ask.problem.identity(), role) as ledger:
+            return [total % ask.modulus if ask.modulus else total for total in jobs.run(ledger)]
 
-    def run() -> list[int]:
-        with ledger:
-            return [total % modulus if modulus else total for total in jobs.run(ledger)]
-
-    trusts = (PLACEMENTS, f"the search {detail}")
-    size = 2e7 + 200.0 * problem.cover.moves.size
-    return Route("search", run, jobs.seconds, size, detail, order, trusts=trusts)
+    figures = Estimate(
+        method="search",
+        detail=part.removeprefix("the search "),
+        seconds=jobs.seconds,
+        bytes=2e7 + 200.0 * ask.problem.cover.moves.size,
+        is_rough=True,
+        order=order,
+        rests_on=(Part.PLACEMENTS, part),
+    )
+    return Candidate(figures, run)
 
 
 def _group(problem: Problem) -> I64:
@@ -89,21 +96,3 @@ def _first_piece(problem: Problem) -> I64 | None:
     if len(group) == 1:
         return None
     return np.array([permutation(problem.lowering, g).moves[owners == tile] for g in group])
-
-
-class Rival:
-    """A search that takes over from a sweep, if its estimate allows. That can be far too low."""
-
-    def __init__(self, problem: Problem, modulus: int | None) -> None:
-        self.problem, self.modulus = problem, modulus
-
-    @functools.cached_property
-    def route(self) -> Route | None:
-        found = within(5, lambda: count(self.problem, self.modulus))
-        return found if found and found.seconds is not None else None
-
-    def attempt(self, seconds: float) -> Iterable[int] | None:
-        horizon = 8 * seconds
-        if not self.route or (self.route.seconds or 0) > horizon:
-            return None
-        return within(2 * seconds, self.route.run, horizon)

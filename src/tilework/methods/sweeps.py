@@ -1,300 +1,322 @@
-"""Counts by the sweep: whole, in two halves, or round a ring. Given a `first` route, as a check."""
+"""Counts by the sweep: whole, in halves, in shards, at points or round a ring."""
 
 import functools
 import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tilework.arithmetic.moduli import WORD
 from tilework.cover.schedule import Schedule
 from tilework.engines.sweep import choosing, passes
-from tilework.engines.sweep.choosing import Sweep
-from tilework.engines.sweep.list_sweep import ListSweep
-from tilework.engines.sweep.profile_list import Frame
+from tilework.engines.sweep.diagrams.sweep import DiagramSweep
+from tilework.engines.sweep.lists.profiles import Frame
+from tilework.engines.sweep.lists.sweep import ListSweep
+from tilework.engines.sweep.protocol import Sweep
+from tilework.engines.sweep.room import whole_room
 from tilework.engines.sweep.saved_pass import SavedPass
-from tilework.engines.sweep.vector import planes_for
-from tilework.errors import LimitError, Refusal
+from tilework.engines.sweep.sums import planes_for
+from tilework.errors import LimitError
 from tilework.geometry import orders
 from tilework.geometry.board import sides_of
 from tilework.geometry.orders import Order
-from tilework.geometry.problem import UNWEIGHTED, Problem
 from tilework.geometry.values import Values
-from tilework.methods import halving, sharding
-from tilework.methods.conditions import is_long
-from tilework.methods.counts import options
-from tilework.methods.route import PLACEMENTS, SCHEDULES, Route
+from tilework.methods.candidate import Ask, Candidate, Counts, Estimate, Part, Sharing
+from tilework.methods.conditions import is_huge, is_long
+from tilework.methods.counts import schedules_for
 from tilework.runtime.checkpoint import Ledger, Store
-from tilework.runtime.limits import memory_used, thread_count
-from tilework.runtime.rivals import with_rival
+from tilework.runtime.limits import memory_limit, memory_used, thread_count
+from tilework.runtime.settings import current
 from tilework.runtime.workers import cluster_slots
 
 if TYPE_CHECKING:
-    from tilework.methods.searches import Rival
+    from tilework.engines.sweep.shards.sweep import ShardedSweep
 
-DIAGRAMS, LISTS = "the sweep's diagrams and plans", "the sweep's lists"
 _LISTED_VISITS = 3e9  # that a list can check in under a minute
-_ESTIMATE_SECONDS = 3.0
-_SEARCHED_AREA, _SEARCHED_PIECES, _SEARCHED_SECONDS = 1000, 25, 86_400
+_TRIAL_SECONDS = 3.0
+_HALVED_NANOSECONDS = 2e7  # below this, joining the halves costs more than it saves
+_LIMBS_AREA = 20_000  # of an exact count; past it, primes are quicker than limbs
+_HALVED_BYTES = 13  # for each word: two buffers, a copy for the other half, and some to spare
 
 
-def trusted(sweep: Sweep) -> tuple[str, ...]:
-    kind = LISTS if isinstance(sweep, ListSweep) else DIAGRAMS
-    return PLACEMENTS, SCHEDULES, kind, "the sweep's vectors"
+class Prepared(NamedTuple):
+    """The sweep that costs least, or the one that a checkpoint has begun."""
+
+    sweep: Sweep
+    saved: SavedPass
+    saved_half: SavedPass
+    role: str = "sweep"  # of its checkpoint of finished moduli
 
 
-def _planes(problem: Problem, modulus: int | None) -> float:
-    return planes_for(modulus) if modulus else 3 + min(problem.board.area, 10**9) / 40
+def planes_of(ask: Ask) -> float:
+    return planes_for(ask.modulus) if ask.modulus else 3 + min(ask.problem.board.area, 10**9) / 40
 
 
-def _saved_sweep(problem: Problem, modulus: int | None, saved: SavedPass) -> Sweep:
-    begun, planes = orders.schedules(problem, only=Order(*saved.order)), _planes(problem, modulus)
-    if saved.is_listed:
-        return choosing.listing(begun, planes)
-    return choosing.by_diagrams(begun, planes, planes_for(modulus or 1), may_shard=True)
-
-
-def count_or_search(problem: Problem, modulus: int | None) -> Route:
-    """A sweep of a small board gives way to a search, if it is slow or too large."""
-    if problem.board.area > _SEARCHED_AREA or not problem.traits <= UNWEIGHTED:
-        return count(problem, modulus)
-
-    @functools.cache
-    def rival() -> "Rival":
-        from tilework.methods.searches import Rival
-
-        return Rival(problem, modulus)
-
-    with Refusal() as refused:
-        route = count(problem, modulus)
-    if refused.error:
-        if (search := rival().route) and (search.seconds or 0) < _SEARCHED_SECONDS:
-            return search
-        raise refused.error
-    if LISTS not in route.trusts:
-        return route
-    sweep, estimate = route.run, route.estimate
-
-    def search_for(seconds: float) -> Iterable[int] | None:
-        found, search = rival().attempt(seconds), rival().route
-        if found is not None and search:
-            vars(route).update(vars(search))  # so that the answer names what found it
-        return found
-
-    def run() -> Iterable[int]:
-        with Refusal() as refused:
-            return with_rival(sweep, search_for, _odds_against_search(problem))
-        if (found := search_for(_SEARCHED_SECONDS / 8)) is None:
-            assert refused.error
-            raise refused.error
-        return found
-
-    def quicker_estimate() -> Route:
-        listed, search = estimate() if estimate else route, rival().route
-        is_quicker = search and (search.seconds or 0) < (listed.seconds or 0) * (
-            30 if listed.at_least else 1
-        )
-        return search if search and is_quicker else listed
-
-    route.run, route.estimate = run, quicker_estimate
-    return route
-
-
-def _odds_against_search(problem: Problem) -> float:
-    """A search meets each tiling singly, and the more pieces one has, the more there tend to be."""
-    pieces = problem.board.area / max(problem.cover.moves.shape[1], 1)
-    return float(max(pieces / _SEARCHED_PIECES, 1) ** 2)
-
-
-def count(problem: Problem, modulus: int | None) -> Route:
+def prepared(ask: Ask) -> Prepared:
+    problem, store = ask.problem, Store(ask.problem.identity())
     if max(sides_of(problem.board)) > 10**5 and problem.counters.tallies > 10**4:
         raise LimitError("on a board this long, limits on copies may multiply to 10,000 at most")
-    store = Store(problem.identity())
-    saved, half_saved = SavedPass(store, "sweep-pass"), SavedPass(store, "exact-half")
-    planes, limbs = _planes(problem, modulus), planes_for(modulus or 1)
-    if saved.order or half_saved.order:
-        sweep = _saved_sweep(problem, modulus, saved if saved.order else half_saved)
-    else:
-        sweep = choosing.cheapest(orders.schedules(problem), planes, limbs, may_shard=True)
-    if isinstance(sweep, ListSweep):
-        return _route(problem, modulus, sweep, "sweep", saved)
-    has_halves = halving.applies(problem, sweep)
-    whole = _route(problem, modulus, sweep, "sweep", saved, has_halves)
-    if whole.sharing:
-        return whole
-    if has_halves and not cluster_slots():
-        halved = None
-        if not modulus and not saved.order:
-            halved = halving.exactly(problem, sweep, half_saved, whole)
-        if halved := halved or halving.by_moduli(problem, modulus, sweep, saved, whole):
-            detail, run = f"{whole.detail}, in halves", _or_else(halved.run, whole.run)
-            whole = replace(halved, run=run, detail=detail)
+    saved, half = SavedPass(store, "sweep-pass"), SavedPass(store, "exact-half")
+    if saved.order or half.order:
+        return Prepared(_begun(ask, saved if saved.order else half), saved, half)
+    limbs = planes_for(ask.modulus or 1)
+    sweep = choosing.cheapest(orders.schedules(problem), planes_of(ask), limbs, may_shard=True)
+    if is_long(ask):
+        sweep.find_size()
+    return Prepared(sweep, saved, half)
 
-    def listed() -> list[int]:
-        lists = choosing.listing(orders.schedules(problem), sweep.planes)
-        return list(_route(problem, modulus, lists, "sweep", saved).run())
 
-    # Only plans can still outgrow the memory, and they do so where the profiles are irregular.
-    return (
-        replace(whole, run=_or_else(whole.run, listed)) if Frame(sweep.schedule).usable else whole
+def _begun(ask: Ask, saved: SavedPass) -> Sweep:
+    schedules = orders.schedules(ask.problem, only=Order(*saved.order))
+    if saved.is_listed:
+        return choosing.listing(schedules, planes_of(ask))
+    return choosing.by_diagrams(
+        schedules, planes_of(ask), planes_for(ask.modulus or 1), may_shard=True
     )
 
 
-def _or_else(
-    first: Callable[[], Iterable[int]], second: Callable[[], Iterable[int]]
-) -> Callable[[], Iterable[int]]:
-    def run() -> Iterable[int]:
-        with Refusal():
-            return first()
-        return second()
+def estimate_of(sweep: Sweep, **figures: Any) -> Estimate:
+    """For all its planes, one at a time."""
+    order, rests_on = Order(*sweep.schedule.order), (Part.PLACEMENTS, Part.SCHEDULES, Part.VECTORS)
+    usual = Estimate(method="sweep", order=order, visits=sweep.visits)
+    if isinstance(sweep, ListSweep):
+        seconds = sweep.nanoseconds / 1e9 if sweep.listed_edges else None
+        usual = replace(usual, detail=f"{order}, listing the profiles", seconds=seconds, bytes=None)
+        return replace(usual, rests_on=(*rests_on, Part.LISTS), **figures)
+    seconds = sweep.nanoseconds / 1e9 / thread_count() if sweep.may_end else 0.0
+    usual = replace(usual, detail=f"{order}, {sweep.peak:,.0f} profiles", seconds=seconds)
+    return replace(
+        replace(usual, bytes=8 * sweep.peak, rests_on=(*rests_on, Part.DIAGRAMS)), **figures
+    )
+
+
+def _counting(
+    ask: Ask, ready: Prepared, other: passes.OtherPass | None = None
+) -> Callable[[], Counts]:
+    def run() -> Counts:
+        with Ledger(ask.problem.identity(), ready.role) as ledger:
+            return passes.count(ready.sweep, ask.modulus, ledger, ready.saved, other)
 
     return run
 
 
-def _route(
-    problem: Problem,
-    modulus: int | None,
-    sweep: Sweep,
-    name: str,
-    saved: SavedPass,
-    has_halves: bool = False,
-) -> Route:
-    sharded = sharding.if_needed(sweep, planes_for(modulus or 1), has_halves)
-    alone = functools.partial(sharded.count, saved) if sharded else None
-
-    def run() -> list[int]:
-        with Ledger(problem.identity(), name) as ledger:
-            totals = passes.count(sweep, modulus, ledger, saved, alone)
-        if isinstance(sweep, ListSweep):  # whose size is known only now
-            route.visits, route.seconds = 100 * sweep.listed_edges, sweep.nanoseconds / 1e9
-        return totals
-
-    order, trusts = Order(*sweep.schedule.order), trusted(sweep)
+def _whole(ask: Ask, ready: Prepared) -> Candidate[Counts]:
+    sweep, figures = ready.sweep, estimate_of(ready.sweep)
     if isinstance(sweep, ListSweep):
-        route = Route(
-            "sweep", run, None, None, f"{order}, listing the profiles", order, trusts=trusts
-        )
-        route.estimate = lambda: _listed_estimate(sweep, route)
-        if is_long(problem):
-            sweep.list_all()
-            route.seconds, route.profiles = sweep.nanoseconds / 1e9, sweep.steady_size
-        return route
-    seconds = sweep.nanoseconds / 1e9 / thread_count() * (1 if (modulus or 0) < WORD else 2)
-    size = (
-        8 * sweep.peak * (sweep.planes if modulus else min(passes.batch_size(sweep), sweep.planes))
-    )
-    detail = f"{order}, {sweep.peak:,.0f} profiles"
-    seconds = seconds if sweep.last.flush else 0.0
-    route = Route("sweep", run, seconds, size, detail, order, sweep.peak, sweep.visits, trusts)
-    return sharding.described(route, sharded) if sharded else route
+        return Candidate(figures, _counting(ask, ready), functools.partial(_measured, sweep))
+    planes = sweep.planes if ask.modulus else min(passes.batch_size(sweep), sweep.planes)
+    seconds = (figures.seconds or 0) * (1 if (ask.modulus or 0) < WORD else 2)
+    figures = replace(figures, seconds=seconds, bytes=8 * sweep.peak * planes)
+    return Candidate(figures, _counting(ask, ready))
 
 
-def _listed_estimate(sweep: ListSweep, route: Route) -> Route:
-    """Lists for a few seconds. If that does not reach the end, it gives what is sure."""
-    began, before = time.monotonic(), memory_used()
-    done = all(time.monotonic() < began + _ESTIMATE_SECONDS for _ in sweep.all_cycles())
+def _measured(sweep: ListSweep) -> Estimate:
+    """Unless it has run, it lists for a few seconds. If that does not end it, this gives bounds."""
+    if sweep.is_listed:
+        return estimate_of(sweep, bytes=memory_used())
+    began = time.monotonic()
+    done = all(time.monotonic() < began + _TRIAL_SECONDS for _ in sweep.all_cycles())
     seconds = time.monotonic() - began + sweep.replay_nanoseconds / 1e9
-    return replace(route, seconds=seconds, bytes=memory_used() - before, at_least=not done)
+    return estimate_of(sweep, seconds=seconds, bytes=memory_used(), at_least=not done)
 
 
-def count_by_points(problem: Problem, modulus: int | None) -> Route | None:
+def _diagrams(ask: Ask) -> DiagramSweep | None:
+    """The prepared sweep, if it is by diagrams and fits in one place."""
+    sweep = ask.shared(prepared).sweep
+    fits = sweep.peak <= whole_room(planes_for(ask.modulus or 1))
+    return sweep if isinstance(sweep, DiagramSweep) and fits else None
+
+
+def by_diagrams(ask: Ask) -> Candidate[Counts] | None:
+    return _whole(ask, ask.shared(prepared)) if _diagrams(ask) else None
+
+
+def by_lists(ask: Ask) -> Candidate[Counts] | None:
+    """After diagrams too: their plans can outgrow the memory, where the profiles are irregular."""
+    ready = ask.shared(prepared)
+    if isinstance(ready.sweep, ListSweep):
+        return _whole(ask, ready)
+    if not Frame(ready.sweep.schedule).usable or not _diagrams(ask):
+        return None
+
+    def run() -> Counts:
+        sweep = choosing.listing(orders.schedules(ask.problem), ready.sweep.planes)
+        return _counting(ask, ready._replace(sweep=sweep))()
+
+    slower = 10 * (estimate_of(ready.sweep).seconds or 0)
+    return Candidate(estimate_of(ready.sweep, seconds=slower, detail="listing the profiles"), run)
+
+
+def _has_halves(ask: Ask) -> bool:
+    sweep = ask.shared(prepared).sweep
+    # The symmetries of a huge board may need its cells listed.
+    if not isinstance(sweep, DiagramSweep) or is_huge(ask):
+        return False
+    if sweep.work * sweep.planes < _HALVED_NANOSECONDS:
+        return False
+    from tilework.engines.sweep import halves
+
+    order = Order(*sweep.schedule.order)
+    return orders.is_own_mirror_image(ask.problem, order) and halves.applies(sweep)
+
+
+def _halved(ask: Ask, words: float, share: float) -> tuple[DiagramSweep, Estimate] | None:
+    """With so many words for each profile, it takes this share of the whole sweep's time."""
+    if not (sweep := _diagrams(ask)) or cluster_slots() or not ask.shared(_has_halves):
+        return None
+    whole, size = _whole(ask, ask.shared(prepared)).estimate, _HALVED_BYTES * sweep.peak * words
+    figures = replace(whole, seconds=(whole.seconds or 0) * share, bytes=size)
+    return (
+        (sweep, replace(figures, detail=f"{whole.detail}, in halves"))
+        if size <= memory_limit()
+        else None
+    )
+
+
+def in_exact_halves(ask: Ask) -> Candidate[Counts] | None:
+    """Count exactly by meeting in the middle. It declines weights, since limbs have no multiply."""
+    ready, identity = ask.shared(prepared), ask.problem.identity()
+    has_moduli = ready.saved.order or Store(identity).has("sweep")
+    if ask.modulus or has_moduli or ready.sweep.schedule.weights:
+        return None
+    if ask.problem.board.area > _LIMBS_AREA or not (
+        halved := _halved(ask, planes_of(ask) / 2, 0.2)
+    ):
+        return None
+
+    def run() -> Counts:
+        from tilework.engines.sweep import halves
+
+        with Ledger(identity, "halves") as ledger:
+            if "0x0" not in ledger.results:
+                ledger.add({"0x0": [halves.count(halved[0], None, ready.saved_half)]})
+            if ledger.save():
+                ready.saved_half.finish()
+        return ledger.results["0x0"]
+
+    return Candidate(halved[1], run)
+
+
+def in_halves(ask: Ask) -> Candidate[Counts] | None:
+    """Meet in the middle, a modulus at a time. It declines primes that could go in batches."""
+    ready = ask.shared(prepared)
+    if not ask.modulus and passes.batch_size(ready.sweep) > 1:
+        return None
+    if not (halved := _halved(ask, planes_for(ask.modulus or 1), 0.55)):
+        return None
+    from tilework.engines.sweep import halves
+
+    one_pass = functools.partial(halves.one_pass, halved[0], ready.saved)
+    return Candidate(halved[1], _counting(ask, ready, one_pass))
+
+
+def in_shards(ask: Ask) -> Candidate[Counts] | None:
+    ready = ask.shared(prepared)
+    return None if _diagrams(ask) else _sharded(ask, ready, ask.shared(_has_halves))
+
+
+def _sharded(ask: Ask, ready: Prepared, halved: bool) -> Candidate[Counts] | None:
+    if not (found := shards_for(ready.sweep, planes_for(ask.modulus or 1), halved)):
+        return None
+    return Candidate(
+        found[1], _counting(ask, ready, functools.partial(found[0].count, ready.saved))
+    )
+
+
+def shards_for(
+    sweep: Sweep, limbs: int, halved: bool = False
+) -> tuple["ShardedSweep", Estimate] | None:
+    """The sweep in shards, if it does not fit in one place."""
+    if not isinstance(sweep, DiagramSweep) or sweep.peak <= whole_room(limbs):
+        return None
+    from tilework.engines.sweep.shards.sweep import ShardedSweep
+
+    sharded, on_cluster = ShardedSweep(sweep, limbs, halved), bool(current().client)
+    workers, halves = sharded.worker_count if on_cluster else 0, ", in halves" if halved else ""
+    return sharded, estimate_of(
+        sweep,
+        seconds=sharded.seconds,
+        bytes=sharded.client_bytes if on_cluster else sharded.worker_bytes,
+        detail=f"{estimate_of(sweep).detail}{halves}, in {sharded.shards} shards",
+        sharing=Sharing(workers, sharded.worker_bytes, sharded.disk_bytes, sharded.slice_bytes),
+    )
+
+
+def at_points(ask: Ask) -> Candidate[Counts]:
     """Each tracked piece weighs a power of x, and the counts are the terms of the sum."""
     from tilework.engines.sweep import powers
 
-    store = Store(problem.identity())
-    if store.has("sweep") or store.has("sweep-pass"):
-        return None
-    radices = problem.counters.radices
-    terms, strides = (
-        math.prod(radices),
-        [math.prod(radices[at + 1 :]) for at in range(len(radices))],
-    )
-    costs = tuple(
-        sum(
-            stride
-            for stride, chosen in zip(strides, problem.tracked, strict=True)
-            if shape in chosen
-        )
-        for shape in range(len(problem.tiles.shapes))
-    )
-    marked, primes = replace(problem, tracked=(), costs=Values(costs)), _planes(problem, modulus)
-    with Refusal() as refused:
-        sweep = choosing.cheapest(orders.schedules(marked), terms * primes)
-    if refused.error:
-        return None
+    problem, terms = ask.problem, math.prod(ask.problem.counters.radices)
+    marked = replace(problem, tracked=(), costs=Values(problem.tracked_indices()))
+    sweep = choosing.cheapest(orders.schedules(marked), terms * planes_of(ask))
 
-    def run() -> list[int]:
+    def run() -> Counts:
         with Ledger(problem.identity(), "points") as ledger:
-            return powers.coefficients(sweep, terms - 1, modulus, ledger)
+            return powers.coefficients(sweep, terms - 1, ask.modulus, ledger)
 
-    order, is_listed = Order(*sweep.schedule.order), isinstance(sweep, ListSweep)
-    seconds = None if is_listed else sweep.nanoseconds / 1e9 / thread_count()
-    visits = 0 if isinstance(sweep, ListSweep) else sweep.visits * terms
-    detail, size = f"{order}, at {terms:,} points", None if is_listed else 8 * sweep.peak
-    return Route("sweep", run, seconds, size, detail, order, sweep.peak, visits, trusted(sweep))
+    detail = f"{Order(*sweep.schedule.order)}, at {terms:,} points"
+    return Candidate(estimate_of(sweep, detail=detail, visits=sweep.visits * terms), run)
 
 
-def check_by_other_kind(problem: Problem, modulus: int, first: Route) -> Route | None:
+def round_a_ring(ask: Ask) -> Candidate[Counts] | None:
+    from tilework.engines.sweep.rings import Ring
+
+    problem, modulus, schedule = ask.problem, ask.modulus, orders.ring_schedule(ask.problem)
+    if not any(slice_.moves.size for slice_, _ in schedule.runs):
+        return None
+    order = Order(*schedule.order)
+    ring = Ring(schedule, symmetries := orders.front_symmetries(problem, order))
+
+    def run() -> Counts:
+        with Ledger(problem.identity(), "ring") as ledger:
+            return [ring.count(modulus, ledger)]
+
+    sweep, seam = ring.sweep, ring.sweep.first.size
+    planes = 1 if modulus and modulus < WORD else planes_of(Ask(problem))
+    turns = math.ceil(seam / len(symmetries))
+    figures = estimate_of(
+        sweep,
+        detail=f"{order}, round the ring from each of {seam:,.0f} profiles",
+        seconds=(sweep.work * turns * planes + 5 * sweep.effort) / 1e9 / thread_count(),
+        bytes=8 * sweep.peak * min(passes.batch_size(sweep), 32 * thread_count()) + 80 * seam,
+        order=None,
+        visits=sweep.visits * turns,
+    )
+    return Candidate(figures, run)
+
+
+def check_by_other_kind(ask: Ask) -> Candidate[Counts] | None:
     """Lists check diagrams, and diagrams check lists."""
-    if DIAGRAMS in first.trusts and 0 < first.visits <= _LISTED_VISITS:
-        return _check(problem, modulus, first, lambda schedules: choosing.listing(schedules[:1], 1))
-    if LISTS in first.trusts and first.visits <= _LISTED_VISITS / 100:
-        return _check(problem, modulus, first, lambda schedules: choosing.by_diagrams(schedules, 1))
+    assert ask.first
+    if Part.DIAGRAMS in ask.first.rests_on and 0 < ask.first.visits <= _LISTED_VISITS:
+        return _check(ask, lambda schedules: choosing.listing(schedules[:1], 1))
+    if Part.LISTS in ask.first.rests_on and ask.first.visits <= _LISTED_VISITS / 100:
+        return _check(ask, lambda schedules: choosing.by_diagrams(schedules, 1))
     return None
 
 
-def check(problem: Problem, modulus: int, first: Route) -> Route | None:
-    def choose(schedules: list[Schedule]) -> Sweep:
-        limbs = planes_for(modulus)
-        if DIAGRAMS in first.trusts and first.visits > _LISTED_VISITS:
+def check(ask: Ask) -> Candidate[Counts] | None:
+    """In another order."""
+    first, limbs = ask.first, planes_for(ask.modulus or 1)
+
+    def sweep_of(schedules: list[Schedule]) -> Sweep:
+        if first and Part.DIAGRAMS in first.rests_on and first.visits > _LISTED_VISITS:
             return choosing.by_diagrams(schedules, limbs, limbs, may_shard=True)
         sweep = choosing.cheapest(schedules, limbs, limbs, may_shard=True)
         # A list takes the order with the longest run, but the first is the least like the count's.
         return choosing.listing(schedules[:1], 1) if isinstance(sweep, ListSweep) else sweep
 
-    return _check(problem, modulus, first, choose)
+    return _check(ask, sweep_of)
 
 
-def _check(
-    problem: Problem, modulus: int, first: Route, choose: Callable[[list[Schedule]], Sweep]
-) -> Route | None:
-    saved = SavedPass(Store(problem.identity()), "verify-pass")
-    if not (schedules := list(options(problem, first))):
+def _check(ask: Ask, sweep_of: Callable[[list[Schedule]], Sweep]) -> Candidate[Counts] | None:
+    saved = SavedPass(Store(ask.problem.identity()), "verify-pass")
+    if not (schedules := list(schedules_for(ask))):
         return None
-    sweep = _saved_sweep(problem, modulus, saved) if saved.order else choose(schedules)
-    if isinstance(sweep, ListSweep) and not sweep.frame.usable:
-        return None
-    return _route(problem, modulus, sweep, "verify", saved)
-
-
-def round_a_ring(problem: Problem, modulus: int | None) -> Route | None:
-    from tilework.engines.sweep.rings import Ring
-
-    store = Store(problem.identity())
-    if store.has("sweep") or store.has("sweep-pass"):
-        return None
-    schedule = orders.ring_schedule(problem)
-    order = Order(*schedule.order)
-    if not any(step.moves.size for slice_, _ in schedule.runs for step in slice_.steps):
-        return None
-    symmetries = orders.front_symmetries(problem, order)
-    with Refusal() as refused:
-        ring = Ring(schedule, symmetries)
-    if refused.error:
-        return None
-
-    def run() -> list[int]:
-        with Ledger(problem.identity(), "ring") as ledger:
-            return [ring.count(modulus, ledger)]
-
-    sweep, planes = ring.sweep, 1 if modulus and modulus < WORD else _planes(problem, None)
-    turns = math.ceil(sweep.first.size / len(symmetries))
-    seconds = (sweep.work * turns * planes + 5 * sweep.effort) / 1e9 / thread_count()
-    size = (
-        8 * sweep.peak * min(passes.batch_size(sweep), 32 * thread_count()) + 80 * sweep.first.size
+    ready = Prepared(
+        _begun(ask, saved) if saved.order else sweep_of(schedules), saved, saved, "verify"
     )
-    detail = f"{order}, round the ring from each of {sweep.first.size:,.0f} profiles"
-    return Route(
-        "sweep", run, seconds, size, detail, None, sweep.peak, sweep.visits * turns, trusted(sweep)
-    )
+    if is_long(ask):
+        ready.sweep.find_size()
+    return _sharded(ask, ready, halved=False) or _whole(ask, ready)

@@ -1,16 +1,15 @@
-"""The one table of methods.
+"""The one table of methods: for each question, the rows that `choose.py` picks from."""
 
-Each question has rows, which are tried from the top. A row is given a problem only if it has every
-trait of that problem. It may still decline, by returning None or by raising OverBudget.
-"""
-
-import contextlib
 import importlib
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+import math
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any
 
-from tilework.errors import InputError, OverBudget
-from tilework.geometry.problem import (
+from tilework.arithmetic.recurrence import Recurrence
+from tilework.engines.obstruction import Obstruction
+from tilework.geometry.problem import Problem, without_gaps
+from tilework.geometry.tiling import Tiling
+from tilework.geometry.traits import (
     BOX,
     COSTED,
     FLAT,
@@ -20,210 +19,253 @@ from tilework.geometry.problem import (
     SURFACE,
     UNWEIGHTED,
     WEIGHTS,
-    Problem,
+    Trait,
     Traits,
-    in_words,
 )
-from tilework.methods.conditions import (
-    beats_a_sweep,
-    has_begun_a_sweep,
-    has_few_terms,
-    is_dimers,
-    is_domino_diamond,
-    is_dominoes,
-    is_empty,
-    is_huge,
-    is_large_puzzle,
-    is_long,
-    is_lozenge_hexagon,
-    is_open_strip,
-    is_packing,
-    is_puzzle,
-    is_ring,
-    is_tromino_rectangle,
-    is_wide,
-    is_wrapped_dominoes,
-)
-
-NAMES = ("auto", "reference", "sweep", "recurrence", "kasteleyn", "search")  # that a user may give
-RECTANGLE, DIAMOND, HOLES = Traits(), Traits({"diamond"}), Traits({"holes"})
-WRAP, HEXAGON = Traits({"wrap"}), Traits({"triangles", "picture"})
+from tilework.methods import conditions as when
+from tilework.methods import counts
+from tilework.methods.candidate import Answer, Ask, Candidate, Counts, Estimate
+from tilework.methods.choose import AUTO, Row, Rows
 
 
-def always(_: Problem) -> bool:
-    return True
+class _Later:
+    """A module that is imported on first use, so that a question loads only its own engines."""
+
+    def __init__(self, name: str) -> None:
+        self._name = f"{__package__}.{name}"
+
+    def __getattr__(self, function: str) -> Callable[..., Any]:
+        def call(ask: Ask) -> Any:
+            return getattr(importlib.import_module(self._name), function)(ask)
+
+        return vars(self).setdefault(function, call)  # type: ignore[no-any-return]
 
 
-def by_name_only(_: Problem) -> bool:
-    return False
+if TYPE_CHECKING:
+    from tilework.methods import (
+        constructions,
+        dimer_samples,
+        kasteleyn,
+        listings,
+        optima,
+        recurrences,
+        samples,
+        searches,
+        strips,
+        sweeps,
+        tilings,
+    )
+else:
+    constructions, dimer_samples = _Later("constructions"), _Later("dimer_samples")
+    kasteleyn, listings, optima = _Later("kasteleyn"), _Later("listings"), _Later("optima")
+    recurrences, samples, searches = _Later("recurrences"), _Later("samples"), _Later("searches")
+    strips, sweeps, tilings = _Later("strips"), _Later("sweeps"), _Later("tilings")
 
 
-class Method(NamedTuple):
-    name: str
-    function: str  # in this package; it is imported only when it is called
-    traits: Traits
-    needs: Callable[[Problem], bool] = always  # without this it would be wrong
-    suits: Callable[[Problem], bool] = always  # without this it would be slow
-
-    def supports(self, problem: Problem) -> bool:
-        return problem.traits <= self.traits and self.needs(problem)
-
-    def run(self, problem: Problem, *arguments: object) -> Any:
-        """The method's answer, or None if it declines."""
-        module, function = self.function.split(".")
-        with contextlib.suppress(OverBudget):
-            work = getattr(importlib.import_module(f"{__package__}.{module}"), function)
-            return work(problem, *arguments)
-        return None
+def tried(
+    name: str, work: Callable[[Ask], Answer | None], traits: Traits, **more: Any
+) -> Row[Answer]:
+    """The row of a method that has no estimate, and is simply tried."""
+    figures = Estimate(method=name, seconds=None, bytes=None)
+    return Row(name, lambda ask: Candidate(figures, lambda: work(ask)), traits, **more)
 
 
-Rows = tuple[Method, ...]
+NAMES = (AUTO, "reference", "sweep", "recurrence", "kasteleyn", "search")  # that a user may give
+RECTANGLE, DIAMOND, WRAP = Traits(), Traits({Trait.DIAMOND}), Traits({Trait.WRAP})
+HEXAGON, DIMERS = Traits({Trait.TRIANGLES, Trait.PICTURE}), SURFACE | WEIGHTS
+MATCHED, LONG_BOX = SURFACE | {Trait.CUBES}, BOX | {Trait.SYMMETRY}
+RING, OPTIMUM = BOX - RULES - {Trait.COPIES, Trait.GIVEN}, COSTED - {Trait.WEIGHTS}
+_SWEPT = ("sweep", "sweep-pass", "exact-half", "halves")
 
 
-def _kasteleyn(suits: Callable[[Problem], bool]) -> Rows:
+def _kasteleyn(suits: Callable[[Ask], bool]) -> Rows[Counts]:
     return (
-        Method("kasteleyn", "kasteleyn.by_product", RECTANGLE, is_dominoes, suits),
-        Method("kasteleyn", "kasteleyn.by_diamond_formula", DIAMOND, is_domino_diamond, suits),
-        Method("kasteleyn", "kasteleyn.by_wrapped_product", WRAP, is_wrapped_dominoes, suits),
-        Method("kasteleyn", "kasteleyn.by_hexagon_formula", HEXAGON, is_lozenge_hexagon, suits),
-        Method("kasteleyn", "kasteleyn.by_determinant", SURFACE | WEIGHTS, is_dimers, suits),
+        Row("kasteleyn", kasteleyn.by_product, RECTANGLE, when.is_dominoes, suits),
+        Row("kasteleyn", kasteleyn.by_diamond_formula, DIAMOND, when.is_domino_diamond, suits),
+        Row("kasteleyn", kasteleyn.by_wrapped_product, WRAP, when.is_wrapped_dominoes, suits),
+        Row("kasteleyn", kasteleyn.by_hexagon_formula, HEXAGON, when.is_lozenge_hexagon, suits),
+        Row("kasteleyn", kasteleyn.by_determinant, DIMERS, when.is_dimers, suits, ("determinant",)),
     )
 
 
-# (problem, modulus) -> Route
-EMPTY = Method("empty", "counts.of_empty_board", COSTED, is_empty)
-COUNT: Rows = (
-    EMPTY,
-    Method("area", "counts.by_area", LOWERED),
-    *_kasteleyn(beats_a_sweep),
-    Method("begun sweep", "sweeps.count", LOWERED, suits=has_begun_a_sweep),
-    Method("search", "searches.count", UNWEIGHTED, suits=is_large_puzzle),
-    Method("long box", "recurrences.count_if_quicker", BOX | {"fixed_by"}, suits=is_long),
-    Method("short reference", "counts.by_short_reference", LOWERED),
-    *_kasteleyn(always),
-    Method("search", "searches.count", UNWEIGHTED, suits=is_puzzle),
-    Method("sweep", "sweeps.round_a_ring", BOX - {"copies", "given"} - RULES, is_ring),
-    Method("sweep", "sweeps.count_by_points", LOWERED - {"gaps"}, has_few_terms),
-    Method("sweep or search", "sweeps.count_or_search", LOWERED),
-    Method("sweep", "sweeps.count", LOWERED, suits=by_name_only),
-    Method("reference", "counts.by_reference", LOWERED, suits=by_name_only),
-    Method("recurrence", "recurrences.count", BOX | {"fixed_by"}, suits=by_name_only),
+def _searches(suits: Callable[[Ask], bool], asked_above: float = 0.15) -> Rows[Counts]:
+    offers = searches.at_first_cell, searches.at_fewest_choices
+    more: dict[str, Any] = {"suits": suits, "asked_above": asked_above, "head_start": lambda _: 1}
+    return [Row("search", offer, UNWEIGHTED, **more) for offer in offers]
+
+
+EMPTY: Rows[Counts] = (Row("empty", counts.of_empty_board, COSTED, when.is_empty),)
+COUNT: Rows[Counts] = (
+    Row("area", counts.by_area, LOWERED),
+    *_kasteleyn(when.beats_a_sweep),
+    Row("kasteleyn", kasteleyn.by_tile, DIMERS | {Trait.TRACKED}, when.tracks_dimers, when.is_wide),
+    Row("search", listings.one_by_one, UNWEIGHTED, when.has_many_terms, when.is_puzzle),
+    Row("reference", counts.by_tallies, LOWERED, when.has_too_many_terms),
+    *_searches(when.is_large_puzzle),
+    Row("recurrence", recurrences.by_jumps, LONG_BOX, suits=when.is_long),
+    Row("recurrence", recurrences.by_short_reference, LONG_BOX, suits=when.is_long),
+    Row("short reference", counts.by_short_reference, LOWERED),
+    *_kasteleyn(when.always),
+    *_searches(when.is_puzzle),
+    Row("sweep", sweeps.round_a_ring, RING, when.is_ring, saves=("ring",)),
+    Row("sweep", sweeps.at_points, LOWERED - {Trait.GAPS}, when.has_few_terms, saves=("points",)),
+    Row("sweep", sweeps.in_shards, LOWERED, saves=_SWEPT),
+    Row("sweep", sweeps.in_exact_halves, LOWERED, saves=_SWEPT),
+    Row("sweep", sweeps.in_halves, LOWERED, saves=_SWEPT),
+    Row("sweep", sweeps.by_diagrams, LOWERED, saves=_SWEPT),
+    Row("sweep", sweeps.by_lists, LOWERED, saves=_SWEPT, head_start=when.lead_over_search),
+    Row(
+        "recurrence",
+        recurrences.by_sweep,
+        LONG_BOX,
+        suits=when.is_long,
+        saves=("law",),
+        asked_above=0,
+    ),
+    *_searches(when.is_searchable, asked_above=5),
+    Row("search", searches.at_first_cell, UNWEIGHTED, suits=when.never, saves=("search",)),
+    Row("search", searches.at_fewest_choices, UNWEIGHTED, suits=when.never, saves=("narrowest",)),
+    Row("search", searches.in_python, UNWEIGHTED, suits=when.never),
+    Row("reference", counts.by_reference, LOWERED, suits=when.never),
 )
-# (problem, modulus, the first route) -> Route; those that share least with others come first
-VERIFY: Rows = (
-    Method("kasteleyn", "kasteleyn.check_by_product", WRAP, is_dominoes),
-    Method("reference", "counts.check_by_reference", LOWERED),
-    Method("sweep", "sweeps.check_by_other_kind", LOWERED),
-    Method("sweep", "sweeps.check", LOWERED, suits=lambda problem: not is_puzzle(problem)),
-    Method("recurrence", "recurrences.count", BOX | {"fixed_by"}, suits=is_long),
-    Method("kasteleyn", "kasteleyn.check_by_determinant", SURFACE | WEIGHTS, is_dimers),
-    Method("kasteleyn", "kasteleyn.check_by_resultant", RECTANGLE, is_dominoes),
-    Method("search", "searches.check", UNWEIGHTED),
+
+# Those that share least with others come first.
+VERIFY: Rows[Counts] = (
+    Row("kasteleyn", kasteleyn.check_by_product, WRAP, when.is_dominoes),
+    Row("reference", counts.check_by_reference, LOWERED),
+    Row("sweep", sweeps.check_by_other_kind, LOWERED),
+    Row("sweep", sweeps.check, LOWERED, suits=lambda ask: not when.is_puzzle(ask)),
+    Row("recurrence", recurrences.by_jumps, LONG_BOX, suits=when.is_long),
+    Row("recurrence", recurrences.by_short_reference, LONG_BOX, suits=when.is_long),
+    Row("recurrence", recurrences.check_by_sweep, LONG_BOX, suits=when.is_long),
+    Row("kasteleyn", kasteleyn.check_by_determinant, DIMERS, when.is_dimers),
+    Row("kasteleyn", kasteleyn.check_by_resultant, RECTANGLE, when.is_dominoes),
+    Row("search", searches.check, UNWEIGHTED),
 )
-# (strip, lengths, modulus) -> Route
-TERMS: Rows = (
-    Method("short reference", "strips.by_short_reference", BOX, is_open_strip),
-    Method("long strip", "strips.by_the_quicker", BOX, is_open_strip),
-    Method("sweep", "strips.by_sweep", BOX, is_open_strip, by_name_only),
-    Method("reference", "strips.by_reference", BOX, is_open_strip, by_name_only),
-    Method("recurrence", "strips.by_recurrence", BOX, is_open_strip, by_name_only),
+
+# Many terms of a strip at once. If no row suits, each board is counted by itself.
+TERMS: Rows[Iterable[int]] = (
+    Row("short reference", strips.by_short_reference, BOX, when.is_open_strip, when.shares_work),
+    Row("recurrence", strips.by_plain_recurrence, BOX, when.is_open_strip, when.shares_work),
+    Row("shorter", strips.by_recurrence_if_shorter, BOX, when.is_open_strip, when.shares_a_sweep),
+    Row("sweep", strips.by_sweep, BOX, when.is_open_strip, when.shares_a_sweep),
+    Row(
+        "recurrence",
+        strips.by_recurrence,
+        BOX,
+        when.is_open_strip,
+        when.shares_work,
+        asked_above=math.inf,
+    ),
+    Row("reference", strips.by_reference, BOX, when.is_open_strip, when.never),
 )
-# (strip) -> Recurrence
-RECURRENCE: Rows = (
-    Method("reference", "recurrences.by_reference", BOX, is_open_strip),
-    Method("sweep", "recurrences.by_sweep", BOX, is_open_strip),
+RECURRENCE: Rows[Recurrence] = (
+    tried("reference", recurrences.of_strip_by_reference, BOX, needs=when.is_open_strip),
+    tried("sweep", recurrences.of_strip_by_sweep, BOX, needs=when.is_open_strip),
 )
-# (problem) -> Tiling or Obstruction
-AREA = Method("area", "conditions.wrong_area", COSTED)
-TROMINOES = Method("trominoes", "constructions.by_trominoes", HOLES, is_tromino_rectangle)
-REPETITION = Method("repetition", "constructions.by_repetition", Traits({"wrap", "cubes"}))
-SHORT_SEARCH = Method("short search", "tilings.by_short_search", UNWEIGHTED)
-SOLVE: Rows = (
+LONG_SERIES: "Rows[recurrences.LongSeries]" = (
+    tried("reference", recurrences.series_by_reference, LONG_BOX),
+    tried("sweep", recurrences.series_by_sweep, LONG_BOX),
+)
+
+AREA: Row[Obstruction] = tried("area", lambda ask: when.wrong_area(ask.problem), COSTED)
+TROMINOES = tried(
+    "trominoes", constructions.by_trominoes, Traits({Trait.HOLES}), needs=when.is_tromino_rectangle
+)
+REPETITION = tried("repetition", constructions.by_repetition, Traits({Trait.WRAP, Trait.CUBES}))
+SHORT_SEARCH = tried("search", tilings.by_short_search, UNWEIGHTED)
+PLAIN_SEARCH = tried("search", tilings.by_plain_search, UNWEIGHTED)
+SOLVE: Rows[Tiling | Obstruction] = (
     AREA,
     TROMINOES,
     REPETITION,
-    Method("plain proof", "tilings.by_plain_proof", UNWEIGHTED),
+    tried("proof", tilings.by_plain_proof, UNWEIGHTED),
     SHORT_SEARCH,
-    Method("parts", "tilings.by_parts", UNWEIGHTED),
-    Method("matching", "tilings.by_matching", SURFACE | {"cubes"}),
-    Method("weights", "tilings.by_weights", UNWEIGHTED),
-    Method("narrowest", "tilings.by_narrowest", UNWEIGHTED),
-    Method("beam", "tilings.by_beam", UNWEIGHTED, suits=is_puzzle),
-    Method(
-        "short sweep", "samples.one_by_short_sweep", UNWEIGHTED, suits=lambda p: not is_puzzle(p)
+    tried("proof", tilings.by_parts, UNWEIGHTED),
+    tried("matching", tilings.by_matching, MATCHED),
+    tried("proof", tilings.by_weights, UNWEIGHTED),
+    tried("narrowest", tilings.by_narrowest, UNWEIGHTED, head_start=lambda _: 0.2),
+    tried("short sweep", tilings.by_short_sweep, UNWEIGHTED, suits=when.is_narrow),
+    tried("beam", tilings.by_beam, UNWEIGHTED, suits=when.is_puzzle, head_start=lambda _: 2),
+    tried("short sweep", tilings.by_short_sweep, UNWEIGHTED, suits=when.is_sweepable),
+    PLAIN_SEARCH,
+    tried(
+        "sweep", tilings.by_sweep, UNWEIGHTED, suits=when.is_swept_puzzle, head_start=lambda _: 0
     ),
-    Method("search", "tilings.by_plain_search", UNWEIGHTED),
-    Method("sat", "samples.one_by_sat_or_sweep", UNWEIGHTED),
+    tried("sat", tilings.by_sat, UNWEIGHTED),
 )
-# (problem, the moves of one tiling) -> the moves of every tiling
-LIST: Rows = (
-    Method("matching", "tilings.list_by_matching", SURFACE | {"cubes"}),
-    Method("compiled search", "tilings.list_by_kernel", UNWEIGHTED, suits=is_puzzle),
-    Method("search", "tilings.list_by_plain_search", UNWEIGHTED),
+
+# The moves of every tiling, in an order that is always the same.
+LIST: Rows[Iterator[list[int]]] = (
+    tried("search", listings.by_quick_search, UNWEIGHTED, suits=when.is_puzzle),
+    tried("sweep", listings.by_short_sweep, UNWEIGHTED, suits=when.is_narrow),
+    tried("matching", listings.by_matching, MATCHED),
+    tried("search", listings.by_kernel, UNWEIGHTED, suits=when.is_puzzle),
+    tried("search", listings.by_plain_search, UNWEIGHTED),
 )
-# (problem, generators) -> a tiling for each
-SAMPLE: Rows = (
-    Method("shuffling", "dimer_samples.by_shuffling", DIAMOND | WEIGHTS, is_domino_diamond),
-    Method(
+# The same, for only a few. Where these decline, they are listed.
+FEW: Rows[list[list[int]]] = (
+    tried("search", listings.few, UNWEIGHTED - RULES, suits=when.is_puzzle),
+    tried("search", listings.few_in_python, UNWEIGHTED),
+)
+
+# A tiling for each generator. None is raced, so that a seed repeats.
+SAMPLE: Rows[list[Tiling]] = (
+    tried("shuffling", dimer_samples.by_shuffling, DIAMOND | WEIGHTS, needs=when.is_domino_diamond),
+    tried(
         "coupling",
-        "dimer_samples.by_coupling",
-        FLAT | WEIGHTS | {"triangles", "given"},
-        is_dimers,
-        is_wide,
+        dimer_samples.by_coupling,
+        FLAT | WEIGHTS | {Trait.TRIANGLES, Trait.GIVEN},
+        needs=when.is_dimers,
+        suits=when.is_wide,
     ),
-    Method("inverse", "dimer_samples.by_inverse", SURFACE | WEIGHTS, is_dimers, is_wide),
-    Method("list", "samples.by_list", UNWEIGHTED, suits=is_puzzle),
-    Method("sweep", "samples.by_sweep", LOWERED),
+    tried("inverse", dimer_samples.by_inverse, DIMERS, needs=when.is_dimers, suits=when.is_wide),
+    tried("list", samples.by_list, UNWEIGHTED, suits=when.is_puzzle),
+    tried("reference", samples.by_reference, LOWERED),
+    tried("sweep", samples.by_sweep, LOWERED),
 )
-# (problem) -> the tilings that hold each move, and then all tilings
-HEATMAP: Rows = (
-    Method("inverse", "dimer_samples.uses_by_inverse", SURFACE | WEIGHTS, is_dimers, is_wide),
-    Method("list", "samples.uses_by_list", UNWEIGHTED, suits=is_puzzle),
-    Method("sweep", "samples.uses_by_sweep", LOWERED),
+# The same, where any random tiling will do.
+ANY_SAMPLE = (
+    tried("search", samples.by_shuffled_search, UNWEIGHTED - RULES, suits=when.is_puzzle),
+    *SAMPLE,
 )
-# (problem) -> Best or Obstruction
-BEST: Rows = (
+# The weight of the tilings that hold each move, and then of all tilings.
+HEATMAP: Rows[list[int]] = (
+    tried(
+        "inverse", dimer_samples.uses_by_inverse, DIMERS, needs=when.is_dimers, suits=when.is_wide
+    ),
+    tried("list", samples.uses_by_list, UNWEIGHTED, suits=when.is_puzzle),
+    tried("reference", samples.uses_by_reference, LOWERED),
+    tried("sweep", samples.uses_by_sweep, LOWERED),
+)
+
+
+def _filling(row: Row[object], fill: "Callable[[Ask], optima.Best | None]") -> "Row[optima.Best]":
+    """No packing beats a tiling, where one is quick to build."""
+
+    def can_fill(problem: Problem) -> bool:
+        full = without_gaps(problem)
+        return problem.gaps and row.supports(full) and not when.wrong_area(full)
+
+    return tried(row.name, fill, row.traits | {Trait.GAPS, Trait.COSTS}, needs=can_fill)
+
+
+BEST: "Rows[optima.Best | Obstruction]" = (
     AREA,
-    Method("filling", "optima.by_filling", SURFACE | GAPS | {"cubes", "costs"}, is_packing),
-    Method("matching", "optima.by_matching", SURFACE | GAPS | {"cubes", "costs"}, is_packing),
-    Method("reference", "optima.by_reference", COSTED - {"weights"}),
-    Method("sweep or solver", "optima.by_sweep_or_solver", COSTED - {"weights"}),
+    _filling(TROMINOES, optima.by_trominoes),
+    _filling(REPETITION, optima.by_repetition),
+    tried("matching", optima.by_matching, MATCHED | GAPS | {Trait.COSTS}, needs=when.is_packing),
+    tried("reference", optima.by_reference, OPTIMUM),
+    tried("sweep", optima.by_sweep, OPTIMUM, head_start=when.lead_over_solver),
+    tried("solver", optima.by_solver, OPTIMUM),
 )
-# The same, but with no tiling
-LEAST_COST: Rows = (
+# The same, but perhaps with no tiling.
+LEAST_COST = (
     AREA,
-    Method("period", "optima.by_period", BOX - WEIGHTS | {"costs"}, suits=is_huge),
+    tried("period", optima.by_period, BOX - WEIGHTS | {Trait.COSTS}, suits=when.is_huge),
+    *BEST[1:],
 )
-# (problem, the least cost, modulus) -> Route
-COUNT_BEST: Rows = (
-    Method("reference", "optima.count_by_reference", COSTED - {"weights"}),
-    Method("sweep", "optima.count_by_sweep", COSTED - {"weights"}),
+COUNT_BEST: Rows[Counts] = (
+    Row("reference", optima.count_by_reference, OPTIMUM),
+    Row("sweep", optima.count_by_sweep, OPTIMUM),
 )
-
-
-def candidates(rows: Rows, problem: Problem, name: str = "auto") -> Iterator[Method]:
-    """The rows to try: those that suit the problem, or those of one name."""
-    for row in rows:
-        if row.supports(problem) and (row.suits(problem) if name == "auto" else row.name == name):
-            yield row
-
-
-def answer(rows: Rows, problem: Problem, *arguments: object, name: str = "auto") -> Any:
-    """The answer of the first row that gives one."""
-    for row in candidates(rows, problem, name):
-        if (found := row.run(problem, *arguments)) is not None:
-            return found
-    raise refusal(rows, problem, name)
-
-
-def attempt(row: Method, problem: Problem, *arguments: object) -> Any:
-    return row.run(problem, *arguments) if row.supports(problem) else None
-
-
-def refusal(rows: Rows, problem: Problem, name: str) -> InputError:
-    named = [row for row in rows if name in ("auto", row.name)]
-    others = min((problem.traits - row.traits for row in named), key=len)
-    subject = "this question" if name == "auto" else f"the method {name}"
-    if others:
-        return InputError(f"{subject} cannot be combined with {in_words(others)}")
-    return InputError(f"{subject} is not for the tiles {problem.tiles}")

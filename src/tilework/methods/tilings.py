@@ -1,41 +1,41 @@
-"""Ways to one tiling, or to a proof that there is none; and ways to list every tiling."""
+"""Ways to one tiling, or to a proof that there is none."""
 
-import itertools
-import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tilework.arrays import I64
 from tilework.engines import obstruction, sat
 from tilework.engines.dimer import matching
-from tilework.engines.dimer.all_matchings import matchings
 from tilework.engines.obstruction import Obstruction
 from tilework.engines.obstruction.parts import Shortages
 from tilework.engines.obstruction.weights import Weigher
 from tilework.engines.search import beam, plain
-from tilework.engines.search.bitboard import Bitboard
 from tilework.engines.search.narrowest import Narrowest
-from tilework.engines.search.ordering import OrderedCover
 from tilework.errors import CheckFailed
 from tilework.geometry import colourings
-from tilework.geometry.orders import lengthwise, positions
+from tilework.geometry.orders import schedules
 from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.tiling import Tiling, from_moves
+from tilework.methods.candidate import Ask
 from tilework.methods.conditions import stocks
+from tilework.methods.searches import in_search_order
+from tilework.runtime.child import killable
+from tilework.runtime.limits import tick
+
+if TYPE_CHECKING:
+    from tilework.engines.sweep.lists.backtrace import ListBacktrace
 
 Outcome = Tiling | Obstruction
 QUICK_STEPS = 20_000
 PLAIN_STEPS = 400_000
-_NARROWEST_STEPS = 200_000_000
+NARROWEST_STEPS = 200_000_000
+_SHORT_SWEEP_EDGES = 10_000_000
 _BEAM_WIDTHS = (300, 1500, 6000, 20_000)
 EXHAUSTED = Obstruction("search", "an exhaustive search found no tiling")
-
-
-def in_search_order(problem: Problem) -> OrderedCover:
-    """Going along the longest side keeps the front short, so dead ends show soonest."""
-    return OrderedCover(problem.cover, positions(problem.lowering, lengthwise(problem)))
 
 
 def weigher_of(problem: Problem) -> Weigher:
@@ -62,13 +62,14 @@ def _outcome(problem: Problem, moves: list[int] | None) -> Outcome:
     return EXHAUSTED if moves is None else from_moves(problem.lowering, moves)
 
 
-def by_plain_proof(problem: Problem) -> Obstruction | None:
-    problem = _unruled(problem)
+def by_plain_proof(ask: Ask) -> Obstruction | None:
+    problem = _unruled(ask.problem)
     lone = obstruction.by_lone_item(problem.cover, _cell_name(problem))
     return lone or weigher_of(problem).by_colouring(colourings.chessboards(problem.lowering))
 
 
-def by_parts(problem: Problem) -> Obstruction | None:
+def by_parts(ask: Ask) -> Obstruction | None:
+    problem = ask.problem
     if problem.cover.moves.size > 10**6:
         return None
     weigher, names = weigher_of(_unruled(problem)), [tile.name for tile in problem.tiles.tiles]
@@ -78,8 +79,8 @@ def by_parts(problem: Problem) -> Obstruction | None:
     return plain.by_unplaced() or plain.by_too_few() or plain.by_part()
 
 
-def by_weights(problem: Problem) -> Obstruction | None:
-    problem = _unruled(problem)
+def by_weights(ask: Ask) -> Obstruction | None:
+    problem = _unruled(ask.problem)
     weigher = weigher_of(problem)
     stripes = colourings.stripes(problem.lowering) if problem.cover.moves.size < 10**6 else ()
     proof = weigher.by_colouring(stripes) or weigher.by_parity(
@@ -88,14 +89,16 @@ def by_weights(problem: Problem) -> Obstruction | None:
     return proof or weigher.by_remainders() or weigher.by_program()
 
 
-def by_short_search(problem: Problem, steps: int | None = None) -> Tiling | None:
+def by_short_search(ask: Ask, steps: int | None = None) -> Tiling | None:
     """Finding nothing is no answer here, since a proof is better than "the search found none"."""
+    problem = ask.problem
     steps = steps or QUICK_STEPS + (0 if _is_matching(problem) else problem.cover.item_count)
-    moves = next(plain.solutions(in_search_order(problem), steps), None)
+    moves = next(plain.solutions(ask.shared(in_search_order), steps), None)
     return None if moves is None else from_moves(problem.lowering, moves)
 
 
-def by_matching(problem: Problem) -> Outcome | None:
+def by_matching(ask: Ask) -> Outcome | None:
+    problem = ask.problem
     if not _is_matching(problem):
         return None
     cover, black = problem.cover, colourings.black_cells(problem.lowering)
@@ -107,57 +110,49 @@ def by_matching(problem: Problem) -> Outcome | None:
     raise CheckFailed("the matching failed, but its certificate does not hold")
 
 
-def by_narrowest(problem: Problem) -> Outcome | None:
-    if not (search := Narrowest(in_search_order(problem))).usable:
+def by_narrowest(ask: Ask) -> Outcome | None:
+    problem = ask.problem
+    if not (search := Narrowest(ask.shared(in_search_order))).usable:
         return None
-    return _outcome(problem, next(search.solutions(budget=_NARROWEST_STEPS), None))
+    return _outcome(problem, next(search.solutions(budget=NARROWEST_STEPS), None))
 
 
-def by_beam(problem: Problem) -> Tiling | None:
-    if (search := Narrowest(in_search_order(problem))).usable:
+def by_beam(ask: Ask) -> Tiling | None:
+    problem = ask.problem
+    if (search := Narrowest(ask.shared(in_search_order))).usable:
         for width in _BEAM_WIDTHS:
             if (moves := beam.solution(search, width)) is not None:
                 return from_moves(problem.lowering, moves)
     return None
 
 
-def by_plain_search(problem: Problem) -> Outcome:
-    return _outcome(problem, next(plain.solutions(in_search_order(problem), PLAIN_STEPS), None))
+def by_plain_search(ask: Ask) -> Outcome:
+    problem = ask.problem
+    return _outcome(problem, next(plain.solutions(ask.shared(in_search_order), PLAIN_STEPS), None))
 
 
-def by_sat(problem: Problem) -> Outcome:
-    return _outcome(problem, sat.solution(problem.cover))
+def by_sat(ask: Ask) -> Outcome:
+    tick("asking the SAT solver")
+    return _outcome(ask.problem, killable(lambda: sat.solution(ask.problem.cover)))
 
 
-def few_solutions(
-    problem: Problem, most: int, generator: random.Random | None = None
-) -> list[list[int]]:
-    """Up to so many, as their moves. With a generator, the moves are tried in a random order."""
-    cover, turns = problem.cover, list(range(len(problem.cover.moves)))
-    if generator:
-        generator.shuffle(turns)
-    shuffled = replace(cover, moves=cover.moves[turns], uses=cover.uses[turns])
-    ordered = OrderedCover(shuffled, positions(problem.lowering, lengthwise(problem)))
-    search = Narrowest(ordered)
-    found = search.solutions() if search.usable else plain.solutions(ordered)
-    return [[turns[move] for move in moves] for moves in itertools.islice(found, most)]
+def short_backtrace(ask: Ask) -> tuple[I64, "ListBacktrace | None"]:
+    """It lists the profiles for about a second. First comes the cover's number for each move."""
+    from tilework.engines.sweep.choosing import listing
+
+    sweep = listing(schedules(ask.problem, whole=True), 1, whole=True)
+    sweep.budget = _SHORT_SWEEP_EDGES
+    return sweep.schedule.sources, sweep.backtrace()
 
 
-def list_by_matching(problem: Problem, known: list[int]) -> Iterator[list[int]] | None:
-    return matchings(problem.cover, known) if _is_matching(problem) else None
+def by_short_sweep(ask: Ask) -> Outcome:
+    sources, backtrace = short_backtrace(ask)
+    return _outcome(ask.problem, sources[backtrace.cheapest()].tolist() if backtrace else None)
 
 
-def list_by_kernel(problem: Problem, known: list[int]) -> Iterator[list[int]] | None:
-    ordered = in_search_order(problem)
-    if ordered.size <= 20:
-        return None
-    # In a box the first empty cell has many moves, and dead ends show late.
-    bitboard, narrowest = Bitboard(ordered), Narrowest(ordered)
-    if bitboard.usable and not ("cubes" in problem.traits and narrowest.usable):
-        return bitboard.solutions()
-    return narrowest.solutions() if narrowest.usable else None
+def by_sweep(ask: Ask) -> Outcome:
+    from tilework.engines.sweep.choosing import cheapest
 
-
-def list_by_plain_search(problem: Problem, known: list[int]) -> Iterator[list[int]]:
-    """With a known tiling's moves tried first, the search never strays before its first answer."""
-    return plain.solutions(in_search_order(problem), first=set(known))
+    sweep = cheapest(schedules(ask.problem, whole=True), 2, whole=True)
+    moves = sweep.cheapest()
+    return _outcome(ask.problem, moves and sweep.schedule.sources[moves].tolist())

@@ -7,9 +7,9 @@ from tilework.formats.files import text
 from tilework.formats.notation import boards
 from tilework.formats.notation.tiles import Context, TileLike, lattices_of, read_tiles
 from tilework.geometry.board import (
+    board_at,
     is_family,
     lattice_of,
-    member,
     own_tiles,
     require_finite,
     unmarked,
@@ -44,7 +44,9 @@ def problem_of(
     with text.rereading():
         grid = reading.pop("grid", None) or slanted_grid(tiles, files)
         whole = boards.board(board, grid=grid, **reading)
-        last = None if longest is None or not is_family(whole) else member(unmarked(whole), longest)
+        last = (
+            None if longest is None or not is_family(whole) else board_at(unmarked(whole), longest)
+        )
         context = Context(lattice_of(whole), (last or whole).shape, files, is_family(whole))
         found = (tiles is DOMINOES and own_tiles(whole)) or read_tiles(tiles, context)
     tile_list = tile_set(found, lattice_of(whole))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from tilework.formats.notation import boards
 from tilework.geometry.board import is_family, resized, unmarked
 from tilework.geometry.outlines import OPEN
-from tilework.geometry.problem import BOX
+from tilework.geometry.traits import BOX, Trait
 from tilework.questions.count import Answer, Question
 from tilework.questions.sequence import sequence
 
@@ -21,7 +21,7 @@ def of_pairs(question: Question, sizes: list[tuple[int, ...]]) -> Iterator[Answe
     group = replace(question.problem, board=square, given=()).symmetries()
     motions = [(member.motion.axes[:2], member.motion.signs[:2]) for member in group]
     turns = (
-        question.problem.traits <= BOX - {"holes", "optional", "given"}
+        question.problem.traits <= BOX - {Trait.HOLES, Trait.OPTIONAL, Trait.GIVEN}
         and ((1, 0), (1, 1)) in motions
     )
     places = [

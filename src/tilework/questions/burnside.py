@@ -2,14 +2,14 @@
 
 import math
 from dataclasses import replace
-from itertools import compress, zip_longest
+from itertools import compress
 from typing import NamedTuple
 
 from tilework.errors import CheckFailed
 from tilework.geometry.board import sides_of
 from tilework.geometry.problem import Problem
 from tilework.geometry.symmetry import Symmetry, conjugacy_classes
-from tilework.methods.conditions import is_long
+from tilework.methods.conditions import LONG
 
 _FEW_SHIFTS = 100
 
@@ -34,18 +34,21 @@ def parts(problem: Problem, symmetry: str | None) -> list[Part]:
         problem.lowering  # noqa: B018  # each is a symmetry, so refuse a huge board now
     classes = conjugacy_classes(group_of(problem, symmetry), problem.board)[1:]
     others = [Part(replace(problem, fixed_by=member), size) for member, size in classes]
-    if others and not is_long(problem):
+    if others and max(sides_of(problem.board)) < LONG:
         problem.lowering  # noqa: B018  # if this is too large, say so before the long count
     return [Part(problem, 1), *others]
 
 
-def average(parts: list[Part], counts: list[list[int]], modulus: int | None) -> list[int]:
+def average(
+    weights: list[int], counts: list[dict[int, int]], modulus: int | None
+) -> dict[int, int]:
     """With a modulus, `counts` are modulo it, and it is a multiple of the group's size."""
-    totals, size = [], sum(part.weight for part in parts)
-    for column in zip_longest(*counts, fillvalue=0):
-        total = sum(part.weight * count for part, count in zip(parts, column, strict=True))
-        classes, rest = divmod(total % modulus if modulus else total, size)
+    totals = {}
+    for index in sorted(set().union(*counts)):
+        total = sum(
+            weight * terms.get(index, 0) for weight, terms in zip(weights, counts, strict=True)
+        )
+        totals[index], rest = divmod(total % modulus if modulus else total, sum(weights))
         if rest:
             raise CheckFailed("the counts of symmetric tilings do not add up to whole classes")
-        totals.append(classes)
     return totals

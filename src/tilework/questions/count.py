@@ -1,22 +1,18 @@
 """How many tilings there are."""
 
-import functools
-import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 from tilework.arithmetic.digits import divided, require_invertible
 from tilework.cover.counters import Counters
-from tilework.errors import LimitError
 from tilework.geometry.problem import Problem
-from tilework.methods import table
-from tilework.methods.route import Route
+from tilework.methods import choose, table
+from tilework.methods.candidate import Ask, Counts, Estimate
+from tilework.methods.choose import AUTO, Rows
 from tilework.numbers import Number
 from tilework.questions import burnside
 from tilework.questions.verify import Verdict, combined, verify
-from tilework.runtime.limits import free_garbage, show_seconds
-
-_MAX_SECONDS = 10 * 365 * 86_400
+from tilework.runtime.limits import free_garbage
 
 
 @dataclass(frozen=True)
@@ -24,105 +20,88 @@ class Question:
     problem: Problem
     modulus: int | None = None
     symmetry: str | None = None  # "all" or "rotation"
-    method: str = "auto"
+    method: str = AUTO
     verify: bool = False
 
 
 @dataclass(frozen=True)
 class Answer:
-    counts: list[Number]  # one, or one for each index of the tracked digits
+    terms: Mapping[int, Number]  # the counts that are not 0, by the index of the tracked digits
     method: str
     verdict: Verdict | None = None  # if a check was asked for, and there is one
     counters: Counters = Counters(())  # which say what each index stands for
 
+    @property
+    def total(self) -> Number:
+        """The count, where no pieces are tracked."""
+        return self.terms.get(0, 0)
 
-def route_for(problem: Problem, modulus: int | None, method: str) -> Route:
-    route: Route = table.attempt(table.EMPTY, problem, modulus)
-    return route or table.answer(table.COUNT, problem, modulus, name=method)
+    @property
+    def counts(self) -> list[Number]:
+        """One for each index, with no zeros at the end."""
+        return [self.terms.get(index, 0) for index in range(max(self.terms, default=-1) + 1)]
 
 
-def _parts(question: Question) -> tuple[list[burnside.Part], int | None]:
-    """The problems whose counts are to be averaged, and a modulus that leaves room to divide."""
+def terms_of(counts: Counts) -> dict[int, int]:
+    pairs = counts.items() if isinstance(counts, Mapping) else enumerate(counts)
+    return {index: count for index, count in pairs if count}
+
+
+def _asks(question: Question, rows: Rows[Counts], cost: int = 0) -> tuple[list[Ask], list[int]]:
+    """The counts that are to be averaged, with their weights. The modulus leaves room to divide."""
     require_invertible(question.problem.scales.unit, question.modulus)
     parts = burnside.parts(question.problem, question.symmetry)
-    last = replace(parts[-1].problem, costs=None) if question.problem.costs else parts[-1].problem
-    if not any(table.candidates(table.COUNT, last, question.method)):
-        raise table.refusal(table.COUNT, last, question.method)
-    return parts, question.modulus and question.modulus * sum(part.weight for part in parts)
+    choose.require_support(rows, parts[-1].problem, question.method)
+    weights = [part.weight for part in parts]
+    modulus = question.modulus and question.modulus * sum(weights)
+    return [Ask(part.problem, modulus, cost=cost) for part in parts], weights
 
 
-def routes(question: Question) -> Iterator[Route]:
-    parts, modulus = _parts(question)
-    return (route_for(part.problem, modulus, question.method) for part in parts)
+def estimates(question: Question) -> list[Estimate]:
+    """One for each count that it takes."""
+    asks = _asks(question, table.COUNT)[0]
+    if not question.problem.board.area:
+        return [choose.estimate(table.EMPTY, ask) for ask in asks]
+    return [choose.estimate(table.COUNT, ask, question.method) for ask in asks]
 
 
-def estimate(question: Question) -> list[Route]:
-    parts, modulus = _parts(question)
-    return [
-        estimated(functools.partial(route_for, part.problem, modulus, question.method))
-        for part in parts
-    ]
-
-
-def estimated(choose: Callable[[], Route]) -> Route:
-    """The route with its figures. The time to choose it counts too, as a real run spends it."""
-    began = time.monotonic()
-    route = choose()
-    choosing = time.monotonic() - began
-    route = route.estimate() if route.estimate else route
-    return route if route.seconds is None else replace(route, seconds=route.seconds + choosing)
-
-
-def count(
-    question: Question, choose: Callable[[Problem, int | None], Route] | None = None
-) -> Answer:
-    """`choose` gives the route for each part, where something else than all tilings is counted."""
-    parts, modulus = _parts(question)
-    counts, methods, verdicts = [], [], []
-    for problem, _ in parts:
+def count(question: Question, rows: Rows[Counts] = table.COUNT, cost: int = 0) -> Answer:
+    """Other `rows` count something else than all tilings, such as those of one `cost`."""
+    (asks, weights), counts, methods, verdicts = _asks(question, rows, cost), [], [], []
+    modulus = asks[0].modulus
+    while asks:  # each is dropped in turn, with the sweep that it holds
         free_garbage()
-        route = choose(problem, modulus) if choose else route_for(problem, modulus, question.method)
-        require_feasible(route, question)
-        counts.append(list(route.run()))
-        methods.append(str(route))
+        ask = asks.pop(0)
+        found = choose.attempt(table.EMPTY, ask) or choose.answer(rows, ask, question.method)
+        counts.append(terms_of(found.value))
+        methods.append(str(found.estimate))
         if question.verify:
-            verdicts.append(verify(problem, modulus, route, counts[-1]))
-    totals, method = burnside.average(parts, counts, modulus), methods[0]
-    while question.problem.tracked and totals and not totals[-1]:
-        totals.pop()
+            verdicts.append(verify(Ask(ask.problem, modulus, first=found.estimate), counts[-1]))
     if question.verify:
         verdicts[0] = _with_statement(question, counts[0], verdicts[0])
-    verdict = combined(verdicts)
-    if len(parts) > 1:
-        method += f", and Burnside's lemma over {sum(part.weight for part in parts)} symmetries"
+    method, verdict = methods[0], combined(verdicts)
+    if len(weights) > 1:
+        method += f", and Burnside's lemma over {sum(weights)} symmetries"
         verdict = combined(verdicts, "the symmetric tilings and their average")
-    weights = [true_weight(question, total) for total in totals]
-    return Answer(weights, method, verdict, question.problem.counters)
+    terms = true_weights(question, burnside.average(weights, counts, modulus))
+    return Answer(terms, method, verdict, question.problem.counters)
 
 
 def _with_statement(
-    question: Question, totals: list[int], verdict: Verdict | None
+    question: Question, totals: dict[int, int], verdict: Verdict | None
 ) -> Verdict | None:
     from tilework.questions import statement
 
-    def plain_count(small: Problem) -> list[Number]:
-        return count(Question(small, method="reference")).counts
+    def plain_count(small: Problem) -> Mapping[int, Number]:
+        return count(Question(small, method="reference")).terms
 
-    modulus = question.modulus
-    counts = [true_weight(question, total % modulus if modulus else total) for total in totals]
-    return statement.checked(question.problem, modulus, counts, verdict, plain_count)
-
-
-def true_weight(question: Question, total: int) -> Number:
-    """From the sum under the cover's weights, which are whole."""
-    problem = question.problem
-    return divided(total, problem.scales.unit, problem.board.area, question.modulus)
+    counts = true_weights(question, totals)
+    return statement.checked(question.problem, question.modulus, counts, verdict, plain_count)
 
 
-def require_feasible(route: Route, question: Question) -> None:
-    if (route.seconds or 0) > _MAX_SECONDS:
-        advice = "try a smaller board"
-        if question.method != "auto":
-            advice += ", or leave out {method}"
-        wait = show_seconds(route.seconds or 0)
-        raise LimitError(f"the {route.method} would take about {wait}", advice)
+def true_weights(question: Question, totals: Mapping[int, int]) -> dict[int, Number]:
+    """From sums under the cover's weights, which are whole."""
+    problem, modulus = question.problem, question.modulus
+    reduced = {at: total % modulus if modulus else total for at, total in totals.items()}
+    area = 0 if problem.scales.unit == 1 else problem.board.area
+    return {at: divided(n, problem.scales.unit, area, modulus) for at, n in reduced.items() if n}

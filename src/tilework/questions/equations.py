@@ -16,8 +16,9 @@ from tilework.geometry.board import Board, describe, resized, sides_of, unmarked
 from tilework.geometry.orders import Order, keeps_slices, positions, strip_schedules
 from tilework.geometry.outlines import OPEN
 from tilework.geometry.pictures import picture_of
-from tilework.geometry.problem import BOX, Problem, require
+from tilework.geometry.problem import Problem, require
 from tilework.geometry.symmetry import cell_images
+from tilework.geometry.traits import BOX, Trait
 from tilework.questions.recurrence import require_strip
 from tilework.render import colours, latex, scenes
 from tilework.render.formulas import signed_sum
@@ -83,7 +84,11 @@ class Strip:
 
     def __init__(self, problem: Problem, most: int) -> None:
         require_strip(problem)
-        require(problem, BOX - {"rules", "optional", "given", "fractions"}, "showing the profiles")
+        require(
+            problem,
+            BOX - {Trait.RULES, Trait.OPTIONAL, Trait.GIVEN, Trait.FRACTIONS},
+            "showing the profiles",
+        )
         if 0 in sides_of(problem.board):
             raise InputError("a strip with a side of 0 has no profiles")
         self.problem, self.axis = problem, sides_of(problem.board).index(OPEN)

@@ -13,7 +13,7 @@ from tilework.formats.files import letter_grids, text
 from tilework.formats.files.layout import Known
 from tilework.formats.files.lines import Document, is_word
 from tilework.formats.saved import ClaimedTiling
-from tilework.geometry.board import Board, has_cell, is_family, member, sides_of, wrapped
+from tilework.geometry.board import Board, board_at, has_cell, is_family, sides_of, wrapped
 from tilework.geometry.given import Laid
 from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import show_cell
@@ -37,7 +37,7 @@ def read_given(problem: Problem, given: Given, files: bool = True) -> dict[Laid,
     if is_family(board):
         if any(wraps and side < 0 for wraps, side in zip(board.wrap, sides_of(board), strict=True)):
             raise InputError("given pieces cannot be combined with a side N that wraps")
-        board = member(board, 10**30) or board
+        board = board_at(board, 10**30) or board
     if isinstance(given, str | os.PathLike):
         content = _content(given, files)
         if isinstance(content, Document):

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from tilework.geometry.pictures import shape_picture
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Placement, all_placements
-from tilework.methods import table
+from tilework.methods import choose, table
+from tilework.methods.candidate import Ask
 from tilework.questions.solve import explain_absence, require_chances
 from tilework.render import scenes
 from tilework.render.picture_files import Figure
@@ -31,10 +32,10 @@ class Probabilities(dict[Placement, Fraction], Figure):
 
 def probabilities(problem: Problem) -> Probabilities:
     """Every placement that fits on the board, even if no tiling holds it."""
-    if table.attempt(table.AREA, problem):
+    if choose.attempt([table.AREA], Ask(problem)):
         explain_absence(problem)
     require_chances(problem)
-    *uses, total = table.answer(table.HEATMAP, problem) or explain_absence(problem)
+    *uses, total = choose.answer(table.HEATMAP, Ask(problem)).value or explain_absence(problem)
     lowering, shares = problem.lowering, Probabilities()
     shares._problem = problem
     if len(lowering.pieces) < len(problem.placements.pieces):

@@ -8,14 +8,15 @@ from tilework.geometry.board import require_listable
 from tilework.geometry.problem import Problem
 from tilework.geometry.symmetry import permutation
 from tilework.geometry.tiling import Tiling, from_moves, to_moves
-from tilework.methods import table
+from tilework.methods import choose, table
+from tilework.methods.candidate import Ask
 from tilework.questions.burnside import group_of
 from tilework.runtime.limits import need_memory
 
 
 def tilings(problem: Problem, symmetry: str | None) -> Iterator[Tiling]:
     require_listable(problem.board)
-    known = table.answer(table.SOLVE, problem)
+    known = choose.answer(table.SOLVE, Ask(problem)).value
     if not isinstance(known, Tiling):
         return
     lowering = problem.lowering
@@ -23,7 +24,7 @@ def tilings(problem: Problem, symmetry: str | None) -> Iterator[Tiling]:
     need_memory(4 * len(group) * len(lowering.shapes), "telling symmetric tilings apart")
     images = np.array([permutation(lowering, member).moves for member in group], np.int32)
     seen: set[bytes] = set()
-    for moves in table.answer(table.LIST, problem, to_moves(lowering, known)):
+    for moves in choose.answer(table.LIST, Ask(problem, known=to_moves(lowering, known))).value:
         if group:
             pieces = [move for move in moves if move < len(lowering.pieces)]
             least = min(row.tobytes() for row in np.sort(images[:, pieces], axis=1))

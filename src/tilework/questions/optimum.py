@@ -5,16 +5,21 @@ from dataclasses import replace
 
 from tilework.engines.obstruction import Obstruction
 from tilework.errors import CheckFailed, NoTiling, OutOfTime, certificate_of
-from tilework.geometry.problem import Problem
+from tilework.geometry.problem import Problem, without_gaps
 from tilework.geometry.tiling import Tiling
 from tilework.geometry.values import Values
-from tilework.methods import table
-from tilework.methods.optima import Best, without_gaps
+from tilework.methods import choose, table
+from tilework.methods.candidate import Ask
+from tilework.methods.choose import Rows
+from tilework.methods.optima import Best, any_tiling
 from tilework.numbers import Integer, brief, read_modulus
 from tilework.questions.arguments import read_symmetry
 from tilework.questions.count import Answer, Question, count
 from tilework.questions.solve import absence, explain_absence
 from tilework.runtime.limits import out_of_time
+from tilework.runtime.settings import current
+
+_SPARE_AREA = 20_000
 
 
 class Optimum:
@@ -28,7 +33,7 @@ class Optimum:
     def tiling(self) -> Tiling:
         """One that has this value. On a very long board it is made only when it is asked for."""
         if self._tiling is None:
-            found = _proved(self._problem, table.answer(table.BEST, self._problem))
+            found = _proved(self._problem, _best(table.BEST, self._problem))
             if found.cost != self._cost or not found.tiling:
                 raise CheckFailed("two methods found different optima; trust neither")
             self._tiling = found.tiling
@@ -37,7 +42,7 @@ class Optimum:
     def count(self, *, mod: Integer | None = None, up_to_symmetry: bool | str = False) -> int:
         """How many tilings have this value."""
         question = Question(self._problem, read_modulus(mod), read_symmetry(up_to_symmetry))
-        return int(count_best(self, question).counts[0])
+        return int(count_best(self, question).total)
 
     def __repr__(self) -> str:
         return f"<Optimum {brief(self.value)}>"
@@ -78,6 +83,23 @@ def _attainable(problem: Problem, bound: int) -> int:
     return bound + (problem.board.area - bound) % step if problem.gaps else bound
 
 
+def _best(rows: Rows[Best | Obstruction], problem: Problem) -> Best | Obstruction:
+    """Under a timeout, any tiling is found first, so that there is something to show."""
+    ask, spare = Ask(problem), Best(None, None, 0)
+    if current().timeout and problem.board.area <= _SPARE_AREA:
+        spare = any_tiling(ask)
+    try:
+        best = choose.answer(rows, ask).value
+    except OutOfTime:
+        return spare
+    is_worse = (
+        isinstance(best, Best)
+        and spare.cost is not None
+        and (best.cost is None or spare.cost < best.cost)
+    )
+    return spare._replace(bound=best.bound) if is_worse and isinstance(best, Best) else best
+
+
 def _proved(problem: Problem, found: Best | Obstruction) -> Best:
     if isinstance(found, Obstruction):
         try:
@@ -96,8 +118,7 @@ def _proved(problem: Problem, found: Best | Obstruction) -> Best:
 
 def optimum(problem: Problem) -> Optimum:
     """The problem has costs."""
-    quick = (row.run(problem) for row in table.candidates(table.LEAST_COST, problem))
-    found = _proved(problem, next(filter(None, quick), None) or table.answer(table.BEST, problem))
+    found = _proved(problem, _best(table.LEAST_COST, problem))
     assert found.cost is not None
     return Optimum(problem, found.cost, found.tiling)
 
@@ -107,6 +128,4 @@ def count_best(best: Optimum, question: Question) -> Answer:
     problem, cost = question.problem, best._cost
     if problem.gaps and not cost and not problem.board.optional:
         return count(replace(question, problem=without_gaps(problem)))
-    return count(
-        question, lambda part, modulus: table.answer(table.COUNT_BEST, part, cost, modulus)
-    )
+    return count(question, table.COUNT_BEST, cost)

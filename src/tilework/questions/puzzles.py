@@ -14,14 +14,14 @@ from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.tiling import Tiling, from_moves, placement, tiles_of
 from tilework.geometry.values import Values
-from tilework.methods.conditions import is_puzzle
-from tilework.methods.tilings import few_solutions
+from tilework.methods import choose, table
+from tilework.methods.candidate import Ask
 from tilework.numbers import Integer, plural
 from tilework.questions import listing
 from tilework.questions.given import with_given
 from tilework.questions.optimum import optimum
 from tilework.questions.sample import generators_for, samples
-from tilework.questions.solve import explain_absence, solve
+from tilework.questions.solve import solve
 from tilework.render import colours, scenes, terminal, views
 from tilework.render.sheets import Sheet, arrange
 from tilework.runtime.limits import tick
@@ -36,9 +36,9 @@ def as_tiling(problem: Problem, pieces: list[Laid] | tuple[Laid, ...]) -> Tiling
 
 
 def completions(problem: Problem, most: int) -> list[Tiling]:
-    if not is_puzzle(problem):
-        return list(itertools.islice(listing.tilings(problem, None), most))
-    return [from_moves(problem.lowering, moves) for moves in few_solutions(problem, most)]
+    if found := choose.attempt(table.FEW, Ask(problem, most=most)):
+        return [from_moves(problem.lowering, moves) for moves in found.value]
+    return list(itertools.islice(listing.tilings(problem, None), most))
 
 
 def hint(problem: Problem, marks: dict[Laid, str] | None = None) -> Tiling:
@@ -96,11 +96,7 @@ def challenge(problem: Problem, seed: Integer | None) -> tuple[Tiling, Tiling]:
     The problem's own given pieces stay.
     """
     (generator,) = generators_for(seed, 1)
-    if is_puzzle(problem):
-        moves = few_solutions(problem, 1, generator) or explain_absence(problem)
-        answer = from_moves(problem.lowering, moves[0])
-    else:
-        (answer,) = samples(problem, 1, seed)
+    (answer,) = samples(problem, 1, seed, table.ANY_SAMPLE)
     # A piece may still fit among cells that are optional.
     while others := [
         t for t in completions(with_given(problem, laid_in(answer)), 2) if t != answer

@@ -8,17 +8,18 @@ from tilework.arithmetic.recurrence import Recurrence, at_lengths, from_terms, i
 from tilework.arithmetic.series import expand, fraction
 from tilework.errors import InputError, LimitError
 from tilework.geometry.board import (
+    board_at,
     describe,
     is_box,
     length_forms,
-    member,
     sides_of,
     size_text,
     with_lengths,
 )
 from tilework.geometry.outlines import OPEN
 from tilework.geometry.problem import Problem, pieces_text
-from tilework.methods import table
+from tilework.methods import choose, table
+from tilework.methods.candidate import Ask
 from tilework.methods.conditions import is_open_strip
 from tilework.questions import burnside
 from tilework.questions.count import Question
@@ -33,8 +34,7 @@ def require_strip(problem: Problem) -> None:
         raise InputError(f"this needs a strip with one side N, such as 3xN; not {size_text(board)}")
     if not is_open_strip(problem):
         raise InputError("on a ring the long side wraps, so its profiles have no start")
-    if not any(table.candidates(table.RECURRENCE, problem)):
-        raise table.refusal(table.RECURRENCE, problem, "auto")
+    choose.require_support(table.RECURRENCE, problem)
     if problem.shortest_length > 10_001:
         raise LimitError("a strip's holes must lie within 10,000 of its start")
     if problem.counters.tallies > 10**5:
@@ -53,7 +53,11 @@ def recurrence(problem: Problem, symmetry: str | None = None) -> Recurrence:
         else strip
     )
     by_members = (is_ring or symmetry) and 0 not in sides_of(board)
-    found = _by_members(strip, symmetry) if by_members else table.answer(table.RECURRENCE, strip)
+    found = (
+        _by_members(strip, symmetry)
+        if by_members
+        else choose.answer(table.RECURRENCE, Ask(strip)).value
+    )
     ((times, more),), width = (
         length_forms(board),
         problem.tiles.lattice.sites * -math.prod(sides_of(board)),
@@ -69,15 +73,15 @@ def _by_members(strip: Problem, symmetry: str | None) -> Recurrence:
     """Burnside's parts have recurrences for even and for odd lengths, and so has their sum."""
     from flint import fmpz_poly
 
-    from tilework.methods.recurrences import long_series
-
     def of_length(length: int) -> Problem:
-        board = member(strip.board, length)
+        board = board_at(strip.board, length)
         assert board
         return replace(strip, board=board)
 
     parts = [burnside.parts(of_length(_LONG + parity), symmetry) for parity in (0, 1)]
-    series = [[long_series(part.problem) for part in own] for own in parts]
+    series = [
+        [choose.answer(table.LONG_SERIES, Ask(part.problem)).value for part in own] for own in parts
+    ]
     # Short boards may have more symmetries, so they are counted one by one.
     common, steady = fmpz_poly([1]), 2 * (strip.shortest_length + max(sides_of(strip.board))) + 2
     for own in itertools.chain(*series):
@@ -97,7 +101,7 @@ def _by_members(strip: Problem, symmetry: str | None) -> Recurrence:
     unit = strip.scales.unit
     terms: list[int] = []
     for length, answer in enumerate(short):
-        count = answer.counts[0]
+        count = answer.total
         terms.append(int(count * unit ** of_length(length).board.area) if count else 0)
     counts = [
         [expand(*fraction(*own.series), own.place(lengths.stop) + 2) for own in row]
@@ -105,7 +109,6 @@ def _by_members(strip: Problem, symmetry: str | None) -> Recurrence:
     ]
     for length in lengths[steady:]:
         row = zip(series[length % 2], counts[length % 2], strict=True)
-        terms += burnside.average(
-            parts[length % 2], [[found[own.place(length)]] for own, found in row], None
-        )
+        fixed = [{0: found[own.place(length)]} for own, found in row]
+        terms += burnside.average([part.weight for part in parts[length % 2]], fixed, None).values()
     return from_terms(terms, [int(c * common[0]) for c in common.coeffs()], "")

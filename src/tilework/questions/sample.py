@@ -6,7 +6,9 @@ from tilework.errors import LimitError
 from tilework.geometry.board import require_listable
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling
-from tilework.methods import table
+from tilework.methods import choose, table
+from tilework.methods.candidate import Ask
+from tilework.methods.choose import Rows
 from tilework.numbers import Integer, read_integer
 from tilework.questions.solve import explain_absence, require_chances
 from tilework.runtime.limits import need_memory
@@ -21,14 +23,16 @@ def generators_for(seed: Integer | None, number: int) -> list[random.Random]:
     return [random.Random(master.getrandbits(128)) for _ in range(number)]
 
 
-def samples(problem: Problem, number: int, seed: Integer | None) -> list[Tiling]:
+def samples(
+    problem: Problem, number: int, seed: Integer | None, rows: Rows[list[Tiling]] = table.SAMPLE
+) -> list[Tiling]:
     """The first of several samples is the one that the same seed gives alone."""
     if number > MAX_SAMPLES:
         raise LimitError(f"the limit is {MAX_SAMPLES:,} samples at once")
-    if table.attempt(table.AREA, problem):
+    if choose.attempt([table.AREA], Ask(problem)):
         explain_absence(problem)
     need_memory((20 * require_listable(problem.board) + 4000) * number, "the samples")
     require_chances(problem)
     generators = generators_for(seed, number)
-    found: list[Tiling] = table.answer(table.SAMPLE, problem, generators)
+    found = choose.answer(rows, Ask(problem, generators=generators)).value
     return found or explain_absence(problem)

@@ -12,8 +12,8 @@ from tilework.geometry.lattice import orientations
 from tilework.geometry.problem import Problem
 from tilework.geometry.rules import Rule
 from tilework.geometry.tiling import Tiling
-from tilework.methods import table
-from tilework.methods.tilings import PLAIN_STEPS
+from tilework.methods import choose, table
+from tilework.methods.candidate import Ask
 from tilework.render import scenes
 from tilework.render.picture_files import Scenes
 from tilework.runtime.rivals import within
@@ -27,7 +27,7 @@ _FAULTS = {
 
 
 def solve(problem: Problem) -> Tiling:
-    found = table.answer(table.SOLVE, problem)
+    found = choose.answer(table.SOLVE, Ask(problem)).value
     if isinstance(found, Tiling):
         return found
     raise absence(problem, found)
@@ -51,7 +51,8 @@ def _blame(problem: Problem) -> str:
 
     def outcome(*rules: Rule) -> object:
         return within(
-            _BLAME_SECONDS, lambda: table.answer(table.SOLVE, replace(problem, rules=rules))
+            _BLAME_SECONDS,
+            lambda: choose.answer(table.SOLVE, Ask(replace(problem, rules=rules))).value,
         )
 
     if isinstance(unruled := outcome(), Obstruction):
@@ -81,12 +82,12 @@ def explain_absence(problem: Problem) -> NoReturn:
     raise CheckFailed("one method found no tiling, but another found one")
 
 
-def _mirror_hint(problem: Problem, found: Obstruction) -> str:
+def _mirror_hint(problem: Problem, proof: Obstruction) -> str:
     """Says so if a short search finds a tiling once the tiles may be turned over."""
     tiles = problem.tiles
     freed = tuple(orientations(tiles.lattice, shapes[0], "free") for shapes in tiles.orientations)
     gains = sum(map(len, freed)) > len(tiles.shapes)
-    if found.kind == "area" or problem.rules or not gains or problem.board.area > 10**5:
+    if proof.kind == "area" or problem.rules or not gains or problem.board.area > 10**5:
         return ""
     turned = replace(tiles, orientations=freed)
     numbers = [
@@ -95,10 +96,8 @@ def _mirror_hint(problem: Problem, found: Obstruction) -> str:
     ]
     given = tuple(sorted(laid._replace(shape=numbers[laid.shape]) for laid in problem.given))
     relaxed = Problem(problem.board, turned, gaps=problem.gaps, given=given)
-    if not (
-        table.attempt(table.REPETITION, relaxed)
-        or table.attempt(table.SHORT_SEARCH, relaxed, PLAIN_STEPS)
-    ):
+    found = choose.attempt([table.REPETITION, table.PLAIN_SEARCH], Ask(relaxed))
+    if not found or isinstance(found.value, Obstruction):
         return ""
     fixed = any(tile.turns == "fixed" for tile in tiles.tiles)
     allowed = "turns and mirror images" if fixed else "mirror images"

@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,8 @@ from tilework.geometry.board import describe, named, sides_of, with_optional
 from tilework.geometry.outlines import Outline
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import all_placements
-from tilework.methods.route import PLACEMENTS, SCHEDULES
+from tilework.geometry.traits import Trait
+from tilework.methods.candidate import Part
 from tilework.numbers import Number
 from tilework.questions import definitions
 from tilework.questions.definitions import Totals
@@ -26,9 +27,9 @@ _ENUMERATED_AREA, _LISTED_PLACEMENTS = 64, 50_000
 def checked(
     problem: Problem,
     modulus: int | None,
-    counts: Sequence[Number],
+    counts: Mapping[int, Number],
     verdict: Verdict | None,
-    count: Callable[[Problem], Sequence[Number]],
+    count: Callable[[Problem], Mapping[int, Number]],
 ) -> Verdict | None:
     """The verdict on some counts, once the definitions have been held against them.
 
@@ -43,15 +44,18 @@ def checked(
     if not verdict:
         return None
     shared = list(verdict.unchecked)
-    if PLACEMENTS in shared:
-        stated = {"rules": "the items for rules", "optional": "the moves that leave a cell empty"}
-        stated |= {"given": "the given pieces", "copies": "the limits on copies"}
+    if Part.PLACEMENTS in shared:
+        stated = {
+            Trait.RULES: "the items for rules",
+            Trait.OPTIONAL: "the moves that leave a cell empty",
+        }
+        stated |= {Trait.GIVEN: "the given pieces", Trait.COPIES: "the limits on copies"}
         shared += [words for trait, words in stated.items() if trait in problem.traits]
         if problem.board.area * len(problem.tiles.shapes) <= _LISTED_PLACEMENTS:
             _compare_placements(replace(problem, given=()))
-            shared.remove(PLACEMENTS)
+            shared.remove(Part.PLACEMENTS)
     shared += ["the scaling of the weights"] if problem.weights else []
-    if problem.weights or {PLACEMENTS, SCHEDULES} & set(verdict.unchecked):
+    if problem.weights or {Part.PLACEMENTS, Part.SCHEDULES} & set(verdict.unchecked):
         for has_gaps in (False, True):
             with contextlib.suppress(OverBudget):
                 for small in _small_boards(problem, has_gaps):
@@ -61,9 +65,9 @@ def checked(
 
 
 def _compare(
-    problem: Problem, modulus: int | None, counts: Sequence[Number], expected: Totals
+    problem: Problem, modulus: int | None, counts: Mapping[int, Number], expected: Totals
 ) -> None:
-    found = {problem.counters.tracked_digits(at): total for at, total in enumerate(counts)}
+    found = {problem.counters.tracked_digits(at): total for at, total in counts.items()}
     for kinds in {*expected, *found}:
         total: Number = expected.get(kinds, 0)
         if modulus:
@@ -83,7 +87,7 @@ def _small_boards(problem: Problem, has_gaps: bool) -> Iterator[Problem]:
     if has_gaps:
         free = tuple(replace(tile, copies=(0, tile.copies[1])) for tile in tiles.tiles)
         tiles = replace(tiles, tiles=free)
-    weights = None if "placement values" in problem.traits else problem.weights
+    weights = None if Trait.FUNCTION in problem.traits else problem.weights
     sizes = {
         tuple(min(side, most + (axis < longer)) for axis, side in enumerate(sides))
         for most, longer in itertools.product(range(2, 7), range(len(sides)))

@@ -13,8 +13,9 @@ from tilework.errors import LimitError, OverBudget
 from tilework.geometry.board import describe
 from tilework.geometry.orders import lengthwise, positions, schedules
 from tilework.geometry.pictures import shape_picture
-from tilework.geometry.problem import LOWERED, RULES, Problem, pieces_text, require
+from tilework.geometry.problem import Problem, pieces_text, require
 from tilework.geometry.shapes import show_cell
+from tilework.geometry.traits import LOWERED, RULES, Trait
 from tilework.render import colours, scenes
 from tilework.render.picture_files import Figure
 from tilework.render.sheets import Sheet, arrange, note_width
@@ -43,7 +44,7 @@ class Trace(Figure):
     """`steps` has the profiles at the start, and after each cell. `count` is the answer."""
 
     def __init__(self, problem: Problem) -> None:
-        require(problem, LOWERED - RULES - {"fractions", "placement values"}, "a trace")
+        require(problem, LOWERED - RULES - {Trait.FRACTIONS, Trait.FUNCTION}, "a trace")
         too_large = LimitError(
             f"a trace shows up to {MAX_CELLS} cells and {MAX_PROFILES:,} profiles",
             "try a smaller board",

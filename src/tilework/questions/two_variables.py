@@ -12,7 +12,8 @@ from tilework.engines.strip.system import System
 from tilework.errors import InputError, LimitError, OverBudget
 from tilework.geometry.lowering import Selection
 from tilework.geometry.orders import strip_schedules
-from tilework.geometry.problem import BOX, Problem, require
+from tilework.geometry.problem import Problem, require
+from tilework.geometry.traits import BOX, Trait
 from tilework.geometry.values import Values
 from tilework.questions.recurrence import recurrence, require_strip
 from tilework.render import formulas
@@ -52,7 +53,7 @@ def in_two_variables(problem: Problem, name: str) -> TwoVariables:
         )
     (chosen,), strip = problem.tracked, replace(problem, tracked=())
     require_strip(strip)
-    require(strip, BOX - {"fractions"}, "a function in two variables")
+    require(strip, BOX - {Trait.FRACTIONS}, "a function in two variables")
     if min(strip.scales.weights) < 0:
         raise InputError("a function in two variables cannot be combined with negative weights")
     try:

@@ -1,15 +1,16 @@
 """Checking a count by a second route, and saying what that leaves unchecked."""
 
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from tilework.errors import CheckFailed, Refusal
-from tilework.geometry.problem import Problem
-from tilework.methods import table
-from tilework.methods.route import FRESH_PRIME, Route
+from tilework.errors import CheckFailed
+from tilework.methods import choose, table
+from tilework.methods.candidate import Ask
 from tilework.numbers import brief
 from tilework.runtime.rivals import within
+
+FRESH_PRIME = 2**30 - 35  # it is below every prime that an exact count is made from
 
 
 class Verdict(NamedTuple):
@@ -26,35 +27,23 @@ def combined(verdicts: Sequence[Verdict | None], *unchecked: str) -> Verdict | N
     return Verdict(given[0].route, tuple(dict.fromkeys([*shared, *unchecked])))
 
 
-def verify(
-    problem: Problem, modulus: int | None, first: Route, counts: list[int]
-) -> Verdict | None:
-    """Count again another way. An exact count is checked modulo a fresh prime."""
-    if not problem.board.area:
+def verify(ask: Ask, counts: Mapping[int, int]) -> Verdict | None:
+    """Count again by another method. An exact count is checked modulo a fresh prime."""
+    if not ask.problem.board.area or not (first := ask.first):
         return Verdict("definition")
-    fresh, patience = modulus or FRESH_PRIME, 120 + 30 * (first.seconds or 0)
-    for second in _other_routes(problem, fresh, first):
-        if (second.seconds or 0) > patience or (found := within(3 * patience, second.run)) is None:
+    fresh, patience = ask.modulus or FRESH_PRIME, 120 + 30 * (first.seconds or 0)
+    for offer in choose.offers(table.VERIFY, replace(ask, modulus=fresh)):
+        second = offer.estimate
+        if (second.seconds or 0) > patience or (found := within(3 * patience, offer.run)) is None:
             continue
-        name = str(second) if modulus else f"{second} modulo {fresh}"
-        for one, other in zip_longest(counts, found, fillvalue=0):
-            if one % fresh != other:
-                raise disagreement(
-                    f"{first} gives {brief(one % fresh)}, but {name} gives {brief(other)}"
-                )
-        return Verdict(
-            name, tuple(dict.fromkeys(own for own in first.trusts if own in second.trusts))
-        )
+        name = str(second) if ask.modulus else f"{second} modulo {fresh}"
+        others = dict(found.items() if isinstance(found, Mapping) else enumerate(found))
+        for index in {*counts, *others}:
+            if (one := counts.get(index, 0) % fresh) != (other := others.get(index, 0)):
+                raise disagreement(f"{first} gives {brief(one)}, but {name} gives {brief(other)}")
+        return Verdict(name, tuple(part for part in first.rests_on if part in second.rests_on))
     return None
 
 
 def disagreement(words: str) -> CheckFailed:
     return CheckFailed(f"VERIFICATION FAILED: {words}; trust neither, and please report this")
-
-
-def _other_routes(problem: Problem, modulus: int, first: Route) -> Iterator[Route]:
-    for method in table.candidates(table.VERIFY, problem):
-        with Refusal() as refused:
-            route = method.run(problem, modulus, first)
-        if not refused.error and route:
-            yield route

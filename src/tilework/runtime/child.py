@@ -23,20 +23,20 @@ class Child(Generic[Result]):
     """`work`, begun in a child process. Where there is no fork, it waits for `result`."""
 
     def __init__(self, work: Callable[[], Result]) -> None:
-        self._work, self._pid = work, 0
+        self._work, self.pid = work, 0
         if hasattr(os, "fork"):
             from multiprocessing import Pipe
 
             self._reader, writer = Pipe(duplex=False)
             if not (pid := fork()):
                 _answer(work, writer)
-            self._pid = pid
+            self.pid = pid
             writer.close()
 
     def is_ready(self, wait: float = 0) -> bool:
-        if self._pid and memory_used(self._pid) > memory_limit() + LIBRARY_BYTES:
+        if self.pid and memory_used(self.pid) > memory_limit() + LIBRARY_BYTES:
             raise out_of_memory()
-        return bool(self._pid) and self._reader.poll(wait)
+        return bool(self.pid) and self._reader.poll(wait)
 
     def result(self) -> Result:
         if not hasattr(os, "fork"):
@@ -54,7 +54,7 @@ class Child(Generic[Result]):
         return cast(Result, outcome)
 
     def end(self) -> int | None:
-        pid, self._pid = self._pid, 0
+        pid, self.pid = self.pid, 0
         if not pid:
             return None
         self._reader.close()

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from tilework.errors import LimitError
 from tilework.runtime.checkpoint import Ledger, Results
 from tilework.runtime.limits import tick
-from tilework.runtime.settings import Settings, current, using
+from tilework.runtime.settings import current, using
 from tilework.runtime.threads import spread
 from tilework.runtime.workers import Terms, lost_scheduler, wait_for_a_worker, workers
 
@@ -40,7 +40,7 @@ def run_jobs(
         spread(lambda item: finish(work(item)), items)
     else:
         for item in items:
-            with using(_as_part(stage, done, len(items))):
+            with as_part(stage, done, len(items)):
                 results = work(item)
             finish(results)
 
@@ -58,12 +58,13 @@ def _named(work: Callable[[Item], list[int]], job: tuple[str, Item]) -> Results:
     return {job[0]: work(job[1])}
 
 
-def _as_part(stage: str, done: int, total: int) -> Settings:
-    """Settings under which one item's progress shows as a part of the whole."""
-    report = current().progress
-    if not report:
-        return current()
-    return replace(current(), progress=lambda _, part: report(stage, (done + (part or 0)) / total))
+def as_part(stage: str, done: float, total: float) -> contextlib.AbstractContextManager[None]:
+    """Within this, progress shows as one more part of a whole."""
+    if not (report := current().progress):
+        return contextlib.nullcontext()
+    return using(
+        replace(current(), progress=lambda _, part: report(stage, (done + (part or 0)) / total))
+    )
 
 
 def _on_cluster(

@@ -1,113 +1,98 @@
-"""Two methods for one question, where nothing says in advance which will be the quicker."""
+"""Work under a budget of time, and work that is raced by a rival."""
 
 import contextlib
-import math
 import os
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar, cast
+from typing import TypeVar
 
-from tilework.errors import OverBudget, Refusal
+from tilework.errors import CheckFailed, OverBudget, Refusal, TileworkError
 from tilework.runtime.child import Child
+from tilework.runtime.limits import memory_limit, memory_used
 from tilework.runtime.settings import current, using
 
 Result = TypeVar("Result")
-FIRST_TURN = 0.5  # seconds
-_UNSEEN_PROGRESS = 0.02  # for parts that are begun, but have not reported
-
-
-class _RivalWon(BaseException):
-    """Carries the rival's answer out through the work that it interrupts."""
+_NICENESS = 5  # which leaves a rival a quarter of each core that both want
 
 
 class _Stopped(Exception):
-    """Unlike OverBudget, this does not let the work go on with another method."""
+    """Unlike OverBudget, this passes through any choice that the work is making."""
 
 
-def within(seconds: float, work: Callable[[], Result], horizon: float = math.inf) -> Result | None:
-    """None if it takes longer, or more memory than there is.
-
-    It stops sooner if its progress shows that it would not end even within `horizon` seconds.
-    """
-    began, outer, done = time.monotonic(), current(), 0.0
+def _until(is_over: Callable[[], bool], work: Callable[[], Result]) -> Result | None:
+    """None if `is_over` at some tick. The budgets of callers hold too."""
+    outer, stop = current(), _Stopped()
 
     def check() -> None:
-        if time.monotonic() - began > min(seconds, horizon * (done + _UNSEEN_PROGRESS)):
-            raise _Stopped
+        if outer.on_tick:
+            outer.on_tick()
+        if is_over():
+            raise stop
 
-    def report(stage: str, fraction: float | None) -> None:
-        nonlocal done
-        done = fraction or done
-        if outer.progress:
-            outer.progress(stage, fraction)
-
-    with (
-        Refusal(),
-        using(replace(outer, on_tick=check, progress=report)),
-        contextlib.suppress(OverBudget, _Stopped),
-    ):
-        return work()
+    try:
+        with using(replace(outer, on_tick=check)):
+            return work()
+    except _Stopped as stopped:
+        if stopped is not stop:
+            raise
+        stop.__traceback__ = None  # which frees what the work held
     return None
 
 
-def with_rival(
-    work: Callable[[], Result], rival: Callable[[float], Result | None], odds: float = 1
-) -> Result:
-    """Each time that `work` has doubled its running time, `rival` is offered as many seconds.
+def within(seconds: float, work: Callable[[], Result]) -> Result | None:
+    """None if it takes longer, declines, or passes a limit."""
+    deadline = time.monotonic() + seconds
+    with Refusal(), contextlib.suppress(OverBudget):
+        return _until(lambda: time.monotonic() > deadline, work)
+    return None
 
-    The longer the `odds` against the rival, the later its first turn.
+
+def race(
+    work: Callable[[], Result | None], rival: Callable[[], Result | None], head_start: float
+) -> Result | None:
+    """After `head_start` seconds, `rival` runs too, in a child process. The first answer wins.
+
+    A rival that fails, or that leaves the work too little memory, drops out.
     """
-    caller, outer, turn = threading.get_ident(), current(), FIRST_TURN * odds
-    due = time.monotonic() + turn
-
-    def take_turn() -> None:
-        nonlocal turn, due
-        if time.monotonic() > due and threading.get_ident() == caller and os.getpid() == process:
-            with using(outer):
-                if (found := rival(turn)) is not None:
-                    raise _RivalWon(found)
-            due, turn = time.monotonic() + turn, 2 * turn
-
-    process = os.getpid()
-    try:
-        with using(replace(outer, on_tick=take_turn)):
-            return work()
-    except _RivalWon as won:
-        return cast(Result, won.args[0])
-
-
-def race(work: Callable[[], Result], rival: Callable[[], Result], head_start: float) -> Result:
-    """After `head_start` seconds, or once `work` is refused, `rival` runs in a child process."""
-    caller, outer, due = (
-        (os.getpid(), threading.get_ident()),
-        current(),
-        time.monotonic() + head_start,
+    caller, due = (os.getpid(), threading.get_ident()), time.monotonic() + head_start
+    alone = replace(
+        current(), on_tick=None, progress=None, checkpoint=None, client=None, spill=None
     )
-    children: list[Child[Result]] = []
+    children, answers = list[Child[Result | None]](), list[Result | None]()
 
-    def run_rival() -> Result:
-        with using(outer):
+    def run_rival() -> Result | None:
+        os.nice(_NICENESS)
+        with using(alone):
             return rival()
 
-    def check() -> None:
+    def has_lost() -> bool:
         nonlocal due
-        if time.monotonic() > due and (os.getpid(), threading.get_ident()) == caller:
-            due = time.monotonic() + 0.01
-            if not children:
-                children.append(Child(run_rival))
-            elif children[0].is_ready():
-                raise _Stopped
+        if answers or time.monotonic() < due or (os.getpid(), threading.get_ident()) != caller:
+            return any(answers)
+        due = time.monotonic() + 0.01
+        if not children:
+            children.append(Child(run_rival))
+        elif memory_used() + memory_used(children[0].pid) > memory_limit():
+            children[0].end()
+            answers.append(None)
+        elif children[0].is_ready():
+            answers.append(_result(children[0]))
+        return any(answers)
 
     try:
-        with (
-            Refusal(),
-            using(replace(outer, on_tick=check)),
-            contextlib.suppress(OverBudget, _Stopped),
-        ):
-            return work()
-        return (children[0] if children else Child(run_rival)).result()
+        found = _until(has_lost, work) if hasattr(os, "fork") else work()
+        return found or next(iter(answers), None)
     finally:
         for child in children:
             child.end()
+
+
+def _result(child: Child[Result | None]) -> Result | None:
+    try:
+        return child.result()
+    except CheckFailed:
+        raise
+    except (TileworkError, MemoryError):
+        return None

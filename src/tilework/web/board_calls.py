@@ -77,7 +77,7 @@ def _option_words(request: Data) -> list[str]:
 
 def count(request: Data) -> Data:
     found = counting.count(counting.Question(problem_of(request), symmetry=symmetry_of(request)))
-    return {"count": decimal(found.counts[0]), "method": found.method}
+    return {"count": decimal(found.total), "method": found.method}
 
 
 def best(request: Data) -> Data:

@@ -61,7 +61,7 @@ def recurrence(request: Data) -> Data:
 def term(request: Data) -> Data:
     problem = _strip(request, read_integer(text(request, "length"), "the length"))
     modulus = read_modulus(text(request, "mod", "").strip() or None)
-    total = int(counting.count(counting.Question(problem, modulus)).counts[0])
+    total = int(counting.count(counting.Question(problem, modulus)).total)
     if total.bit_length() > _MAX_DIGITS * 3.33:
         raise LimitError(f"the count has more than {_MAX_DIGITS:,} digits", "use {mod}")
     return {"count": decimal(total)}

@@ -1,6 +1,7 @@
 """A solution of least cost, from the CP-SAT solver for integer programs."""
 
 import math
+import os
 import time
 from collections import Counter
 from typing import NamedTuple
@@ -19,7 +20,7 @@ class Found(NamedTuple):
 
 
 def cheapest(cover: Cover, deadline: float, threads: int) -> Found:
-    """It stops at `deadline` on the monotonic clock, and hears nothing else."""
+    """It stops at `deadline` on the monotonic clock, and hears nothing else. It is for a child."""
     from ortools.sat.python import cp_model
 
     need_memory(1500 * cover.moves.size, "the integer program")
@@ -55,6 +56,8 @@ def cheapest(cover: Cover, deadline: float, threads: int) -> Found:
     model.minimize(cp_model.LinearExpr.weighted_sum(list(chosen.values()), extra))
     solver = cp_model.CpSolver()
     solver.parameters.num_workers = max(threads, _LEAST_WORKERS) if threads > 1 else 1
+    if threads > 1 and hasattr(os, "nice"):
+        os.nice(6)  # so that its many workers together press a rival no harder than two threads
     solver.parameters.catch_sigint_signal = False
     solver.parameters.max_time_in_seconds = max(deadline - time.monotonic(), 0.01)
     status = solver.solve(model)

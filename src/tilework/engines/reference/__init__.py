@@ -102,6 +102,16 @@ def count(
     budget: float = math.inf,
     value: Callable[[Weight], Any] = _factor,
 ) -> list[Any]:
+    return schedule.counters.totals(ends(schedule, modulus, budget, value), modulus)
+
+
+def ends(
+    schedule: Schedule,
+    modulus: int | None,
+    budget: float = math.inf,
+    value: Callable[[Weight], Any] = _factor,
+) -> dict[Tally, Any]:
+    """The count for each tally."""
     if 10 * schedule.length > budget:
         raise OverBudget
     walker = Walker(schedule, budget, value)
@@ -111,7 +121,7 @@ def count(
         for _ in range(repeats):
             ways, done = walker.cross(ways, slice_, modulus), done + 1
             tick("counting", done / length)
-    return schedule.counters.totals(flush(ways), modulus)
+    return flush(ways)
 
 
 def strip_ways(walker: Walker, modulus: int | None) -> Iterator[Ways]:

@@ -19,13 +19,13 @@ from tilework.arithmetic.moduli import primes_for, word_primes
 from tilework.arrays import I32
 from tilework.cover.schedule import Schedule
 from tilework.engines import reference
-from tilework.engines.sweep import replay_kernels
-from tilework.engines.sweep.choosing import AnyTransition, Sweep
-from tilework.engines.sweep.diagram import NARROWER, Diagram
-from tilework.engines.sweep.diagram_sweep import DiagramSweep
-from tilework.engines.sweep.passes import batch_size, bits_of, read
-from tilework.engines.sweep.profile_list import ProfileList
-from tilework.engines.sweep.vector import Vector
+from tilework.engines.sweep.diagrams import replay_kernels
+from tilework.engines.sweep.diagrams.diagram import Diagram
+from tilework.engines.sweep.diagrams.sweep import DiagramSweep
+from tilework.engines.sweep.passes import batch_size
+from tilework.engines.sweep.protocol import Profiles, Sweep, Transition
+from tilework.engines.sweep.sums import modulo
+from tilework.engines.sweep.vector import NARROWER, Vector, bits_of
 from tilework.errors import CheckFailed
 from tilework.runtime.limits import need_memory, tick
 
@@ -71,12 +71,12 @@ class TransferMatrix:
     """
 
     def __init__(
-        self, sweep: Sweep, tail: Schedule | None, cycle: Sequence[AnyTransition] = ()
+        self, sweep: Sweep, tail: Schedule | None, cycle: Sequence[Transition] = ()
     ) -> None:
         """`cycle` picks one from a sweep that ends."""
         self.sweep, self.tail = sweep, tail
-        self.lead: Sequence[AnyTransition]
-        self.cycle: Sequence[AnyTransition]
+        self.lead: Sequence[Transition]
+        self.cycle: Sequence[Transition]
         self.lead, self.cycle = ([], cycle) if cycle else sweep.periodic()
         self._start: I32 | None = None
         self.size = int(self.cycle[0].entry.size)
@@ -84,7 +84,7 @@ class TransferMatrix:
 
     def _walk(self, moduli: list[int], terms: list[list[int]] | None = None) -> Iterator[Vector]:
         """v, Tv, T^2 v, ... Each term passed on the way is added to `terms`."""
-        vector = self.sweep.vector(moduli)
+        vector = self.sweep.vector(modulo(moduli))
         if self._start is not None:
             vector.load(self._start % np.array(moduli, np.int32)[:, None])
         transitions = itertools.chain(self.lead, itertools.cycle(self.cycle))
@@ -96,18 +96,18 @@ class TransferMatrix:
                 terms.append(self._term(vector, transition.entry, position))
             transition.cross(vector)
 
-    def _term(self, vector: Vector, diagram: Diagram | ProfileList, position: int) -> list[int]:
+    def _term(self, vector: Vector, diagram: Profiles, position: int) -> list[int]:
         if self.tail and position >= self.sweep.schedule.length - 1:
             assert isinstance(diagram, Diagram)
             if diagram not in self._tails:
                 self._tails[diagram] = DiagramSweep(self.tail, self.sweep.planes, start=diagram)
                 list(self._tails[diagram].follow())
             ending, counts = self._tails[diagram], vector.counts
-            vector, diagram = ending.vector(vector.moduli), ending.last
+            vector, diagram = ending.vector(vector.summed), ending.last
             vector.load(counts)
             for transition in ending.transitions():
                 transition.cross(vector)
-        return [totals[0] for totals in read(vector, diagram, self.sweep.counters)]
+        return [totals[0] for totals in vector.totals(diagram.flush, self.sweep.counters)]
 
     def _projections(self, primes: list[int], seed: int) -> Iterator[list[int]]:
         """A random combination of the entries of each T^k v, which almost surely hides nothing."""

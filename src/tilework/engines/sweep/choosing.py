@@ -6,17 +6,18 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from tilework.cover.schedule import Schedule, merged_runs
-from tilework.engines.sweep.diagram import NARROWER, Diagram
-from tilework.engines.sweep.diagram_sweep import DiagramSweep, Transition
-from tilework.engines.sweep.list_sweep import ListedTransition, ListSweep
-from tilework.engines.sweep.profile_list import Frame
+from tilework.engines.sweep.diagrams.diagram import Diagram
+from tilework.engines.sweep.diagrams.sweep import DiagramSweep
+from tilework.engines.sweep.lists.profiles import Frame
+from tilework.engines.sweep.lists.sweep import ListSweep
+from tilework.engines.sweep.protocol import Sweep
 from tilework.engines.sweep.room import has_shards, sharded_room, whole_room
+from tilework.engines.sweep.vector import NARROWER
 from tilework.errors import LimitError, Refusal
+from tilework.runtime import machine
 from tilework.runtime.limits import memory_limit, show_bytes
 from tilework.runtime.workers import job_memory
 
-Sweep = DiagramSweep | ListSweep
-AnyTransition = Transition | ListedTransition
 _TRIAL_SHARE = 0.4  # of the best sweep's cost, which may go on trying others
 _ESTIMATE_SECONDS = 1.5
 _LEAST_NODES = 300
@@ -173,13 +174,17 @@ def _out_of_memory(sweeps: list[Trial], limbs: int, may_shard: bool) -> LimitErr
         estimates.append((sweep.peak, word))
     peak, word = min(estimates, default=(math.inf, ""))
     limit = show_bytes(job_memory())
-    advice = "larger workers" if job_memory() < memory_limit() else "a higher {memory}"
+    advice = [NARROWER]
+    if job_memory() < memory_limit():
+        advice.append("larger workers")
+    elif 8 * limbs * peak < machine.free_bytes():
+        advice.append("a higher {memory}")
     if may_shard and has_shards():
         limit += f", or {show_bytes(8 * limbs * sharded_room(limbs))} in shards"
     elif may_shard and peak <= sharded_room(limbs):
-        advice += ", or name a folder with {spill} to use the disk"
+        advice.append("name a folder with {spill} to use the disk")
     return LimitError(
         f"the sweep would need {word} {show_bytes(8 * limbs * peak)} of memory for {peak:.3g} "
         f"profiles, and the limit is {limit}",
-        f"{NARROWER}, or {advice}",
+        ", or ".join(advice),
     )

@@ -15,12 +15,14 @@ from tilework.arithmetic.exact import Rows
 from tilework.arrays import I32
 from tilework.cover.schedule import DEPTH, Slice
 from tilework.engines.sweep import halves_kernels as kernels
-from tilework.engines.sweep import passes
-from tilework.engines.sweep.diagram import Diagram
-from tilework.engines.sweep.diagram_sweep import DiagramSweep, Transition
+from tilework.engines.sweep import passes, protocol
+from tilework.engines.sweep.diagrams.diagram import Diagram
+from tilework.engines.sweep.diagrams.sweep import DiagramSweep, Transition
 from tilework.engines.sweep.saved_pass import SavedPass
-from tilework.engines.sweep.vector import Vector
+from tilework.engines.sweep.sums import Logarithms, modulo
+from tilework.engines.sweep.vector import Vector, bits_of
 from tilework.native.simd import LIMB_BITS
+from tilework.runtime.jobs import as_part
 from tilework.runtime.limits import tick
 from tilework.runtime.threads import spread
 
@@ -91,45 +93,38 @@ def count(sweep: DiagramSweep, modulus: int | None, saved: SavedPass) -> int:
     rest = last_transitions(sweep, sweep.transitions(shared))
     moduli = [modulus] if modulus else saved.moduli or [_all_ones(1)]
     # Room for about as many limbs as it will reach. Pages that it never touches are free.
-    vector = sweep.vector([modulus or _all_ones(int(sweep.planes / 2) + 1)])
-    vector.restart(moduli)
-    start = saved.resume(sweep, vector)
-    growth: dict[Transition, int] = {}
+    vector = sweep.vector(modulo([modulus or _all_ones(int(sweep.planes / 2) + 1)]))
+    start, growth = saved.position(sweep, moduli), dict[protocol.Transition, int]()
     if not modulus:
-        ahead = itertools.chain(itertools.islice(sweep.transitions(start), shared - start), rest)
-        # An idle vector lends its buffers, since fresh pages cost more than the bounds do.
-        growth = _growth(ahead, sweep.vector([]) if start else vector)
-        if not start:
-            vector.restart(moduli)
+        # The vector lends its buffers first, since fresh pages cost more than the bounds do.
+        ahead = itertools.islice(sweep.transitions(start), shared - start)
+        growth = _growth(itertools.chain(ahead, rest), vector)
+    vector.restart(modulo(moduli))
 
-    def cross(transition: Transition) -> None:
+    def make_room(transition: protocol.Transition) -> None:
         if not modulus:
             _make_room(vector, growth[transition])
-        transition.cross(vector, again=False)
 
-    transitions = itertools.islice(sweep.transitions(start), shared - start)
-    for position, transition in enumerate(transitions, start + 1):
-        cross(transition)
-        if saved.store.due:
-            saved.save(sweep, position, transition.exit, vector)
-        tick("counting", position / (shared + 2))
+    with as_part("counting", 0, 0.5):
+        passes.Pass(sweep, vector, saved, again=False).advance(shared, make_room)
     near = _copied(vector.counts)
     for transition in rest:
-        cross(transition)
+        make_room(transition)
+        transition.cross(vector, again=False)
     total = dot(rest[0].entry, near, rest[-1].exit, vector.counts)
     return total % modulus if modulus else total
 
 
-def _growth(transitions: Iterator[Transition], spare: Vector) -> dict[Transition, int]:
+def _growth(transitions: Iterator[Transition], spare: Vector) -> dict[protocol.Transition, int]:
     """The most bits that a count can gain in each. The counts in `spare` are lost."""
-    bits = {}
+    bits: dict[protocol.Transition, int] = {}
     for transition in dict.fromkeys(transitions):
         tick("bounding the count")
-        spare.restart([])
+        spare.restart(Logarithms())
         spare.turn(int(transition.entry.size))
         spare.counts[:] = 0  # the logarithm of 1
         transition.cross(spare)
-        bits[transition] = passes.bits_of(int(spare.counts.max(initial=0)))
+        bits[transition] = bits_of(int(spare.counts.max(initial=0)))
     return bits
 
 

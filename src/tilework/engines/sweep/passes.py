@@ -1,26 +1,58 @@
 """Counts by a sweep. A *pass* takes one vector, for a batch of moduli, through every slice."""
 
 import functools
-from collections.abc import Callable, Iterator, Sequence
+import itertools
+from collections.abc import Callable, Sequence
 
 from tilework.arithmetic.exact import ModularWork, Rows
 from tilework.arithmetic.moduli import WORD
-from tilework.cover.counters import Counters
 from tilework.cover.schedule import Schedule
-from tilework.engines.sweep.choosing import AnyTransition, Sweep, cheapest
-from tilework.engines.sweep.diagram import Diagram
-from tilework.engines.sweep.diagram_sweep import DiagramSweep
-from tilework.engines.sweep.profile_list import ProfileList
+from tilework.engines.sweep.choosing import cheapest
+from tilework.engines.sweep.protocol import Profiles, Sweep, Transition
 from tilework.engines.sweep.saved_pass import SavedPass
+from tilework.engines.sweep.sums import modulo
 from tilework.engines.sweep.vector import Vector
-from tilework.errors import LimitError
-from tilework.native.simd import LOG_CEILING, LOG_UNIT
 from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.limits import tick
 from tilework.runtime.workers import cluster_slots, job_memory
 
-Pass = Callable[[list[int]], Rows]
+OtherPass = Callable[[list[int]], Rows]  # which takes one modulus at a time, and runs from here
 _BATCH_BYTES = 1 << 28  # more moduli at once gain nothing once the vectors are this large
+
+
+class Pass:
+    """The forward loop. It starts from a checkpoint, if there is one for it."""
+
+    def __init__(
+        self, sweep: Sweep, vector: Vector, saved: SavedPass | None = None, again: bool = True
+    ) -> None:
+        """With `again`, other passes will follow."""
+        self.sweep, self.vector, self._saved, self._again = sweep, vector, saved, again
+        self.position = saved.resume(sweep, vector) if saved else 0
+        self.profiles: Profiles = sweep.first
+        self._ahead = sweep.transitions(self.position)
+        self._work = sweep.work * self.position / sweep.schedule.length if self.position else 0.0
+
+    def advance(
+        self, end: int | None = None, before: Callable[[Transition], None] | None = None
+    ) -> "Pass":
+        """Go on until `end` slices are done, or all. `before` is called for each."""
+        sweep, saved = self.sweep, self._saved
+        for transition in itertools.islice(self._ahead, end and end - self.position):
+            if before:
+                before(transition)
+            transition.cross(self.vector, self._again)
+            self.position, self.profiles = self.position + 1, transition.exit
+            self._work += transition.work
+            if saved and self.position < sweep.schedule.length and saved.store.due:
+                arrays = self.profiles.arrays() | {"counts": self.vector.counts}
+                saved.save(sweep, self.position, self.vector.moduli, arrays)
+            tick("counting", min(self._work / sweep.work, 1))
+        return self
+
+    def totals(self) -> Rows:
+        """Of the profiles that end flush here."""
+        return self.vector.totals(self.profiles.flush, self.sweep.counters)
 
 
 def batch_size(sweep: Sweep) -> int:
@@ -28,41 +60,21 @@ def batch_size(sweep: Sweep) -> int:
     return max(int(min(job_memory() / 3, _BATCH_BYTES) / (8 * sweep.peak)), 1)
 
 
-def bits_of(logarithm: int) -> int:
-    if logarithm >= LOG_CEILING:
-        raise LimitError("the count has too many digits for the sweep", "use {mod}")
-    return logarithm // LOG_UNIT + 1
-
-
-def read(vector: Vector, profiles: Diagram | ProfileList, counters: Counters) -> Rows:
-    """The totals that end flush here, for each modulus; or a bound on their bits."""
-    found = {t: vector.at(rank) for t, rank in profiles.flush.items() if counters.accepts(t)}
-    if not vector.moduli:
-        bits = max((bits_of(logarithm) for (logarithm,) in found.values()), default=0)
-        return [[bits + max(len(found) - 1, 0).bit_length()]]
-    return [
-        counters.totals({tally: residues[plane] for tally, residues in found.items()}, modulus)
-        for plane, modulus in enumerate(vector.moduli)
-    ]
-
-
 def count(
-    sweep: Sweep, modulus: int | None, ledger: Ledger, saved: SavedPass, alone: Pass | None = None
+    sweep: Sweep, modulus: int | None, ledger: Ledger, saved: SavedPass, other: OtherPass | None
 ) -> list[int]:
-    """`alone` is another way to make a pass. It is run from here, on one modulus at a time."""
-    if isinstance(sweep, DiagramSweep) and not sweep.last.flush:
+    if not sweep.may_end:
         return [0]
-    if cluster_slots():
-        run = functools.partial(count_pass, sweep.schedule, None, True)
-    else:
-        run = functools.partial(count_pass, sweep, saved, not modulus)
+    run = functools.partial(
+        count_pass, sendable(sweep), None if cluster_slots() else saved, not modulus
+    )
     work = ModularWork(
-        alone or run,
-        1 if alone else batch_size(sweep),
+        other or run,
+        1 if other else batch_size(sweep),
         ledger=ledger,
         key="mod {:#x}",
         begun=saved.moduli,
-        local=bool(alone),
+        local=bool(other),
         on_saved=saved.finish,
     )
     return _answer(work, sweep, modulus)
@@ -80,18 +92,20 @@ def terms(
     lengths: Sequence[int],
     modulus: int | None,
     ledger: Ledger,
-    alone: Pass | None = None,
+    other: OtherPass | None = None,
 ) -> list[int]:
     """The count after each of some numbers of slices, which rise."""
-    run = functools.partial(_terms_pass, sweep.schedule if cluster_slots() else sweep, lengths)
-    work = ModularWork(
-        alone or run, 1 if alone else batch_size(sweep), ledger=ledger, local=bool(alone)
-    )
+    run = other or functools.partial(_terms_pass, sendable(sweep), lengths)
+    work = ModularWork(run, 1 if other else batch_size(sweep), ledger=ledger, local=bool(other))
     return _answer(work, sweep, modulus)
 
 
-def at_hand(source: Sweep | Schedule, planes: int) -> Sweep:
+def sendable(sweep: Sweep) -> Sweep | Schedule:
     """A cluster's worker is sent the schedule alone."""
+    return sweep.schedule if cluster_slots() else sweep
+
+
+def sweep_from(source: Sweep | Schedule, planes: int) -> Sweep:
     return _followed(source, max(planes, 1)) if isinstance(source, Schedule) else source
 
 
@@ -101,36 +115,15 @@ def _followed(schedule: Schedule, planes: int) -> Sweep:
 
 
 def count_pass(
-    source: Sweep | Schedule, saved: SavedPass | None, keep_plans: bool, moduli: list[int]
+    source: Sweep | Schedule, saved: SavedPass | None, again: bool, moduli: list[int]
 ) -> Rows:
-    sweep = at_hand(source, len(moduli))
-    vector = sweep.vector(moduli)
-    start = saved.resume(sweep, vector) if saved else 0
-    work, profiles = (
-        sweep.work * start / max(sweep.schedule.length, 1) if start else 0.0,
-        sweep.first,
-    )
-    transitions: Iterator[AnyTransition] = sweep.transitions(start)
-    for position, transition in enumerate(transitions, start + 1):
-        transition.cross(vector, keep_plans)
-        work, profiles = work + transition.work, transition.exit
-        if saved and position < sweep.schedule.length and saved.store.due:
-            saved.save(sweep, position, profiles, vector)
-        tick("counting", min(work / sweep.work, 1))
-    return read(vector, profiles, sweep.counters)
+    sweep = sweep_from(source, len(moduli))
+    again = again or sweep is not source  # a worker keeps its sweep for the next job
+    return Pass(sweep, sweep.vector(modulo(moduli)), saved, again).advance().totals()
 
 
 def _terms_pass(source: Sweep | Schedule, lengths: Sequence[int], moduli: list[int]) -> Rows:
-    sweep = at_hand(source, len(moduli))
-    transitions: Iterator[AnyTransition] = sweep.transitions()
-    vector, profiles, done = sweep.vector(moduli), sweep.first, 0
-    rows: Rows = [[] for _ in moduli or [0]]
-    for length in lengths:
-        while done < length:
-            transition = next(transitions)
-            transition.cross(vector)
-            profiles, done = transition.exit, done + 1
-            tick("counting", done / lengths[-1])
-        for row, totals in zip(rows, read(vector, profiles, sweep.counters), strict=True):
-            row += totals
-    return rows
+    sweep = sweep_from(source, len(moduli))
+    forward = Pass(sweep, sweep.vector(modulo(moduli)))
+    totals = [forward.advance(length).totals() for length in lengths]
+    return [list(itertools.chain(*rows)) for rows in zip(*totals, strict=True)]

@@ -9,33 +9,17 @@ import numpy as np
 from tilework.arithmetic.exact import ModularWork, Rows
 from tilework.arithmetic.moduli import WORD, is_prime
 from tilework.cover.schedule import Schedule
-from tilework.engines.sweep.choosing import Sweep
-from tilework.engines.sweep.diagram import Diagram
-from tilework.engines.sweep.list_sweep import ListSweep
-from tilework.engines.sweep.passes import at_hand, read
-from tilework.engines.sweep.profile_list import ProfileList
-from tilework.engines.sweep.vector import Vector
+from tilework.engines.sweep.passes import Pass, sendable, sweep_from
+from tilework.engines.sweep.protocol import Sweep
+from tilework.engines.sweep.sums import CheapestWays, Logarithms, Residues
 from tilework.runtime.checkpoint import Ledger
+from tilework.runtime.jobs import as_part
 from tilework.runtime.limits import tick
-from tilework.runtime.workers import cluster_slots
-
-_BATCH_BYTES = 1 << 22  # of one vector; a few planes at once are quicker only while they are small
-
-
-def _through(
-    sweep: Sweep, vector: Vector, done: float = 0, share: float = 1
-) -> Diagram | ProfileList:
-    profiles, work = sweep.first, 0.0
-    for transition in sweep.transitions():
-        transition.cross(vector)
-        profiles, work = transition.exit, work + transition.work
-        tick("counting", done + share * min(work / sweep.work, 1))
-    return profiles
 
 
 def coefficients(sweep: Sweep, degree: int, modulus: int | None, ledger: Ledger) -> list[int]:
     """From its values at 0, 1, ... `degree`. So it takes the memory of one count."""
-    run = functools.partial(_interpolated, sweep.schedule if cluster_slots() else sweep, degree)
+    run = functools.partial(_interpolated, sendable(sweep), degree)
     work = ModularWork(run, 1, ledger=ledger, on_saved=lambda: None)
     if modulus and degree < modulus < WORD and is_prime(modulus):
         return work.answer(modulus)
@@ -43,16 +27,14 @@ def coefficients(sweep: Sweep, degree: int, modulus: int | None, ledger: Ledger)
 
 
 def _interpolated(source: Sweep | Schedule, degree: int, primes: list[int]) -> Rows:
-    sweep, values = at_hand(source, degree + 1), list[int]()
+    sweep, values = sweep_from(source, degree + 1), list[int]()
     if not primes:  # the value at 1 bounds each coefficient
-        vector = sweep.vector([])
-        return read(vector, _through(sweep, vector), sweep.counters)
+        return Pass(sweep, sweep.vector(Logarithms())).advance().totals()
     while len(values) <= degree:
-        most = 8 if isinstance(sweep, ListSweep) else int(_BATCH_BYTES / (4 * sweep.peak)) + 1
-        points = range(len(values), min(len(values) + most, degree + 1))
-        vector = sweep.vector(primes * len(points), points)
-        last = _through(sweep, vector, len(values) / (degree + 1), len(points) / (degree + 1))
-        values += itertools.chain(*read(vector, last, sweep.counters))
+        points = range(len(values), min(len(values) + sweep.planes_at_once, degree + 1))
+        vector = sweep.vector(Residues(primes * len(points), points))
+        with as_part("counting", len(values) / len(points), (degree + 1) / len(points)):
+            values += itertools.chain(*Pass(sweep, vector).advance().totals())
     return [interpolate(values, primes[0])]
 
 
@@ -78,10 +60,9 @@ def count_at_cost(sweep: Sweep, cost: int, modulus: int | None, ledger: Ledger) 
 
 
 def _cheapest(sweep: Sweep, cost: int, moduli: list[int]) -> Rows:
-    vector = sweep.vector(moduli, by_cost=bool(moduli))
-    last = _through(sweep, vector)
+    done = Pass(sweep, sweep.vector(CheapestWays(*moduli) if moduli else Logarithms())).advance()
     if not moduli:
-        return read(vector, last, sweep.counters)
-    found = {tally: vector.at(rank) for tally, rank in last.flush.items()}
+        return done.totals()
+    found = {tally: done.vector.at(rank) for tally, rank in done.profiles.flush.items()}
     ways = {tally: count if own == cost else 0 for tally, (own, count) in found.items()}
     return [sweep.counters.totals(ways, moduli[0])]

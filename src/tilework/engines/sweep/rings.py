@@ -8,6 +8,7 @@ import functools
 import itertools
 import operator
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,12 +17,15 @@ from tilework.arithmetic.moduli import WORD
 from tilework.arrays import I64, Mask
 from tilework.cover.schedule import DEPTH, Schedule
 from tilework.engines.sweep.choosing import by_diagrams
-from tilework.engines.sweep.diagram import NARROWER, Diagram
-from tilework.engines.sweep.diagram_sweep import DiagramSweep
-from tilework.engines.sweep.passes import batch_size, bits_of
+from tilework.engines.sweep.diagrams.diagram import Diagram
+from tilework.engines.sweep.diagrams.sweep import DiagramSweep
+from tilework.engines.sweep.passes import Pass, batch_size
+from tilework.engines.sweep.sums import Logarithms, Residues
+from tilework.engines.sweep.vector import NARROWER, bits_of
 from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.jobs import complete
 from tilework.runtime.limits import need_memory, thread_count, tick
+from tilework.runtime.settings import current, using
 from tilework.runtime.workers import cluster_slots
 
 _PLANES = 32  # seam profiles in one job; checkpoints name jobs by it
@@ -51,10 +55,9 @@ class Ring:
     def _traces(self, ledger: Ledger, moduli: list[int]) -> Rows:
         sweep = self.sweep
         if not moduli:
-            ones = sweep.vector([])
+            ones = sweep.vector(Logarithms())
             ones.load(np.zeros(int(sweep.first.size), np.int32))
-            for transition in sweep.transitions():
-                transition.cross(ones)
+            Pass(sweep, ones).advance()
             return [[bits_of(int(ones.counts.max(initial=0))) + ones.size.bit_length()]]
         (modulus,), (ranks, sizes) = moduli, self.classes
         starts = range(0, len(ranks), _PLANES)
@@ -68,12 +71,12 @@ def _returns(source: DiagramSweep | Schedule, modulus: int, ranks: list[int]) ->
     sweep, found = _remote(source) if isinstance(source, Schedule) else source, []
     size = max(batch_size(sweep) // thread_count(), 1)
     for part in (ranks[at : at + size] for at in range(0, len(ranks), size)):
-        vector, planes = sweep.vector([modulus] * len(part)), range(len(part))
+        vector, planes = sweep.vector(Residues([modulus] * len(part))), range(len(part))
         vector.turn(int(sweep.first.size))
         vector.counts[:] = 0
         vector.counts[planes, part] = 1 % modulus
-        for transition in sweep.transitions():
-            transition.cross(vector)
+        with using(replace(current(), progress=None)):
+            Pass(sweep, vector).advance()
         found += vector.counts[planes, part].tolist()
     return found
 

@@ -1,0 +1,78 @@
+"""Where to cut a slice into stretches, and which keys are active in each."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tilework.arrays import I64
+from tilework.cover.schedule import Step
+from tilework.engines.sweep.diagrams import diagram_kernels, record_kernels
+from tilework.engines.sweep.diagrams.diagram import Diagram
+from tilework.engines.sweep.diagrams.diagram_kernels import LAST_KEY
+
+SMALL_WORK = 20_000  # profile visits; below this, one plan costs less than choosing
+
+
+class Stretch(NamedTuple):
+    """Cells first to last - 1. Keys fall into a head, a prefix, a window and a suffix, in turn.
+
+    Moves touch only the head and the window. The head holds the tally, and the far side of a seam.
+    """
+
+    first: int
+    last: int
+    prefix: int  # the key where each part starts
+    window: int
+    suffix: int
+    active: I64
+
+
+def all_keys(steps: list[Step], diagrams: list[Diagram]) -> I64:
+    parts = [
+        np.array([step.key for step in steps], np.int64),
+        *(step.moves.ravel() for step in steps),
+    ]
+    for diagram in diagrams:
+        keys = diagram.nodes.keys
+        parts.append(keys[1:][keys[1:] != keys[:-1]])
+    every: I64 = np.sort(np.concatenate([*parts, [-1]]))
+    return every[1:].compress(every[1:] != every[:-1])
+
+
+def cut_slice(steps: list[Step], diagrams: list[Diagram], passes: float) -> list[Stretch]:
+    """`diagrams` stand before each step and after the last."""
+    levels = all_keys(steps, [diagrams[0]])
+    sizes = np.array([diagram.size for diagram in diagrams])
+    if sizes.sum() * (1 + passes / 100) < SMALL_WORK:
+        return [Stretch(0, len(steps), 0, 0, LAST_KEY, levels)]
+    touched = np.zeros((len(steps), len(levels)), np.int8)
+    bits, widths, spans = np.zeros((3, len(steps), len(levels) + 1))
+    for cell, (step, diagram) in enumerate(zip(steps, diagrams, strict=False)):
+        touched[cell, levels.searchsorted(step.moves[step.moves >= 0])] = 1
+        touched[cell, levels.searchsorted(step.key)] = 1
+        reaching, born = np.zeros(len(diagram)), np.full(len(diagram), -1, np.int32)
+        reaching[diagram.roots] = diagram.nodes.sizes[diagram.roots] / diagram.size
+        born[diagram.roots] = 0
+        found = diagram_kernels.Levels(levels, bits[cell], widths[cell], spans[cell])
+        diagram_kernels.survey(diagram.nodes, len(diagram), reaching, born, found)
+    additions = np.array([0.1 + 0.13 * len(step.moves) ** 0.8 for step in steps])
+    shape = bits, widths.cumsum(axis=1), spans.cumsum(axis=1)
+    survey = record_kernels.Survey(
+        len(steps), len(levels), touched, *shape, sizes, additions, float(passes)
+    )
+    choices = np.zeros((len(steps) + 2, 4), np.int64)
+    active, totals = np.empty(len(levels), np.int8), np.empty(len(steps) + 1)
+    record_kernels.choose_stretches(survey, active, totals, choices)
+    stretches, last, bounds = [], len(steps), [*levels.tolist(), LAST_KEY]
+    while last:
+        first, prefix, window, suffix = choices[last].tolist()
+        keys = np.concatenate([levels[:prefix], levels[window:suffix]])
+        stretches.append(Stretch(first, last, bounds[prefix], bounds[window], bounds[suffix], keys))
+        last = first
+    return stretches[::-1]
+
+
+def cell_stretch(steps: list[Step], diagrams: list[Diagram], cell: int) -> Stretch:
+    """The stretch that is one cell alone."""
+    (stretch,) = cut_slice(steps[cell : cell + 1], diagrams[cell : cell + 2], passes=10)
+    return stretch._replace(first=cell, last=cell + 1)

@@ -1,0 +1,205 @@
+"""The one chooser. It alone decides which method runs, and it alone resumes, falls back and races.
+
+1. The rows that support the problem are asked in turn, starting with any that has saved work.
+2. The first offer leads. If it would take long, later rows are asked too, and the quickest leads.
+3. If the leader's time is in doubt, the rows of other names race it once its head start is over.
+4. If the leader declines or passes a limit, the choice is made again among the other rows.
+"""
+
+import contextlib
+import functools
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Generic, NamedTuple
+
+from tilework.errors import InputError, LimitError, OverBudget, Refusal
+from tilework.geometry.problem import Problem
+from tilework.geometry.traits import Traits, unsupported
+from tilework.methods.candidate import Answer, Ask, Candidate, Estimate
+from tilework.runtime.checkpoint import Store
+from tilework.runtime.limits import show_seconds
+from tilework.runtime.rivals import race, within
+from tilework.runtime.settings import current
+
+AUTO = "auto"
+_ASKING_SHARE, _LEAST_ASKING, _MOST_ASKING = 0.05, 0.75, 5.0  # of the leader's time; seconds
+_WORTH_MEASURING, _HOPELESS = 60, 3600  # seconds, past which a method of unknown time is tried
+_MOST_FALLBACK, _MOST_SECONDS = 86_400, 10 * 365 * 86_400
+_ROUGHNESS = 30  # how many times too low a rough estimate is taken to be
+
+
+@dataclass(frozen=True, eq=False)
+class Row(Generic[Answer]):
+    name: str
+    offer: Callable[[Ask], Candidate[Answer] | None]
+    traits: Traits
+    needs: Callable[[Problem], bool] = lambda _: True  # without this it would be wrong
+    suits: Callable[[Ask], bool] = lambda _: True  # without this it is tried only by name
+    saves: tuple[str, ...] = ()  # the roles of its checkpoint files
+    head_start: Callable[[Problem], float] | None = None  # in seconds; without one it is not raced
+    asked_above: float = 5.0  # seconds of the leader's, from which it is asked too; 0 is always
+
+    def supports(self, problem: Problem) -> bool:
+        return problem.traits <= self.traits and self.needs(problem)
+
+
+Rows = Sequence[Row[Answer]]
+
+
+class Outcome(NamedTuple, Generic[Answer]):
+    value: Answer
+    estimate: Estimate  # of the method that gave it
+
+
+def answer(rows: Rows[Answer], ask: Ask, name: str = AUTO) -> Outcome[Answer]:
+    """By the best row, or by the best of one name."""
+    if found := attempt(rows, ask, name):
+        return found
+    raise refusal(rows, ask.problem, name)
+
+
+def attempt(rows: Rows[Answer], ask: Ask, name: str = AUTO) -> Outcome[Answer] | None:
+    """None if every row declines."""
+    return _Choice(rows, ask, name).run()
+
+
+def estimate(rows: Rows[Answer], ask: Ask, name: str = AUTO) -> Estimate:
+    """The leader's figures. The time to choose counts too, as a real run spends it."""
+    began, choice = time.monotonic(), _Choice(rows, ask, name)
+    if not (leader := choice.take_best()):
+        raise refusal(rows, ask.problem, name)
+    choosing, (row, best) = time.monotonic() - began, leader
+    figures = best.measure() if best.measure else best.estimate
+    if figures.at_least and (rival := within(_MOST_ASKING, choice.rivals_of(row).take_best)):
+        is_quicker = (rival[1].estimate.seconds or math.inf) < _ROUGHNESS * (figures.seconds or 0)
+        figures = rival[1].estimate if is_quicker else figures
+    return (
+        figures if figures.seconds is None else replace(figures, seconds=figures.seconds + choosing)
+    )
+
+
+def offers(rows: Rows[Answer], ask: Ask) -> Iterator[Candidate[Answer]]:
+    """Each row's offer, in the order of the table."""
+    choice = _Choice(rows, ask, AUTO)
+    return filter(None, map(choice.offer_of, list(choice.rows)))
+
+
+def has_rows(rows: Rows[Answer], ask: Ask, name: str) -> bool:
+    return bool(_Choice(rows, ask, name).rows)
+
+
+def require_support(rows: Rows[Answer], problem: Problem, name: str = AUTO) -> None:
+    if not any(row.supports(problem) and name in (AUTO, row.name) for row in rows):
+        raise refusal(rows, problem, name)
+
+
+def refusal(rows: Rows[Answer], problem: Problem, name: str) -> InputError:
+    subject = "this question" if name == AUTO else f"the method {name}"
+    lacking = (problem.traits - row.traits for row in rows if name in (AUTO, row.name))
+    if others := min(lacking, key=len):
+        return unsupported(subject, others)
+    return InputError(f"{subject} is not for the tiles {problem.tiles}")
+
+
+class _Choice(Generic[Answer]):
+    """The rows that are still in the running."""
+
+    def __init__(self, rows: Rows[Answer], ask: Ask, name: str) -> None:
+        self.ask, self.name, self.refused = ask, name, list[LimitError]()
+        self._offers: Callable[[object], Candidate[Answer] | None] = functools.cache(
+            lambda offer: offer(ask)
+        )
+        able = [row for row in rows if name in (AUTO, row.name) and row.supports(ask.problem)]
+        self.begun = [row for row in able if self._has_saved(row)]
+        others = (row for row in able if row not in self.begun)
+        self.rows = self.begun + [row for row in others if name != AUTO or row.suits(ask)]
+
+    def _has_saved(self, row: Row[Answer]) -> bool:
+        if not row.saves or not current().checkpoint:
+            return False
+        return any(map(Store(self.ask.problem.identity()).has, row.saves))
+
+    def rivals_of(self, leader: Row[Answer]) -> "_Choice[Answer]":
+        return _Choice([row for row in self.rows if row.name != leader.name], self.ask, self.name)
+
+    def run(self, began: float = -math.inf) -> Outcome[Answer] | None:
+        """As a rival since `began`, a method waits until an eighth of its own time has passed."""
+        while leader := self.take_best():
+            row, candidate = leader
+            seconds = candidate.estimate.seconds or 0
+            if seconds > (_MOST_FALLBACK if self.refused else _MOST_SECONDS):
+                self.refused.append(self._too_slow(candidate.estimate))
+                continue
+            time.sleep(max(began + seconds / 8 - time.monotonic(), 0))
+            work, rivals = functools.partial(_outcome, candidate), self.rivals_of(row)
+            if row.head_start and rivals.rows:
+                rival = functools.partial(rivals.run, time.monotonic())
+                work = functools.partial(
+                    race, work, rival, row.head_start(self.ask.problem) + 3 * seconds
+                )
+            with Refusal() as refused, contextlib.suppress(OverBudget):
+                if found := work():
+                    return found
+            self.refused += [refused.error] if refused.error else []
+        return None
+
+    def _too_slow(self, figures: Estimate) -> LimitError:
+        advice = "try a smaller board" + ("" if self.name == AUTO else ", or leave out {method}")
+        wait = show_seconds(figures.seconds or 0)
+        return LimitError(f"the {figures.method} would take about {wait}", advice)
+
+    def take_best(self) -> tuple[Row[Answer], Candidate[Answer]] | None:
+        best, began = None, 0.0
+        for row in list(self.rows):
+            if not best:
+                best, began = (
+                    (row, offer) if (offer := self.offer_of(row)) else None,
+                    time.monotonic(),
+                )
+            elif best[0] not in self.begun and (best[1].estimate.seconds or 0) > row.asked_above:
+                best = (
+                    (row, offer) if (offer := self._quicker(row, best[1].estimate, began)) else best
+                )
+        if best:
+            self.rows = [row for row in self.rows if row.offer != best[0].offer]
+        elif self.refused:
+            raise self.refused[0]
+        return best
+
+    def offer_of(self, row: Row[Answer]) -> Candidate[Answer] | None:
+        """A row that declines, or is past a limit, is out of the running."""
+        with Refusal() as refused, contextlib.suppress(OverBudget):
+            if offer := self._offers(row.offer):
+                return offer
+        self.refused += [refused.error] if refused.error else []
+        self.rows.remove(row)
+        return None
+
+    def _quicker(
+        self, row: Row[Answer], leader: Estimate, began: float
+    ) -> Candidate[Answer] | None:
+        seconds = leader.seconds or 0
+        patience = (
+            began
+            + min(max(_ASKING_SHARE * seconds, _LEAST_ASKING), _MOST_ASKING)
+            - time.monotonic()
+        )
+        if not row.asked_above:
+            patience = math.inf
+        if patience < 0 or not (offer := within(patience, lambda: self._offers(row.offer))):
+            return None
+        figures = offer.estimate
+        if figures.seconds is None and offer.measure and seconds > _WORTH_MEASURING:
+            figures = within(math.inf, offer.measure) or replace(figures, seconds=math.inf)
+        if figures.seconds is None or figures.at_least:
+            return offer if seconds > _HOPELESS else None
+        doubt = _ROUGHNESS if figures.is_rough and not leader.is_rough else 1
+        return offer if figures.seconds * doubt < seconds else None
+
+
+def _outcome(candidate: Candidate[Answer]) -> Outcome[Answer] | None:
+    if (value := candidate.run()) is None:
+        return None
+    return Outcome(value, candidate.measure() if candidate.measure else candidate.estimate)

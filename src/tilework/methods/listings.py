@@ -1,0 +1,88 @@
+"""Ways to list every tiling, as its moves."""
+
+import itertools
+import random
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tilework.engines.dimer import matching
+from tilework.engines.dimer.all_matchings import matchings
+from tilework.engines.search import plain
+from tilework.engines.search.bitboard import Bitboard
+from tilework.engines.search.narrowest import Narrowest
+from tilework.engines.search.ordering import OrderedCover
+from tilework.geometry.orders import lengthwise, positions
+from tilework.geometry.traits import Trait
+from tilework.methods.candidate import Ask, Candidate, Counts
+from tilework.methods.searches import at_fewest_choices, at_first_cell, in_search_order
+from tilework.methods.tilings import NARROWEST_STEPS, QUICK_STEPS, short_backtrace
+from tilework.runtime.limits import thread_count
+
+Solutions = Iterator[list[int]]
+_QUICK_SECONDS = 120  # on one thread
+
+
+def by_matching(ask: Ask) -> Solutions | None:
+    cover = ask.problem.cover
+    return matchings(cover, list(ask.known)) if matching.applies(cover) else None
+
+
+def by_kernel(ask: Ask) -> Solutions | None:
+    ordered = ask.shared(in_search_order)
+    # In a box the first empty cell has many moves, and dead ends show late.
+    bitboard, narrowest = Bitboard(ordered), Narrowest(ordered)
+    if bitboard.usable and not (Trait.CUBES in ask.problem.traits and narrowest.usable):
+        return bitboard.solutions()
+    return narrowest.solutions() if narrowest.usable else None
+
+
+def by_quick_search(ask: Ask) -> Solutions | None:
+    """It declines if its probes show that the whole search is long."""
+    if ask.shared(in_search_order).size <= 20:  # which is over before a kernel has loaded
+        return by_plain_search(ask)
+    counting = at_first_cell(ask) or at_fewest_choices(ask)
+    seconds = (counting and counting.estimate.seconds or 0) * thread_count()
+    return by_kernel(ask) if seconds < _QUICK_SECONDS else None
+
+
+def by_short_sweep(ask: Ask) -> Solutions:
+    sources, backtrace = short_backtrace(ask)
+    return (sources[moves].tolist() for moves in backtrace.solutions()) if backtrace else iter(())
+
+
+def by_plain_search(ask: Ask) -> Solutions:
+    """With a known tiling's moves tried first, the search never strays before its first answer."""
+    return plain.solutions(ask.shared(in_search_order), first=set(ask.known))
+
+
+def few(ask: Ask, generator: random.Random | None = None) -> list[list[int]] | None:
+    """As many as are asked for. With a generator, the moves are tried in a random order."""
+    problem, cover = ask.problem, ask.problem.cover
+    turns = list(range(len(cover.moves)))
+    if generator:
+        generator.shuffle(turns)
+    shuffled = replace(cover, moves=cover.moves[turns], uses=cover.uses[turns])
+    search = Narrowest(OrderedCover(shuffled, positions(problem.lowering, lengthwise(problem))))
+    if not search.usable:
+        return None
+    found = itertools.islice(search.solutions(budget=NARROWEST_STEPS), ask.most)
+    return [[turns[move] for move in moves] for moves in found]
+
+
+def few_in_python(ask: Ask) -> list[list[int]]:
+    return list(itertools.islice(plain.solutions(in_search_order(ask), QUICK_STEPS), ask.most))
+
+
+def one_by_one(ask: Ask) -> Candidate[Counts] | None:
+    """List the solutions, and note the tally of each. That gives only the counts that are not 0."""
+    problem = ask.problem
+    untracked = Ask(replace(problem, tracked=()))
+    if not (counting := at_first_cell(untracked)) or not (solutions := by_kernel(untracked)):
+        return None
+
+    def run() -> Counts:
+        ends = (tuple(problem.cover.uses[moves].sum(axis=0).tolist()) for moves in solutions)
+        return problem.counters.by_index(Counter(ends), ask.modulus)
+
+    return Candidate(replace(counting.estimate, detail="one tiling at a time"), run)
