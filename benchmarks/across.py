@@ -8,14 +8,14 @@ import time
 
 from measure import agree
 from tables import stored
+from tilework.methods.route import FRESH_PRIME
 
 import tilework as tw
 from tilework.engines.sweep.choosing import by_diagrams
 from tilework.engines.sweep.saved_pass import SavedPass
 from tilework.engines.sweep.shards.sweep import ShardedSweep
 from tilework.geometry.orders import Order, schedules
-from tilework.methods.route import FRESH_PRIME
-from tilework.questions.arguments import problem_of
+from tilework.questions.description import Description
 from tilework.runtime.checkpoint import Store
 
 ACROSS = Order((0, 1), (1, -1), diagonal=True)
@@ -28,7 +28,7 @@ def report(stage, fraction):
 
 if __name__ == "__main__":
     folder, index, began = sys.argv[1], int(sys.argv[2]), time.monotonic()
-    problem = problem_of(tw.board(f"triangle:{index}", grid="hex"), "X.X/.X.")
+    problem = Description("X.X/.X.", grid="hex").finite(f"triangle:{index}")
     with tw.settings(spill=folder, progress=report):
         sweep = by_diagrams(schedules(problem, only=ACROSS), 1, may_shard=True)
         ((found,),) = ShardedSweep(sweep, 1).count(SavedPass(Store(""), ""), [FRESH_PRIME])

@@ -25,7 +25,7 @@ from tilework.geometry.orders import schedules
 from tilework.geometry.pictures import picture_of
 from tilework.geometry.shapes import mask_of
 from tilework.methods.kasteleyn import graph_of
-from tilework.questions.arguments import problem_of
+from tilework.questions.description import Description
 
 REPEATS = 3
 PATIENCE = 30  # seconds for each optimum
@@ -121,7 +121,7 @@ def shapes():
 
 
 def sweep_row(name, board, tiles):
-    sweep = by_diagrams(schedules(problem_of(board, tiles)), 1)
+    sweep = by_diagrams(schedules(Description(tiles).finite(board)), 1)
     _, taken = timed(lambda: tw.count(board, tiles, mod=PRIME, method="sweep"), 2)
     row(name, tiles, f"{sweep.peak:,.0f}", seconds(taken), f"{taken * 1e9 / sweep.visits:.2f}")
 
@@ -144,7 +144,7 @@ def rigid():
         "Board", "Tiles", "sparse", "tilework", "Ratio", "In process", "Ratio", "Memory", "sparse's"
     )
     for board, tiles in RIGID:
-        masks = (mask_of(tile.cells) for tile in problem_of(board, tiles).tiles.tiles)
+        masks = (mask_of(tile.cells) for tile in Description(tiles).finite(board).tiles.tiles)
         pictures = [picture_of(mask).replace("X", "#") for mask in masks]
         ours, theirs = in_turns(
             partial(tilework, f"count {board} -t {tiles} --mod {PRIME}"),
@@ -256,7 +256,7 @@ def dimers():
         ("lozenges on `hexagon:24` with 10 holes", with_holes("hexagon:24", 10)),
     ):
         count, own = timed(lambda b=board: tw.count(b))
-        graph = graph_of(problem_of(board, "domino"))
+        graph = graph_of(Description("domino").finite(board))
         value, taken = timed(lambda g=graph: peers.dense_determinant(g), 1)
         ours = abs(pfaffian(graph, (0, 0))) if graph.is_torus else count
         agree(name, value, ours if graph.is_bipartite else ours**2)
@@ -352,7 +352,7 @@ def optima():
         *((tw.pack, f"{side}x{side}", "T4") for side in (11, 13, 15, 21)),
         (tw.pack, "29x29", "O4"),
     ):
-        cover = problem_of(board, tiles).cover
+        cover = Description(tiles).finite(board).cover
         found = [
             timed(lambda c=cover, a=ask: peers.by_cp_sat(c, a is tw.pack, PATIENCE), 1),
             timed(lambda a=ask, b=board, t=tiles: proved_value(a, b, t), 1),
@@ -372,8 +372,10 @@ def proved_value(ask, board, tiles):
 def puzzles():
     heading("Work, in process", "Against", "Its time", "tilework", "Ratio")
     count, own = timed(lambda: tw.count("6x10", "pentominoes:1"))
-    peers.exact_covers(problem_of("3x20", "pentominoes:1").cover)  # it compiles too
-    value, taken = timed(lambda: peers.exact_covers(problem_of("6x10", "pentominoes:1").cover), 1)
+    peers.exact_covers(Description("pentominoes:1").finite("3x20").cover)  # it compiles too
+    value, taken = timed(
+        lambda: peers.exact_covers(Description("pentominoes:1").finite("6x10").cover), 1
+    )
     agree("6x10", count, value)
     versus("count `6x10 -t pentominoes:1`", "`xcover`", own, taken)
     board = tw.board("4096x4096", holes=[(1000, 3000)])

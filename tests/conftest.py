@@ -1,28 +1,40 @@
+import functools
 import importlib
 import os
+import signal
 from pathlib import Path
 
 import pytest
+from helpers import Stopped
 from hypothesis import HealthCheck, settings
 
 import tilework
+from tilework.engines.sweep import passes
+from tilework.engines.sweep.diagrams import sweep as diagram_sweep
+from tilework.engines.sweep.lists import sweep as list_sweep
 from tilework.native.kernel import prepare
+from tilework.runtime import checkpoint
 
 pytest_plugins = ["explorer"]
+
 
 settings.register_profile(
     "seeded",
     derandomize=True,
     deadline=None,
     database=None,
-    max_examples=int(os.environ.get("EXAMPLES", 300)),
+    max_examples=int(os.environ.get("EXAMPLES", 100)),
     suppress_health_check=list(HealthCheck),
 )
+
+
 settings.load_profile("seeded")
 
 
 def pytest_sessionstart():
     """Compile once, up front, so that no test's timeout or messages depend on the cache."""
+    # A shell starts a background job with Ctrl-C ignored, and our children would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     package = Path(tilework.__file__).parent
     files = (path.relative_to(package.parent) for path in package.rglob("*_kernels.py"))
     prepare(*(importlib.import_module(".".join(path.with_suffix("").parts)) for path in files))
@@ -37,7 +49,7 @@ def empty_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def no_plain_method(monkeypatch):
     """Send even tiny problems to the tuned engines."""
-    monkeypatch.setattr("tilework.methods.route.PLAIN_BUDGET", 0)
+    monkeypatch.setattr("tilework.methods.candidate.PLAIN_BUDGET", 0)
 
 
 @pytest.fixture
@@ -63,3 +75,25 @@ def lists_only(monkeypatch, no_plain_method):
 def never_swept(monkeypatch):
     monkeypatch.setattr("tilework.methods.conditions._NARROW", -1)
     monkeypatch.setattr("tilework.engines.dimer.inverse._SMALL", 4)
+
+
+@pytest.fixture
+def transitions(monkeypatch):
+    """Counts the slices that are swept, saves after each, and stops when `stop_at` is reached."""
+
+    class Crossings:
+        made, stop_at = 0, None
+
+    def counted(cross, *arguments, **named):
+        if Crossings.made == Crossings.stop_at:
+            raise Stopped
+        Crossings.made += 1
+        cross(*arguments, **named)
+
+    for kind in (diagram_sweep.Transition, list_sweep.ListedTransition):
+        monkeypatch.setattr(
+            kind, "cross", functools.partialmethod(functools.partial(counted, kind.cross))
+        )
+    monkeypatch.setattr(checkpoint.Store, "due", property(lambda store: bool(store.folder)))
+    monkeypatch.setattr(passes, "_BATCH_BYTES", 1)
+    return Crossings

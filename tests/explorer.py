@@ -7,7 +7,7 @@ import subprocess
 
 import psutil
 import pytest
-from helpers import COMMAND
+from helpers import COMMAND, started
 from playwright.sync_api import Error, expect, sync_playwright
 
 expect.set_options(timeout=30_000)
@@ -16,7 +16,7 @@ expect.set_options(timeout=30_000)
 @pytest.fixture(scope="module")
 def server():
     command = [*COMMAND, "serve", "--port", "0", "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
+    with started(command, stdout=subprocess.PIPE, text=True) as child:
         child.address = child.stdout.readline().strip()
         yield child
         workers = psutil.Process(child.pid).children()
@@ -75,3 +75,19 @@ def pixel(canvas, point):
         return [...canvas.getContext("2d").getImageData(x - box.x, y - box.y, 1, 1).data];
     }"""
     return canvas.evaluate(script, point)
+
+
+def expect_count(page, count, output="#count"):
+    expect(page.locator(output)).to_have_attribute("data-count", str(count))
+
+
+PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True}
+
+
+def touch(page, *strokes):
+    """Each stroke lists where the fingers are."""
+    session = page.context.new_cdp_session(page)
+    kinds = ["touchStart", *["touchMove"] * (len(strokes) - 1), "touchEnd"]
+    for kind, fingers in zip(kinds, [*strokes, []], strict=True):
+        points = [{"x": x, "y": y} for x, y in fingers]
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})

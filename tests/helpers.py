@@ -1,111 +1,45 @@
-"""Random problems, an enumerator that shares no code with the product, and ways to run commands."""
+"""Ways to run commands, and checks that several tests make."""
 
 import contextlib
 import io
-import itertools
 import json
 import os
 import random
 import shlex
+import signal
+import subprocess
 import sys
+from collections import Counter
+from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
 import numpy as np
+import pytest
+from scipy.stats import chisquare
 
 import tilework as tw
 from tilework import cli
 from tilework.formats import saved
 from tilework.formats.saved import document
-from tilework.questions.check import validate
+from tilework.questions import sample
+from tilework.questions.count import Question, count
+from tilework.questions.description import Description
+from tilework.questions.validation import validate
 
 MODULI = (1, 2, 10**6, 2**64, 10**9 + 7)
+
+
 COMMAND = (sys.executable, "-m", "tilework")
+
+
+def problem_of(board, tiles=None, **options):
+    return Description(tiles, **options).family(board)
 
 
 def seeds(count):
     """SEEDS=10 in the environment tries ten times as many."""
     return range(count * int(os.environ.get("SEEDS", 1)))
-
-
-def random_shape(chance, dimensions, size):
-    cells = {(0,) * dimensions}
-    while len(cells) < size:
-        cell = list(chance.choice(sorted(cells)))
-        cell[chance.randrange(dimensions)] += chance.choice((-1, 1) * 6 + (2,))
-        cells.add(tuple(cell))
-    return cells
-
-
-def random_tiles(chance, dimensions=2, copies=True):
-    limits = [None] * 4 + [1, 2, (0, 1), (1, 3), (2, None)] * copies
-    sizes = [chance.choice((1, 2, 2)), *(chance.randint(2, 4) for _ in range(chance.randint(0, 2)))]
-    return [
-        tw.tile(
-            random_shape(chance, dimensions, size),
-            name=f"t{index}",
-            turns=chance.choice((None, None, "free", "one-sided", "fixed")),
-            copies=chance.choice(limits),
-        )
-        for index, size in enumerate(sizes)
-    ]
-
-
-def random_problem(seed, area=14, copies=True):
-    """A board and tiles: flat or solid, often with holes, sometimes wrapped."""
-    chance = random.Random(seed)
-    dimensions = chance.choice((2, 2, 2, 3))
-    shape = [area + 1]
-    while not area / 2 <= np.prod(shape) <= area:
-        shape = [chance.randint(1, 8) for _ in range(dimensions)]
-    density = chance.choice((1, 1, 0.9, 0.8))
-    mask = np.array([chance.random() < density for _ in range(np.prod(shape))]).reshape(shape)
-    wrap = chance.choice((None, None, None, "rows", "cols", "both"))
-    return tw.board(mask, wrap=wrap), random_tiles(chance, dimensions, copies)
-
-
-def signed_permutations(dimensions):
-    for axes in itertools.permutations(range(dimensions)):
-        for signs in itertools.product((1, -1), repeat=dimensions):
-            yield np.eye(dimensions, dtype=int)[list(axes)] * signs
-
-
-def turned(tile, dimensions):
-    turns = tile.turns or ("free" if dimensions == 2 else "one-sided")
-    found = set()
-    for matrix in signed_permutations(dimensions):
-        fixed = (matrix == np.eye(dimensions)).all()
-        if fixed or turns == "free" or (turns == "one-sided" and np.linalg.det(matrix) > 0):
-            cells = np.array(tile.cells) @ matrix
-            found.add(frozenset(map(tuple, (cells - cells.min(axis=0)).tolist())))
-    return found
-
-
-def enumerate_tilings(board, tiles):
-    """Each tiling as a list of (tile's index, its cells before wrapping)."""
-    cells = set(map(tuple, np.argwhere(board.mask).tolist()))
-    placements = []
-    for index, tile in enumerate(tiles):
-        for shape in turned(tile, len(board.shape)):
-            for offset in np.ndindex(*board.shape):
-                plain = np.array(sorted(shape)) + offset
-                covered = set(map(tuple, np.where(board.wrap, plain % board.shape, plain).tolist()))
-                if len(covered) == len(shape) and covered <= cells:
-                    placements.append((covered, (index, plain)))
-
-    def extend(left, chosen):
-        if not left:
-            yield chosen
-        for covered, placement in placements if left else ():
-            if min(left) in covered and covered <= left:
-                yield from extend(left - covered, [*chosen, placement])
-
-    def allowed(tiling):
-        used = [sum(own == index for own, _ in tiling) for index in range(len(tiles))]
-        limits = (tile.copies for tile in tiles)
-        return all(a <= n and (b is None or n <= b) for n, (a, b) in zip(used, limits, strict=True))
-
-    return list(filter(allowed, extend(cells, [])))
 
 
 def assert_valid(tiling, board=None):
@@ -114,6 +48,18 @@ def assert_valid(tiling, board=None):
     checked = validate(claims)
     assert np.array_equal(checked.labels, tiling.labels)
     assert board is None or np.array_equal(tiling.labels >= 0, tw.board(board).mask)
+
+
+@contextlib.contextmanager
+def started(command, **options):
+    """A process. Whatever is left of it at the end is killed, even if the test has failed."""
+    with subprocess.Popen(command, start_new_session=True, **options) as child:
+        try:
+            yield child
+            child.wait(60)
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(child.pid, signal.SIGKILL)
 
 
 class Outcome(NamedTuple):
@@ -132,3 +78,38 @@ def run(line, stdin=b""):
     ):
         status = cli.run(shlex.split(line))
     return Outcome(status, out.getvalue(), err.getvalue())
+
+
+def written(content, name="input.txt"):
+    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return Path(name)
+
+
+SAMPLES = Path(__file__).parent / "samples"
+
+
+class Stopped(Exception):
+    pass
+
+
+def small_cluster(**options):
+    distributed = pytest.importorskip("distributed")
+    options |= {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    return distributed.LocalCluster(threads_per_worker=1, host="127.0.0.1", **options)
+
+
+def assert_uniform(board, tiles="domino"):
+    every = list(tw.tilings(board, tiles))
+    seen = Counter(sample.samples(problem_of(board, tiles), 40 * len(every), seed=1))
+    assert set(seen) == set(every)
+    assert chisquare(list(seen.values())).pvalue > 0.001
+
+
+def agrees(board, tiles, seed):
+    """Returns the method that the sweep names."""
+    exact, modulus = tw.count(board, tiles, method="reference"), random.Random(seed).choice(MODULI)
+    with tw.settings(threads=1 + seed % 3):
+        assert tw.count(board, tiles, method="sweep", mod=modulus) == exact % modulus
+        answer = count(Question(problem_of(board, tiles), method="sweep"))
+    assert answer.total == exact
+    return answer.method

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 import slanted
-from helpers import random_problem, turned
+from helpers import problem_of
+from problems import random_problem, turned
 
 import tilework as tw
 
@@ -192,3 +193,13 @@ def as_cells(tiling):
     if isinstance(tiling, tw.Tiling):
         return sorted((placed.tile.name, placed.cells) for placed in tiling.placements)
     return sorted((f"t{piece.tile}", piece.cells) for piece in tiling)
+
+
+def mixture(seed, area=11):
+    mix = Mixture(seed, area)
+    try:
+        problem_of(mix.board, mix.tiles, rules=mix.rules)
+    except tw.InputError as error:  # a tile with a line of gaps, which fits nowhere
+        assert "whole line of gaps" in str(error)
+        mix.rules = [rule for rule in mix.rules if "fault" not in rule]
+    return mix

@@ -12,8 +12,10 @@ if TYPE_CHECKING:
     from tilework._api import (
         challenge,
         cheapest,
+        check,
         count,
         count_by,
+        export,
         hint,
         pack,
         probabilities,
@@ -32,9 +34,9 @@ if TYPE_CHECKING:
     from tilework.geometry.board import Board
     from tilework.geometry.tile import Tile
     from tilework.geometry.tiling import Placement, Tiling
-    from tilework.questions.check import load
+    from tilework.questions.lessons.window import tromino_at
     from tilework.questions.optimum import Optimum
-    from tilework.questions.window import tromino_at
+    from tilework.questions.validation import load
     from tilework.runtime.settings import settings
 
 __all__ = [
@@ -52,8 +54,10 @@ __all__ = [
     "board",
     "challenge",
     "cheapest",
+    "check",
     "count",
     "count_by",
+    "export",
     "hint",
     "load",
     "pack",
@@ -81,8 +85,8 @@ _HOMES = {
     "Placement": "geometry.tiling",
     "Tiling": "geometry.tiling",
     "Optimum": "questions.optimum",
-    "load": "questions.check",
-    "tromino_at": "questions.window",
+    "load": "questions.validation",
+    "tromino_at": "questions.lessons.window",
     "settings": "runtime.settings",
 }
 

@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+_IN_PYTHON = {"catalogue": "`tilework tiles`", "window": "tromino_at"}
+
 
 class TileworkError(Exception):
     """The base of every error below.
@@ -18,17 +20,20 @@ class TileworkError(Exception):
         self._advice = advice
 
     def __str__(self) -> str:
-        return explain(self, lambda option: f"{option}= (or --{option})")
+        return explain(self, lambda option: _IN_PYTHON.get(option, f"{option}="))
 
 
-def cause_and_advice(error: TileworkError) -> tuple[str, str]:
-    return str(error.args[0]), error._advice
+def explain(error: TileworkError, spell: Callable[[str], str | None]) -> str:
+    """The error's message, with each option as `spell` writes it.
 
-
-def explain(error: TileworkError, spell: Callable[[str], str]) -> str:
-    """The error's message, with each option as `spell` writes it."""
-    advice = re.sub(r"\{(\w+)\}", lambda match: spell(match[1]), error._advice)
-    return f"{error.args[0]}; {advice}" if advice else str(error.args[0])
+    Advice is left out if it names an option for which `spell` has no word.
+    """
+    words = {option: spell(option) for option in re.findall(r"\{(\w+)\}", error._advice)}
+    if not error._advice or None in words.values():
+        return str(error.args[0])
+    return f"{error.args[0]}; " + re.sub(
+        r"\{(\w+)\}", lambda match: str(words[match[1]]), error._advice
+    )
 
 
 class InputError(TileworkError, ValueError):

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import pytest
-from helpers import random_shape, seeds
+from helpers import problem_of, seeds
+from problems import random_shape
 
 import tilework as tw
-from tilework.questions.arguments import problem_of
 
 TITLES = ("My puzzle", "Case #1:", "Échiquier", "Title: level three", "# Exported: 2020-10-25")
 

@@ -104,10 +104,14 @@ def run(arguments: list[str], may_fork: bool = False) -> int:
         log.removeHandler(handler)
 
 
+def _flag(option: str) -> str:
+    return "`tilework tiles`" if option == "catalogue" else f"--{option}"
+
+
 def _ending(error: Exception) -> tuple[str, int]:
     for kind, heading, status in _STATUSES:
         if isinstance(error, kind):
-            return f"{heading}: {explain(error, lambda option: f'--{option}')}", status
+            return f"{heading}: {explain(error, _flag)}", status
     if isinstance(error, click.ClickException):
         return f"error: {error.format_message()}", 2
     if isinstance(error, MemoryError):

@@ -2,16 +2,15 @@
 
 import sys
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
 from tilework.arithmetic.digits import decimal
 from tilework.cli.declaring import argument, option
-from tilework.cli.options import ProblemOptions
 from tilework.errors import InputError
 from tilework.formats.files import text
 from tilework.formats.pictures import read_grid
 from tilework.geometry.problem import Problem
-from tilework.questions import arguments
+from tilework.questions.description import Description
 
 if TYPE_CHECKING:
     from tilework.formats.files.batches import Case
@@ -24,6 +23,7 @@ OptionalBoard = Annotated[
 
 @dataclass
 class Batch:
+    heading: ClassVar = "A contest's input"
     batch: Annotated[
         bool,
         option(
@@ -40,7 +40,7 @@ class Batch:
             raise InputError("--skip needs --batch" if board else "name a board, such as 8x8")
         return board
 
-    def cases(self, given: ProblemOptions, numbers: int = 2) -> list["Case"]:
+    def cases(self, described: Description, numbers: int = 2) -> list["Case"]:
         """A person at a terminal ends with `0 0`, so their lines are read as they come."""
         from tilework.formats.files import batches, lines
 
@@ -50,18 +50,18 @@ class Batch:
             typed = list(batches.until_the_end(sys.stdin))
         else:
             typed = lines.read_lines(*text.read_file("-"))
-        grid = read_grid(given.grid or arguments.slanted_grid(given.tiles or arguments.DOMINOES))
-        return batches.read_cases(typed, self.skip or 0, numbers, given.cell, grid)
+        grid = read_grid(described.chosen_grid)
+        return batches.read_cases(typed, self.skip or 0, numbers, described.cell, grid)
 
-    def problems(self, given: ProblemOptions, board: str | None) -> list[Problem]:
+    def problems(self, described: Description, board: str | None) -> list[Problem]:
         if board is not None:
             raise InputError("here --batch reads its boards from the input, so it takes no BOARD")
-        return problems_of(given, self.cases(given))
+        return problems_of(described, self.cases(described))
 
 
-def problems_of(given: ProblemOptions, cases: list["Case"]) -> list[Problem]:
-    plain = replace(given, cell=None)
+def problems_of(described: Description, cases: list["Case"]) -> list[Problem]:
+    plain = replace(described, cell=None)
     return [
-        plain.problem("x".join(map(decimal, case)) if isinstance(case, tuple) else case)
+        plain.finite("x".join(map(decimal, case)) if isinstance(case, tuple) else case)
         for case in cases
     ]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from tilework.arithmetic.digits import decimal
 from tilework.cli import answers
 from tilework.cli.batches import Batch, OptionalBoard, problems_of
-from tilework.cli.options import Counting, Json, LongRun, WeightedOptions, refuse_together
+from tilework.cli.options import Counting, Json, LongRun, Weighted, refuse_together
 from tilework.cli.output import print_json, print_lines
 from tilework.errors import InputError
 from tilework.geometry.board import is_family
@@ -15,7 +15,7 @@ from tilework.questions.count import Answer
 
 
 def count(
-    given: WeightedOptions,
+    described: Weighted,
     counting: Counting,
     limits: LongRun,
     many: Batch,
@@ -34,9 +34,9 @@ def count(
     """
     refuse_together(batch=many.batch, dry_run=counting.dry_run)
     if many.batch:
-        _batch(given, counting, many, board, limits, as_json)
+        _batch(described, counting, many, board, limits, as_json)
         return
-    question = counting.question(given.problem(many.one_board(board)))
+    question = counting.question(described.finite(many.one_board(board)))
     if counting.dry_run:
         answers.print_estimate(question, counts.estimates(question), as_json)
         return
@@ -48,7 +48,7 @@ def count(
 
 
 def _batch(
-    given: WeightedOptions,
+    described: Weighted,
     counting: Counting,
     many: Batch,
     board: str | None,
@@ -58,10 +58,10 @@ def _batch(
     from tilework.questions import batch
     from tilework.questions.sequence import in_any_order
 
-    cases = many.cases(given, 1 if board else 2)
+    cases = many.cases(described, 1 if board else 2)
     sizes = [case for case in cases if isinstance(case, tuple)]
     if len(sizes) < len(cases):
-        for question in map(counting.question, problems_of(given, cases)):
+        for question in map(counting.question, problems_of(described, cases)):
             for answer in answers.reported(question, [counts.count(question)], limits):
                 print_lines(
                     [
@@ -71,7 +71,7 @@ def _batch(
                     ]
                 )
         return
-    question = counting.question(given.family(board or "NxN", max(map(max, sizes), default=0)))
+    question = counting.question(described.family(board or "NxN", max(map(max, sizes), default=0)))
     if not is_family(question.problem.board):
         raise InputError("--batch takes no board, or a strip such as 3xN")
     if board:

@@ -8,7 +8,7 @@ from tilework.cli.options import (
     Json,
     Limits,
     Output,
-    WeightedOptions,
+    Weighted,
     check_output,
     refuse_together,
 )
@@ -19,7 +19,7 @@ from tilework.runtime.saving import save_file
 
 
 def export(
-    given: WeightedOptions,
+    described: Weighted,
     limits: Limits,
     board: BoardWord,
     form: Annotated[
@@ -38,15 +38,14 @@ def export(
     """
     refuse_together(json=as_json, output=output)
     form = form or ("cnf" if (output or "").lower().endswith(".cnf") else "dlx")
-    if form not in ("dlx", "cnf"):
-        raise InputError(f"--format must be dlx or cnf, not {form!r}")
+    write = exporting.writer(form)
     if output is not None:
         check_output(output, f"{form.upper()} text", [f".{form}"])
         if output.lower().endswith(".cnf" if form == "dlx" else ".dlx"):
             raise InputError(f"{output} would hold {form.upper()} text; end its name with .{form}")
-    problem = given.problem(board)
+    problem = described.finite(board)
     limits.tell(summary(problem, f"exporting as {form}"))
-    text = exporting.dlx(problem) if form == "dlx" else exporting.cnf(problem)
+    text = write(problem)
     if output is not None:
         save_file(output, text)
     elif as_json:

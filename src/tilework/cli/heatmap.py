@@ -1,7 +1,7 @@
 """The command heatmap."""
 
 from tilework.arithmetic.digits import decimal
-from tilework.cli.options import BoardWord, Json, Limits, Output, WeightedOptions
+from tilework.cli.options import BoardWord, Json, Limits, Output, Weighted
 from tilework.cli.output import print_json, print_scenes, summary
 from tilework.cli.showing import Showing, explained
 from tilework.questions.heatmap import heat_map, probabilities
@@ -9,7 +9,7 @@ from tilework.render import picture_files
 
 
 def heatmap(
-    given: WeightedOptions,
+    described: Weighted,
     limits: Limits,
     board: BoardWord,
     output: Output = None,
@@ -22,7 +22,7 @@ def heatmap(
       tilework heatmap 4x4
       tilework heatmap 12x12 -o heat.png
     """
-    problem = given.problem(board)
+    problem = described.finite(board)
     if output is not None:
         picture_files.kind_of(output)
     limits.tell(summary(problem, "exact probabilities"))

@@ -5,7 +5,7 @@ import sys
 from typing import Annotated
 
 from tilework.cli.declaring import option
-from tilework.cli.options import Alike, BoardWord, Limits, ProblemOptions
+from tilework.cli.options import Alike, BoardWord, Limits, Plain
 from tilework.cli.output import summary
 from tilework.cli.showing import Showing, explained
 from tilework.numbers import read_integer
@@ -14,7 +14,7 @@ from tilework.questions import solve as solving
 
 
 def list_tilings(
-    given: ProblemOptions,
+    described: Plain,
     alike: Alike,
     showing: Showing,
     limits: Limits,
@@ -30,7 +30,7 @@ def list_tilings(
       tilework list 3x4
       tilework list 3x20 -t pentominoes:1 --up-to-symmetry -o sheet.svg
     """
-    problem = given.problem(board)
+    problem = described.finite(board)
     most = None if limit is None else min(read_integer(limit, "the limit", least=1), sys.maxsize)
     limits.tell(summary(problem, "listing"))
     with explained(problem, showing):

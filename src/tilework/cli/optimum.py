@@ -11,7 +11,7 @@ from tilework.arithmetic.digits import decimal
 from tilework.cli import answers
 from tilework.cli.batches import Batch, OptionalBoard
 from tilework.cli.declaring import option
-from tilework.cli.options import Limits, ProblemOptions, Splitting, refuse_together
+from tilework.cli.options import Costed, Limits, Plain, Splitting, refuse_together
 from tilework.cli.output import print_json, print_lines, summary
 from tilework.cli.showing import Showing, each_in_turn, explained
 from tilework.errors import InputError, Refusal, warn
@@ -31,7 +31,7 @@ class CountingBest(Splitting):
 
 
 def pack(
-    given: ProblemOptions,
+    described: Plain,
     counting: CountingBest,
     showing: Showing,
     limits: Limits,
@@ -45,20 +45,16 @@ def pack(
       tilework pack 10x10 -t T4
       tilework pack 5x5 -t O4 --count
     """
-    _answer_all(packing, given, counting, showing, limits, many, board)
+    _answer_all(packing, described, counting, showing, limits, many, board)
 
 
 def cheapest(
-    given: ProblemOptions,
+    described: Costed,
     counting: CountingBest,
     showing: Showing,
     limits: Limits,
     many: Batch,
     board: OptionalBoard = None,
-    costs: Annotated[
-        tuple[str, ...],
-        option("--cost", metavar="TILE=N", help="Any integer; others cost 1. May repeat."),
-    ] = (),
 ) -> None:
     """Find a tiling of least cost. By default, that is one with the fewest pieces.
 
@@ -67,13 +63,13 @@ def cheapest(
       tilework cheapest 11x13 -t squares
       tilework cheapest 5x5 -t monomino,L3 --cost monomino=5
     """
-    costed = functools.partial(choices.costed, costs=choices.read_pairs(costs, "cost"))
-    _answer_all(costed, given, counting, showing, limits, many, board)
+    costed = functools.partial(choices.costed, costs=described.costs)
+    _answer_all(costed, described, counting, showing, limits, many, board)
 
 
 def _answer_all(
     pose: Callable[[Problem], Problem],
-    given: ProblemOptions,
+    described: Plain,
     counting: CountingBest,
     showing: Showing,
     limits: Limits,
@@ -84,7 +80,7 @@ def _answer_all(
         raise InputError("--mod, --by and the symmetries are for --count")
     refuse_together(count=counting.count, color_by=None if showing.output else showing.color_by)
     if not many.batch:
-        problem = pose(given.problem(many.one_board(board)))
+        problem = pose(described.finite(many.one_board(board)))
         with explained(problem, showing):
             _answer(problem, counting, showing, limits)
         return
@@ -96,7 +92,7 @@ def _answer_all(
             print_lines([decimal(optimum(problem).value)])
 
     refuse_together(batch=True, color_by=showing.color_by)
-    each_in_turn(list(map(pose, many.problems(given, board))), showing, answer, "\n")
+    each_in_turn(list(map(pose, many.problems(described, board))), showing, answer, "\n")
 
 
 def _answer(problem: Problem, counting: CountingBest, showing: Showing, limits: Limits) -> None:

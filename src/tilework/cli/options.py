@@ -1,30 +1,27 @@
 """Options that several commands share, in groups that a command takes as one argument."""
 
 import contextlib
-import functools
 import sys
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, ClassVar
 
 import click
 
-from tilework.arrays import Cell
 from tilework.cli.declaring import argument, option, output
 from tilework.errors import InputError
-from tilework.formats.notation.boards import BoardLike
-from tilework.geometry.board import require_finite
 from tilework.geometry.problem import Problem
 from tilework.methods.table import NAMES
 from tilework.numbers import read_modulus
-from tilework.questions import arguments, choices
+from tilework.questions import choices
 from tilework.questions.count import Question
+from tilework.questions.description import Description
 from tilework.runtime.saving import require_writable
 from tilework.runtime.settings import settings
 from tilework.runtime.supervisor import supervise
 
-_ENDINGS = {
+_ENDINGS = [
     ".tex",
     ".tikz",
     ".svg",
@@ -38,7 +35,7 @@ _ENDINGS = {
     ".npz",
     ".mat",
     ".gz",
-}
+]
 BoardWord = Annotated[
     str, argument("BOARD", "8x8, 3x4x5, aztec:20, hexagon:3, XXX/X.X, a file, or - for input.")
 ]
@@ -53,105 +50,15 @@ Json = Annotated[bool, option("--json", help="Print JSON. Counts in it are strin
 Output = Annotated[str | None, output("-o", "--output", help="Save by extension.")]
 
 
-@dataclass
-class ProblemOptions:
-    """What makes a board and tiles into a problem."""
-
-    tiles: Annotated[
-        tuple[str, ...],
-        option(
-            "-t",
-            "--tile",
-            "--tiles",
-            metavar="TILE",
-            help=(
-                "A name, block, picture or file; repeat it or use commas. The default is domino. "
-                "Suffixes: :one-sided, :fixed, :2, :0-1, :3-. To leave gaps, add monomino."
-            ),
-        ),
-    ] = ()
-    holes: Annotated[
-        tuple[str, ...],
-        option("--hole", metavar="R,C", help="Remove a cell, counting from 0. May repeat."),
-    ] = ()
-    wrap: Annotated[
-        tuple[str, ...], option("--wrap", metavar="rows|cols|both", help="Join opposite edges.")
-    ] = ()
-    cell: Annotated[
-        str | None, option("--cell", metavar="CHAR", help="The mark of a picture's cells.")
-    ] = None
-    grid: Grid = None
-    optional: Annotated[
-        tuple[str, ...],
-        option("--optional", metavar="R,C", help="Let a cell stay empty. May repeat."),
-    ] = ()
-    rules: Annotated[
-        tuple[str, ...],
-        option(
-            "--rule",
-            metavar="RULE",
-            help="tatami, fault-free[:rows|:cols] or apart:TILE. May repeat.",
-        ),
-    ] = ()
-    given: Annotated[
-        str | None,
-        option(
-            "--given",
-            metavar="FILE",
-            help="Pieces already laid, as letters with . for an open cell.",
-        ),
-    ] = None
-    hole_files: Annotated[
-        tuple[str, ...], option("--holes", metavar="FILE", help="Remove the cells that it lists.")
-    ] = ()
-    problem_number: Annotated[
-        str | None, option("--problem", metavar="K", help="Of a BurrTools file, counting from 0.")
-    ] = None
-
-    def valuing(self) -> dict[str, str]:
-        return {}
-
-    @functools.cached_property
-    def _listed_holes(self) -> list[Cell]:
-        if not self.hole_files:
-            return []
-        from tilework.formats.files.board_files import read_holes
-
-        return [hole for path in self.hole_files for hole in read_holes(path)]
-
-    def marks(self) -> dict[str, Any]:
-        """What changes a board once it is read."""
-        holes, wrap = [*self.holes, *self._listed_holes], ",".join(self.wrap) if self.wrap else None
-        return {"holes": holes, "wrap": wrap, "cell": self.cell, "optional": self.optional}
-
-    def family(self, word: BoardLike, longest: int | None = None) -> Problem:
-        tiles = self.tiles or arguments.DOMINOES
-        reading: dict[str, Any] = self.marks() | {"grid": self.grid, "problem": self.problem_number}
-        return arguments.problem_of(
-            word, tiles, True, longest, self.rules, self.valuing(), self.given, **reading
-        )
-
-    def problem(self, word: BoardLike) -> Problem:
-        problem = self.family(word, 0)
-        require_finite(problem.board)
-        return problem
-
-
-@dataclass
-class WeightedOptions(ProblemOptions):
-    weights: Annotated[
-        tuple[str, ...],
-        option(
-            "--weight", metavar="TILE=W", help="Such as monomino=1/2; others weigh 1. May repeat."
-        ),
-    ] = ()
-
-    def valuing(self) -> dict[str, str]:
-        return choices.read_pairs(self.weights, "weight")
+# The description of a problem, with the extra options that a command takes.
+Plain = Annotated[Description, ()]
+Weighted = Annotated[Description, ("weights",)]
+Costed = Annotated[Description, ("costs",)]
 
 
 @dataclass
 class Alike:
+    heading: ClassVar = "What to count"
     up_to_symmetry: Annotated[
         bool, option("--up-to-symmetry", help="Rotations and mirror images are one tiling.")
     ] = False
@@ -190,12 +97,13 @@ class Counting(Splitting):
 
     def question(self, problem: Problem) -> Question:
         refuse_together(dry_run=self.dry_run, verify=self.verify)
-        method = arguments.read_method(self.method)
+        method = Question.of(problem, None, False, self.method).method
         return replace(super().question(problem), method=method, verify=self.verify)
 
 
 @dataclass
 class Limits:
+    heading: ClassVar = "Limits and long runs"
     threads: Annotated[
         int | None, option("--threads", metavar="N", help="The default is every core.")
     ] = None
@@ -268,10 +176,10 @@ def check_output(path: str, content: str, endings: Collection[str]) -> None:
     require_writable(path)
 
 
-def refuse_together(**given: object) -> None:
+def refuse_together(**options: object) -> None:
     names = [
         "--" + name.replace("_", "-")
-        for name, value in given.items()
+        for name, value in options.items()
         if value is not None and value is not False
     ]
     if len(names) > 1:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated
 
 from tilework.cli.declaring import output
-from tilework.cli.options import BoardWord, Limits, ProblemOptions, Seed
+from tilework.cli.options import BoardWord, Limits, Plain, Seed
 from tilework.cli.output import summary
 from tilework.cli.showing import Showing, explained
 from tilework.errors import InputError
@@ -20,14 +20,14 @@ from tilework.render import picture_files
 from tilework.runtime.saving import save_file
 
 
-def hint(given: ProblemOptions, showing: Showing, limits: Limits, board: BoardWord) -> None:
+def hint(described: Plain, showing: Showing, limits: Limits, board: BoardWord) -> None:
     """Add one piece to those --given, so that the board can still be completed.
 
     \b
     Examples:
       tilework hint 6x10 -t pentominoes:1 --given IIIII
     """
-    problem, marks = _read(given, board)
+    problem, marks = _read(described, board)
     limits.tell(summary(problem, "finding a hint"))
     with explained(problem, showing) as kind:
         found = puzzles.hint(problem, marks)
@@ -37,7 +37,7 @@ def hint(given: ProblemOptions, showing: Showing, limits: Limits, board: BoardWo
 
 
 def challenge(
-    given: ProblemOptions,
+    described: Plain,
     showing: Showing,
     limits: Limits,
     board: BoardWord,
@@ -53,7 +53,7 @@ def challenge(
     Examples:
       tilework challenge 6x10 -t pentominoes:1 --seed 1 -o card.svg
     """
-    problem, marks = _read(given, board)
+    problem, marks = _read(described, board)
     limits.tell(summary(problem, "making a challenge"))
     with explained(problem, showing) as kind:
         is_card = showing.output is not None and kind in picture_files.PICTURES
@@ -75,9 +75,9 @@ def challenge(
         print(f"the answer is in {answer}", file=sys.stderr)
 
 
-def _read(given: ProblemOptions, board: str) -> tuple[Problem, dict[Laid, str]]:
-    plain = replace(given, given=None).problem(board)
-    marks = read_given(plain, given.given)
+def _read(described: Plain, board: str) -> tuple[Problem, dict[Laid, str]]:
+    plain = replace(described, given=None).finite(board)
+    marks = read_given(plain, described.given)
     return with_given(plain, marks), marks
 
 

@@ -10,27 +10,21 @@ from typing import Annotated
 from tilework.arithmetic.digits import decimal
 from tilework.arithmetic.recurrence import Recurrence
 from tilework.cli.declaring import argument, option, output
-from tilework.cli.options import (
-    Alike,
-    Json,
-    Resumable,
-    WeightedOptions,
-    check_output,
-    refuse_together,
-)
+from tilework.cli.options import Alike, Json, Resumable, Weighted, check_output, refuse_together
 from tilework.cli.output import print_json, summary
 from tilework.cli.showing import require_picture_file
 from tilework.errors import InputError
 from tilework.numbers import read_modulus
-from tilework.questions import choices, equations
+from tilework.questions import choices
 from tilework.questions import recurrence as recurrences
-from tilework.questions.transfer import Transfer
+from tilework.questions.lessons import equations
+from tilework.questions.lessons.transfer import Transfer
 from tilework.questions.two_variables import TwoVariables, in_two_variables, meaning_of
 from tilework.render import formulas, picture_files, programs
 
 
 def recurrence(
-    given: WeightedOptions,
+    described: Weighted,
     alike: Alike,
     limits: Resumable,
     strip: Annotated[str, argument("STRIP", "3xN, Nx8 or 3x3xN.")],
@@ -83,7 +77,7 @@ def recurrence(
         check_output(matrix, "a matrix", [".mtx", *(f".{kind}" for kind in picture_files.PICTURES)])
     if graph is not None:
         require_picture_file(graph)
-    problem = given.family(strip)
+    problem = described.family(strip)
     if by:
         _print_in_two(in_two_variables(choices.tracking(problem, *by), by[0]), form)
         return

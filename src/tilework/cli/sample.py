@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from tilework.cli.declaring import option
-from tilework.cli.options import BoardWord, Limits, Seed, WeightedOptions
+from tilework.cli.options import BoardWord, Limits, Seed, Weighted
 from tilework.cli.output import summary
 from tilework.cli.showing import Showing, explained
 from tilework.numbers import read_integer
@@ -11,7 +11,7 @@ from tilework.questions.sample import samples
 
 
 def sample(
-    given: WeightedOptions,
+    described: Weighted,
     showing: Showing,
     limits: Limits,
     board: BoardWord,
@@ -27,7 +27,7 @@ def sample(
       tilework sample aztec:100 --seed 1 -o arctic.png
       tilework sample 6x8 -t tetris -n 3
     """
-    problem = given.problem(board)
+    problem = described.finite(board)
     limits.tell(summary(problem, "sampling"))
     with explained(problem, showing):
         showing.show(samples(problem, read_integer(number, "the number of samples", least=1), seed))

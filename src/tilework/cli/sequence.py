@@ -8,7 +8,7 @@ from typing import Annotated
 from tilework.arithmetic.digits import decimal
 from tilework.cli import answers
 from tilework.cli.declaring import argument, option
-from tilework.cli.options import Counting, Json, LongRun, WeightedOptions, refuse_together
+from tilework.cli.options import Counting, Json, LongRun, Weighted, refuse_together
 from tilework.cli.output import print_json, print_lines
 from tilework.errors import InputError, warn
 from tilework.formats.notation.boards import is_table, read_sides
@@ -22,7 +22,7 @@ _BFILE_DIGITS = 1000
 
 
 def sequence(
-    given: WeightedOptions,
+    described: Weighted,
     counting: Counting,
     limits: LongRun,
     boards: Annotated[str, argument("FAMILY", "4xN, 3x2N, Nx(N+1), hexagon:N, or the table MxN.")],
@@ -56,7 +56,7 @@ def sequence(
     if counting.dry_run and is_table(boards):
         raise InputError("--dry-run is not for a table; ask it of one board")
     word = "NxN" if is_table(boards) else boards
-    question = counting.question(given.family(word, batch.longest(boards, lengths)))
+    question = counting.question(described.family(word, batch.longest(boards, lengths)))
     if bfile and Trait.FRACTIONS in question.problem.traits and not question.modulus:
         raise InputError("a b-file holds integers, so --bfile takes no weights that are fractions")
     if counting.dry_run:

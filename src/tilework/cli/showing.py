@@ -4,7 +4,7 @@ import contextlib
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from tilework.cli.declaring import option
 from tilework.cli.options import Json, Output, refuse_together
@@ -23,6 +23,7 @@ _MAX_DRAWN_CELLS = 2500  # of a certificate on a terminal
 
 @dataclass
 class ToSize:
+    heading: ClassVar = "Pictures and files"
     cell_size: Annotated[
         float | None,
         option("--cell-size", metavar="MM", help="In SVG, a cell's width in millimetres."),

@@ -6,19 +6,19 @@ from typing import Annotated
 
 from tilework.cli.batches import Batch, OptionalBoard
 from tilework.cli.declaring import option
-from tilework.cli.options import Limits, ProblemOptions, refuse_together
+from tilework.cli.options import Limits, Plain, refuse_together
 from tilework.cli.output import in_colour, print_scenes, summary
 from tilework.cli.showing import Showing, each_in_turn, explained
 from tilework.geometry.problem import Problem
 from tilework.numbers import read_integer
 from tilework.questions import solve as solving
-from tilework.questions.window import patch_of
+from tilework.questions.lessons.window import patch_of
 from tilework.render import picture_files, terminal
 from tilework.runtime.saving import save_file
 
 
 def solve(
-    given: ProblemOptions,
+    described: Plain,
     showing: Showing,
     limits: Limits,
     many: Batch,
@@ -44,10 +44,10 @@ def solve(
     if many.batch:
         refuse_together(batch=True, depth=depth, window=window)
         each_in_turn(
-            list(many.problems(given, board)), showing, lambda own: _show_spaced(own, showing)
+            list(many.problems(described, board)), showing, lambda own: _show_spaced(own, showing)
         )
         return
-    problem = given.problem(many.one_board(board))
+    problem = described.finite(many.one_board(board))
     limits.tell(summary(problem, "solving"))
     with explained(problem, showing) as kind:
         if depth is None and window is None:

@@ -84,7 +84,7 @@ def _read(name: str | None, grid: Lattice | None) -> tuple[list[Tile], Lattice]:
         return read_tiles(_on_grid(catalogue.NAMED, grid), Context()), grid or SQUARES
     with text.rereading():
         own = lattices_of(name)
-        lattice = grid or next((one for one in own if one.slanted), SQUARES)
+        lattice = grid or next((one for one in own if one.grid != SQUARES.grid), SQUARES)
         lattice = CUBES if lattice == SQUARES and CUBES in own else lattice
         return list(tile_set(read_tiles(name, Context(lattice)), lattice).tiles), lattice
 

@@ -1,14 +1,14 @@
 """The command trace."""
 
 from tilework.arithmetic.digits import decimal
-from tilework.cli.options import BoardWord, Json, Limits, Output, WeightedOptions, refuse_together
+from tilework.cli.options import BoardWord, Json, Limits, Output, Weighted, refuse_together
 from tilework.cli.output import print_json, summary
 from tilework.cli.showing import require_picture_file
-from tilework.questions.trace import Trace, steps_as_data
+from tilework.questions.lessons.trace import Trace, steps_as_data
 
 
 def trace(
-    given: WeightedOptions,
+    described: Weighted,
     limits: Limits,
     board: BoardWord,
     output: Output = None,
@@ -24,7 +24,7 @@ def trace(
     refuse_together(json=as_json, output=output)
     if output is not None:
         require_picture_file(output)
-    problem = given.problem(board)
+    problem = described.finite(board)
     limits.tell(summary(problem, "tracing"))
     found = Trace(problem)
     if output is not None:

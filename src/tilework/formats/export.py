@@ -1,14 +1,22 @@
 """A problem in the input formats of exact-cover and SAT solvers."""
 
+from collections.abc import Callable
 from fractions import Fraction
 
 from tilework.arithmetic.digits import decimal
 from tilework.engines.sat.cnf import clauses_of
+from tilework.errors import InputError
 from tilework.geometry.board import describe
 from tilework.geometry.problem import Problem, require
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.traits import UNWEIGHTED
 from tilework.runtime.limits import need_memory
+
+
+def writer(form: str) -> Callable[[Problem], str]:
+    if form not in ("dlx", "cnf"):
+        raise InputError(f"the format must be dlx or cnf, not {form!r}")
+    return dlx if form == "dlx" else cnf
 
 
 def dlx(problem: Problem) -> str:

@@ -150,7 +150,7 @@ def _board_mask(
     if cell or not walls:
         mask = _marked(picture, cell, "name the cells' mark with {cell}")
         blank = next((mark for mark in marks if mark in BLANK), None)
-        is_clear = cell or may_be_sparse or (grid and grid.slanted)
+        is_clear = cell or may_be_sparse or (grid and not grid.fills_boxes)
         if is_clear or not blank or not _could_be_walls(mask, picture.mask(blank)):
             return mask
     both = [".", walls[0]] if walls else [str(blank), next(m for m in marks if m not in BLANK)]

@@ -17,6 +17,7 @@ from tilework.geometry.tile import Tile, TileSet, label_of, tile_set
 from tilework.geometry.tiling import Tiling, gaps_of, is_recursive, tiles_of
 from tilework.numbers import quoted
 from tilework.runtime.limits import tick
+from tilework.stored import upgraded_tiling
 
 MAX_BYTES = 500 * 10**6
 FORMAT, VERSION = "tilework tiling", 2
@@ -32,12 +33,10 @@ def document(tiling: Tiling) -> dict[str, Any]:
         tick()
         entry = {"tile": numbers[id(placed.tile)], "orientation": placed.orientation}
         placements.append(entry | {"offset": placed.offset, "cells": placed.cells})
-    added: dict[str, Any] = {"grid": tiles.lattice.grid} if tiles.lattice.slanted else {}
-    if optional := board.optional.union(gaps_of(tiling)):
-        added["optional"] = sorted(optional)
     return {
         "format": FORMAT,
-        "version": VERSION if added else 1,  # so that older releases open all that they can
+        "version": VERSION,
+        "grid": tiles.lattice.grid,
         "board": {
             "notation": notation(board),
             "holes": sorted(board.holes),
@@ -54,7 +53,7 @@ def document(tiling: Tiling) -> dict[str, Any]:
             }
             for tile, shapes in zip(tiles.tiles, tiles.orientations, strict=True)
         ],
-        **added,
+        "optional": sorted(board.optional.union(gaps_of(tiling))),
         "recursive": is_recursive(tiling),
         "placements": placements,
     }
@@ -99,7 +98,7 @@ def from_json(content: str, source: str) -> Iterator[ClaimedTiling]:
                 f"reads versions 1 to {VERSION}; upgrade tilework"
             )
         try:
-            yield _saved(data)
+            yield from_data(upgraded_tiling(data))
         except (KeyError, TypeError, ValueError, IndexError, AttributeError) as error:
             fault = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
             raise InputError(f"{source} is not a well-formed tiling: {fault}") from None
@@ -125,18 +124,17 @@ def _tile(data: dict[str, Any], lattice: Lattice) -> Tile:
     if not is_named or data["turns"] not in (*TURNS, None):
         raise ValueError("a tile's name or turns are not valid")
     copies = _number(least), None if most is None else _number(most)
-    has_strays = lattice.sites == 1 and any(sum(cell) % 2 for cell in cells)
-    if lattice.slanted and (dimensions == 3 or has_strays):
+    if not lattice.holds(cells):
         raise ValueError(f"a tile's cells are no {lattice.name}")
     return Tile(data["name"], cells, data["turns"], copies, data["label"], _grid=lattice.grid)
 
 
-def _saved(data: dict[str, Any]) -> ClaimedTiling:
-    word, grid = data["board"]["notation"], read_grid(data.get("grid", "square"))
+def from_data(data: dict[str, Any]) -> ClaimedTiling:
+    word, grid = data["board"]["notation"], read_grid(data["grid"])
     whole = boards.from_word(word, boards.drawn_mark(word), False, grid)
     size = len(whole.shape)
     holes = [_cell(hole, size) for hole in data["board"]["holes"]]
-    optional = [_cell(cell, size) for cell in data.get("optional", ())]
+    optional = [_cell(cell, size) for cell in data["optional"]]
     board = boards.adjusted(whole, holes, ",".join(data["board"]["wrap"]) or None, optional)
     tiles = tile_set([_tile(tile, lattice_of(board)) for tile in data["tiles"]], lattice_of(board))
     if len(tiles.tiles) != len(data["tiles"]):

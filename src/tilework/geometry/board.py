@@ -16,6 +16,7 @@ from tilework.geometry.lattice import HEXAGONS, SQUARES, Coordinates, Lattice, l
 from tilework.geometry.outlines import OPEN, Outline
 from tilework.geometry.pictures import picture_of
 from tilework.geometry.shapes import show_cell
+from tilework.geometry.surface import Surface
 from tilework.numbers import brief, plural
 from tilework.runtime.limits import need_memory
 
@@ -68,6 +69,10 @@ class Board:
         mask.flags.writeable = False
         return mask
 
+    @functools.cached_property
+    def _surface(self) -> Surface:
+        return Surface.of_box(lattice_of(self), sides_of(self), self.wrap)
+
     def __repr__(self) -> str:
         return f"<Board {describe(self)}>"
 
@@ -86,14 +91,14 @@ def box(*shape: int) -> Board:
 
 def named(outline: Outline) -> Board:
     whole = box(*outline.shape)
-    if outline.name == "box" and not outline.lattice.slanted:
+    if outline.name == "box" and outline.lattice.fills_boxes:
         return whole
     return replace(whole, _outline=outline, _grid=outline.lattice.grid, _phase=outline.phase)
 
 
 def from_mask(mask: Mask, lattice: Lattice = SQUARES, phase: int = 0) -> Board:
     """A picture with few gaps becomes a box with holes, which every fast method understands."""
-    if mask.size - np.count_nonzero(mask) <= 1 and not lattice.slanted:
+    if mask.size - np.count_nonzero(mask) <= 1 and lattice.fills_boxes:
         holes = frozenset(map(tuple, np.argwhere(~mask).tolist()))
         return replace(box(*mask.shape), holes=holes)
     bits = np.packbits(mask, axis=None).tobytes()
@@ -168,15 +173,12 @@ def address(board: Board, cell: Sequence[Any]) -> Coordinates:
     return lattice_of(board).address(on_lattice(board, cell))
 
 
+def surface_of(board: Board) -> Surface:
+    return board._surface
+
+
 def wrapped(board: Board, cell: Sequence[Any]) -> Coordinates:
-    """The position that this one is joined to. Along a side that does not wrap, it may lie off."""
-    if not any(board.wrap):
-        return tuple(cell)
-    lattice, cell = lattice_of(board), tuple(cell)
-    for axis, (side, wraps) in enumerate(zip(sides_of(board), board.wrap, strict=True)):
-        if wraps and side:
-            cell = lattice.slid(cell, axis, -side * (address(board, cell)[axis] // side))
-    return cell
+    return board._surface.wrapped(cell)
 
 
 def values_at(board: Board, array: Any, cells: Sequence[Any], outside: int = -1) -> Any:
@@ -269,7 +271,7 @@ def why_no_cell(board: Board, cell: Cell) -> str:
 
 def _row_in_words(board: Board, cell: Cell) -> str:
     """Where the cells of a slanted row are, since that is hard to picture."""
-    if not lattice_of(board).slanted:
+    if lattice_of(board).fills_boxes:
         return ""
     near = range(max(cell[1] - 40, 0), cell[1] + 41)
     columns = [col for col in near if has_cell(board, (cell[0], col))]
@@ -341,10 +343,10 @@ def wrap_names(board: Board) -> list[str]:
 
 def describe(board: Board) -> str:
     words = size_text(board)
-    cells = lattice_of(board).name if lattice_of(board).slanted else "cells"
+    cells = lattice_of(board).cells_word
     if board._picture is not None:
         words += f" picture of {board.area} {cells}"
-    elif lattice_of(board).slanted:
+    elif cells != "cells":
         words += f" of {cells}"
     if len(board.holes) > 3:
         words += f" with {len(board.holes)} holes"

@@ -53,7 +53,7 @@ def mixed(subject: str, made_of: str, grid: Lattice) -> InputError:
 
 def board_of(cells: Cells, grid: Lattice | None) -> Board:
     whole = from_mask(*cells)
-    return whole if grid or cells.lattice.slanted else with_open_grid(whole, "picture")
+    return whole if grid or cells.lattice != SQUARES else with_open_grid(whole, "picture")
 
 
 def tile_of(cells: Cells) -> Tile:
@@ -67,7 +67,7 @@ def tile_of(cells: Cells) -> Tile:
 
 def fitted(mask: Mask, grid: Lattice | None, source: str) -> Cells:
     """Cells that have no direction, on a grid."""
-    if not grid or not grid.slanted:
+    if grid is None or grid.grid == SQUARES.grid:
         return Cells(mask)
     if mask.ndim == 3:
         raise mixed(source, "cubes", grid)
@@ -137,13 +137,13 @@ def outlined(name: str, sizes: tuple[int, ...], grid: Lattice | None) -> Board:
     whole = named(Outline(name, sizes, usual))
     if not grid:
         return with_open_grid(whole, "name")
-    if grid.slanted != usual.slanted and (name != "box" or len(sizes) == 3):
+    if grid.stride != usual.stride and (name != "box" or len(sizes) == 3):
         raise mixed(f"the board {size_text(whole)}", lattice_of(whole).name, grid)
     return named(Outline(name, sizes, grid))
 
 
 def with_wrap(whole: Board, wrap: tuple[bool, ...]) -> Board:
-    if any(wrap) and lattice_of(whole).slanted and not is_box(whole):
+    if any(wrap) and not (lattice_of(whole).fills_boxes or is_box(whole)):
         raise InputError(
             f"of {lattice_of(whole).name}, only a parallelogram such as 4x9 can wrap",
             "give any gaps in it as holes",

@@ -21,7 +21,7 @@ def _pattern(lowering: Lowering, number: int) -> str:
         return "in stripes"
     if number:
         return "in diagonals"
-    return "by the way that each triangle points" if lattice.slanted else "like a chessboard"
+    return "by the way that each triangle points" if lattice.sites > 1 else "like a chessboard"
 
 
 def chessboards(lowering: Lowering) -> Iterator[Colouring]:

@@ -13,7 +13,7 @@ import itertools
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from tilework.arrays import Cell
 from tilework.geometry.shapes import Motion, Shape, normal
@@ -33,9 +33,7 @@ class Lattice:
     turns: str  # how a real piece can be moved
     basis: tuple[Cell, ...]  # the step from a position to the next like it, along each axis
     neighbours: tuple[tuple[Cell, ...], ...]  # [site] steps to the cells that share a side
-    stripes: tuple[
-        Cell, ...
-    ]  # linear forms on addresses; the first gives a chessboard, if any does
+    stripes: tuple[Cell, ...]  # linear forms on addresses; the first gives a chessboard, if any
     polygons: tuple[tuple[Corner, ...], ...]  # [site] clockwise, as (down, right) from the position
     star: Shape  # the cells round one corner, where there are four or more
     row_height: int = 1  # in the units of those corners
@@ -47,9 +45,29 @@ class Lattice:
     def __reduce__(self) -> str:
         return self.name.upper()
 
+    fills_boxes: ClassVar = (
+        True  # whether a box of cells is its own picture, with no gaps or margins
+    )
+
     @property
-    def slanted(self) -> bool:
-        return self.grid != "square"
+    def cells_word(self) -> str:
+        return "cells"
+
+    @property
+    def line_names(self) -> tuple[str, ...]:
+        """For each direction, what a line of cells is called, if it has a name."""
+        return ("layer", "row", "column")[-len(self.axes) :]
+
+    @property
+    def stride(self) -> int:
+        """The columns of a picture from one cell to the next like it."""
+        return self.basis[-1][-1]
+
+    @property
+    def pairs(self) -> list[Shape]:
+        """Two cells with a side between them, for each way that a side can lie."""
+        cells = ((*(0,) * (len(self.axes) - 1), site) for site in range(self.sites))
+        return [(cell, other) for cell in cells for other in self.around(cell) if other > cell]
 
     @property
     def sites(self) -> int:
@@ -60,19 +78,25 @@ class Lattice:
         return (cell[0] + cell[1]) % self.sites
 
     def address(self, cell: Sequence[Any]) -> Coordinates:
-        if not self.slanted:
-            return tuple(cell)
-        row, col = cell
-        return row, (col - row) // 2, (-col - row) // 2  # which add up to minus the site
+        return tuple(cell)
 
     def position(self, address: Sequence[Any]) -> Coordinates:
-        return (address[0], address[1] - address[2]) if self.slanted else tuple(address)
+        return tuple(address)
 
     def completed(self, motion: Motion, shift: Cell) -> Cell:
         """A shift of addresses along the axes, with what makes moved cells land on cells."""
-        if not self.slanted:
-            return shift
-        return *shift, -sum(shift) - (self.sites - 1 if motion.signs[0] < 0 else 0)
+        return shift
+
+    def box_lines(self, sides: Sequence[int]) -> tuple[list[int], list[int]]:
+        """The first and the last line of a box, in each direction."""
+        return [0] * len(sides), [side - 1 for side in sides]
+
+    def holds(self, shape: Shape) -> bool:
+        """Whether each position is that of a cell."""
+        return True
+
+    def moved(self, shape: Shape, motion: Motion) -> Shape:
+        return normal(map(motion.apply, shape))
 
     def image(self, cell: Sequence[Any], motion: Motion, shift: Cell | None = None) -> Coordinates:
         shift = self.completed(motion, shift or (0,) * len(self.axes))
@@ -84,20 +108,13 @@ class Lattice:
 
     def normal(self, cells: Iterable[Cell]) -> Shape:
         """The same cells, slid as near to the origin as their sites allow."""
-        cells = list(cells)
-        shape = normal(cells)
-        if self.slanted and (sum(shape[0]) - sum(min(cells))) % 2:
-            return tuple((row, col + 1) for row, col in shape)
-        return shape
+        return normal(cells)
 
     def span(self, shape: Shape) -> tuple[int, ...]:
         """How many lines of cells it lies in, for each direction."""
-        lines = (
-            zip(*map(self.address, shape), strict=True)
-            if self.slanted
-            else zip(*shape, strict=True)
+        return tuple(
+            max(line) - min(line) + 1 for line in zip(*map(self.address, shape), strict=True)
         )
-        return tuple(max(line) - min(line) + 1 for line in lines)
 
     def around(self, cell: Cell) -> list[Cell]:
         steps = self.neighbours[self.site(cell)]
@@ -109,6 +126,43 @@ class Lattice:
 
     def allowed(self, turns: str) -> tuple[Motion, ...]:
         return {"fixed": self.motions[:1], "free": self.motions}.get(turns, self.rotations)
+
+
+class _Slanted(Lattice):
+    fills_boxes = False
+
+    @property
+    def cells_word(self) -> str:
+        return self.name
+
+    @property
+    def line_names(self) -> tuple[str, ...]:
+        return "row", "", ""
+
+    def address(self, cell: Sequence[Any]) -> Coordinates:
+        row, col = cell
+        return row, (col - row) // 2, (-col - row) // 2  # which add up to minus the site
+
+    def position(self, address: Sequence[Any]) -> Coordinates:
+        return address[0], address[1] - address[2]
+
+    def completed(self, motion: Motion, shift: Cell) -> Cell:
+        return *shift, -sum(shift) - (self.sites - 1 if motion.signs[0] < 0 else 0)
+
+    def box_lines(self, sides: Sequence[int]) -> tuple[list[int], list[int]]:
+        low, high = super().box_lines(sides)
+        return [*low, 1 - self.sites - sum(high)], [*high, 0]
+
+    def holds(self, shape: Shape) -> bool:
+        return all(len(cell) == 2 and (self.sites > 1 or sum(cell) % 2 == 0) for cell in shape)
+
+    def moved(self, shape: Shape, motion: Motion) -> Shape:
+        return self.normal(self.image(cell, motion) for cell in shape)
+
+    def normal(self, cells: Iterable[Cell]) -> Shape:
+        shape = normal(cells := list(cells))
+        is_off = (sum(shape[0]) - sum(min(cells))) % 2
+        return tuple((row, col + 1) for row, col in shape) if is_off else shape
 
 
 def _is_even(axes: tuple[int, ...]) -> bool:
@@ -138,7 +192,7 @@ def _slanted(name: str, grid: str, **cells: Any) -> Lattice:
     orders = itertools.permutations(range(3))
     motions = tuple(Motion(order, (sign,) * 3) for order in orders for sign in (1, -1))
     rotations = tuple(motion for motion in motions if _is_even(motion.axes))
-    return Lattice(
+    return _Slanted(
         name, grid, ("rows", "cols"), motions, rotations, "free", ((1, 1), (0, 2)), **cells
     )
 
@@ -173,9 +227,7 @@ def lattice_named(grid: str, dimensions: int) -> Lattice:
 
 @functools.lru_cache(maxsize=1 << 14)
 def moved(lattice: Lattice, shape: Shape, motion: Motion) -> Shape:
-    if not lattice.slanted:
-        return normal(map(motion.apply, shape))
-    return lattice.normal(lattice.image(cell, motion) for cell in shape)
+    return lattice.moved(shape, motion)
 
 
 @functools.lru_cache(maxsize=1 << 12)

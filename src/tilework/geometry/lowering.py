@@ -143,7 +143,7 @@ def optional_cells(board: Board, every_cell: bool, covered: list[Cell]) -> Mask:
 def _offsets(shape: Shape, board: Board) -> int:
     """At least as many as the places where it fits."""
     lattice = lattice_of(board)
-    if lattice.slanted and not is_box(board):
+    if not (lattice.fills_boxes or is_box(board)):
         return board.area // lattice.sites + 1
     sides = zip(sides_of(board), lattice.span(shape), board.wrap, strict=False)
     return math.prod(side if wraps else max(side - size + 1, 0) for side, size, wraps in sides)

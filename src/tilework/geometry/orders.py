@@ -45,7 +45,9 @@ class Order(NamedTuple):
     axes: tuple[int, ...]
     signs: tuple[int, ...]  # -1 runs an axis backwards
     diagonal: bool = False  # slices lie at 45 degrees
-    midway: bool = False  # each slice is crossed from its middle, and its first half comes last
+    from_middle: bool = (
+        False  # each slice is crossed from its middle, and its first half comes last
+    )
 
     def runs_along(self, axis: int) -> bool:
         """Whether the slices of a box that is long on this axis come out alike."""
@@ -57,7 +59,7 @@ class Order(NamedTuple):
         words = ["by diagonals" if askew else f"by {names[self.axes[0]]}"]
         if self.signs[0] < 0:
             words.append("backwards")
-        if self.midway:
+        if self.from_middle:
             words.append("from the middle")
         return ", ".join(words)
 
@@ -65,7 +67,7 @@ class Order(NamedTuple):
 def _lines(lowering: Lowering, axis: int, sign: int) -> tuple[I64, int]:
     """The line that each cell lies in, counted from one end; and how many lines there are."""
     board, lines = lowering.board, lowering.addresses[axis]
-    if lowering.tiles.lattice.slanted and not (is_box(board) and axis < len(board.shape)):
+    if not (lowering.tiles.lattice.fills_boxes or (is_box(board) and axis < len(board.shape))):
         lines = lines - (lines.min() if len(lines) else 0)
         side = int(lines.max(initial=0)) + 1
     else:
@@ -85,7 +87,7 @@ def positions(lowering: Lowering, order: Order, early: bool = False) -> Position
     (along, *others), sides = zip(*found, strict=True)
     across = np.ravel_multi_index(others, sides[1:]) if len(along) else along
     breadth = max(math.prod(sides[1:]), 1)
-    if order.midway:
+    if order.from_middle:
         across = (across + breadth // 2) % breadth
     if order.diagonal:
         along = along + others[0]
@@ -204,14 +206,14 @@ def unlike(problem: Problem, order: Order | None) -> Iterator[Schedule]:
         yield from schedules(problem)
         return
     first = next(schedules(problem, only=order))
-    others = [*schedules(problem, only=order._replace(midway=True)), *schedules(problem)]
+    others = [*schedules(problem, only=order._replace(from_middle=True)), *schedules(problem)]
     if problem.board.area <= _SHORT_BOARD and min(sides_of(problem.board)) <= 2:
         # Slices this thin can be crossed in one way only, so try others.
         others += schedules(problem, only=Order(order.axes[::-1], order.signs))
         if problem.tiles.lattice == SQUARES and not any(problem.board.wrap):
             others[1:1] = schedules(problem, only=order._replace(diagonal=True))
     # On a slanted lattice two directions can cross a slice alike, and give it other keys.
-    is_alike = first.branches_like if problem.tiles.lattice.slanted else first.is_image_of
+    is_alike = first.is_image_of if problem.tiles.lattice.fills_boxes else first.branches_like
     yield from (other for other in others if not is_alike(other))
 
 

@@ -17,7 +17,7 @@ class Outline(NamedTuple):
     def shape(self) -> tuple[int, ...]:
         """Of its picture."""
         name, sizes, lattice = self
-        if name == "box" and not lattice.slanted:
+        if name == "box" and lattice.fills_boxes:
             return sizes
         if OPEN in sizes:
             return sizes[0] if name == "box" else OPEN, OPEN

@@ -2,7 +2,6 @@
 
 import functools
 import json
-import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from tilework.arrays import Cell
 from tilework.cover import Cover
-from tilework.cover.conditions import with_slack
+from tilework.cover.conditions import Conditions, with_slack
 from tilework.cover.counters import Counters
 from tilework.geometry.board import (
     Board,
@@ -27,7 +26,7 @@ from tilework.geometry.given import Laid, around, cells_under, is_kept
 from tilework.geometry.lattice import SQUARES
 from tilework.geometry.lowering import Digit, Lowering, Selection, digits_for, lower, optional_cells
 from tilework.geometry.outlines import OPEN
-from tilework.geometry.rules import Rule, imposed
+from tilework.geometry.rules.rule import Rule, Site
 from tilework.geometry.symmetry import Symmetry, fixed_part, permutation, shortened, symmetries
 from tilework.geometry.tile import TileSet
 from tilework.geometry.traits import COSTED, SYMMETRIC, Trait, Traits, unknown_fields, unsupported
@@ -62,7 +61,9 @@ class Problem:
             Trait.GAPS: self.gaps,
             Trait.GIVEN: self.given,
             Trait.RULES: self.rules,
-            Trait.UNEVEN_LINES: self._has_uneven_lines(),
+            Trait.UNEVEN_LINES: any(
+                rule.is_uneven(board, lambda: self.shortest_length) for rule in self.rules
+            ),
             Trait.WEIGHTS: self.weights,
             Trait.FRACTIONS: self.weights and unit_for(self.weights.by_shape) > 1,
             Trait.COSTS: self.costs,
@@ -70,24 +71,6 @@ class Problem:
             Trait.LINEAR_SIDE: has_linear_sides(board),
         }
         return Traits(name for name, value in present.items() if value).union(self._other_fields())
-
-    def _has_uneven_lines(self) -> bool:
-        """Whether the lines that must be crossed depend on where a long board ends."""
-        directions = [rule.chosen for rule in self.rules if rule.kind == "fault-free"]
-        if not directions or max(max(own) for own in directions) >= len(self.board.shape):
-            return bool(directions)
-        sides = sides_of(self.board)
-        if sides.count(OPEN) != 1 or not self.board.holes:
-            return False
-        # On the shortest board that holds them, the holes may fill the whole first row.
-        room = self.tiles.lattice.sites * self.shortest_length * -math.prod(sides)
-        lines = [
-            [address(self.board, hole)[axis] for hole in self.board.holes]
-            for axis in range(len(sides))
-        ]
-        return any(
-            side > 0 and own.count(0) * side == room for side, own in zip(sides, lines, strict=True)
-        )
 
     def _other_fields(self) -> dict[str, Any]:
         found = unknown_fields(self) | unknown_fields(self.board) | unknown_fields(self.tiles)
@@ -173,7 +156,11 @@ class Problem:
         if self.rules:
             sides = sides_of(self.board)
             long_axis = sides.index(OPEN if OPEN in sides else max(sides))
-            lowering = imposed(self.rules, lowering, placements, of_piece, optional, long_axis)
+            conditions = Conditions(lowering.cover)
+            for rule in self.rules:
+                rule.impose(Site(placements, conditions, of_piece, optional, long_axis))
+            cover, clashing = conditions.cover()
+            lowering = replace(lowering, cover=cover, homes=conditions.homes).without(clashing)
         return without_weightless(lowering)
 
     def symmetries(self, shifts: bool = True) -> list[Symmetry]:
@@ -192,11 +179,7 @@ class Problem:
         return list(filter(self._keeps_the_rest, found))
 
     def _keeps_the_rest(self, symmetry: Symmetry) -> bool:
-        images = {"tatami": (), "apart": symmetry.shapes, "fault-free": symmetry.motion.axes}
-        turned = {
-            (kind, frozenset(images[kind][n] for n in chosen)) for kind, chosen, _ in self.rules
-        }
-        if turned != {(kind, frozenset(chosen)) for kind, chosen, _ in self.rules}:
+        if {rule.image(symmetry) for rule in self.rules} != set(self.rules):
             return False
         if not is_kept(symmetry, self.board, self.tiles, self.given):
             return False
@@ -231,11 +214,11 @@ class Problem:
             "fixed_by": symmetry and [*symmetry.motion, symmetry.shift],
         }
         added = {
-            "grid": tiles.lattice.slanted and tiles.lattice.grid,
+            "grid": tiles.lattice.grid != SQUARES.grid and tiles.lattice.grid,
             "optional": [[hex(x) for x in cell] for cell in sorted(board.optional)],
             "gaps": self.gaps,
             "given": [[tiles.owners[n], tiles.shapes[n], first] for n, first in self.given],
-            "rules": [[kind, digest(chosen, tiles)] for kind, chosen, _ in self.rules],
+            "rules": [[rule.kind, digest(rule.chosen, tiles)] for rule in self.rules],
             "weights": self.weights and digest(self.scales.weights, tiles),
             "costs": self.costs and digest(self.scales.costs, tiles),
         }

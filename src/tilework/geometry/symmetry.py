@@ -20,6 +20,7 @@ from tilework.geometry.board import (
     on_lattice,
     phase_of,
     sides_of,
+    surface_of,
     values_at,
     wrapped,
 )
@@ -85,7 +86,7 @@ def _tile_images(tiles: TileSet, motion: Motion) -> tuple[int, ...] | None:
 
 def _shifts(board: Board, motion: Motion) -> Iterator[Cell]:
     """The shifts that could bring the moved board back onto itself."""
-    if not _keeps_seams(board, motion):
+    if not surface_of(board).is_kept_by(motion):
         return iter(())
     low, high = _corners(board)
     choices: list[range] = []
@@ -100,26 +101,6 @@ def _shifts(board: Board, motion: Motion) -> Iterator[Cell]:
     return _each_choice(choices)
 
 
-def _periods(board: Board) -> dict[int, Cell]:
-    """For each axis that wraps, the shift of addresses that goes once round it."""
-    lattice = lattice_of(board)
-    return {
-        axis: lattice.address([side * step for step in lattice.basis[axis]])
-        for axis, side in enumerate(sides_of(board))
-        if board.wrap[axis]
-    }
-
-
-def _keeps_seams(board: Board, motion: Motion) -> bool:
-    """Whether the motion takes each way round the board to a way round it."""
-    sides = list(zip(sides_of(board), board.wrap, strict=True))
-    return all(
-        (x % side if wraps and side else x) == 0
-        for period in _periods(board).values()
-        for x, (side, wraps) in zip(motion.apply(period), sides, strict=False)
-    )
-
-
 def _each_choice(choices: list[range]) -> Iterator[Cell]:
     """As itertools.product, which would list each range first, however long."""
     if not choices:
@@ -130,7 +111,7 @@ def _each_choice(choices: list[range]) -> Iterator[Cell]:
 
 def _fills_its_box(board: Board) -> bool:
     """Whether holes leave a box its outline. Then no cell need be listed, however long it is."""
-    if not is_box(board) or lattice_of(board).slanted:
+    if not is_box(board) or not lattice_of(board).fills_boxes:
         return is_box(board) and not board.holes
     size = math.prod(board.shape)
     return not any(
@@ -144,16 +125,9 @@ def _corners(board: Board) -> tuple[list[int], list[int]]:
     """The first and last address in use in each direction. Blank margins do not count."""
     lattice = lattice_of(board)
     if board.area and not _fills_its_box(board):
-        if lattice.slanted:
-            used = address(board, board.mask.nonzero())
-        else:
-            axes = set(range(len(board.shape)))
-            used = tuple(np.flatnonzero(board.mask.any(tuple(axes - {a}))) for a in sorted(axes))
+        used = address(board, board.mask.nonzero())
         return [int(line.min()) for line in used], [int(line.max()) for line in used]
-    low, high = [0] * len(board.shape), [side - 1 for side in sides_of(board)]
-    if lattice.slanted:
-        return [*low, 1 - lattice.sites - sum(high)], [*high, 0]
-    return low, high
+    return lattice.box_lines(sides_of(board))
 
 
 def cell_images(symmetry: Symmetry, board: Board, cells: I64) -> Coordinates:
@@ -209,7 +183,7 @@ def _as_matrix(symmetry: Symmetry, board: Board) -> I64:
 
 def _reduced(matrices: I64, board: Board) -> I64:
     shifts = matrices[..., :-1, -1]
-    for axis, period in _periods(board).items():
+    for axis, _, _, period in surface_of(board).seams:
         shifts -= shifts[..., axis, None] // period[axis] * np.array(period)
     return matrices
 

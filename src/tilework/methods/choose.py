@@ -39,7 +39,8 @@ class Row(Generic[Answer]):
     suits: Callable[[Ask], bool] = lambda _: True  # without this it is tried only by name
     saves: tuple[str, ...] = ()  # the roles of its checkpoint files
     head_start: Callable[[Problem], float] | None = None  # in seconds; without one it is not raced
-    asked_above: float = 5.0  # seconds of the leader's, from which it is asked too; 0 is always
+    asked_above: float = 5.0  # seconds of the leader's, from which it is asked too
+    challenges: str = ""  # a leader of this name is always compared with it
 
     def supports(self, problem: Problem) -> bool:
         return problem.traits <= self.traits and self.needs(problem)
@@ -139,6 +140,8 @@ class _Choice(Generic[Answer]):
                 work = functools.partial(
                     race, work, rival, row.head_start(self.ask.problem) + 3 * seconds
                 )
+            if self.refused and candidate.estimate.is_rough and not seconds:
+                work = functools.partial(within, _LEAST_ASKING, work)  # it may never end
             with Refusal() as refused, contextlib.suppress(OverBudget):
                 if found := work():
                     return found
@@ -153,15 +156,9 @@ class _Choice(Generic[Answer]):
     def take_best(self) -> tuple[Row[Answer], Candidate[Answer]] | None:
         best, began = None, 0.0
         for row in list(self.rows):
-            if not best:
-                best, began = (
-                    (row, offer) if (offer := self.offer_of(row)) else None,
-                    time.monotonic(),
-                )
-            elif best[0] not in self.begun and (best[1].estimate.seconds or 0) > row.asked_above:
-                best = (
-                    (row, offer) if (offer := self._quicker(row, best[1].estimate, began)) else best
-                )
+            offer = self._quicker(row, *best, began) if best else self.offer_of(row)
+            if offer:
+                best, began = (row, offer), began or time.monotonic()
         if best:
             self.rows = [row for row in self.rows if row.offer != best[0].offer]
         elif self.refused:
@@ -178,16 +175,13 @@ class _Choice(Generic[Answer]):
         return None
 
     def _quicker(
-        self, row: Row[Answer], leader: Estimate, began: float
+        self, row: Row[Answer], leading: Row[Answer], lead: Candidate[Answer], began: float
     ) -> Candidate[Answer] | None:
-        seconds = leader.seconds or 0
-        patience = (
-            began
-            + min(max(_ASKING_SHARE * seconds, _LEAST_ASKING), _MOST_ASKING)
-            - time.monotonic()
-        )
-        if not row.asked_above:
-            patience = math.inf
+        leader, seconds = lead.estimate, lead.estimate.seconds or 0
+        patience = min(max(_ASKING_SHARE * seconds, _LEAST_ASKING), _MOST_ASKING)
+        patience += math.inf if row.challenges == leading.name else began - time.monotonic()
+        if leading in self.begun or (seconds <= row.asked_above and patience < math.inf):
+            return None
         if patience < 0 or not (offer := within(patience, lambda: self._offers(row.offer))):
             return None
         figures = offer.estimate

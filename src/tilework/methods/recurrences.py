@@ -24,6 +24,7 @@ from tilework.methods.candidate import Ask, Candidate, Counts, Estimate, Part
 from tilework.methods.counts import schedules_for
 from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.limits import thread_count
+from tilework.stored import order_name
 
 _MAX_OTHER_SLICES = 100_000  # besides the one long run
 _MAX_TALLIES = 10**4
@@ -56,8 +57,7 @@ def _of_strip(problem: Problem, found: Series) -> Recurrence:
 
 
 def _remembered(problem: Problem, matrix: TransferMatrix, prime: int | None) -> Series:
-    order = Order(*matrix.sweep.schedule.order)
-    name = f"{list(order if order.midway else order[:3])} {prime}"
+    name = f"{order_name(matrix.sweep.schedule.order)} {prime}"
     with Ledger(problem.identity(), "law") as ledger:
         if name + " terms" not in ledger.results:
             found = matrix.modulo(prime) if prime else matrix.exactly()

@@ -120,7 +120,7 @@ COUNT: Rows[Counts] = (
         LONG_BOX,
         suits=when.is_long,
         saves=("law",),
-        asked_above=0,
+        challenges="sweep",
     ),
     *_searches(when.is_searchable, asked_above=5),
     Row("search", searches.at_first_cell, UNWEIGHTED, suits=when.never, saves=("search",)),

@@ -126,7 +126,7 @@ def _describe(function: Callable[..., Any]) -> Iterator[Any]:
 
 def _cache_file(module: str) -> Path:
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    folder = os.environ.get("TILEWORK_CACHE") or os.environ.get("NUMBA_CACHE_DIR")
+    folder = os.environ.get("TILEWORK_CACHE")
     return Path(folder or Path(home, "tilework"), file_name(module))
 
 

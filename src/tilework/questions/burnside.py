@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import compress
 from typing import NamedTuple
 
-from tilework.errors import CheckFailed
+from tilework.errors import CheckFailed, InputError
 from tilework.geometry.board import sides_of
 from tilework.geometry.problem import Problem
 from tilework.geometry.symmetry import Symmetry, conjugacy_classes
@@ -17,6 +17,13 @@ _FEW_SHIFTS = 100
 class Part(NamedTuple):
     problem: Problem
     weight: int  # how many symmetries fix as many tilings
+
+
+def read_symmetry(value: bool | str) -> str | None:
+    """None, "rotation" or "all"."""
+    if value not in (False, True, None, "rotation"):
+        raise InputError(f"up_to_symmetry must be False, True or 'rotation', not {value!r}")
+    return "rotation" if value == "rotation" else "all" if value else None
 
 
 def group_of(problem: Problem, symmetry: str | None) -> list[Symmetry]:

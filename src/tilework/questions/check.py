@@ -1,104 +1,96 @@
-"""Whether something is a tiling. This trusts no engine: it works on plain sets of cells."""
+"""Whether someone's answer is a tiling of a problem."""
 
-import itertools
+import functools
 import math
 import os
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
-from tilework.arrays import I32, Cell
 from tilework.errors import CheckFailed, InputError
-from tilework.formats import saved
-from tilework.formats.files import letter_grids, lines, text
+from tilework.formats.files import letter_grids
+from tilework.formats.files.layout import Known
+from tilework.formats.files.letter_grids import Grid
 from tilework.formats.files.lines import Document
-from tilework.formats.saved import ClaimedTiling
-from tilework.geometry.board import Board, require_listable
+from tilework.formats.notation.boards import BoardLike
+from tilework.formats.pictures import read_grid
+from tilework.formats.saved import document, from_data
+from tilework.geometry.board import with_optional
+from tilework.geometry.given import laid_in
+from tilework.geometry.problem import Problem, require
+from tilework.geometry.rules import require_rules
 from tilework.geometry.shapes import show_cell
-from tilework.geometry.tile import TileSet
-from tilework.geometry.tiling import Pieces, Tiling, pieces_of
-from tilework.geometry.values import Values
+from tilework.geometry.tiling import Tiling, pieces_of, tiles_of
+from tilework.geometry.traits import LOWERED
 from tilework.numbers import Number
-from tilework.questions.grid_pieces import claims_of, keeps_sites, placed
-from tilework.runtime.limits import tick
+from tilework.questions import choices, grid_pieces, validation
+from tilework.questions.description import Description
+from tilework.questions.given import content_of, read_given
 
 
-def validate(found: ClaimedTiling) -> Tiling:
-    """The tiling that the claims make. Otherwise CheckFailed names the first fault."""
-    board, tiles, claims, _ = found
-    require_listable(board)
-    owners: dict[Cell, int | None] = dict.fromkeys(map(tuple, np.argwhere(board.mask).tolist()))
-    for number, (tile, shape, offset, cells) in enumerate(claims):
-        tick()
-        name = f"piece {number} ({tiles.tiles[tile].name})"
-        if shape not in tiles.orientations[tile]:
-            raise CheckFailed(f"{name} is in an orientation that its tile may not take")
-        if placed(board, shape, offset) != sorted(cells) or not keeps_sites(board, offset):
-            raise CheckFailed(f"{name} lists other cells than its orientation and offset cover")
-        for cell in cells:
-            if cell not in owners:
-                raise CheckFailed(f"{name} covers {show_cell(cell)}, which is not on the board")
-            if owners[cell] is not None:
-                raise CheckFailed(
-                    f"pieces {owners[cell]} and {number} both cover {show_cell(cell)}"
-                )
-            owners[cell] = number
-    for cell, owner in owners.items():
-        if owner is None and cell not in board.optional:
-            raise CheckFailed(f"no piece covers {show_cell(cell)}")
-    used = Counter(claim.tile for claim in claims)
-    for index, kind in enumerate(tiles.tiles):
-        least, most = kind.copies
-        if used[index] < least or (most is not None and used[index] > most):
-            bound = f"at least {least}" if used[index] < least else f"at most {most}"
-            raise CheckFailed(
-                f"{kind.name} is used {used[index]} times, but should be used {bound}"
-            )
-    labels = np.full(board.mask.shape, -1, np.int32)
-    labels[board.mask] = [-1 if owner is None else owner for owner in owners.values()]
-    return _as_tiling(found, labels)
+def check(
+    answer: Tiling | str | os.PathLike[str],
+    board: BoardLike | None,
+    described: Description,
+    gaps: bool,
+    tried: list[Grid] | None = None,
+) -> list[Tiling]:
+    """The tilings of an answer, or else CheckFailed. `tried` gains each way to read letters."""
+    content = [from_data(document(answer))] if isinstance(answer, Tiling) else content_of(answer)
+    plain = replace(described, given=None, weights=(), rules=())
+    if isinstance(content, Document):
+        tilings: Iterable[Tiling] = [
+            _from_letters(content, board, plain, gaps, [] if tried is None else tried)
+        ]
+    elif board is not None or gaps or replace(plain, tiles=plain.tiles or ()) != Description():
+        raise InputError("a saved tiling names its own board and tiles, so it takes no others")
+    else:
+        tilings = map(validation.validate, content)
+    for tiling in (tilings := list(tilings)):
+        require(problem := Problem(tiling.board, tiles_of(tiling)), LOWERED, "a check")
+        require_rules(tiling, choices.read_rules(problem.tiles, described.rules))
+        if missing := read_given(problem, described.given).keys() - set(laid_in(tiling)):
+            raise CheckFailed(f"it lacks the given piece at {show_cell(min(missing).first)}")
+    return tilings
 
 
-def from_grid(board: Board, tiles: TileSet, grid: letter_grids.Grid) -> Tiling:
-    return validate(claims_of(grid, board, tiles))
-
-
-def _as_tiling(found: ClaimedTiling, labels: I32) -> Tiling:
-    board, tiles, claims, recursive = found
-    numbers = {pair: n for n, pair in enumerate(zip(tiles.owners, tiles.shapes, strict=True))}
-    shapes = np.array([numbers[claim.tile, claim.shape] for claim in claims], np.int32)
-    firsts = np.array(
-        [placed(board, claim.shape[:1], claim.offset)[0] for claim in claims], np.int64
+def weight_of(tiling: Tiling, described: Description) -> Number:
+    weights = choices.weighted(Problem(tiling.board, tiles_of(tiling)), described.weights).weights
+    return (
+        math.prod(weights.by_shape[n] for n in pieces_of(tiling).shapes.tolist()) if weights else 1
     )
-    return Tiling(board, tiles, labels, Pieces(shapes, firsts.reshape(-1, labels.ndim)), recursive)
 
 
-def weight_of(tiling: Tiling, weights: Values) -> Number:
-    return math.prod(weights.by_shape[shape] for shape in pieces_of(tiling).shapes.tolist())
+def _from_letters(
+    letters: Document,
+    source: BoardLike | None,
+    described: Description,
+    gaps: bool,
+    tried: list[Grid],
+) -> Tiling:
+    named = None if source is None else described.finite(source)
 
+    def from_grid(grid: Grid) -> Tiling:
+        tried.append(grid)
+        frame, bare = (
+            "x".join(map(str, grid.marks.shape)),
+            Description(described.tiles, grid=described.grid),
+        )
+        tiles, faults = (named or bare.finite(frame)).tiles, []
+        for board in (
+            [named.board] if named else map(described.board, grid_pieces.boards_under(grid, tiles))
+        ):
+            if gaps:
+                board = with_optional(board, list(map(tuple, np.argwhere(board.mask).tolist())))
+            take = functools.partial(validation.from_grid, board, tiles)
+            try:
+                return grid_pieces.interpreted(grid, board, tiles, take, is_answer=True)
+            except CheckFailed as fault:
+                faults.append(fault)
+        raise faults[0]
 
-def read(path: str | os.PathLike[str]) -> Iterator[ClaimedTiling] | Document:
-    """The tilings that a file has saved as JSON, or else its grid of letters."""
-    data, source = text.read_file(path, saved.MAX_BYTES)
-    if not data.startswith(text.ZIP_MARK) and saved.is_json(content := text.decode(data, source)):
-        return saved.from_json(content, source)
-    return letter_grids.saved(lines.read_lines(data, source), source)
-
-
-def load(path: str | os.PathLike[str]) -> Tiling:
-    """Read back a tiling that was saved as JSON. One that is not valid is an InputError."""
-    data, source = text.read_file(path, saved.MAX_BYTES)
-    if not saved.is_json(content := text.decode(data, source)):
-        raise InputError(f"{source} is not a tiling saved as JSON")
-    return only_tiling(saved.from_json(content, source), source)
-
-
-def only_tiling(claimed: Iterator[ClaimedTiling], source: object) -> Tiling:
-    found = list(itertools.islice(claimed, 2))
-    if len(found) > 1:
-        raise InputError(f"{source} holds several tilings, one a line; give a file with one")
-    try:
-        return validate(found[0])
-    except CheckFailed as fault:
-        raise InputError(f"{source} is not a valid tiling: {fault}") from None
+    known = Known(read_grid(described.chosen_grid))
+    if named:
+        known = Known(named.tiles.lattice, named.board.shape[-1], is_anchored=True)
+    return letter_grids.read(letters, known, from_grid)

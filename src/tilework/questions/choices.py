@@ -9,7 +9,8 @@ from tilework.errors import InputError
 from tilework.formats.notation.tiles import Context, TileLike, read_tiles
 from tilework.geometry.lowering import Selection
 from tilework.geometry.problem import Problem
-from tilework.geometry.rules import Rule, require_unbroken
+from tilework.geometry.rules import parsed
+from tilework.geometry.rules.rule import Rule
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.tile import Tile, TileSet, find_shapes, label_of, tile_set, tile_text
 from tilework.geometry.tiling import Placement
@@ -17,7 +18,7 @@ from tilework.geometry.values import Values
 from tilework.numbers import Number, quoted, read_fraction, read_integer
 
 Rules = str | Iterable[str]
-Valuing = Mapping[Any, Any] | Callable[[Placement], Any] | None
+Valuing = Mapping[Any, Any] | Callable[[Placement], Any] | tuple[str, ...] | None
 Reader = Callable[[Any, str], Number]
 
 
@@ -54,25 +55,7 @@ def tracking(problem: Problem, *choices: TileLike) -> Problem:
 
 def read_rules(tiles: TileSet, rules: Rules, files: bool = True) -> tuple[Rule, ...]:
     words = [rules] if isinstance(rules, str) or not isinstance(rules, Iterable) else list(rules)
-    found = {rule[:2]: rule for rule in (_rule(tiles, word, files) for word in words)}
-    return tuple(sorted(found.values()))
-
-
-def _rule(tiles: TileSet, word: object, files: bool) -> Rule:
-    text = str(word).strip()
-    kind, colon, rest = text.partition(":")
-    kind = kind.strip().lower().replace("_", "-").replace("faultfree", "fault-free")
-    if kind == "tatami" and not colon:
-        return Rule(kind, (), kind)
-    if kind == "apart" and rest.strip():
-        return Rule(kind, selection(tiles, rest, "keep apart", files), text)
-    axes, axis = tiles.lattice.axes, rest.strip().lower().replace("columns", "cols")
-    if kind == "fault-free" and (axis in axes or not colon):
-        directions = (axes.index(axis),) if colon else tiles.lattice.motions[0].axes
-        require_unbroken(tiles, directions)
-        return Rule(kind, directions, text)
-    lines = ", ".join(f"fault-free:{axis}" for axis in axes)
-    raise InputError(f"unknown rule {quoted(text)}; say tatami, fault-free, {lines} or apart:TILE")
+    return parsed(words, tiles, lambda word: selection(tiles, word, "keep apart", files))
 
 
 def weighted(problem: Problem, weights: Valuing, files: bool = True) -> Problem:
@@ -92,6 +75,8 @@ def _values(tiles: TileSet, given: Valuing, noun: str, read: Reader, files: bool
     """Other pieces get 1. A choice that lies within another overrides it."""
     if callable(given):
         return Values(function=functools.partial(_checked, given, noun, read))
+    if isinstance(given, tuple) and all(isinstance(word, str) for word in given):
+        given = _pairs(given, noun)
     if not isinstance(given, Mapping | None):
         raise InputError(
             f"{noun}s must be a mapping such as {{'domino': 2}}, or a function of a Placement"
@@ -123,7 +108,7 @@ def _checked(
     return read(value, f"the {noun} of {placed.tile.name} at {show_cell(placed.cells[0])}")
 
 
-def read_pairs(words: Iterable[str], noun: str) -> dict[str, str]:
+def _pairs(words: Iterable[str], noun: str) -> dict[str, str]:
     """From `TILE=VALUE`."""
     pairs: dict[str, str] = {}
     for choice, equals, value in (word.rpartition("=") for word in words):

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from tilework.arithmetic.digits import divided, require_invertible
 from tilework.cover.counters import Counters
+from tilework.errors import InputError
 from tilework.geometry.problem import Problem
 from tilework.methods import choose, table
 from tilework.methods.candidate import Ask, Counts, Estimate
 from tilework.methods.choose import AUTO, Rows
-from tilework.numbers import Number
+from tilework.numbers import Integer, Number, read_modulus
 from tilework.questions import burnside
 from tilework.questions.verify import Verdict, combined, verify
 from tilework.runtime.limits import free_garbage
@@ -22,6 +23,14 @@ class Question:
     symmetry: str | None = None  # "all" or "rotation"
     method: str = AUTO
     verify: bool = False
+
+    @classmethod
+    def of(
+        cls, problem: Problem, mod: Integer | None, up_to_symmetry: bool | str, method: str = AUTO
+    ) -> "Question":
+        if method not in table.NAMES:
+            raise InputError(f"the method must be one of {', '.join(table.NAMES)}; not {method!r}")
+        return cls(problem, read_modulus(mod), burnside.read_symmetry(up_to_symmetry), method)
 
 
 @dataclass(frozen=True)

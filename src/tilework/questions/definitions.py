@@ -14,9 +14,9 @@ from tilework.errors import CheckFailed, OverBudget
 from tilework.geometry.board import has_cell, on_lattice
 from tilework.geometry.given import Laid
 from tilework.geometry.problem import Problem
+from tilework.geometry.rules import require_rules
 from tilework.geometry.tiling import Pieces, Placement, Tiling, placement
 from tilework.numbers import Number
-from tilework.questions.rule_checks import require_rules
 from tilework.runtime.limits import tick
 
 Totals = dict[tuple[int, ...], Number]

@@ -19,7 +19,7 @@ from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.tile import TileSet
 from tilework.geometry.tiling import Placement, Tiling
-from tilework.questions import check
+from tilework.questions import validation
 from tilework.questions.grid_pieces import interpreted, matches, parts_of
 
 Given = str | os.PathLike[str] | Tiling | Iterable[Placement] | None
@@ -39,10 +39,10 @@ def read_given(problem: Problem, given: Given, files: bool = True) -> dict[Laid,
             raise InputError("given pieces cannot be combined with a side N that wraps")
         board = board_at(board, 10**30) or board
     if isinstance(given, str | os.PathLike):
-        content = _content(given, files)
+        content = content_of(given, files)
         if isinstance(content, Document):
             return _from_letters(content, board, tiles)
-        given = check.only_tiling(content, given)
+        given = validation.only_tiling(content, given)
     pieces = given.placements if isinstance(given, Tiling) else _placements(given)
     return _laid((Marked(own.tile.name, own.cells, own.offset) for own in pieces), board, tiles)
 
@@ -75,10 +75,12 @@ def with_given(problem: Problem, pieces: Iterable[Laid]) -> Problem:
     return replace(problem, given=tuple(sorted(pieces)))
 
 
-def _content(given: str | os.PathLike[str], files: bool) -> Iterator[ClaimedTiling] | Document:
+def content_of(
+    given: str | os.PathLike[str], files: bool = True
+) -> Iterator[ClaimedTiling] | Document:
     """A word that names no file is letters, unless it could be the name of one."""
     if not isinstance(given, str) or (files and text.exists(given)):
-        return check.read(given)
+        return validation.read(given)
     rows = given.split("/")
     has_ending = re.search(r"\w\.(?!(\w)\1*$)[a-z][a-z0-9]{1,3}$", given, re.I)
     is_block = (
@@ -87,7 +89,7 @@ def _content(given: str | os.PathLike[str], files: bool) -> Iterator[ClaimedTili
     has_word = any(len(word) > 3 and is_word(word) for word in re.findall("[A-Za-z][a-z]+", given))
     if files and rows[-1] and not is_block and (has_ending or has_word):
         raise InputError(f"there is no file {given}", "if these are pieces, end them with /")
-    return letter_grids.typed(given, "the given pieces")
+    return letter_grids.typed(given, "the letters")
 
 
 def _placements(given: object) -> list[Placement]:

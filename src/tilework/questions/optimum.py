@@ -12,8 +12,7 @@ from tilework.methods import choose, table
 from tilework.methods.candidate import Ask
 from tilework.methods.choose import Rows
 from tilework.methods.optima import Best, any_tiling
-from tilework.numbers import Integer, brief, read_modulus
-from tilework.questions.arguments import read_symmetry
+from tilework.numbers import Integer, brief
 from tilework.questions.count import Answer, Question, count
 from tilework.questions.solve import absence, explain_absence
 from tilework.runtime.limits import out_of_time
@@ -41,7 +40,7 @@ class Optimum:
 
     def count(self, *, mod: Integer | None = None, up_to_symmetry: bool | str = False) -> int:
         """How many tilings have this value."""
-        question = Question(self._problem, read_modulus(mod), read_symmetry(up_to_symmetry))
+        question = Question.of(self._problem, mod, up_to_symmetry)
         return int(count_best(self, question).total)
 
     def __repr__(self) -> str:

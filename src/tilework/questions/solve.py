@@ -10,7 +10,7 @@ from tilework.errors import CheckFailed, InputError, NoTiling, certificate_of
 from tilework.geometry.board import Board
 from tilework.geometry.lattice import orientations
 from tilework.geometry.problem import Problem
-from tilework.geometry.rules import Rule
+from tilework.geometry.rules.rule import Rule
 from tilework.geometry.tiling import Tiling
 from tilework.methods import choose, table
 from tilework.methods.candidate import Ask
@@ -19,11 +19,6 @@ from tilework.render.picture_files import Scenes
 from tilework.runtime.rivals import within
 
 _BLAME_SECONDS = 5
-_FAULTS = {
-    "tatami": "four pieces that meet at a point",
-    "fault-free": "a line that cuts no piece",
-    "apart": "two pieces of {} that share a side",
-}
 
 
 def solve(problem: Problem) -> Tiling:
@@ -60,7 +55,7 @@ def _blame(problem: Problem) -> str:
     rules = problem.rules
     if len(rules) > 1:
         rules = next(((rule,) for rule in rules if isinstance(outcome(rule), Obstruction)), rules)
-    faults = " or ".join(_FAULTS[rule.kind].format(rule.text.partition(":")[2]) for rule in rules)
+    faults = " or ".join(rule.fault for rule in rules)
     names = " and ".join(rule.text for rule in rules)
     start = "there are tilings, but each" if unruled else "any tiling"
     return f"{start} has {faults}; an exhaustive search found none that keeps to {names}"

@@ -48,7 +48,7 @@ def ramp(count: int) -> list[str]:
 
 def _side_by_side(labels: I32, board: Board | None) -> Iterator[tuple[I32, I32]]:
     """The labels on both sides of each cell's sides."""
-    if board and (lattice := lattice_of(board)).slanted:
+    if board and not (lattice := lattice_of(board)).fills_boxes:
         cells = np.argwhere(labels >= 0)
         sites = lattice.site(on_lattice(board, tuple(cells.T)))
         for steps in np.array(lattice.neighbours).transpose(1, 0, 2):

@@ -28,7 +28,7 @@ def draw(sheet: Sheet) -> bytes:
     for (top, left), scene in sheet.scenes:
         origin = margin + left * scale, margin + top * scale
         if scene.labels.size:
-            (_paint_slanted if scene.lattice.slanted else _paint)(image, scene, origin, scale)
+            (_paint if scene.lattice.fills_boxes else _paint_slanted)(image, scene, origin, scale)
         _annotate(ImageDraw.Draw(image), scene, origin, scale, height)
     pen, font = ImageDraw.Draw(image), ImageFont.load_default(max(NOTE_SIZE * scale, 1))
     for places in sheet.lines:

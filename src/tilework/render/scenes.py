@@ -44,7 +44,7 @@ class Scene:
     def size(self) -> Place:
         """Its height and width."""
         rows, cols = self.labels.shape
-        if not self.lattice.slanted or not self.labels.size:
+        if self.lattice.fills_boxes or not self.labels.size:
             return rows, cols
         lowest = max(down for down, _ in self.lattice.polygons[0])
         return self.turned(

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from tilework.arrays import I32
 from tilework.geometry.board import Board, from_mask
+from tilework.geometry.lattice import SQUARES
 from tilework.geometry.pictures import picture_of
 from tilework.render import colours
 from tilework.render.scenes import Scene
@@ -35,7 +36,7 @@ def draw(scene: Scene, colour: bool) -> str:
     """As `plain` does it, under the caption, and with any values in place of letters."""
     texts = _texts(scene)
     width = int(np.strings.str_len(texts).max(initial=1))
-    if colour and scene.lattice.slanted:
+    if colour and scene.lattice.stride > 1:
         rows = (_slanted_row(scene, row, texts[row], width) for row in range(len(texts)))
         return "\n".join([scene.caption, *rows] if scene.caption else rows)
     if colour or scene.values is not None:
@@ -64,7 +65,7 @@ def _texts(scene: Scene) -> NDArray[np.str_]:
         return np.array(
             [list(row) for row in picture_of(labels >= 0, lattice, scene.phase).split("/")]
         )
-    board = from_mask(labels >= 0, lattice, scene.phase) if lattice.slanted else None
+    board = from_mask(labels >= 0, lattice, scene.phase) if lattice != SQUARES else None
     return np.where(
         labels == scene.gap, ".", _marks(labels, scene.letters, board).view("S1").astype(str)
     )

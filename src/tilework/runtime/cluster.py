@@ -38,7 +38,7 @@ def _dask(option: str) -> Any:
 
 @contextlib.contextmanager
 def connected(address: str) -> Iterator[Any]:
-    distributed = _dask("--cluster")
+    distributed = _dask("a cluster")
     cluster = _local(distributed) if address == "local" else None
     try:
         client = distributed.Client(

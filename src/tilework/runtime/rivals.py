@@ -41,7 +41,7 @@ def _until(is_over: Callable[[], bool], work: Callable[[], Result]) -> Result | 
     return None
 
 
-def within(seconds: float, work: Callable[[], Result]) -> Result | None:
+def within(seconds: float, work: Callable[[], Result | None]) -> Result | None:
     """None if it takes longer, declines, or passes a limit."""
     deadline = time.monotonic() + seconds
     with Refusal(), contextlib.suppress(OverBudget):

@@ -19,10 +19,10 @@ from tilework.geometry.tiling import Tiling
 from tilework.numbers import plural
 from tilework.questions import count as counting
 from tilework.questions import heatmap, listing, puzzles
+from tilework.questions.lessons.trace import Trace, steps_as_data
 from tilework.questions.optimum import optimum
 from tilework.questions.sample import samples
 from tilework.questions.solve import certificate_scene, solve
-from tilework.questions.trace import Trace, steps_as_data
 from tilework.render import picture_files, views
 from tilework.render.scenes import Scene
 from tilework.web import requests, tile_calls
@@ -60,19 +60,19 @@ def _outline(board: Board) -> Data:
 def _board_words(request: Data, board: Board) -> list[str]:
     word, lattice = text(request, "board"), lattice_of(board)
     mark, gaps = requests.drawn_mark(word), np.argwhere(~board.mask)
-    if mark and not lattice.slanted and not board.optional and len(gaps) <= _MAX_LISTED_HOLES:
+    if mark and lattice.fills_boxes and not board.optional and len(gaps) <= _MAX_LISTED_HOLES:
         holes = (part for gap in gaps for part in ("--hole", show_cell(gap)))
         return ["x".join(map(str, board.shape)), *holes]
     return [word, *(("--cell", mark) if mark else ())]
 
 
 def _option_words(request: Data) -> list[str]:
-    options = [("-t", text(request, "tiles"))]
-    options += [(f"--{key}", text(request, key, "")) for key in ("grid", "wrap", "given")]
-    options += [
-        (f"--{key}", word) for key in ("rule", "cost") for word in words(request, f"{key}s")
-    ]
-    return [part for option in options if option[1] for part in option]
+    found = ["-t", text(request, "tiles")]
+    for name, option in requests.OPTIONS.items():
+        if name not in ("tiles", "weights") and (value := text(request, name, "")):
+            values = words(request, name) if option.repeats else [value]
+            found += (part for word in values for part in (f"--{option.words[0]}", word))
+    return found
 
 
 def count(request: Data) -> Data:
@@ -150,7 +150,7 @@ def download(request: Data) -> Data:
     elif kind in ("dlx", "cnf"):
         if text(request, "goal", ""):
             raise InputError(f"{kind.upper()} states a counting problem, and no best tiling")
-        content = (export.dlx if kind == "dlx" else export.cnf)(problem).encode()
+        content = export.writer(kind)(problem).encode()
     else:
         raise InputError(f"{kind!r} is not a format")
     return {"content": base64.b64encode(content).decode()}

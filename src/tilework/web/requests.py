@@ -1,5 +1,6 @@
 """Reading the page's requests. They hold notation only, and none of it is taken for a file name."""
 
+from dataclasses import replace
 from typing import Any
 
 from tilework.errors import InputError, LimitError
@@ -8,11 +9,17 @@ from tilework.formats.pictures import read_grid
 from tilework.geometry.board import Board, is_box, lattice_of, sides_of
 from tilework.geometry.problem import Problem
 from tilework.numbers import read_integer
-from tilework.questions import arguments, choices
+from tilework.questions.description import Description, options_for
 from tilework.questions.optimum import packing
 
 Data = dict[str, Any]
 MAX_SIDE = 64
+# The page draws holes, optional cells and the cells' mark into the board's own picture.
+OPTIONS = {
+    name: option
+    for name, option in options_for("weights", "costs").items()
+    if not option.is_file and name not in ("holes", "optional", "cell")
+}
 
 
 def text(request: Data, key: str, default: str | None = None) -> str:
@@ -37,18 +44,28 @@ def drawn_mark(word: str) -> str | None:
 
 def sides(board: Board) -> tuple[int, ...]:
     """As the page's fields show them. A slanted grid's picture has two columns for each step."""
-    if is_box(board) or not lattice_of(board).slanted:
-        return sides_of(board)
-    return board.shape[0], (board.shape[1] + 1) // 2
+    return (
+        sides_of(board)
+        if is_box(board)
+        else (board.shape[0], -(-board.shape[1] // lattice_of(board).stride))
+    )
+
+
+def described(request: Data) -> Description:
+    """A request has a key for each option, whose value is a list with commas if it repeats."""
+    values: dict[str, Any] = {
+        name: tuple(words(request, name)) if option.repeats else text(request, name, "") or None
+        for name, option in OPTIONS.items()
+    }
+    return Description(**values, files=False)
 
 
 def board_of(request: Data) -> Board:
-    word = text(request, "board")
-    grid = text(request, "grid", "") or arguments.slanted_grid(text(request, "tiles", ""), False)
-    board = boards.from_word(word, drawn_mark(word), False, read_grid(grid))
+    word, description = text(request, "board"), described(request)
+    board = boards.from_word(word, drawn_mark(word), False, read_grid(description.chosen_grid))
     if len(board.shape) != 2 or not 0 < min(sides(board)) <= max(sides(board)) <= MAX_SIDE:
         raise InputError(f"the explorer takes flat boards with sides from 1 to {MAX_SIDE}")
-    return boards.adjusted(board, (), text(request, "wrap", "") or None)
+    return description.board(board)
 
 
 def tiles_of(request: Data) -> str:
@@ -59,19 +76,15 @@ def tiles_of(request: Data) -> str:
 
 def problem_of(request: Data) -> Problem:
     """With its goal, which is to count, to pack, or to find the cheapest."""
-    weights, costs = (
-        choices.read_pairs(words(request, f"{noun}s"), noun) or None for noun in ("weight", "cost")
-    )
-    goal, given = text(request, "goal", ""), text(request, "given", "") or None
-    if weights and goal:
+    goal, board = text(request, "goal", ""), board_of(request)
+    description = replace(described(request), tiles=tiles_of(request))
+    if description.weights and goal:
         raise InputError("weights are for counting; the best tiling takes none")
-    if costs and goal != "cheapest":
+    if description.costs and goal != "cheapest":
         raise InputError("costs are for the cheapest tiling alone")
-    board, rules = board_of(request), words(request, "rules")
-    problem = arguments.problem_of(board, tiles_of(request), False, None, rules, weights, given)
     if goal == "cheapest":
-        return choices.costed(problem, costs, files=False)
-    return packing(problem) if goal else problem
+        return description.costed(board)
+    return packing(description.finite(board)) if goal else description.finite(board)
 
 
 def symmetry_of(request: Data) -> str | None:

@@ -117,7 +117,7 @@ def serve(port: int, open_browser: bool) -> None:
             "it is in use or not allowed" if isinstance(error, OSError) else "ports run to 65535"
         )
         raise InputError(
-            f"cannot listen on port {port}: {reason}; choose another with --port"
+            f"cannot listen on port {port}: {reason}", "choose another with {port}"
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     port = listener.getsockname()[1]

@@ -8,9 +8,10 @@ from tilework.geometry.board import box
 from tilework.geometry.outlines import OPEN
 from tilework.geometry.problem import Problem
 from tilework.numbers import read_integer, read_modulus
-from tilework.questions import arguments, equations
 from tilework.questions import count as counting
 from tilework.questions import recurrence as recurrences
+from tilework.questions.description import Description
+from tilework.questions.lessons import equations
 from tilework.render import formulas
 from tilework.web.requests import MAX_SIDE, Data, number, text, tiles_of
 
@@ -19,7 +20,7 @@ _MAX_PROFILES, _MAX_COLUMN, _MAX_DIGITS = 400, 500, 200_000
 
 def _strip(request: Data, length: int = OPEN) -> Problem:
     board = box(number(request, "height", MAX_SIDE, least=1), length)
-    return arguments.problem_of(board, tiles_of(request), files=False, grid="square")
+    return Description(tiles_of(request), grid="square", files=False).family(board)
 
 
 def system(request: Data) -> Data:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpz_mat, nmod_mat
 
-from tilework.arithmetic.exact import ModularWork, Rows, joined
+from tilework.arithmetic.exact import ModularWork, Rows
 from tilework.arithmetic.moduli import is_prime, word_primes
 from tilework.engines.dimer import frontal
 from tilework.engines.dimer.elimination import Elimination, padded, units
@@ -17,6 +17,7 @@ from tilework.errors import CheckFailed
 from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.child import killable
 from tilework.runtime.limits import need_memory, tick
+from tilework.stored import take_over_unsigned
 
 _PRIMES_A_JOB = 16
 
@@ -92,19 +93,8 @@ def _determinant(small: Elimination, sign: int, ledger: Ledger, name: str) -> in
     primes = list(itertools.islice(usable, int(bits / 61) + 2))
     run = functools.partial(_residues, _Portable(matrix), int(scale.p), int(scale.q))
     work = ModularWork(run, _PRIMES_A_JOB, "taking the determinant", ledger, name + " {:#x}")
-    _take_over_unsigned(work, name.partition(" ")[0] + " {:#x}", primes)
+    take_over_unsigned(work, name, primes)
     return work.exactly(primes)[0]
-
-
-def _take_over_unsigned(work: ModularWork, key: str, primes: list[int]) -> None:
-    """An older checkpoint has residues of the count, or of its negative. One tells which."""
-    results = work.ledger.results
-    old = {prime: results[key.format(prime)][0] for prime in primes if key.format(prime) in results}
-    if len(old) == len(primes):
-        sign = -1 if joined(primes, [[old[prime]] for prime in primes])[0] < 0 else 1
-    elif old:
-        sign = 1 if work.modulo([min(old)]) == [[old[min(old)]]] else -1
-    results.update({work.key.format(prime): [sign * old[prime] % prime] for prime in old})
 
 
 class _Portable:

@@ -61,7 +61,11 @@ def batch_size(sweep: Sweep) -> int:
 
 
 def count(
-    sweep: Sweep, modulus: int | None, ledger: Ledger, saved: SavedPass, other: OtherPass | None
+    sweep: Sweep,
+    modulus: int | None,
+    ledger: Ledger,
+    saved: SavedPass,
+    other: OtherPass | None = None,
 ) -> list[int]:
     if not sweep.may_end:
         return [0]

@@ -6,6 +6,7 @@ from tilework.arrays import I32
 from tilework.engines.sweep.protocol import Pattern, Sweep
 from tilework.engines.sweep.vector import Vector
 from tilework.runtime.checkpoint import Saved, Store
+from tilework.stored import order_name
 
 
 class SavedPass:
@@ -24,7 +25,7 @@ class SavedPass:
 
     def position(self, sweep: Sweep, moduli: list[int]) -> int:
         """How many slices are done, if the saved counts belong to this pass."""
-        same_order = self.order == sweep.schedule.order[: len(self.order)]
+        same_order = order_name(self.order) == order_name(sweep.schedule.order)
         position = int(self._data["slice"]) if self._data and same_order else 0
         is_own = position and self.moduli == moduli and sweep.can_resume(position, self._arrays)
         return position if is_own else 0

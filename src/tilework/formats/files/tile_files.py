@@ -156,5 +156,5 @@ def _lettered(
 
 
 def _tile(cells: list[tuple[int, ...]], lattice: Lattice) -> Tile:
-    phase = sum(map(min, zip(*cells, strict=True))) % 2 if lattice.slanted else 0
+    phase = sum(map(min, zip(*cells, strict=True))) % lattice.stride
     return tile_of(Cells(mask_from_cells(cells, "tile"), lattice, phase))

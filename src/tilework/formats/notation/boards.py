@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from tilework.arrays import Cell
 from tilework.errors import InputError
 from tilework.formats import pictures
 from tilework.formats.cells import Position, mask_from_data, read_position
@@ -55,11 +56,15 @@ def board(
         if not isinstance(source, Board):
             source = board_from(mask_from_data(source, "board", lattice), lattice)
         whole = regridded(source, lattice)
-    if isinstance(holes, os.PathLike):
-        from tilework.formats.files.board_files import read_holes
+    return adjusted(
+        whole, holes_in(holes) if isinstance(holes, os.PathLike) else holes, wrap, optional
+    )
 
-        holes = read_holes(holes)
-    return adjusted(whole, holes, wrap, optional)
+
+def holes_in(path: str | os.PathLike[str]) -> list[Cell]:
+    from tilework.formats.files.board_files import read_holes
+
+    return read_holes(path)
 
 
 def adjusted(

@@ -21,8 +21,8 @@ def canonical(word: str) -> str | None:
         _, size = GENERATED.get(stem + "minoes", (None, None))
         word = f"{letter}{size}" if letter else stem + ("minoes" if size else "mino")
     forms = word, word.removesuffix("s"), word.removesuffix("es"), word + "s", word + "es"
-    is_slanted = re.search("iamond|hex(es)?$|lozenge|sphinx|cube", word)
-    return next(filter(None, map(_BY_LOWER.get, forms if is_slanted else forms[:1])), None)
+    has_plurals = re.search("iamond|hex(es)?$|lozenge|sphinx|cube", word)
+    return next(filter(None, map(_BY_LOWER.get, forms if has_plurals else forms[:1])), None)
 
 
 def refuse_bare_letter(word: str) -> None:
@@ -39,5 +39,5 @@ def unknown(word: str) -> InputError:
         return InputError(f"unknown tile {quoted(word)}, and no such file")
     if re.fullmatch("[A^Vv./]+", word):
         return InputError(f"unknown tile {quoted(word)}", "for a triangle, use {grid} triangle")
-    hint = f"did you mean {canonical(close[0])}?" if close else "`tilework tiles` lists the names"
-    return InputError(f"unknown tile {quoted(word)}; {hint}")
+    hint = f"did you mean {canonical(close[0])}?" if close else "{catalogue} lists the names"
+    return InputError(f"unknown tile {quoted(word)}", hint)

@@ -233,13 +233,13 @@ def _from_body(body: str, context: Context) -> list[Tile]:
         if min(sides) < 1:
             raise InputError(f"tile {quoted(body)} has no cells; each side must be 1 or more")
         require_small(math.prod(sides), math.prod(sides))
-        if len(sides) == 3 or not lattice or not lattice.slanted:
+        if len(sides) == 3 or not lattice or lattice == CUBES:
             lattice = SQUARES
         block = tile_of(Cells(named(Outline("box", sides, lattice)).mask, lattice))
         return [replace(block, name="x".join(map(str, sides)))]
     if context.files and text.exists(body.strip()):
         return _from_file(body.strip(), lattice)
-    if not (lattice and lattice.slanted):
+    if lattice in (None, SQUARES, CUBES):
         names.refuse_bare_letter(body)
     if drawable:
         return [tile_of(pictures.drawn_cells(pictures.inline(body), lattice))]

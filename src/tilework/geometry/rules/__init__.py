@@ -1,0 +1,38 @@
+"""Rules on how pieces meet. Each is one class, which parses, lowers, checks and explains it."""
+
+from collections.abc import Callable, Iterable
+
+from tilework.errors import CheckFailed, InputError
+from tilework.geometry.lowering import Selection
+from tilework.geometry.rules.apart import Apart
+from tilework.geometry.rules.fault_free import FaultFree
+from tilework.geometry.rules.rule import Rule
+from tilework.geometry.rules.tatami import Tatami
+from tilework.geometry.tile import TileSet
+from tilework.geometry.tiling import Tiling
+from tilework.numbers import quoted
+
+KINDS: dict[str, type[Rule]] = {kind.kind: kind for kind in (Tatami, FaultFree, Apart)}
+FORMS = ", ".join(kind.form for kind in KINDS.values())
+
+
+def parsed(
+    words: Iterable[object], tiles: TileSet, select: Callable[[str], Selection]
+) -> tuple[Rule, ...]:
+    """The different rules, in order. `select` gives the orientations that a word picks."""
+    rules = set()
+    for text in (str(word).strip() for word in words):
+        name, colon, argument = text.partition(":")
+        kind = KINDS.get(name.strip().lower().replace("_", "-").replace("faultfree", "fault-free"))
+        if not (
+            rule := kind and kind.parse(text, argument.strip() if colon else None, tiles, select)
+        ):
+            raise InputError(f"unknown rule {quoted(text)}; the rules are {FORMS}")
+        rules.add(rule)
+    return tuple(sorted(rules, key=lambda rule: (rule.kind, rule.chosen)))
+
+
+def require_rules(tiling: Tiling, rules: Iterable[Rule]) -> None:
+    for rule in rules:
+        for fault in rule.faults(tiling):
+            raise CheckFailed(f"{fault}, against the rule {rule.text}")

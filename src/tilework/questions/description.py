@@ -1,0 +1,150 @@
+"""The one description of a problem, which the command line, Python and the explorer all fill.
+
+An option is a field here, and `Description.family` is where it takes effect.
+"""
+
+import functools
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple
+
+from tilework.formats.cells import Position
+from tilework.formats.files import text
+from tilework.formats.notation import boards
+from tilework.formats.notation.boards import BoardLike
+from tilework.formats.notation.tiles import Context, TileLike, lattices_of, read_tiles
+from tilework.geometry import rules as kinds_of_rule
+from tilework.geometry.board import (
+    Board,
+    board_at,
+    is_family,
+    lattice_of,
+    own_tiles,
+    require_finite,
+    unmarked,
+)
+from tilework.geometry.lattice import SQUARES
+from tilework.geometry.problem import Problem
+from tilework.geometry.tile import tile_set
+from tilework.numbers import Integer
+from tilework.questions.choices import Rules, Valuing, costed, read_rules, weighted
+from tilework.questions.given import Given, read_given, with_given
+
+
+class Option(NamedTuple):
+    words: tuple[str, ...]  # by which people name one value of it
+    value: str  # what that value looks like
+    help: str
+    repeats: bool = False
+    is_extra: bool = False  # whether only some questions take it
+    is_file: bool = False  # whether it can only name a file, or a part of one
+
+
+def _option(words: str, value: str, help: str, **more: bool) -> Any:
+    option = Option(tuple(words.split()), value, help, **more)
+    return field(default=() if option.repeats else None, metadata={"option": option})
+
+
+@dataclass(frozen=True)
+class Description:
+    """All but the board. A field that repeats may be a tuple of words, or what Python takes."""
+
+    tiles: TileLike | None = _option(
+        "t tile tiles",
+        "TILE",
+        "A name, block, picture or file, or a list with commas. The default is domino. "
+        "Suffixes: :one-sided, :fixed, :2, :0-1, :3-. To leave gaps, add monomino.",
+        repeats=True,
+    )
+    holes: Iterable[Position] | os.PathLike[str] = _option(
+        "hole", "R,C", "Remove a cell, counting from 0.", repeats=True
+    )
+    hole_files: Iterable[str] = _option(
+        "holes", "FILE", "Remove the cells that it lists.", repeats=True, is_file=True
+    )
+    optional: Iterable[Position] = _option(
+        "optional", "R,C", "Let a cell stay empty.", repeats=True
+    )
+    wrap: str | tuple[str, ...] | None = _option(
+        "wrap", "rows|cols|both", "Join opposite edges.", repeats=True
+    )
+    cell: str | None = _option("cell", "CHAR", "The mark of a picture's cells.")
+    grid: str | None = _option("grid", "square|triangle|hex", "The default is that of the tiles.")
+    problem: Integer | None = _option(
+        "problem", "K", "Of a BurrTools file, counting from 0.", is_file=True
+    )
+    rules: Rules = _option("rule", "RULE", f"One of {kinds_of_rule.FORMS}.", repeats=True)
+    given: Given = _option(
+        "given", "FILE", "Pieces already laid, as letters with . for an open cell."
+    )
+    weights: Valuing = _option(
+        "weight", "TILE=W", "Such as monomino=1/2; others weigh 1.", repeats=True, is_extra=True
+    )
+    costs: Valuing = _option(
+        "cost", "TILE=N", "Any integer; others cost 1.", repeats=True, is_extra=True
+    )
+    files: bool = True  # whether a word may name a file
+
+    @classmethod
+    def of(cls, tiles: TileLike | None, options: Mapping[str, Any], *extras: str) -> "Description":
+        """From Python's keywords, for a question that takes these extra options."""
+        for name in options.keys() - options_for(*extras).keys():
+            raise TypeError(f"this question takes no argument {name!r}")
+        return cls(tiles, **options)
+
+    @property
+    def _tiles(self) -> TileLike:
+        return "domino" if self.tiles is None or self.tiles == () else self.tiles
+
+    @functools.cached_property
+    def chosen_grid(self) -> str | None:
+        """The grid that is named, or that the tiles ask for, unless it is the usual one."""
+        grids = (lattice.grid for lattice in lattices_of(self._tiles, self.files))
+        return self.grid or next((grid for grid in grids if grid != SQUARES.grid), None)
+
+    def board(self, source: BoardLike) -> Board:
+        wrap = ",".join(self.wrap) or None if isinstance(self.wrap, tuple) else self.wrap
+        reading: dict[str, Any] = {"wrap": wrap, "cell": self.cell, "grid": self.chosen_grid}
+        whole = boards.board(source, holes=self.holes, problem=self.problem, **reading)
+        for path in self.hole_files:
+            whole = boards.adjusted(whole, boards.holes_in(path), None)
+        return boards.adjusted(whole, (), None, self.optional)
+
+    def family(self, source: BoardLike, longest: int | None = None) -> Problem:
+        """The problem on a board, which may have sides N. `longest` is the most that N will be."""
+        with text.rereading():
+            board = self.board(source)
+            last = (
+                board_at(unmarked(board), longest)
+                if is_family(board) and longest is not None
+                else None
+            )
+            context = Context(
+                lattice_of(board), (last or board).shape, self.files, is_family(board)
+            )
+            found = (self._tiles is not self.tiles and own_tiles(board)) or read_tiles(
+                self._tiles, context
+            )
+        tiles = tile_set(found, lattice_of(board))
+        problem = Problem(board, tiles, rules=read_rules(tiles, self.rules, self.files))
+        problem = weighted(problem, self.weights, self.files)
+        return (
+            problem
+            if self.given is None
+            else with_given(problem, read_given(problem, self.given, self.files))
+        )
+
+    def finite(self, source: BoardLike) -> Problem:
+        problem = self.family(source, 0)
+        require_finite(problem.board)
+        return problem
+
+    def costed(self, source: BoardLike) -> Problem:
+        return costed(self.finite(source), self.costs, self.files)
+
+
+def options_for(*extras: str) -> dict[str, Option]:
+    """By their fields' names."""
+    options = {own.name: own.metadata["option"] for own in fields(Description) if own.metadata}
+    return {name: own for name, own in options.items() if not own.is_extra or name in extras}

@@ -1,0 +1,1 @@
+"""Questions that show how the counting works."""

@@ -1,0 +1,136 @@
+"""The chooser, on rows made up for the purpose, and on work that once went the wrong way."""
+
+import os
+import time
+
+import pytest
+from helpers import problem_of, run
+
+import tilework as tw
+from tilework.errors import LimitError, OverBudget
+from tilework.geometry.traits import LOWERED, Traits
+from tilework.methods import choose
+from tilework.methods.candidate import Ask, Candidate, Estimate
+from tilework.methods.choose import Row
+from tilework.questions.choices import tracking
+from tilework.questions.count import Question, count
+from tilework.runtime.checkpoint import Ledger
+from tilework.runtime.limits import tick
+from tilework.runtime.rivals import within
+
+
+def row(name, seconds=0.0, work=None, traits=LOWERED, is_rough=False, **more):
+    figures = Estimate(method=name, seconds=seconds, is_rough=is_rough)
+    return Row(name, lambda _: Candidate(figures, work or (lambda: name)), traits, **more)
+
+
+def chosen(*rows, name="auto"):
+    return choose.answer(rows, Ask(problem_of("4x4", holes=[(0, 0)])), name).value
+
+
+def failing(error):
+    def work():
+        raise error
+
+    return work
+
+
+def endless():
+    while True:
+        tick()
+        time.sleep(0.001)
+
+
+def test_the_first_offer_leads_unless_it_is_slow():
+    assert chosen(row("a", 1), row("b", 0)) == "a"
+    assert chosen(row("a", 100), row("b", 200), row("c", 50)) == "c"
+    assert chosen(row("a", 1), row("b", 0, challenges="a")) == "b"
+    assert chosen(row("a", 100), row("b", 50, is_rough=True)) == "a"
+
+
+def test_a_row_is_given_only_what_it_supports():
+    assert chosen(row("a", traits=Traits()), row("b", needs=lambda _: False), row("c")) == "c"
+    unsuited = row("a", suits=lambda _: False)
+    assert (chosen(unsuited, row("b")), chosen(unsuited, row("b"), name="a")) == ("b", "a")
+    with pytest.raises(tw.InputError, match="the method a cannot be combined with holes"):
+        chosen(row("a", traits=Traits()), row("b"), name="a")
+
+
+@pytest.mark.parametrize("work", [lambda: None, failing(OverBudget()), failing(LimitError("big"))])
+def test_it_falls_back(work):
+    assert chosen(row("a", work=work), row("b")) == "b"
+
+
+@pytest.mark.parametrize("last", [row("b", 10**6), row("b", None, endless, is_rough=True)])
+def test_a_refusal_is_not_traded_for_a_long_wait(last):
+    with pytest.raises(LimitError, match="too big"):
+        chosen(row("a", work=failing(LimitError("too big"))), last)
+
+
+def test_saved_work_goes_first():
+    rows = row("a"), row("b", 100, saves=("role",), suits=lambda _: False)
+    with tw.settings(checkpoint="saved"):
+        assert chosen(*rows) == "a"
+        with Ledger(problem_of("4x4", holes=[(0, 0)]).identity(), "role") as ledger:
+            ledger.add({"part": [1]})
+        assert chosen(*rows) == "b"
+
+
+def test_a_rival_wins_from_a_process_of_its_own():
+    leader = row("a", work=endless, head_start=lambda _: 0)
+    assert chosen(leader, row("b", work=os.getpid)) != os.getpid()
+
+
+def test_a_rival_that_fails_leaves_the_work_running():
+    def once_the_rival_has_failed():
+        while not os.path.exists("failed"):
+            tick()
+        return within(0.2, endless) or "a"
+
+    def fail():
+        open("failed", "w").close()
+        raise tw.InputError("no")
+
+    leader = row("a", work=once_the_rival_has_failed, head_start=lambda _: 0)
+    assert chosen(leader, row("b", work=fail)) == "a"
+
+
+def test_an_outer_budget_holds_inside_an_inner_one():
+    assert within(0.01, lambda: within(1000, endless) or "went on") is None
+    assert within(1000, lambda: within(0.01, endless) or "went on") == "went on"
+
+
+@pytest.mark.parametrize(
+    ("line", "answer"),
+    [
+        ("count 3x20 -t pentominoes:1 --rule fault-free", "8"),
+        # This value is from powers of the 4x4 transfer matrix.
+        (
+            "count 2x1e12 -t monomino,domino --weight monomino=2 --hole 0,5e11 --mod 2^32",
+            "3637797964",
+        ),
+    ],
+)
+def test_work_that_one_method_does_at_once(line, answer):
+    assert run(line).out.splitlines()[-1] == answer
+
+
+def test_every_question_gets_the_quick_method():
+    puzzle = "3x20 -t pentominoes:1 --rule fault-free"
+    assert run(f"solve {puzzle}").status == 0
+    assert len(run(f"list {puzzle}").out.strip().split("\n\n")) == 8
+    twelve = " ".join(f"--by {letter}5" for letter in "FILNPTUVWXYZ")
+    split = run(f"count 5x5 -t pentominoes:0-1 --up-to-symmetry {twelve}").out
+    assert sum(int(line.split()[-1]) for line in split.splitlines()) == 107
+    assert "diamond formula" in run("count aztec:110 --dry-run").out
+    assert "determinant" in run("count hexagon:14,16,18 --by A/V:fixed -v").err
+
+
+@pytest.mark.parametrize("board", ["14x14", tw.board("14x13", holes=[(3, 3), (5, 6)]), "hexagon:7"])
+def test_a_determinant_counts_by_a_tile(board):
+    tile = "A/V:fixed" if board == "hexagon:7" else "1x2:fixed"
+    problem = problem_of(board, "lozenge" if board == "hexagon:7" else "domino")
+    quick, plain = (
+        count(Question(tracking(problem, tile), method=own)) for own in ("auto", "sweep")
+    )
+    assert "determinant" in quick.method and quick.terms == plain.terms

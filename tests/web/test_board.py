@@ -1,0 +1,134 @@
+"""The Board view's grids, goals, game and DP, in the browser."""
+
+import re
+from urllib.parse import urlsplit
+
+import pytest
+from explorer import PHONE, centre, expect, expect_count, touch
+from helpers import run
+
+import tilework as tw
+
+
+def commands_agree(page):
+    count = page.locator("#count").get_attribute("data-count")
+    first, *others = page.locator("#board-command").inner_text().strip().splitlines()
+    assert re.search(rf"(^|\D){count}(\D|$)", "".join(run(first.removeprefix("tilework"))[1:]))
+    assert all(run(line.removeprefix("tilework")).status == (count == "0") for line in others)
+
+
+def test_presets_lead_to_grids_rules_weights_and_optima(visit):
+    page = visit("board")
+    page.get_by_text("Grids, rules").click()
+    presets = {
+        "Lozenges": tw.count("hexagon:6"),
+        "Honeycomb": tw.count("hexagon:3", "trihexes,monomino:1"),
+        "Tatami": tw.count("6x7", "monomino:2,domino", rules=["tatami"]),
+        "Weighted": tw.count("aztec:12", weights={"1x2:fixed": 2}),
+        "Packing": 90,
+        "Fewest squares": 6,
+    }
+    for name, count in presets.items():
+        page.get_by_role("button", name=name, exact=True).click()
+        expect_count(page, count)
+        expect(page.locator("#board-canvas")).to_have_attribute("data-pieces", re.compile("^[1-9]"))
+        expect(page.locator("#board-command")).to_contain_text("tilework")
+        commands_agree(page)
+
+
+@pytest.mark.parametrize(
+    "board, grid, hole",
+    [("hexagon:2", "triangle", (0, 1)), ("hexagon:3", "hex", (0, 2)), ("3x3", "hex", (0, 0))],
+)
+def test_painting_on_other_grids(visit, board, grid, hole):
+    page = visit(f"board?board={board}&grid={grid}&tiles=monomino,domino")
+    whole = tw.count(tw.board(board, grid=grid), "monomino,domino")
+    expect_count(page, whole)
+    canvas = page.locator("#board-canvas")
+    for _ in range(hole[1] // (2 if grid == "hex" else 1)):
+        canvas.press("ArrowRight")
+    canvas.press("Space")
+    expect_count(page, tw.count(tw.board(board, grid=grid, holes=[hole]), "monomino,domino"))
+    expect(page.locator("#board-command")).to_contain_text("tilework")
+    commands_agree(page)
+    page.get_by_role("button", name="Clear").click()
+    expect_count(page, 1)
+    box = canvas.bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2 + 3, box["y"] + box["height"] / 2 + 3)
+    expect(canvas).to_have_attribute("data-pieces", "1")
+
+
+def test_a_jump_to_a_tiling_by_its_number(visit):
+    page = visit("board?board=4x4")
+    page.locator("#page").fill("30")
+    expect(page).to_have_url(re.compile("index=29"))
+    with page.expect_download() as download:
+        page.get_by_role("button", name="JSON").click()
+    assert tw.load(download.value.path()) == list(tw.tilings("4x4"))[29]
+    page.locator("#page").fill("37")
+    expect(page.locator("#reason")).to_contain_text("fewer than 37")
+    page.locator("#page").fill("0")
+    expect(page.locator("#board-fault")).to_contain_text("from 1 to")
+
+
+def test_laying_trominoes_on_the_chessboard(visit):
+    page = visit("chessboard?order=2&hole=0,0&pinned=1")
+    page.get_by_role("link", name="Lay them yourself").click()
+    canvas = page.locator("#board-canvas")
+    expect_count(page, 1)
+    page.get_by_label("Pick up L3").click()
+    page.mouse.click(*centre(canvas, 4, 2, 1))
+    expect(canvas).to_have_attribute("data-pieces", "1")
+    expect_count(page, 0)
+    page.get_by_role("button", name="Hint").click()
+    expect(page.locator("#play-message")).to_contain_text("take back 1 piece")
+    page.mouse.click(*centre(canvas, 4, 2, 1))
+    expect(canvas).to_have_attribute("data-pieces", "0")
+    page.mouse.click(*centre(canvas, 4, 3, 0))
+    for laid in range(1, 5):
+        expect(canvas).to_have_attribute("data-pieces", str(laid))
+        page.keyboard.press("h")
+    expect(page.locator("#count-note")).to_contain_text("Solved!")
+
+
+def test_playing_by_keys_and_by_touch(visit):
+    page = visit("board?board=4x4&tiles=L4:4&show=play", **PHONE)
+    canvas = page.locator("#board-canvas")
+    expect_count(page, tw.count("4x4", "L4"))
+    drawings = set()
+    for key in "nrrrfrrr":
+        canvas.press(key)
+        drawings.add(page.locator("#tray svg").inner_html())
+    assert len(drawings) == 8
+    for key in ("ArrowDown", "ArrowRight", "Space"):
+        canvas.press(key)
+    expect(canvas).to_have_attribute("data-pieces", "1")
+    expect(page.locator("#count-note")).to_contain_text("1 piece laid")
+    commands_agree(page)
+    page.keyboard.press("Control+z")
+    expect(canvas).to_have_attribute("data-pieces", "0")
+    box = page.get_by_label("Pick up L4").bounding_box()
+    start, end = (box["x"] + 20, box["y"] + 20), centre(canvas, 4, 2, 2)
+    touch(page, [start], [(start[0], end[1] + 40)], [end])
+    expect(canvas).to_have_attribute("data-pieces", "1")
+
+
+@pytest.mark.parametrize("puzzle", ["board=6x10&tiles=pentominoes:1", "board=hexagon:2"])
+def test_a_challenge_is_shared_by_its_address(visit, puzzle):
+    page = visit(f"board?{puzzle}&show=play")
+    page.get_by_role("button", name="Challenge").click()
+    expect(page).to_have_url(re.compile("given="))
+    friend = visit(urlsplit(page.url).fragment)
+    expect_count(friend, 1)
+    pieces = page.locator("#board-canvas").get_attribute("data-pieces")
+    expect(friend.locator("#board-canvas")).to_have_attribute("data-pieces", pieces)
+
+
+def test_the_dp_cell_by_cell(visit):
+    page = visit("board?board=2x3&show=trace&step=2")
+    page.get_by_role("button", name="Next cell").click()
+    expect(page.locator("#step-profiles strong")).to_have_text(["2", "1"])
+    page.locator("#step-profiles button").first.hover()
+    expect(page.locator("#step-sources .source")).to_contain_text(["covered already", "as X/X"])
+    page.get_by_label("One cell back").click()
+    expect(page.locator("#step-profiles strong")).to_have_text(["1", "1"])
