@@ -12,7 +12,7 @@ run: .venv/product
 # would compile the sources again.
 test: .venv/tools
 	$(BIN)/python -m compileall -q src
-	$(BIN)/pytest -n auto --maxprocesses 4
+	$(BIN)/pytest -n 3 --dist worksteal
 
 lint: .venv/tools
 	$(BIN)/ruff check

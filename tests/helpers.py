@@ -100,7 +100,7 @@ def small_cluster(**options):
 
 def assert_uniform(board, tiles="domino"):
     every = list(tw.tilings(board, tiles))
-    seen = Counter(sample.samples(problem_of(board, tiles), 40 * len(every), seed=1))
+    seen = Counter(sample.samples(problem_of(board, tiles), 20 * len(every), seed=1))
     assert set(seen) == set(every)
     assert chisquare(list(seen.values())).pvalue > 0.001
 

@@ -1,6 +1,8 @@
 """Every example in the README, the manual and --help."""
 
+import contextlib
 import doctest
+import io
 import re
 import shlex
 import subprocess
@@ -25,12 +27,21 @@ def with_examples(language):
     )
 
 
+def output_of(line):
+    """Both streams. Only a line that needs a shell, or sets a limit, gets a process."""
+    if line.startswith("tilework ") and not re.search(r"[|<>;&$#]|--(cl|sp|me|ti)", line):
+        with contextlib.redirect_stdout(io.StringIO()) as both, contextlib.redirect_stderr(both):
+            cli.run(shlex.split(line)[1:])
+        return both.getvalue()
+    script = f'tilework() {{ {shlex.join(COMMAND)} "$@"; }}; {line} 2>&1'
+    return subprocess.run(["bash", "-c", script], stdout=subprocess.PIPE, text=True).stdout
+
+
 @with_examples("console")
 def test_shell_examples(page):
     for example in re.split(r"^\$ ", blocks(page, "console"), flags=re.M)[1:]:
         line, _, expected = example.partition("\n")
-        script = f'tilework() {{ {shlex.join(COMMAND)} "$@"; }}; {line} 2>&1'
-        shown = subprocess.run(["bash", "-c", script], stdout=subprocess.PIPE, text=True).stdout
+        shown = output_of(line)
         assert doctest.OutputChecker().check_output(expected, shown, doctest.ELLIPSIS), (
             line,
             shown,

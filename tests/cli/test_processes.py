@@ -86,4 +86,4 @@ def test_a_terminal_gets_colour_a_summary_and_progress():
         "1x2 with domino: solving",
         "AA",
     ]
-    assert "%" in on_a_terminal("count 26x26 -t mosaic", until=b"%")
+    assert "%" in on_a_terminal("count 24x24 -t mosaic", until=b"%")

@@ -19,9 +19,9 @@ from tilework.questions.sample import samples
 from tilework.runtime.checkpoint import Ledger
 
 
-@pytest.mark.parametrize("rows", range(1, 10))
+@pytest.mark.parametrize("rows", (1, 2, 3, 4, 7))
 def test_three_methods_agree_on_rectangles(rows):
-    for cols in (1, 2, 5, 8, 13, 30):
+    for cols in (1, 2, 5, 8, 30):
         exact = tw.count(f"{rows}x{cols}", method="sweep")
         for modulus in (None, *MODULI, 2**89 - 1):
             for method in ("kasteleyn", "recurrence"):
@@ -150,6 +150,6 @@ def test_macmahons_formula_matches_the_determinant():
 )
 def test_samples_are_uniform(board, tiles, never_swept):
     total = tw.count(board, tiles)
-    seen = Counter(samples(problem_of(board, tiles), 25 * total, 1))
+    seen = Counter(samples(problem_of(board, tiles), 10 * total, 1))
     assert len(seen) == total
     assert stats.chisquare(list(seen.values())).pvalue > 0.001

@@ -168,7 +168,9 @@ def test_fuzzed_files_raise_only_our_errors(content):
         except (tw.InputError, tw.LimitError) as error:
             assert "input.txt" in str(error) or "limit" in str(error)
     status, out, err = run("check input.txt")
-    assert (out if status == 0 else err).startswith(("valid", "check failed", "error", "error")[status])
+    assert (out if status == 0 else err).startswith(
+        ("valid", "check failed", "error", "error")[status]
+    )
 
 
 values = st.recursive(

@@ -182,7 +182,7 @@ def test_known_answers(line, answer):
         ("export 4x4 --weight domino=2", "DLX text cannot be combined with weights"),
         ("recurrence 3xN --rule tatami --coupled", "cannot be combined with rules"),
         ("recurrence 3xN -t dihex --rule fault-free", "askew"),
-        ("solve 4x4 -t L3 --hole 0,0 --rule tatami --depth 1", "--depth is for"),
+        ("solve 4x4 -t L3 --hole 0,0 --rule tatami --depth 1", "leave out --depth"),
     ],
 )
 def test_bad_input_is_named(line, words):

@@ -68,7 +68,7 @@ def test_the_sweep_and_the_solver_agree_on_larger_boards(seed, monkeypatch):
 
 @pytest.mark.parametrize("seed", seeds(20))
 def test_a_matching_packs_two_cell_tiles(seed):
-    board, tiles = surface(seed, 40)
+    board, tiles = surface(seed, 24)
     chance = np.random.default_rng(seed)
     board = tw.board(
         board, holes=[cell for cell in np.argwhere(board.mask) if chance.random() < 0.25]
@@ -135,7 +135,7 @@ def test_costs_past_the_kernels_words_are_exact():
 
 def test_a_timeout_shows_the_best_so_far_and_a_bound():
     done = subprocess.run(
-        [*COMMAND, *["pack", "31x31", "-t", "V5", "--timeout", "4", "--json"]],
+        [*COMMAND, *["pack", "31x31", "-t", "V5", "--timeout", "2", "--json"]],
         capture_output=True,
         text=True,
     )

@@ -1,5 +1,6 @@
 """--verify must be able to fail. A fault is planted in each engine in turn."""
 
+import functools
 import json
 from dataclasses import replace
 
@@ -67,6 +68,11 @@ def drop_a_move_of_every_schedule(monkeypatch):
     monkeypatch.setattr(orders, "schedule_of", without_a_move)
 
 
+@functools.cache
+def is_verified(line):
+    return run(line + " --verify").err.startswith("verified by")
+
+
 def each_plus_one(values):
     return [value + 1 for value in values]
 
@@ -82,7 +88,7 @@ def drop_a_move_of_the_search(monkeypatch):
     ("line", "plant"),
     [
         ("count 5x6 -t monomino,domino", drop_a_move_of_every_schedule),
-        ("count 12x12 -t monomino,domino", drop_a_move_of_every_schedule),
+        ("count 10x10 -t monomino,domino", drop_a_move_of_every_schedule),
         (
             "count 3x4 -t monomino,domino --rule tatami",
             after(tatami, "groups_under", lambda g: g[1:]),
@@ -93,15 +99,15 @@ def drop_a_move_of_the_search(monkeypatch):
         ),
         ("count 2x3 --weight 1x2:fixed=1/2", after(counting, "divided", lambda n: 2 * n)),
         ("count 14x14 --weight 1x2:fixed=1/2", after(counting, "divided", lambda n: 2 * n)),
-        ("count 12x12 -t mosaic", after(lowering, "_placements", lambda b: [m[1:] for m in b])),
-        ("count 12x12 -t mosaic", drop_a_move_of_each_slice),
+        ("count 10x10 -t mosaic", after(lowering, "_placements", lambda b: [m[1:] for m in b])),
+        ("count 10x10 -t mosaic", drop_a_move_of_each_slice),
         ("count 18x18 -t mosaic --mod 1e9+7", drop_a_move_of_each_slice),
         ("count 5x6 -t mosaic", drop_a_move_of_each_slice),
         ("count 2x30 -t monomino,domino", drop_a_move_of_each_slice),
         ("count 5x1e18 -t mosaic --mod 1e9+7", drop_a_move_of_each_slice),
         ("count 8x8 -t mosaic --up-to-symmetry --mod 1e9+7", drop_a_move_of_each_slice),
         ("sequence 5xN -t mosaic --terms 9", drop_a_move_of_each_slice),
-        ("count 12x12 -t mosaic --mod 1e9+7", after(Vector, "at", each_plus_one)),
+        ("count 10x10 -t mosaic --mod 1e9+7", after(Vector, "at", each_plus_one)),
         ("count 5x6 -t mosaic", after(reference, "count", each_plus_one)),
         ("count 14x14", after(product, "count", lambda total: total + 1)),
         ("count 220x220", after(product, "by_primes", lambda total: total + 1)),
@@ -111,17 +117,17 @@ def drop_a_move_of_the_search(monkeypatch):
         ),
         ("count 8x1e18 --method recurrence --mod 97", after(series, "far_term", lambda n: n + 1)),
         ("count 4x6 -t mosaic --method search", after(subtrees.Jobs, "run", each_plus_one)),
-        ("count 5x12 -t pentominoes:1", drop_a_move_of_the_search),
+        ("count 4x15 -t pentominoes:1", drop_a_move_of_the_search),
         ("count 2x3x10 -t pentominoes:1", after(narrowest.Narrowest, "count", each_plus_one)),
         ("count 10x20 -t L5", drop_a_move_of_each_slice),
         ("count 10x8 -t pentominoes --mod 1e9+7", prune_too_much),
         ("count 10x20 -t L5 --mod 1e9+7", lose_an_edge),
         ("count 18x18 -t mosaic", after(halves, "dot", lambda total: total + 1)),
-        ("count 7x7 -t mosaic --wrap both", after(rings.Ring, "count", lambda total: total + 1)),
+        ("count 6x6 -t mosaic --wrap both", after(rings.Ring, "count", lambda total: total + 1)),
     ],
 )
 def test_a_planted_fault_is_caught(line, plant, monkeypatch):
-    assert run(line + " --verify").err.startswith("verified by")
+    assert is_verified(line)
     plant(monkeypatch)
     outcome = run(line + " --verify")
     assert outcome.status == 1

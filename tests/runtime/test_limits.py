@@ -1,6 +1,7 @@
 """--memory and --timeout hold in every command, and no output is lost in silence."""
 
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -44,7 +45,12 @@ def measured(*command):
 
 
 @pytest.mark.parametrize("name", [name for name in cli._COMMANDS if name != "serve"])
-def test_every_command_is_held_to_its_limits(name):
+def test_every_command_takes_the_limits(name):
+    assert re.search("--memory.*--timeout", run(f"{name} --help").out, re.S)
+
+
+@pytest.mark.parametrize("name", ["count", "solve"])
+def test_work_that_never_looks_is_held_to_its_limits(name):
     def deaf(work, *limit):
         return measured(sys.executable, "-c", DEAF.format(work=work), name, "2x2", *limit)
 

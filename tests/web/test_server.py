@@ -61,7 +61,10 @@ def test_requests_have_limits(server):
 
 def test_abandoned_work_is_stopped_and_blocks_nothing(server):
     def busiest():
-        return max(psutil.Process(server.pid).children(), key=lambda own: own.memory_info().rss)
+        children = psutil.Process(server.pid).children(recursive=True) or [
+            psutil.Process(server.pid)
+        ]
+        return max(children, key=lambda own: own.memory_info().rss)
 
     slow = send(server, "/_api/count", HARD)
     while (worker := busiest()).memory_info().rss < 3e8:

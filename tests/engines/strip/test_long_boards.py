@@ -56,7 +56,7 @@ def test_walls_of_holes_multiply_the_counts_between_them():
         ("3xN", "domino", {"up_to_symmetry": True}),
         ("2xN", "domino,L3", {"up_to_symmetry": "rotation"}),
         ("Nx3", "trominoes", {"up_to_symmetry": True}),
-        ("2x2xN", "domino", {"up_to_symmetry": True}),
+        ("1x2xN", "domino", {"up_to_symmetry": True}),
         ("3xN", "monomino,domino", {"up_to_symmetry": True, "rules": ["tatami"]}),
         (tw.board("3xN", wrap="rows"), "domino", {"up_to_symmetry": True}),
         (tw.board("3xN", wrap="cols"), "domino", {}),

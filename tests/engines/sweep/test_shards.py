@@ -306,7 +306,7 @@ def test_a_timeout_and_ctrl_c_leave_the_disk_clean(status):
         "--spill",
         "shards",
         "--timeout",
-        "5" if status == 3 else "60",
+        "3" if status == 3 else "60",
     ]
     with started(command, stderr=subprocess.PIPE, text=True) as child:
         while status == 130 and not files_in("shards") and child.poll() is None:
