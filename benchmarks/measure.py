@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 BASELINES = Path(__file__).parent / "baselines"
-RELEASE = "a430020"
+RELEASE = "aec2f2f"
 PRIME = 1_000_000_007
 # A process's peak memory starts at its parent's, so a small process in between starts it.
 _LAUNCHER = """
@@ -74,8 +74,8 @@ def row(*cells: object) -> None:
 
 
 def release(line: str) -> Run:
-    """The first release, from this repository's history."""
-    folder = Path(__file__).parent.parent / "build" / "release"
+    """The latest release, from this repository's history."""
+    folder = Path(__file__).parent.parent / "build" / RELEASE
     if not folder.exists():
         archive = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=folder.parents[1])
         folder.mkdir(parents=True)

@@ -159,7 +159,7 @@ def rigid():
 
 
 def gains():
-    heading("Work", "The first release", "Now", "Ratio", "Memory")
+    heading("Work", "The release", "Now", "Ratio", "Memory")
     for line in (
         "count 24x24 -t mosaic",
         "count 26x26 -t mosaic --mod 1e9+7",

@@ -7,12 +7,15 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from tilework.errors import InputError
+from tilework.arithmetic.recurrence import Recurrence
+from tilework.errors import CheckFailed, InputError, LimitError, NoTiling, TileworkError
 from tilework.formats import export as exporting
-from tilework.formats.notation.boards import BoardLike, is_table
-from tilework.formats.notation.tiles import TileLike
+from tilework.formats.notation.boards import BoardLike, board, is_table
+from tilework.formats.notation.tiles import TileLike, tile
+from tilework.geometry.board import Board
 from tilework.geometry.problem import Problem
-from tilework.geometry.tiling import Tiling
+from tilework.geometry.tile import Tile
+from tilework.geometry.tiling import Placement, Tiling
 from tilework.numbers import Integer
 from tilework.questions import batch, choices, heatmap, listing, puzzles
 from tilework.questions import check as checking
@@ -27,11 +30,24 @@ from tilework.questions.description import Description
 from tilework.questions.lessons.equations import MAX_MATRIX, Strip
 from tilework.questions.lessons.trace import Trace
 from tilework.questions.lessons.transfer import Transfer
+from tilework.questions.lessons.window import tromino_at
 from tilework.questions.optimum import Optimum, optimum, packing
 from tilework.questions.two_variables import in_two_variables
+from tilework.questions.validation import load
 from tilework.render import views
 from tilework.render.picture_files import Scenes
+from tilework.runtime.settings import settings
 
+# fmt: off
+__all__ = [
+    "Board", "Optimum", "Placement", "Recurrence", "Tile", "Tiling",
+    "CheckFailed", "InputError", "LimitError", "NoTiling", "TileworkError",
+    "board", "tile", "load", "settings", "sheet",
+    "count", "count_by", "sequence", "recurrence", "transfer", "trace", "tromino_at",
+    "solve", "tilings", "sample", "probabilities", "pack", "cheapest",
+    "hint", "challenge", "check", "export",
+]
+# fmt: on
 Tiles = TileLike | None  # None is dominoes, or the tiles of the board's own file
 
 
@@ -97,10 +113,8 @@ def sequence(
     **options: Any,
 ) -> list[Any]:
     """The counts of a family such as "4xN" at N = step * k, for k = start, start + 1, and on."""
-    lengths, described = (
-        sequences.lengths_of(terms, start, step),
-        Description.of(tiles, options, "weights"),
-    )
+    lengths = sequences.lengths_of(terms, start, step)
+    described = Description.of(tiles, options, "weights")
     problem = described.family(
         "NxN" if is_table(boards) else boards, batch.longest(boards, lengths)
     )

@@ -31,9 +31,8 @@ def explain(error: TileworkError, spell: Callable[[str], str | None]) -> str:
     words = {option: spell(option) for option in re.findall(r"\{(\w+)\}", error._advice)}
     if not error._advice or None in words.values():
         return str(error.args[0])
-    return f"{error.args[0]}; " + re.sub(
-        r"\{(\w+)\}", lambda match: str(words[match[1]]), error._advice
-    )
+    advice = re.sub(r"\{(\w+)\}", lambda match: str(words[match[1]]), error._advice)
+    return f"{error.args[0]}; {advice}"
 
 
 class InputError(TileworkError, ValueError):
@@ -82,11 +81,7 @@ class NoTiling(TileworkError):
     def __init__(self, reason: str, certificate: object = None) -> None:
         super().__init__(reason)
         self.reason = reason
-        self._certificate = certificate
-
-
-def certificate_of(failure: NoTiling) -> object:
-    return failure._certificate
+        self.certificate = certificate
 
 
 def warn(message: str) -> None:

@@ -61,13 +61,8 @@ class ModularWork:
         return max(self.ledger.results["bits"])
 
     def _run(self, batches: list[list[int]], stage: str) -> None:
-        run_jobs(
-            functools.partial(_named, self.run, self.key),
-            batches,
-            self._keep,
-            stage,
-            local=self.local,
-        )
+        named = functools.partial(_named, self.run, self.key)
+        run_jobs(named, batches, self._keep, stage, local=self.local)
 
     def _slots(self) -> int:
         return 0 if self.local else cluster_slots()

@@ -25,7 +25,7 @@ class Recurrence:
     step: int
     numerator: tuple[Any, ...]  # ints; with weights that are fractions, Fractions too
     denominator: tuple[Any, ...]
-    _subject: str = field(default="the strip", compare=False)
+    subject: str = field(default="the strip", compare=False)
 
     @property
     def signature(self) -> tuple[Any, ...]:
@@ -75,7 +75,7 @@ class Recurrence:
 
     def __repr__(self) -> str:
         return (
-            f"<Recurrence of order {len(self.signature)} and step {self.step} for {self._subject}>"
+            f"<Recurrence of order {len(self.signature)} and step {self.step} for {self.subject}>"
         )
 
     def _repr_latex_(self) -> str:
@@ -111,16 +111,8 @@ def in_fractions(whole: Recurrence, unit: int, width: int, holes: int) -> Recurr
         )
         for part, factor in ((whole.numerator, Fraction(unit) ** holes), (whole.denominator, 1))
     )
-    return _Divided(
-        whole.step,
-        above,
-        below,
-        whole._subject,
-        _whole=whole,
-        _unit=unit,
-        _width=width,
-        _holes=holes,
-    )
+    scaling: dict[str, Any] = {"_whole": whole, "_unit": unit, "_width": width, "_holes": holes}
+    return _Divided(whole.step, above, below, whole.subject, **scaling)
 
 
 def digits_at(recurrence: Recurrence, length: int) -> int:
@@ -134,11 +126,6 @@ def growth_text(recurrence: Recurrence) -> str:
     return f"{Decimal(recurrence._log_growth).exp(Context(10, Emin=MIN_EMIN, Emax=MAX_EMAX)):g}"
 
 
-def subject_of(recurrence: Recurrence) -> str:
-    """The strip and its tiles, in words."""
-    return recurrence._subject
-
-
 def from_terms(terms: Sequence[int], denominator: Sequence[int], subject: str) -> Recurrence:
     """For the counts by length that start with `terms` and then follow `denominator`."""
     above, below = series.fraction(terms, denominator)
@@ -149,7 +136,7 @@ def from_terms(terms: Sequence[int], denominator: Sequence[int], subject: str) -
 def at_lengths(whole: Recurrence, times: int, more: int, subject: str) -> Recurrence:
     """For the lengths times * N + more. Its order is no higher, so enough terms prove it."""
     if (times, more) == (1, 0):
-        return replace(whole, _subject=subject)
+        return replace(whole, subject=subject)
     order = len(whole.signature) * whole.step
     start = (whole.start * whole.step + abs(more)) // times + 2
     terms = [

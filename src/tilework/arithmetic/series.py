@@ -5,6 +5,7 @@ import math
 import operator
 from collections import deque
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from tilework.arithmetic.moduli import Remainders, word_primes
 from tilework.errors import CheckFailed
@@ -143,19 +144,16 @@ def _largest_root(denominator: Sequence[int]) -> float:
             for _ in range(squarings):
                 even, odd = arb_poly(terms[::2]), arb_poly(terms[1::2])
                 terms = (even * even - (odd * odd).left_shift(1)).coeffs()
+
             # The largest |c_k|^(1/k) is within twice the degree of the largest root's size.
-            low, high = (
-                max(
-                    (
-                        float(bound(term).log() / k)
-                        for k, term in enumerate(terms)
-                        if k and bound(term) > 0
-                    ),
-                    default=-math.inf,
+            def steepest(bounds: list[Any]) -> float:
+                slopes = (
+                    float(bound.log() / k) for k, bound in enumerate(bounds) if k and bound > 0
                 )
-                / 2**squarings
-                for bound in (type(terms[0]).abs_lower, type(terms[0]).abs_upper)
-            )
+                return float(max(slopes, default=-math.inf) / 2**squarings)
+
+            low = steepest([term.abs_lower() for term in terms])
+            high = steepest([term.abs_upper() for term in terms])
         if high - low < 1e-14 * max(high, 1):
             return high if high > 1e-14 else 0.0
         precision *= 4

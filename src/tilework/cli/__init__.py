@@ -4,38 +4,19 @@ import importlib
 import logging
 import os
 import sys
-from typing import Any
+from typing import Any, cast
 
 import click
 
 from tilework._version import VERSION
-from tilework.errors import CheckFailed, InputError, LimitError, NoTiling, TileworkError, explain
+from tilework.errors import CheckFailed, InputError, NoTiling, TileworkError, explain
 
-_COMMANDS = {
-    "count": "count.count",
-    "sequence": "sequence.sequence",
-    "recurrence": "recurrence.recurrence",
-    "solve": "solve.solve",
-    "list": "listing.list_tilings",
-    "sample": "sample.sample",
-    "heatmap": "heatmap.heatmap",
-    "pack": "optimum.pack",
-    "cheapest": "optimum.cheapest",
-    "hint": "puzzles.hint",
-    "challenge": "puzzles.challenge",
-    "trace": "trace.trace",
-    "check": "check.check",
-    "export": "export.export",
-    "tiles": "tiles.tiles",
-    "serve": "serve.serve",
-}
-_STATUSES = (
-    (NoTiling, "no tiling", 1),
-    (CheckFailed, "check failed", 1),
-    (InputError, "error", 2),
-    (LimitError, "error", 3),
-    (TileworkError, "error", 3),
-)
+_NAMES = "count sequence recurrence solve list sample heatmap pack cheapest hint challenge trace "
+_NAMES += "check export tiles serve"
+_HOMES = {"pack": "optimum", "cheapest": "optimum", "hint": "puzzles", "challenge": "puzzles"}
+_COMMANDS = {name: f"{_HOMES.get(name, name)}.{name}" for name in _NAMES.split()}
+_COMMANDS["list"] = "listing.list_tilings"
+_STATUSES = (NoTiling, "no tiling", 1), (CheckFailed, "check failed", 1), (InputError, "error", 2)
 
 
 class _Commands(click.Group):
@@ -109,9 +90,10 @@ def _flag(option: str) -> str:
 
 
 def _ending(error: Exception) -> tuple[str, int]:
-    for kind, heading, status in _STATUSES:
-        if isinstance(error, kind):
-            return f"{heading}: {explain(error, _flag)}", status
+    if isinstance(error, TileworkError):
+        kinds = (rest for kind, *rest in _STATUSES if isinstance(error, kind))
+        heading, status = next(kinds, ("error", 3))
+        return f"{heading}: {explain(error, _flag)}", cast(int, status)
     if isinstance(error, click.ClickException):
         return f"error: {error.format_message()}", 2
     if isinstance(error, MemoryError):

@@ -9,7 +9,6 @@ from tilework.arithmetic.digits import decimal
 from tilework.cli.declaring import STATUS
 from tilework.cli.options import Limits
 from tilework.cli.output import print_json, summary
-from tilework.geometry.board import describe
 from tilework.methods.candidate import Estimate
 from tilework.numbers import plural
 from tilework.questions.count import Answer, Question
@@ -20,10 +19,8 @@ _STARTING_SECONDS = 0.2  # for Python and the libraries
 
 
 def about(question: Question) -> dict[str, object]:
-    board, modulus = (
-        describe(question.problem.board),
-        question.modulus and decimal(question.modulus),
-    )
+    board = question.problem.board.description
+    modulus = question.modulus and decimal(question.modulus)
     return {"board": board, "tiles": str(question.problem.tiles), "mod": modulus}
 
 
@@ -94,12 +91,9 @@ def print_estimate(question: Question, routes: list[Estimate], as_json: bool) ->
     near = "at least" if any(route.at_least for route in routes) else "about"
     sharing = max((route.sharing for route in routes if route.sharing), default=None)
     if as_json:
-        print_json(
-            about(question)
-            | {"method": str(routes[0]), "seconds": seconds, "bytes": size and int(size)}
-            | {"at_least": near == "at least"}
-            | ({name: int(value) for name, value in sharing._asdict().items()} if sharing else {})
-        )
+        figures = {"method": str(routes[0]), "seconds": seconds, "bytes": size and int(size)}
+        shared = {name: int(value) for name, value in sharing._asdict().items()} if sharing else {}
+        print_json(about(question) | figures | {"at_least": near == "at least"} | shared)
         return
     print(f"method: {routes[0]}")
     print("time:", "not known in advance" if seconds is None else f"{near} {show_seconds(seconds)}")

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, ClassVar
 
 from tilework.arithmetic.digits import decimal
-from tilework.cli.declaring import argument, option
+from tilework.cli.declaring import option
+from tilework.cli.options import BOARD
 from tilework.errors import InputError
 from tilework.formats.files import text
 from tilework.formats.pictures import read_grid
@@ -15,25 +16,16 @@ from tilework.questions.description import Description
 if TYPE_CHECKING:
     from tilework.formats.files.batches import Case
 
-OptionalBoard = Annotated[
-    str | None,
-    argument("BOARD", "8x8, 3x4x5, aztec:20, hexagon:3, XXX/X.X, a file, or - for input."),
-]
+OptionalBoard = Annotated[str | None, BOARD]
 
 
 @dataclass
 class Batch:
     heading: ClassVar = "A contest's input"
-    batch: Annotated[
-        bool,
-        option(
-            "--batch",
-            help="Read many boards from the input: size lines, each perhaps over a picture.",
-        ),
-    ] = False
-    skip: Annotated[
-        int | None, option("--skip", metavar="LINES", help="With --batch, pass over these first.")
-    ] = None
+    batch: bool = option(
+        "--batch", "Read many boards from the input: size lines, each perhaps over a picture."
+    )
+    skip: int | None = option("--skip LINES", "With --batch, pass over these first.")
 
     def one_board(self, board: str | None) -> str:
         if self.skip is not None or board is None:
@@ -61,7 +53,5 @@ class Batch:
 
 def problems_of(described: Description, cases: list["Case"]) -> list[Problem]:
     plain = replace(described, cell=None)
-    return [
-        plain.finite("x".join(map(decimal, case)) if isinstance(case, tuple) else case)
-        for case in cases
-    ]
+    sources = ("x".join(map(decimal, case)) if isinstance(case, tuple) else case for case in cases)
+    return list(map(plain.finite, sources))

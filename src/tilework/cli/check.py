@@ -6,13 +6,11 @@ from typing import Annotated
 
 from tilework.arithmetic.digits import decimal
 from tilework.cli.declaring import argument, option
-from tilework.cli.options import Json, Limits, Output, Weighted, refuse_together
+from tilework.cli.options import JSON, OUTPUT, Limits, Weighted, refuse_together
 from tilework.cli.output import print_json, print_scenes
-from tilework.cli.showing import Showing
+from tilework.cli.showing import shown_plainly
 from tilework.errors import CheckFailed
 from tilework.formats.files.letter_grids import Grid
-from tilework.geometry.board import describe
-from tilework.geometry.tiling import gaps_of, tiles_of
 from tilework.numbers import plural
 from tilework.questions import check as checking
 from tilework.render import colours, picture_files, scenes
@@ -27,22 +25,18 @@ def check(
     board: Annotated[
         str | None, argument("BOARD", "For a grid. The default is its marked cells.")
     ] = None,
-    draw: Annotated[bool, option("--draw", help="Draw what was read.")] = False,
-    gaps: Annotated[
-        bool, option("--gaps", help="Let any cell stay empty, as in a packing.")
-    ] = False,
-    output: Output = None,
-    as_json: Json = False,
+    draw: bool = option("--draw", "Draw what was read."),
+    gaps: bool = option("--gaps", "Let any cell stay empty, as in a packing."),
+    output: str | None = OUTPUT,
+    as_json: bool = JSON,
 ) -> None:
     """Say whether a file holds a valid tiling.
 
-    \b
-    Examples:
-      tilework check tiling.json
-      tilework check letters.txt 6x10 -t pentominoes:1 --draw
+    tilework check tiling.json
+    tilework check letters.txt 6x10 -t pentominoes:1 --draw
     """
     refuse_together(json=as_json, draw=draw)
-    Showing(output=output).check()
+    shown_plainly(output=output).check()
     grids = list[Grid]()
     try:
         tilings = checking.check(file if file == "-" else Path(file), board, described, gaps, grids)
@@ -53,22 +47,20 @@ def check(
             _draw_grid(grids[0], output)
         raise
     if output:
-        Showing(output=output).show(tilings)
+        shown_plainly(output=output).show(tilings)
     weights = [decimal(checking.weight_of(tiling, described)) for tiling in tilings]
     if as_json:
-        print_json(
-            {"valid": True, "tilings": len(tilings)}
-            | ({"weights": weights} if described.weights else {})
-        )
+        weighed = {"weights": weights} if described.weights else {}
+        print_json({"valid": True, "tilings": len(tilings)} | weighed)
         return
     if draw:
-        Showing().show(tilings)
+        shown_plainly().show(tilings)
     for tiling, weight in zip(tilings, weights, strict=True):
         ending = f", of weight {weight}" if described.weights else ""
-        ending += f", covering {tiling.board.area - len(gaps_of(tiling))} cells" if gaps else ""
+        ending += f", covering {tiling.board.area - len(tiling.gaps)} cells" if gaps else ""
         pieces = plural(len(tiling.placements), "piece")
         shown = replace(tiling.board, optional=frozenset()) if gaps else tiling.board
-        print(f"valid: {pieces} ({tiles_of(tiling)}) on {describe(shown)}{ending}")
+        print(f"valid: {pieces} ({tiling.tiles}) on {shown.description}{ending}")
 
 
 def _draw_grid(grid: Grid, output: str | None) -> None:

@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from tilework.arithmetic.digits import decimal
 from tilework.cli import answers
 from tilework.cli.batches import Batch, OptionalBoard, problems_of
-from tilework.cli.options import Counting, Json, LongRun, Weighted, refuse_together
+from tilework.cli.options import JSON, Counting, LongRun, Weighted, refuse_together
 from tilework.cli.output import print_json, print_lines
 from tilework.errors import InputError
-from tilework.geometry.board import is_family
 from tilework.questions import count as counts
 from tilework.questions.count import Answer
 
@@ -20,17 +19,15 @@ def count(
     limits: LongRun,
     many: Batch,
     board: OptionalBoard = None,
-    as_json: Json = False,
+    as_json: bool = JSON,
 ) -> None:
     """Count the tilings of a board.
 
-    \b
-    Examples:
-      tilework count 8x8
-      tilework count 9x12 -t trominoes
-      tilework count 8x1e18 --mod 1e9+7
-      tilework count 6x10 -t pentominoes:1 --up-to-symmetry
-      tilework count 4x4 -t monomino,O4 --by O4
+    tilework count 8x8
+    tilework count 9x12 -t trominoes
+    tilework count 8x1e18 --mod 1e9+7
+    tilework count 6x10 -t pentominoes:1 --up-to-symmetry
+    tilework count 4x4 -t monomino,O4 --by O4
     """
     refuse_together(batch=many.batch, dry_run=counting.dry_run)
     if many.batch:
@@ -63,16 +60,11 @@ def _batch(
     if len(sizes) < len(cases):
         for question in map(counting.question, problems_of(described, cases)):
             for answer in answers.reported(question, [counts.count(question)], limits):
-                print_lines(
-                    [
-                        json.dumps(answers.about(question) | answers.data(question, answer))
-                        if as_json
-                        else answers.line(question, answer)
-                    ]
-                )
+                data = answers.about(question) | answers.data(question, answer)
+                print_lines([json.dumps(data) if as_json else answers.line(question, answer)])
         return
     question = counting.question(described.family(board or "NxN", max(map(max, sizes), default=0)))
-    if not is_family(question.problem.board):
+    if not question.problem.board.is_family:
         raise InputError("--batch takes no board, or a strip such as 3xN")
     if board:
         found: Iterable[Answer] = in_any_order(question, [length for (length,) in sizes])

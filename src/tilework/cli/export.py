@@ -1,17 +1,8 @@
 """The command export."""
 
-from typing import Annotated
-
+from tilework.cli import options
 from tilework.cli.declaring import option
-from tilework.cli.options import (
-    BoardWord,
-    Json,
-    Limits,
-    Output,
-    Weighted,
-    check_output,
-    refuse_together,
-)
+from tilework.cli.options import JSON, OUTPUT, BoardWord, Limits, Weighted, refuse_together
 from tilework.cli.output import print_json, summary
 from tilework.errors import InputError
 from tilework.formats import export as exporting
@@ -22,25 +13,20 @@ def export(
     described: Weighted,
     limits: Limits,
     board: BoardWord,
-    form: Annotated[
-        str | None,
-        option("--format", metavar="dlx|cnf", help="The default is dlx, or cnf for -o *.cnf."),
-    ] = None,
-    output: Output = None,
-    as_json: Json = False,
+    form: str | None = option("--format dlx|cnf", "The default is dlx, or cnf for -o *.cnf."),
+    output: str | None = OUTPUT,
+    as_json: bool = JSON,
 ) -> None:
     """Write the problem for an exact-cover or SAT solver.
 
-    \b
-    Examples:
-      tilework export 6x10 -t pentominoes:1 --format dlx
-      tilework export 8x8 -o board.cnf
+    tilework export 6x10 -t pentominoes:1 --format dlx
+    tilework export 8x8 -o board.cnf
     """
     refuse_together(json=as_json, output=output)
     form = form or ("cnf" if (output or "").lower().endswith(".cnf") else "dlx")
     write = exporting.writer(form)
     if output is not None:
-        check_output(output, f"{form.upper()} text", [f".{form}"])
+        options.check_output(output, f"{form.upper()} text", [f".{form}"])
         if output.lower().endswith(".cnf" if form == "dlx" else ".dlx"):
             raise InputError(f"{output} would hold {form.upper()} text; end its name with .{form}")
     problem = described.finite(board)

@@ -2,7 +2,6 @@
 
 import itertools
 import sys
-from typing import Annotated
 
 from tilework.cli.declaring import option
 from tilework.cli.options import Alike, BoardWord, Limits, Plain
@@ -19,16 +18,12 @@ def list_tilings(
     showing: Showing,
     limits: Limits,
     board: BoardWord,
-    limit: Annotated[
-        str | None, option("--limit", metavar="COUNT", help="Stop after this many.")
-    ] = None,
+    limit: str | None = option("--limit COUNT", "Stop after this many."),
 ) -> None:
     """List the tilings as they are found. With -o, make a contact sheet.
 
-    \b
-    Examples:
-      tilework list 3x4
-      tilework list 3x20 -t pentominoes:1 --up-to-symmetry -o sheet.svg
+    tilework list 3x4
+    tilework list 3x20 -t pentominoes:1 --up-to-symmetry -o sheet.svg
     """
     problem = described.finite(board)
     most = None if limit is None else min(read_integer(limit, "the limit", least=1), sys.maxsize)

@@ -5,7 +5,6 @@ import math
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Annotated
 
 from tilework.arithmetic.digits import decimal
 from tilework.cli import answers
@@ -25,9 +24,7 @@ from tilework.runtime.settings import current, using
 
 @dataclass
 class CountingBest(Splitting):
-    count: Annotated[bool, option("--count", help="Print the number of best tilings instead.")] = (
-        False
-    )
+    count: bool = option("--count", "Print the number of best tilings instead.")
 
 
 def pack(
@@ -40,10 +37,8 @@ def pack(
 ) -> None:
     """Cover as many cells as possible, with gaps allowed.
 
-    \b
-    Examples:
-      tilework pack 10x10 -t T4
-      tilework pack 5x5 -t O4 --count
+    tilework pack 10x10 -t T4
+    tilework pack 5x5 -t O4 --count
     """
     _answer_all(packing, described, counting, showing, limits, many, board)
 
@@ -58,10 +53,8 @@ def cheapest(
 ) -> None:
     """Find a tiling of least cost. By default, that is one with the fewest pieces.
 
-    \b
-    Examples:
-      tilework cheapest 11x13 -t squares
-      tilework cheapest 5x5 -t monomino,L3 --cost monomino=5
+    tilework cheapest 11x13 -t squares
+    tilework cheapest 5x5 -t monomino,L3 --cost monomino=5
     """
     costed = functools.partial(choices.costed, costs=described.costs)
     _answer_all(costed, described, counting, showing, limits, many, board)
@@ -76,7 +69,7 @@ def _answer_all(
     many: Batch,
     board: str | None,
 ) -> None:
-    if not counting.count and counting != CountingBest():
+    if not counting.count and any(vars(counting).values()):
         raise InputError("--mod, --by and the symmetries are for --count")
     refuse_together(count=counting.count, color_by=None if showing.output else showing.color_by)
     if not many.batch:
@@ -103,11 +96,12 @@ def _answer(problem: Problem, counting: CountingBest, showing: Showing, limits: 
     except Unproved as stop:
         with using(replace(current(), deadline=math.inf)):
             value = None if stop.value is None else decimal(stop.value)
-            _show(
-                stop.tiling,
-                showing,
-                {"value": value, "bound": decimal(stop.bound), "proved": False},
-            )
+            unproved: dict[str, object] = {
+                "value": value,
+                "bound": decimal(stop.bound),
+                "proved": False,
+            }
+            _show(stop.tiling, showing, unproved)
         raise
     facts: dict[str, object] = {"value": decimal(best.value), "proved": True}
     if not counting.count:
@@ -122,12 +116,8 @@ def _answer(problem: Problem, counting: CountingBest, showing: Showing, limits: 
             showing.show([best.tiling])
     if not showing.as_json:
         area = decimal(problem.board.area)
-        print(
-            f"covers {facts['value']} of {area} cells"
-            if problem.gaps
-            else f"costs {facts['value']}",
-            file=sys.stderr,
-        )
+        words = f"covers {{}} of {area} cells" if problem.gaps else "costs {}"
+        print(words.format(facts["value"]), file=sys.stderr)
 
 
 def _tiling(best: Optimum, showing: Showing) -> Tiling | None:

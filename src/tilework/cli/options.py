@@ -1,6 +1,7 @@
 """Options that several commands share, in groups that a command takes as one argument."""
 
 import contextlib
+import re
 import sys
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
@@ -21,33 +22,13 @@ from tilework.runtime.saving import require_writable
 from tilework.runtime.settings import settings
 from tilework.runtime.supervisor import supervise
 
-_ENDINGS = [
-    ".tex",
-    ".tikz",
-    ".svg",
-    ".png",
-    ".pdf",
-    ".json",
-    ".csv",
-    ".tsv",
-    ".xlsx",
-    ".npy",
-    ".npz",
-    ".mat",
-    ".gz",
-]
-BoardWord = Annotated[
-    str, argument("BOARD", "8x8, 3x4x5, aztec:20, hexagon:3, XXX/X.X, a file, or - for input.")
-]
-Grid = Annotated[
-    str | None,
-    option("--grid", metavar="square|triangle|hex", help="The default is that of the tiles."),
-]
-Seed = Annotated[
-    str | None, option("--seed", metavar="N", help="The same seed gives the same answer.")
-]
-Json = Annotated[bool, option("--json", help="Print JSON. Counts in it are strings.")]
-Output = Annotated[str | None, output("-o", "--output", help="Save by extension.")]
+_ENDINGS = re.compile(r"\.(tex|tikz|svg|png|pdf|json|[ct]sv|xlsx|np[yz]|mat|gz)")
+
+BOARD = argument("BOARD", "8x8, 3x4x5, aztec:20, hexagon:3, XXX/X.X, a file, or - for input.")
+BoardWord = Annotated[str, BOARD]
+SEED = option("--seed N", "The same seed gives the same answer.")
+JSON = option("--json", "Print JSON. Counts in it are strings.")
+OUTPUT = output("-o --output", "Save by extension.")
 
 
 # The description of a problem, with the extra options that a command takes.
@@ -59,12 +40,8 @@ Costed = Annotated[Description, ("costs",)]
 @dataclass
 class Alike:
     heading: ClassVar = "What to count"
-    up_to_symmetry: Annotated[
-        bool, option("--up-to-symmetry", help="Rotations and mirror images are one tiling.")
-    ] = False
-    up_to_rotation: Annotated[
-        bool, option("--up-to-rotation", help="Rotations are one tiling.")
-    ] = False
+    up_to_symmetry: bool = option("--up-to-symmetry", "Rotations and mirror images are one tiling.")
+    up_to_rotation: bool = option("--up-to-rotation", "Rotations are one tiling.")
 
     def symmetry(self) -> str | None:
         refuse_together(up_to_symmetry=self.up_to_symmetry, up_to_rotation=self.up_to_rotation)
@@ -73,13 +50,8 @@ class Alike:
 
 @dataclass
 class Splitting(Alike):
-    mod: Annotated[
-        str | None, option("--mod", metavar="M", help="Count modulo M, such as 1e9+7.")
-    ] = None
-    by: Annotated[
-        tuple[str, ...],
-        option("--by", metavar="TILE", help="Split by how many of TILE are used. May repeat."),
-    ] = ()
+    mod: str | None = option("--mod M", "Count modulo M, such as 1e9+7.")
+    by: tuple[str, ...] = option("--by TILE", "Split by how many of TILE are used. May repeat.")
 
     def question(self, problem: Problem) -> Question:
         return Question(
@@ -89,11 +61,9 @@ class Splitting(Alike):
 
 @dataclass
 class Counting(Splitting):
-    method: Annotated[str, option("--method", metavar="NAME", help=", ".join(NAMES) + ".")] = "auto"
-    verify: Annotated[bool, option("--verify", help="Count again by an independent route.")] = False
-    dry_run: Annotated[bool, option("--dry-run", help="Only say the method, time and memory.")] = (
-        False
-    )
+    method: str = option("--method NAME", ", ".join(NAMES) + ".", "auto")
+    verify: bool = option("--verify", "Count again by an independent route.")
+    dry_run: bool = option("--dry-run", "Only say the method, time and memory.")
 
     def question(self, problem: Problem) -> Question:
         refuse_together(dry_run=self.dry_run, verify=self.verify)
@@ -104,21 +74,12 @@ class Counting(Splitting):
 @dataclass
 class Limits:
     heading: ClassVar = "Limits and long runs"
-    threads: Annotated[
-        int | None, option("--threads", metavar="N", help="The default is every core.")
-    ] = None
-    memory: Annotated[
-        str | None,
-        option(
-            "--memory", metavar="SIZE", help="Such as 4GB. The default is most of what is free."
-        ),
-    ] = None
-    timeout: Annotated[
-        float | None, option("--timeout", metavar="SECONDS", help="Give up after this.")
-    ] = None
-    verbose: Annotated[
-        bool, option("-v", "--verbose", help="Say what was read, and the method.")
-    ] = False
+    threads: int | None = option("--threads N", "The default is every core.")
+    memory: str | None = option(
+        "--memory SIZE", "Such as 4GB. The default is most of what is free."
+    )
+    timeout: float | None = option("--timeout SECONDS", "Give up after this.")
+    verbose: bool = option("-v --verbose", "Say what was read, and the method.")
 
     @contextlib.contextmanager
     def applied(self) -> Iterator[None]:
@@ -135,10 +96,7 @@ class Limits:
 
 @dataclass
 class Resumable(Limits):
-    checkpoint: Annotated[
-        str | None,
-        option("--checkpoint", metavar="DIR", help="Save progress here, and go on from it."),
-    ] = None
+    checkpoint: str | None = option("--checkpoint DIR", "Save progress here, and go on from it.")
 
     @contextlib.contextmanager
     def applied(self) -> Iterator[None]:
@@ -148,13 +106,8 @@ class Resumable(Limits):
 
 @dataclass
 class LongRun(Resumable):
-    cluster: Annotated[
-        str | None,
-        option("--cluster", metavar="ADDRESS", help="A Dask scheduler, or local to start one."),
-    ] = None
-    spill: Annotated[
-        str | None, option("--spill", metavar="DIR", help="Keep here what does not fit in memory.")
-    ] = None
+    cluster: str | None = option("--cluster ADDRESS", "A Dask scheduler, or local to start one.")
+    spill: str | None = option("--spill DIR", "Keep here what does not fit in memory.")
 
     @contextlib.contextmanager
     def applied(self) -> Iterator[None]:
@@ -171,16 +124,13 @@ class LongRun(Resumable):
 def check_output(path: str, content: str, endings: Collection[str]) -> None:
     """For a file of one format, which may have any name that does not promise another."""
     ending = Path(path).suffix.lower()
-    if ending in _ENDINGS and ending not in endings:
+    if _ENDINGS.fullmatch(ending) and ending not in endings:
         raise InputError(f"{path} would hold {content}; end its name with {' or '.join(endings)}")
     require_writable(path)
 
 
 def refuse_together(**options: object) -> None:
-    names = [
-        "--" + name.replace("_", "-")
-        for name, value in options.items()
-        if value is not None and value is not False
-    ]
+    given = (name for name, value in options.items() if value is not None and value is not False)
+    names = ["--" + name.replace("_", "-") for name in given]
     if len(names) > 1:
         raise InputError(f"{names[0]} and {names[1]} cannot be combined")

@@ -6,8 +6,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TextIO
 
-from tilework.geometry.board import describe
-from tilework.geometry.problem import Problem, pieces_text
+from tilework.geometry.problem import Problem
 from tilework.numbers import brief
 
 if TYPE_CHECKING:
@@ -32,7 +31,7 @@ def print_scenes(scenes: Sequence["Scene"], stream: TextIO | None = None) -> Non
 def summary(problem: Problem, method: str, modulus: int | None = None) -> str:
     """What was read, and how it was answered."""
     ending = f", modulo {brief(modulus)}" if modulus else ""
-    return f"{describe(problem.board)} with {pieces_text(problem)}: {method}{ending}"
+    return f"{problem.board.description} with {problem.pieces_text}: {method}{ending}"
 
 
 def print_lines(lines: Iterable[str]) -> None:

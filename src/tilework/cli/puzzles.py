@@ -4,10 +4,9 @@ import os
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
 
 from tilework.cli.declaring import output
-from tilework.cli.options import BoardWord, Limits, Plain, Seed
+from tilework.cli.options import SEED, BoardWord, Limits, Plain
 from tilework.cli.output import summary
 from tilework.cli.showing import Showing, explained
 from tilework.errors import InputError
@@ -23,9 +22,7 @@ from tilework.runtime.saving import save_file
 def hint(described: Plain, showing: Showing, limits: Limits, board: BoardWord) -> None:
     """Add one piece to those --given, so that the board can still be completed.
 
-    \b
-    Examples:
-      tilework hint 6x10 -t pentominoes:1 --given IIIII
+    tilework hint 6x10 -t pentominoes:1 --given IIIII
     """
     problem, marks = _read(described, board)
     limits.tell(summary(problem, "finding a hint"))
@@ -41,17 +38,14 @@ def challenge(
     showing: Showing,
     limits: Limits,
     board: BoardWord,
-    seed: Seed = None,
-    answer: Annotated[
-        str | None,
-        output("--answer", help="For a picture NAME.svg, the default is NAME-answer.svg."),
-    ] = None,
+    seed: str | None = SEED,
+    answer: str | None = output(
+        "--answer", "For a picture NAME.svg, the default is NAME-answer.svg."
+    ),
 ) -> None:
-    """Lay pieces that have just one completion, of which none can be spared.
+    """Make a puzzle with exactly one solution.
 
-    \b
-    Examples:
-      tilework challenge 6x10 -t pentominoes:1 --seed 1 -o card.svg
+    tilework challenge 6x10 -t pentominoes:1 --seed 1 -o card.svg
     """
     problem, marks = _read(described, board)
     limits.tell(summary(problem, "making a challenge"))

@@ -10,7 +10,7 @@ from typing import Annotated
 from tilework.arithmetic.digits import decimal
 from tilework.arithmetic.recurrence import Recurrence
 from tilework.cli.declaring import argument, option, output
-from tilework.cli.options import Alike, Json, Resumable, Weighted, check_output, refuse_together
+from tilework.cli.options import JSON, Alike, Resumable, Weighted, check_output, refuse_together
 from tilework.cli.output import print_json, summary
 from tilework.cli.showing import require_picture_file
 from tilework.errors import InputError
@@ -19,7 +19,7 @@ from tilework.questions import choices
 from tilework.questions import recurrence as recurrences
 from tilework.questions.lessons import equations
 from tilework.questions.lessons.transfer import Transfer
-from tilework.questions.two_variables import TwoVariables, in_two_variables, meaning_of
+from tilework.questions.two_variables import TwoVariables, in_two_variables
 from tilework.render import formulas, picture_files, programs
 
 
@@ -28,36 +28,21 @@ def recurrence(
     alike: Alike,
     limits: Resumable,
     strip: Annotated[str, argument("STRIP", "3xN, Nx8 or 3x3xN.")],
-    coupled: Annotated[
-        bool, option("--coupled", help="Show the profiles and their equations too.")
-    ] = False,
-    matrix: Annotated[
-        str | None,
-        output("--matrix", help="Save the transfer matrix: .mtx, or a picture such as .tex."),
-    ] = None,
-    graph: Annotated[
-        str | None, output("--graph", help="Draw which profile leads to which.")
-    ] = None,
-    by: Annotated[
-        tuple[str, ...],
-        option("--by", metavar="TILE", help="Add a variable for the number of these."),
-    ] = (),
-    form: Annotated[
-        str | None,
-        option("--format", metavar="NAME", help="text, latex, json, python, cpp, pari or oeis."),
-    ] = None,
-    mod: Annotated[
-        str | None, option("--mod", metavar="M", help="For cpp. The default is 1e9+7.")
-    ] = None,
-    as_json: Json = False,
+    coupled: bool = option("--coupled", "Show the profiles and their equations too."),
+    matrix: str | None = output(
+        "--matrix", "Save the transfer matrix: .mtx, or a picture such as .tex."
+    ),
+    graph: str | None = output("--graph", "Draw which profile leads to which."),
+    by: tuple[str, ...] = option("--by TILE", "Add a variable for the number of these."),
+    form: str | None = option("--format NAME", "text, latex, json, python, cpp, pari or oeis."),
+    mod: str | None = option("--mod M", "For cpp. The default is 1e9+7."),
+    as_json: bool = JSON,
 ) -> None:
     """Find and prove the recurrence of a strip.
 
-    \b
-    Examples:
-      tilework recurrence 3xN --coupled
-      tilework recurrence 4xN -t mosaic --format cpp --mod 1e6
-      tilework recurrence 2xN --by 1x2:fixed
+    tilework recurrence 3xN --coupled
+    tilework recurrence 4xN -t mosaic --format cpp --mod 1e6
+    tilework recurrence 2xN --by 1x2:fixed
     """
     refuse_together(json=as_json, format=None if form == "json" else form)
     form, symmetry = "json" if as_json else form or "text", alike.symmetry()
@@ -68,11 +53,8 @@ def recurrence(
         raise InputError(f"--coupled and --format {form} cannot be combined")
     if mod is not None and form != "cpp":
         raise InputError("a recurrence holds for every modulus, so --mod is only for --format cpp")
-    refuse_together(
-        by=by or None,
-        up_to_symmetry=symmetry,
-        **{"coupled, --matrix or --graph": coupled or matrix or graph},
-    )
+    shown = {"coupled, --matrix or --graph": coupled or matrix or graph}
+    refuse_together(by=by or None, up_to_symmetry=symmetry, **shown)
     if matrix is not None:
         check_output(matrix, "a matrix", [".mtx", *(f".{kind}" for kind in picture_files.PICTURES)])
     if graph is not None:
@@ -98,10 +80,8 @@ def recurrence(
             "\n" + (profiles.equations.as_latex() if form == "latex" else str(profiles.equations))
         )
     if form == "cpp" and mod is None:
-        print(
-            f"the function counts modulo {programs.USUAL_MODULUS}; --mod sets another",
-            file=sys.stderr,
-        )
+        usual = programs.USUAL_MODULUS
+        print(f"the function counts modulo {usual}; --mod sets another", file=sys.stderr)
 
 
 def _writers(modulus: int) -> dict[str, Callable[[Recurrence], str]]:
@@ -120,13 +100,11 @@ def _print_in_two(found: TwoVariables, form: str) -> None:
     parts = {"numerator": found.numerator, "denominator": found.denominator}
     if form == "json":
         rows = {name: [list(map(decimal, row)) for row in part] for name, part in parts.items()}
-        print_json({"meaning": meaning_of(found), "step": found.step} | rows)
+        print_json({"meaning": found.meaning, "step": found.step} | rows)
     elif form == "pari":
         above, below = (formulas.polynomial_in_two(part, "*") for part in parts.values())
-        print(f"\\\\ {meaning_of(found)}.\nF = ({above})/({below});")
+        print(f"\\\\ {found.meaning}.\nF = ({above})/({below});")
     elif form in ("text", "latex"):
-        print(
-            found if form == "text" else formulas.two_as_latex(meaning_of(found), *parts.values())
-        )
+        print(found if form == "text" else formulas.two_as_latex(found.meaning, *parts.values()))
     else:
         raise InputError(f"--by and --format {form} cannot be combined")

@@ -1,9 +1,7 @@
 """The command sample."""
 
-from typing import Annotated
-
 from tilework.cli.declaring import option
-from tilework.cli.options import BoardWord, Limits, Seed, Weighted
+from tilework.cli.options import SEED, BoardWord, Limits, Weighted
 from tilework.cli.output import summary
 from tilework.cli.showing import Showing, explained
 from tilework.numbers import read_integer
@@ -15,17 +13,13 @@ def sample(
     showing: Showing,
     limits: Limits,
     board: BoardWord,
-    seed: Seed = None,
-    number: Annotated[
-        str, option("-n", "--number", metavar="COUNT", help="How many. The default is 1.")
-    ] = "1",
+    seed: str | None = SEED,
+    number: str = option("-n --number COUNT", "How many. The default is 1.", "1"),
 ) -> None:
     """Draw tilings at random, each exactly as likely as any other, or by --weight.
 
-    \b
-    Examples:
-      tilework sample aztec:100 --seed 1 -o arctic.png
-      tilework sample 6x8 -t tetris -n 3
+    tilework sample aztec:100 --seed 1 -o arctic.png
+    tilework sample 6x8 -t tetris -n 3
     """
     problem = described.finite(board)
     limits.tell(summary(problem, "sampling"))

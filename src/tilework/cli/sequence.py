@@ -8,7 +8,7 @@ from typing import Annotated
 from tilework.arithmetic.digits import decimal
 from tilework.cli import answers
 from tilework.cli.declaring import argument, option
-from tilework.cli.options import Counting, Json, LongRun, Weighted, refuse_together
+from tilework.cli.options import JSON, Counting, LongRun, Weighted, refuse_together
 from tilework.cli.output import print_json, print_lines
 from tilework.errors import InputError, warn
 from tilework.formats.notation.boards import is_table, read_sides
@@ -26,26 +26,17 @@ def sequence(
     counting: Counting,
     limits: LongRun,
     boards: Annotated[str, argument("FAMILY", "4xN, 3x2N, Nx(N+1), hexagon:N, or the table MxN.")],
-    terms: Annotated[
-        str | None,
-        option("--terms", metavar="COUNT", help="The default is 20 for a strip, else 10."),
-    ] = None,
-    start: Annotated[
-        str, option("--start", metavar="K", help="The first k. The default is 0.")
-    ] = "0",
-    step: Annotated[str, option("--step", metavar="STEP", help="a(k) counts N = STEP * k.")] = "1",
-    bfile: Annotated[
-        bool, option("--bfile", help="Print 'k a(k)' lines, as in an OEIS b-file.")
-    ] = False,
-    as_json: Json = False,
+    terms: str | None = option("--terms COUNT", "The default is 20 for a strip, else 10."),
+    start: str = option("--start K", "The first k. The default is 0.", "0"),
+    step: str = option("--step STEP", "a(k) counts N = STEP * k.", "1"),
+    bfile: bool = option("--bfile", "Print 'k a(k)' lines, as in an OEIS b-file."),
+    as_json: bool = JSON,
 ) -> None:
     """Count each board of a family, one a line.
 
-    \b
-    Examples:
-      tilework sequence 4xN --terms 20
-      tilework sequence 3xN --step 2 --bfile
-      tilework sequence NxN -t mosaic --terms 12
+    tilework sequence 4xN --terms 20
+    tilework sequence 3xN --step 2 --bfile
+    tilework sequence NxN -t mosaic --terms 12
     """
     refuse_together(bfile=bfile, json=as_json)
     if bfile and len(counting.by) > 1:

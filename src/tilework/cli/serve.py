@@ -1,22 +1,16 @@
 """The command serve."""
 
-from typing import Annotated
-
 from tilework.cli.declaring import option
 
 
 def serve(
-    port: Annotated[
-        int, option("--port", metavar="PORT", help="The default is 8000; 0 picks a free one.")
-    ] = 8000,
-    no_browser: Annotated[bool, option("--no-browser", help="Do not open the page.")] = False,
+    port: int = option("--port PORT", "The default is 8000; 0 picks a free one.", 8000),
+    no_browser: bool = option("--no-browser", "Do not open the page."),
 ) -> None:
     """Open the explorer in a browser. It listens on this machine alone.
 
-    \b
-    Examples:
-      tilework serve
-      tilework serve --port 9000 --no-browser
+    tilework serve
+    tilework serve --port 9000 --no-browser
     """
     from tilework.web import server
 

@@ -4,10 +4,10 @@ import contextlib
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from typing import ClassVar
 
 from tilework.cli.declaring import option
-from tilework.cli.options import Json, Output, refuse_together
+from tilework.cli.options import JSON, OUTPUT, refuse_together
 from tilework.cli.output import in_colour, print_json, print_scenes
 from tilework.errors import InputError, NoTiling, warn
 from tilework.formats.saved import document
@@ -24,13 +24,8 @@ _MAX_DRAWN_CELLS = 2500  # of a certificate on a terminal
 @dataclass
 class ToSize:
     heading: ClassVar = "Pictures and files"
-    cell_size: Annotated[
-        float | None,
-        option("--cell-size", metavar="MM", help="In SVG, a cell's width in millimetres."),
-    ] = None
-    outlines: Annotated[bool, option("--outlines", help="In SVG, outlines alone, for cutting.")] = (
-        False
-    )
+    cell_size: float | None = option("--cell-size MM", "In SVG, a cell's width in millimetres.")
+    outlines: bool = option("--outlines", "In SVG, outlines alone, for cutting.")
 
     @property
     def cutting(self) -> picture_files.Cutting:
@@ -39,14 +34,11 @@ class ToSize:
 
 @dataclass(kw_only=True)
 class Showing(ToSize):
-    output: Output = None
-    color_by: Annotated[
-        str | None,
-        option(
-            "--color-by", "--colour-by", metavar="HOW", help="tile, orientation, depth or contrast."
-        ),
-    ] = None
-    as_json: Json = False
+    output: str | None = OUTPUT
+    color_by: str | None = option(
+        "--color-by --colour-by HOW", "tile, orientation, depth or contrast."
+    )
+    as_json: bool = JSON
 
     def check(self) -> str | None:
         """Refuse a bad choice before the work. Returns the file's kind."""
@@ -56,11 +48,7 @@ class Showing(ToSize):
             raise InputError(
                 f"--color-by must be one of {', '.join(COLOURINGS)}; not {self.color_by!r}"
             )
-        kind = (
-            None
-            if self.output is None
-            else picture_files.kind_of(self.output, also=("json", "txt"))
-        )
+        kind = None if self.output is None else picture_files.kind_of(self.output, ("json", "txt"))
         self.cutting.check(kind)
         if self.output is None:
             if self.color_by and not in_colour(sys.stdout):
@@ -79,17 +67,19 @@ class Showing(ToSize):
             if self.as_json:
                 print_json(document(tiling))
                 continue
-            scene = (
-                views.scene(tiling, self.color_by)
-                if self.color_by or in_colour(sys.stdout)
-                else None
-            )
+            is_coloured = self.color_by or in_colour(sys.stdout)
+            scene = views.scene(tiling, self.color_by) if is_coloured else None
             if index:
                 print()
             if scene and in_colour(sys.stdout):
                 print_scenes([scene])
             else:
                 print(tiling, flush=index < 100)
+
+
+def shown_plainly(output: str | None = None, as_json: bool = False) -> Showing:
+    """For a command that has no options for colours or sizes."""
+    return Showing(None, False, output=output, color_by=None, as_json=as_json)
 
 
 @contextlib.contextmanager
@@ -121,10 +111,7 @@ def require_picture_file(path: str) -> None:
 
 
 def each_in_turn(
-    problems: list[Problem],
-    showing: Showing,
-    answer: Callable[[Problem], None],
-    ending: str = "\n\n",
+    problems: list[Problem], showing: Showing, answer: Callable[[Problem], None], ending: str
 ) -> None:
     """A board with no tiling gets its reason in its place, and the others are still answered."""
     refuse_together(batch=True, output=showing.output)

@@ -2,7 +2,6 @@
 
 import json
 import sys
-from typing import Annotated
 
 from tilework.cli.batches import Batch, OptionalBoard
 from tilework.cli.declaring import option
@@ -23,29 +22,21 @@ def solve(
     limits: Limits,
     many: Batch,
     board: OptionalBoard = None,
-    depth: Annotated[
-        str | None, option("--depth", metavar="LEVELS", help="Stop the L-tromino recursion early.")
-    ] = None,
-    window: Annotated[
-        str | None,
-        option(
-            "--window", metavar="TOP,LEFT,ROWS,COLS", help="Show a part of the L-tromino tiling."
-        ),
-    ] = None,
+    depth: str | None = option("--depth LEVELS", "Stop the L-tromino recursion early."),
+    window: str | None = option(
+        "--window TOP,LEFT,ROWS,COLS", "Show a part of the L-tromino tiling."
+    ),
 ) -> None:
     """Build one tiling, or say why there is none.
 
-    \b
-    Examples:
-      tilework solve 8x8 -t L3 --hole 3,0 -o tiling.svg
-      tilework solve 8x8 -t pentominoes:1,monomino:4
-      tilework solve 8x8 --hole 0,0 --hole 7,7
+    tilework solve 8x8 -t L3 --hole 3,0 -o tiling.svg
+    tilework solve 8x8 -t pentominoes:1,monomino:4
+    tilework solve 8x8 --hole 0,0 --hole 7,7
     """
     if many.batch:
         refuse_together(batch=True, depth=depth, window=window)
-        each_in_turn(
-            list(many.problems(described, board)), showing, lambda own: _show_spaced(own, showing)
-        )
+        problems = many.problems(described, board)
+        each_in_turn(problems, showing, lambda problem: _show_spaced(problem, showing), "\n\n")
         return
     problem = described.finite(many.one_board(board))
     limits.tell(summary(problem, "solving"))
@@ -53,13 +44,8 @@ def solve(
         if depth is None and window is None:
             showing.show([solving.solve(problem)])
         else:
-            _show_patch(
-                problem,
-                window,
-                None if depth is None else read_integer(depth, "the depth"),
-                showing,
-                kind,
-            )
+            levels = None if depth is None else read_integer(depth, "the depth")
+            _show_patch(problem, window, levels, showing, kind)
 
 
 def _show_spaced(problem: Problem, showing: Showing) -> None:

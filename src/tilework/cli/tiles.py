@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from tilework.cli.declaring import argument
-from tilework.cli.options import Grid, Json, Limits, Output, refuse_together
+from tilework.cli.declaring import argument, option
+from tilework.cli.options import JSON, OUTPUT, Limits, refuse_together
 from tilework.cli.output import print_json, print_scenes
 from tilework.cli.showing import ToSize
 from tilework.formats.files import text
@@ -14,14 +14,7 @@ from tilework.geometry import catalogue
 from tilework.geometry.lattice import CUBES, SQUARES, Lattice
 from tilework.geometry.pictures import shape_picture
 from tilework.geometry.shapes import connected
-from tilework.geometry.tile import (
-    Tile,
-    label_of,
-    own_lattice,
-    tile_orientations,
-    tile_set,
-    tile_text,
-)
+from tilework.geometry.tile import Tile, tile_set
 from tilework.numbers import plural
 from tilework.render import picture_files, scenes
 from tilework.runtime.saving import require_writable
@@ -33,17 +26,15 @@ def tiles(
     name: Annotated[
         str | None, argument("NAME", "A tile, a set or a file. The default is the catalogue.")
     ] = None,
-    grid: Grid = None,
-    output: Output = None,
-    as_json: Json = False,
+    grid: str | None = option("--grid square|triangle|hex", "The default is that of the tiles."),
+    output: str | None = OUTPUT,
+    as_json: bool = JSON,
 ) -> None:
     """Draw the catalogue, or the tiles that a notation names.
 
-    \b
-    Examples:
-      tilework tiles
-      tilework tiles --grid triangle
-      tilework tiles pentominoes:one-sided -o pentominoes.svg
+    tilework tiles
+    tilework tiles --grid triangle
+    tilework tiles pentominoes:one-sided -o pentominoes.svg
     """
     refuse_together(json=as_json, output=output)
     to_size.cutting.check(None if output is None else picture_files.kind_of(output))
@@ -56,15 +47,12 @@ def tiles(
         entries = [_data(tile, lattice) for tile in found]
         print_json({"tiles": entries} | ({"sets": sets} if name is None else {}))
         return
-    captions = map(_heading if output is None else tile_text, found)
-    drawn = [
-        scenes.of_tile(tile, caption, number)
-        for number, (tile, caption) in enumerate(zip(found, captions, strict=True))
-    ]
+    captions = (_heading(tile) if output is None else tile.text for tile in found)
+    drawn = list(map(scenes.of_tile, found, captions, range(len(found))))
     if output is not None:
         picture_files.save(drawn, output, to_size.cutting)
         return
-    if any(len(list(connected(own.cells, own_lattice(own).around))) > 1 for own in found):
+    if any(len(list(connected(tile.cells, tile.lattice.around))) > 1 for tile in found):
         print("tiles: in parts")
     print_scenes(drawn)
     if name is None:
@@ -72,27 +60,24 @@ def tiles(
 
 
 def _on_grid(names: Sequence[str], grid: Lattice | None) -> list[str]:
-    return [
-        name
-        for name in names
-        if (catalogue.grid_of(name) or SQUARES).grid == (grid or SQUARES).grid
-    ]
+    wanted = (grid or SQUARES).grid
+    return [name for name in names if (catalogue.grid_of(name) or SQUARES).grid == wanted]
 
 
 def _read(name: str | None, grid: Lattice | None) -> tuple[list[Tile], Lattice]:
     if name is None:
         return read_tiles(_on_grid(catalogue.NAMED, grid), Context()), grid or SQUARES
     with text.rereading():
-        own = lattices_of(name)
-        lattice = grid or next((one for one in own if one.grid != SQUARES.grid), SQUARES)
-        lattice = CUBES if lattice == SQUARES and CUBES in own else lattice
+        named = lattices_of(name)
+        lattice = grid or next((one for one in named if one.grid != SQUARES.grid), SQUARES)
+        lattice = CUBES if lattice == SQUARES and CUBES in named else lattice
         return list(tile_set(read_tiles(name, Context(lattice)), lattice).tiles), lattice
 
 
 def _heading(tile: Tile) -> str:
     """As a file of tiles has it, so that what is printed can be read back."""
-    words = tile_text(tile)
-    return words if words in catalogue.NAMED and not label_of(tile) else f"name: {words}"
+    words = tile.text
+    return words if words in catalogue.NAMED and not tile.label else f"name: {words}"
 
 
 def _data(tile: Tile, lattice: Lattice) -> dict[str, object]:
@@ -101,5 +86,5 @@ def _data(tile: Tile, lattice: Lattice) -> dict[str, object]:
         "picture": shape_picture(tile.cells, lattice),
         "turns": tile.turns,
         "copies": tile.copies,
-        "orientations": len(tile_orientations(tile, lattice)),
+        "orientations": len(tile.orientations_on(lattice)),
     }

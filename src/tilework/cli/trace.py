@@ -1,7 +1,7 @@
 """The command trace."""
 
 from tilework.arithmetic.digits import decimal
-from tilework.cli.options import BoardWord, Json, Limits, Output, Weighted, refuse_together
+from tilework.cli.options import JSON, OUTPUT, BoardWord, Limits, Weighted, refuse_together
 from tilework.cli.output import print_json, summary
 from tilework.cli.showing import require_picture_file
 from tilework.questions.lessons.trace import Trace, steps_as_data
@@ -11,15 +11,13 @@ def trace(
     described: Weighted,
     limits: Limits,
     board: BoardWord,
-    output: Output = None,
-    as_json: Json = False,
+    output: str | None = OUTPUT,
+    as_json: bool = JSON,
 ) -> None:
     """Show the profile DP cell by cell.
 
-    \b
-    Examples:
-      tilework trace 3x4
-      tilework trace 2x3 -t L3 -o steps.svg
+    tilework trace 3x4
+    tilework trace 2x3 -t L3 -o steps.svg
     """
     refuse_together(json=as_json, output=output)
     if output is not None:

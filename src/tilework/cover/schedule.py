@@ -6,7 +6,7 @@ it lies. Keys are relative to the current slice, so equal slices are equal where
 
 import functools
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
@@ -102,21 +102,15 @@ class Schedule:
 
     def is_image_of(self, other: "Schedule") -> bool:
         """Whether both make the same additions, as when a symmetry takes one to the other."""
-        ours, theirs = (
-            merged_runs(
-                (slice_.outline, repeats) for slice_, repeats in schedule.runs if slice_.steps
-            )
-            for schedule in (self, other)
-        )
-        return ours == theirs
+        return self._is_like(other, lambda slice_: slice_.outline)
 
     def branches_like(self, other: "Schedule") -> bool:
         """Whether both have as many moves at each step. Images do, however places are numbered."""
-        ours, theirs = (
-            merged_runs(([len(step.moves) for step in s.steps], n) for s, n in own.runs if s.steps)
-            for own in (self, other)
-        )
-        return ours == theirs
+        return self._is_like(other, lambda slice_: slice_.first_moves)
+
+    def _is_like(self, other: "Schedule", feature: Callable[[Slice], object]) -> bool:
+        ours, theirs = ([(feature(s), n) for s, n in one.runs if s.steps] for one in (self, other))
+        return merged_runs(ours) == merged_runs(theirs)
 
     def slices(self) -> Iterator[Slice]:
         return (slice_ for slice_, repeats in self.runs for _ in range(repeats))
@@ -179,11 +173,5 @@ def schedule_of(
         weight_of = None if cover.weight_of is None else cover.weight_of[sources[starting]]
         slice_ = Slice(cells, firsts[starting], keys[starting], uses[starting], weight_of)
         runs.append((known.setdefault(slice_, slice_), 1 + (extra or {}).get(index, 0)))
-    return Schedule(
-        order,
-        cover.counters,
-        tuple(merged_runs(runs)),
-        sources,
-        cover.weights,
-        cover.has_conditions,
-    )
+    merged = tuple(merged_runs(runs))
+    return Schedule(order, cover.counters, merged, sources, cover.weights, cover.has_conditions)

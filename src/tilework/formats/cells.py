@@ -88,10 +88,7 @@ def _from_array(array: Any, what: str, may_be_cells: bool = True) -> Mask:
         raise InputError(f"a {what}'s array must hold booleans, or 0 and 1; give cells as a set")
     if may_be_cells and array.dtype != bool and array.ndim == 2 and array.shape[1] in _SIZES:
         cells = list(map(tuple, array[:9].astype(int).tolist()))
-        if (
-            cells
-            and len(set(cells)) == len(cells)
-            and (not array.any() or not are_scattered(cells))
-        ):
+        are_distinct = cells and len(set(cells)) == len(cells)
+        if are_distinct and (not array.any() or not are_scattered(cells)):
             raise _rows_or_cells(what, len(cells))
     return np.ascontiguousarray(array != 0)

@@ -6,8 +6,7 @@ from fractions import Fraction
 from tilework.arithmetic.digits import decimal
 from tilework.engines.sat.cnf import clauses_of
 from tilework.errors import InputError
-from tilework.geometry.board import describe
-from tilework.geometry.problem import Problem, require
+from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.traits import UNWEIGHTED
 from tilework.runtime.limits import need_memory
@@ -21,7 +20,7 @@ def writer(form: str) -> Callable[[Problem], str]:
 
 def dlx(problem: Problem) -> str:
     """Knuth's DLX text. A limit other than 1 or 0-1 is a DLX3 multiplicity, `least:most|item`."""
-    require(problem, UNWEIGHTED, "DLX text")
+    problem.require(UNWEIGHTED, "DLX text")
     cover = problem.cover
     need_memory(150 * cover.moves.size, "the export")
     # Knuth's programs take names of up to 8 characters, so large boards number their cells.
@@ -46,7 +45,7 @@ def dlx(problem: Problem) -> str:
             primary.append(f"t{digit}" if most == 1 else f"{most}|t{digit}")
         else:
             primary.append(f"{least}:{most}|t{digit}")
-    lines = [f"| tilings of {describe(problem.board)}", *comments]
+    lines = [f"| tilings of {problem.board.description}", *comments]
     lines.append(" ".join([*primary, "|", *secondary] if secondary else primary))
     for items, use in zip(cover.moves.tolist(), cover.uses.tolist(), strict=True):
         tiles = [f"t{digit}" for digit, used in enumerate(use) if used]
@@ -58,7 +57,7 @@ def cnf(problem: Problem) -> str:
     """DIMACS text with one model for each tiling. Comments give each variable's placement."""
     lowering, tiles, formula = problem.lowering, problem.tiles, clauses_of(problem.cover)
     cells = list(map(show_cell, lowering.cells.tolist()))
-    lines = [f"c tilings of {describe(problem.board)}"]
+    lines = [f"c tilings of {problem.board.description}"]
     pieces = zip(lowering.shapes, lowering.pieces.tolist(), strict=True)
     for variable, (shape, items) in enumerate(pieces, 1):
         name = tiles.tiles[tiles.owners[shape]].name

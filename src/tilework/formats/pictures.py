@@ -11,7 +11,7 @@ import numpy as np
 from tilework.arrays import Mask
 from tilework.errors import InputError, LimitError
 from tilework.formats.readings import Ambiguous
-from tilework.geometry.board import MAX_CELLS, Board, with_optional
+from tilework.geometry.board import MAX_CELLS, Board
 from tilework.geometry.cells import Cells, board_of, fitted, mixed, phase_for
 from tilework.geometry.lattice import GRIDS, TRIANGLES, Lattice
 from tilework.numbers import plural, quoted
@@ -110,7 +110,7 @@ def drawn_board(picture: Picture, grid: Lattice | None, cell: str | None) -> Boa
     read = functools.partial(_board_mask, may_be_sparse=True)
     cells, optional = _on_grid(plain, grid, cell, read), picture.mask(OPTIONAL)
     whole = board_of(cells._replace(mask=cells.mask | optional), grid)
-    return with_optional(whole, list(map(tuple, np.argwhere(optional).tolist())))
+    return whole.with_optional(list(map(tuple, np.argwhere(optional).tolist())))
 
 
 def drawn_cells(picture: Picture, grid: Lattice | None, cell: str | None = None) -> Cells:

@@ -10,21 +10,22 @@ from tilework.errors import InputError, LimitError
 from tilework.formats.files.letter_grids import MAX_CELLS
 from tilework.formats.notation import boards
 from tilework.formats.pictures import read_grid
-from tilework.geometry.board import Board, lattice_of, notation, wrap_names
+from tilework.geometry.board import Board, notation, wrap_names
 from tilework.geometry.lattice import TURNS, Lattice
 from tilework.geometry.shapes import Shape
-from tilework.geometry.tile import Tile, TileSet, label_of, tile_set
-from tilework.geometry.tiling import Tiling, gaps_of, is_recursive, tiles_of
+from tilework.geometry.tile import Tile, TileSet, tile_set
+from tilework.geometry.tiling import Tiling
 from tilework.numbers import quoted
 from tilework.runtime.limits import tick
 from tilework.stored import upgraded_tiling
 
 MAX_BYTES = 500 * 10**6
+_TILE_KEYS = "name", "label", "cells", "turns", "copies"
 FORMAT, VERSION = "tilework tiling", 2
 
 
 def document(tiling: Tiling) -> dict[str, Any]:
-    board, tiles = tiling.board, tiles_of(tiling)
+    board, tiles = tiling.board, tiling.tiles
     if tiling.labels.size > MAX_CELLS:
         raise LimitError(f"JSON holds tilings of up to {MAX_CELLS:,} cells; save this one as PNG")
     numbers = {id(tile): index for index, tile in enumerate(tiles.tiles)}
@@ -33,30 +34,14 @@ def document(tiling: Tiling) -> dict[str, Any]:
         tick()
         entry = {"tile": numbers[id(placed.tile)], "orientation": placed.orientation}
         placements.append(entry | {"offset": placed.offset, "cells": placed.cells})
-    return {
-        "format": FORMAT,
-        "version": VERSION,
-        "grid": tiles.lattice.grid,
-        "board": {
-            "notation": notation(board),
-            "holes": sorted(board.holes),
-            "wrap": wrap_names(board),
-        },
-        "tiles": [
-            {
-                "name": tile.name,
-                "label": label_of(tile),
-                "cells": tile.cells,
-                "turns": tile.turns,
-                "copies": tile.copies,
-                "orientations": shapes,
-            }
-            for tile, shapes in zip(tiles.tiles, tiles.orientations, strict=True)
-        ],
-        "optional": sorted(board.optional.union(gaps_of(tiling))),
-        "recursive": is_recursive(tiling),
-        "placements": placements,
-    }
+    entries = [
+        {key: getattr(tile, key) for key in _TILE_KEYS} | {"orientations": shapes}
+        for tile, shapes in zip(tiles.tiles, tiles.orientations, strict=True)
+    ]
+    named = {"notation": notation(board), "holes": sorted(board.holes), "wrap": wrap_names(board)}
+    data = {"format": FORMAT, "version": VERSION, "grid": tiles.lattice.grid, "board": named}
+    data |= {"tiles": entries, "optional": sorted(board.optional.union(tiling.gaps))}
+    return data | {"recursive": tiling.is_recursive, "placements": placements}
 
 
 class Claim(NamedTuple):
@@ -136,7 +121,7 @@ def from_data(data: dict[str, Any]) -> ClaimedTiling:
     holes = [_cell(hole, size) for hole in data["board"]["holes"]]
     optional = [_cell(cell, size) for cell in data["optional"]]
     board = boards.adjusted(whole, holes, ",".join(data["board"]["wrap"]) or None, optional)
-    tiles = tile_set([_tile(tile, lattice_of(board)) for tile in data["tiles"]], lattice_of(board))
+    tiles = tile_set([_tile(tile, board.lattice) for tile in data["tiles"]], board.lattice)
     if len(tiles.tiles) != len(data["tiles"]):
         raise ValueError("it lists a tile twice")
     shapes = [

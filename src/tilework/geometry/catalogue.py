@@ -22,40 +22,19 @@ from tilework.geometry.pictures import shape_in
 from tilework.geometry.shapes import Shape
 from tilework.geometry.tile import MAX_SET_CELLS, Tile, tile_on
 
-PICTURES = {
-    "monomino": "X",
-    "domino": "XX",
-    "I3": "XXX",
-    "L3": "X./XX",
-    "I4": "XXXX",
-    "O4": "XX/XX",
-    "T4": "XXX/.X.",
-    "L4": "X./X./XX",
-    "J4": ".X/.X/XX",
-    "S4": ".XX/XX.",
-    "Z4": "XX./.XX",
-    "F5": ".XX/XX./.X.",
-    "I5": "XXXXX",
-    "L5": "X./X./X./XX",
-    "N5": ".X/.X/XX/X.",
-    "P5": "XX/XX/X.",
-    "T5": "XXX/.X./.X.",
-    "U5": "X.X/XXX",
-    "V5": "X../X../XXX",
-    "W5": "X../XX./.XX",
-    "X5": ".X./XXX/.X.",
-    "Y5": ".X/XX/.X/.X",
-    "Z5": "XX./.X./.XX",
-}
-_SOMA = {
-    "V": "X./XX",
-    "L": "X./X./XX",
-    "T": "XXX/.X.",
-    "Z": "XX./.XX",
-    "A": "XX/X.//.X/..",
-    "B": "XX/X.//../X.",
-    "P": "XX/X.//X./..",
-}
+
+def _table(entries: str) -> dict[str, str]:
+    return dict(entry.split("=") for entry in entries.split())
+
+
+PICTURES = _table("""
+    monomino=X domino=XX I3=XXX L3=X./XX
+    I4=XXXX O4=XX/XX T4=XXX/.X. L4=X./X./XX J4=.X/.X/XX S4=.XX/XX. Z4=XX./.XX
+    F5=.XX/XX./.X. I5=XXXXX L5=X./X./X./XX N5=.X/.X/XX/X. P5=XX/XX/X. T5=XXX/.X./.X.
+    U5=X.X/XXX V5=X../X../XXX W5=X../XX./.XX X5=.X./XXX/.X. Y5=.X/XX/.X/.X Z5=XX./.X./.XX""")
+_SOMA = _table(
+    "V=X./XX L=X./X./XX T=XXX/.X. Z=XX./.XX A=XX/X.//.X/.. B=XX/X.//../X. P=XX/X.//X./.."
+)
 _SLANTED = {
     "lozenge": (TRIANGLES, 2),
     "triamond": (TRIANGLES, 3),

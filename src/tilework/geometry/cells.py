@@ -9,24 +9,7 @@ import numpy as np
 
 from tilework.arrays import Cell, Mask
 from tilework.errors import InputError, LimitError
-from tilework.geometry.board import (
-    MAX_CELLS,
-    Board,
-    from_mask,
-    is_box,
-    lattice_of,
-    length_forms,
-    named,
-    open_grid,
-    outline_of,
-    size_text,
-    unmarked,
-    with_cells_of,
-    with_holes,
-    with_lengths,
-    with_open_grid,
-    with_optional,
-)
+from tilework.geometry.board import MAX_CELLS, Board, from_mask, named, with_open_grid
 from tilework.geometry.lattice import SQUARES, TRIANGLES, Lattice, lattice_named
 from tilework.geometry.outlines import Outline
 from tilework.geometry.pictures import shape_in, shape_picture
@@ -119,17 +102,17 @@ def board_from(mask: Mask, grid: Lattice | None, source: str = "the board") -> B
 
 def regridded(whole: Board, grid: Lattice | None) -> Board:
     """A board that was made before its tiles were known is read again, on their grid."""
-    if not grid or grid.grid == lattice_of(whole).grid:
+    if not grid or grid.grid == whole.lattice.grid:
         return with_open_grid(whole, "") if grid else whole
-    if not open_grid(whole):
-        raise mixed("the board", lattice_of(whole).name, grid)
-    if open_grid(whole) == "picture":
+    if not whole.open_grid:
+        raise mixed("the board", whole.lattice.name, grid)
+    if whole.open_grid == "picture":
         again, holes = board_from(whole.mask, grid), []
     else:
-        again = with_lengths(outlined(*outline_of(whole)[:2], grid), length_forms(whole))
+        again = outlined(*whole.outline[:2], grid).with_lengths(whole.length_forms)
         holes = sorted(whole.holes)
-    again = with_wrap(replace(with_cells_of(unmarked(whole), again), holes=again.holes), whole.wrap)
-    return with_optional(with_holes(again, holes), sorted(whole.optional))
+    again = with_wrap(replace(whole.unmarked().with_cells_of(again), holes=again.holes), whole.wrap)
+    return again.with_holes(holes).with_optional(sorted(whole.optional))
 
 
 def outlined(name: str, sizes: tuple[int, ...], grid: Lattice | None) -> Board:
@@ -138,14 +121,14 @@ def outlined(name: str, sizes: tuple[int, ...], grid: Lattice | None) -> Board:
     if not grid:
         return with_open_grid(whole, "name")
     if grid.stride != usual.stride and (name != "box" or len(sizes) == 3):
-        raise mixed(f"the board {size_text(whole)}", lattice_of(whole).name, grid)
+        raise mixed(f"the board {whole.size_text}", whole.lattice.name, grid)
     return named(Outline(name, sizes, grid))
 
 
 def with_wrap(whole: Board, wrap: tuple[bool, ...]) -> Board:
-    if any(wrap) and not (lattice_of(whole).fills_boxes or is_box(whole)):
+    if any(wrap) and not (whole.lattice.fills_boxes or whole.is_box):
         raise InputError(
-            f"of {lattice_of(whole).name}, only a parallelogram such as 4x9 can wrap",
+            f"of {whole.lattice.name}, only a parallelogram such as 4x9 can wrap",
             "give any gaps in it as holes",
         )
     return replace(whole, wrap=wrap)

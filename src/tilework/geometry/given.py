@@ -11,7 +11,7 @@ from tilework.geometry.board import Board
 from tilework.geometry.lowering import Lowering, cell_numbers
 from tilework.geometry.symmetry import Symmetry, image_of
 from tilework.geometry.tile import TileSet
-from tilework.geometry.tiling import Tiling, pieces_of, placement
+from tilework.geometry.tiling import Tiling, placement
 
 
 class Laid(NamedTuple):
@@ -20,11 +20,8 @@ class Laid(NamedTuple):
 
 
 def laid_in(tiling: Tiling) -> list[Laid]:
-    shapes, firsts = pieces_of(tiling)
-    return [
-        Laid(shape, tuple(first))
-        for shape, first in zip(shapes.tolist(), firsts.tolist(), strict=True)
-    ]
+    shapes, firsts = tiling.pieces
+    return list(map(Laid, shapes.tolist(), map(tuple, firsts.tolist())))
 
 
 def cells_under(board: Board, tiles: TileSet, given: tuple[Laid, ...]) -> list[Cell]:

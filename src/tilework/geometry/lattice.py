@@ -45,9 +45,7 @@ class Lattice:
     def __reduce__(self) -> str:
         return self.name.upper()
 
-    fills_boxes: ClassVar = (
-        True  # whether a box of cells is its own picture, with no gaps or margins
-    )
+    fills_boxes: ClassVar = True  # whether a box of cells is its own picture, with no gaps
 
     @property
     def cells_word(self) -> str:
@@ -171,11 +169,8 @@ def _is_even(axes: tuple[int, ...]) -> bool:
 
 def _boxlike(name: str, axes: tuple[str, ...], turns: str) -> Lattice:
     steps = list(itertools.product((1, 0, -1), repeat=len(axes)))
-    motions = tuple(
-        Motion(order, signs)
-        for order in itertools.permutations(range(len(axes)))
-        for signs in itertools.product((1, -1), repeat=len(axes))
-    )
+    orders, signs = itertools.permutations(range(len(axes))), [s for s in steps if 0 not in s]
+    motions = tuple(itertools.starmap(Motion, itertools.product(orders, signs)))
     rotations = tuple(m for m in motions if _is_even(m.axes) == (math.prod(m.signs) > 0))
     neighbours = tuple(step for step in steps if step.count(0) == len(axes) - 1)
     return Lattice(

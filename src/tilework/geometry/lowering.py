@@ -12,18 +12,7 @@ from tilework.arrays import I32, I64, Cell, Mask
 from tilework.cover import Cover
 from tilework.cover.counters import ANY_NUMBER, Copies, Counters
 from tilework.errors import LimitError
-from tilework.geometry.board import (
-    Board,
-    address,
-    is_box,
-    lattice_of,
-    on_lattice,
-    require_listable,
-    sides_of,
-    size_text,
-    values_at,
-    wrapped,
-)
+from tilework.geometry.board import Board
 from tilework.geometry.shapes import Shape
 from tilework.geometry.tile import TileSet
 from tilework.runtime.limits import need_memory, tick
@@ -65,7 +54,7 @@ class Lowering:
     @functools.cached_property
     def addresses(self) -> I64:
         """[direction, cell]"""
-        return np.array(address(self.board, tuple(self.cells.T)))
+        return np.array(self.board.address(tuple(self.cells.T)))
 
     @property
     def owners(self) -> I64:
@@ -96,19 +85,16 @@ def digits_for(
 
 def lower(board: Board, tiles: TileSet, digits: list[Digit], counters: Counters) -> Lowering:
     """Every placement as a move, in order of shape and then of first cell."""
-    require_listable(board)
-    usable = [
-        index
-        for index, shape in enumerate(tiles.shapes)
-        if tiles.tiles[tiles.owners[index]].copies[1] != 0 and _can_fit(shape, board)
-    ]
+    board.require_listable()
+    has_copies = [tiles.tiles[owner].copies[1] != 0 for owner in tiles.owners]
+    usable = [n for n, shape in enumerate(tiles.shapes) if has_copies[n] and _can_fit(shape, board)]
     width = max((len(tiles.shapes[index]) for index in usable), default=1)
     entries = sum(min(board.area, _offsets(tiles.shapes[i], board)) for i in usable) * width
     if max(entries, board.area) > MAX_ENTRIES:
         raise LimitError(
-            f"{size_text(board)} has too many placements to list", "try a smaller board"
+            f"{board.size_text} has too many placements to list", "try a smaller board"
         )
-    need_memory(40 * entries + 64 * board.area, f"the placements on {size_text(board)}")
+    need_memory(40 * entries + 64 * board.area, f"the placements on {board.size_text}")
     cells = np.argwhere(board.mask)
     numbers = cell_numbers(board)
     blocks = list(_placements([tiles.shapes[i] for i in usable], board, cells, numbers, width))
@@ -119,9 +105,8 @@ def lower(board: Board, tiles: TileSet, digits: list[Digit], counters: Counters)
         column[list(digit.shapes)] = 1
     moves = np.concatenate([np.empty((0, width), np.int32), *blocks])
     cover = Cover(len(cells), moves, uses[shapes], counters)
-    return Lowering(
-        board, tiles, cover, cells, np.arange(len(cells), dtype=np.int32), shapes, moves
-    )
+    items = np.arange(len(cells), dtype=np.int32)
+    return Lowering(board, tiles, cover, cells, items, shapes, moves)
 
 
 def cell_numbers(board: Board) -> I32:
@@ -142,10 +127,10 @@ def optional_cells(board: Board, every_cell: bool, covered: list[Cell]) -> Mask:
 
 def _offsets(shape: Shape, board: Board) -> int:
     """At least as many as the places where it fits."""
-    lattice = lattice_of(board)
-    if not (lattice.fills_boxes or is_box(board)):
+    lattice = board.lattice
+    if not (lattice.fills_boxes or board.is_box):
         return board.area // lattice.sites + 1
-    sides = zip(sides_of(board), lattice.span(shape), board.wrap, strict=False)
+    sides = zip(board.sides, lattice.span(shape), board.wrap, strict=False)
     return math.prod(side if wraps else max(side - size + 1, 0) for side, size, wraps in sides)
 
 
@@ -155,15 +140,15 @@ def _can_fit(shape: Shape, board: Board) -> bool:
         return False
     if not any(board.wrap):
         return True
-    return len(np.unique(wrapped(board, tuple(np.transpose(shape))), axis=1).T) == len(shape)
+    return len(np.unique(board.wrapped(tuple(np.transpose(shape))), axis=1).T) == len(shape)
 
 
 def _placements(
     shapes: list[Shape], board: Board, cells: I64, numbers: I32, width: int
 ) -> Iterator[I32]:
     """A block of moves for each shape."""
-    lattice, strides = lattice_of(board), np.array(numbers.strides) // numbers.itemsize
-    sites = lattice.site(on_lattice(board, tuple(cells.T)))
+    lattice, strides = board.lattice, np.array(numbers.strides) // numbers.itemsize
+    sites = lattice.site(board.on_lattice(tuple(cells.T)))
 
     # Many shapes have one bounding box. Few are kept, as each is as large as the board.
     @functools.lru_cache(16)
@@ -179,7 +164,7 @@ def _placements(
         if any(board.wrap):
             firsts = cells[sites == site].T
             reached = [first[:, None] + step for first, step in zip(firsts, steps.T, strict=True)]
-            covered = values_at(board, numbers, reached)
+            covered = board.values_at(numbers, reached)
         else:
             reaches = tuple((-min(line), max(line)) for line in steps.T.tolist())
             firsts = cells[first_cells(site, reaches)]

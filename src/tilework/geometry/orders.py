@@ -12,17 +12,7 @@ import numpy as np
 from tilework.arrays import I64, Cell
 from tilework.cover.schedule import Positions, Schedule, front_cost, merged_runs, schedule_of
 from tilework.errors import LimitError
-from tilework.geometry.board import (
-    Board,
-    address,
-    describe,
-    is_box,
-    lattice_of,
-    resized,
-    sides_of,
-    unmarked,
-    values_at,
-)
+from tilework.geometry.board import Board
 from tilework.geometry.lattice import SQUARES
 from tilework.geometry.lowering import Lowering
 from tilework.geometry.outlines import OPEN
@@ -45,9 +35,7 @@ class Order(NamedTuple):
     axes: tuple[int, ...]
     signs: tuple[int, ...]  # -1 runs an axis backwards
     diagonal: bool = False  # slices lie at 45 degrees
-    from_middle: bool = (
-        False  # each slice is crossed from its middle, and its first half comes last
-    )
+    from_middle: bool = False  # each slice is crossed from its middle round to there
 
     def runs_along(self, axis: int) -> bool:
         """Whether the slices of a box that is long on this axis come out alike."""
@@ -67,11 +55,11 @@ class Order(NamedTuple):
 def _lines(lowering: Lowering, axis: int, sign: int) -> tuple[I64, int]:
     """The line that each cell lies in, counted from one end; and how many lines there are."""
     board, lines = lowering.board, lowering.addresses[axis]
-    if not (lowering.tiles.lattice.fills_boxes or (is_box(board) and axis < len(board.shape))):
+    if not (lowering.tiles.lattice.fills_boxes or (board.is_box and axis < len(board.shape))):
         lines = lines - (lines.min() if len(lines) else 0)
         side = int(lines.max(initial=0)) + 1
     else:
-        side = sides_of(board)[axis]
+        side = board.sides[axis]
     return lines if sign > 0 else side - 1 - lines, side
 
 
@@ -119,18 +107,16 @@ def wraps_along(board: Board, order: Order) -> bool:
 
 def _orders(board: Board) -> list[Order]:
     """Every order whose slices are lines of cells. Those of a third direction cross no seam."""
-    lattice = lattice_of(board)
+    lattice = board.lattice
     directions = len(board.shape if any(board.wrap) else lattice.motions[0].axes)
-    return [
-        Order(axes, signs)
-        for axes in itertools.permutations(range(directions), len(board.shape))
-        for signs in itertools.product((1, -1), repeat=len(board.shape))
-    ]
+    ways = itertools.product((1, -1), repeat=len(board.shape))
+    axes = itertools.permutations(range(directions), len(board.shape))
+    return list(itertools.starmap(Order, itertools.product(axes, ways)))
 
 
 def lengthwise(problem: Problem) -> Order:
     """Along the longest side, and across the shortest."""
-    sides = sides_of(problem.board)
+    sides = problem.board.sides
     return Order(tuple(sorted(range(len(sides)), key=lambda axis: -sides[axis])), (1,) * len(sides))
 
 
@@ -138,11 +124,11 @@ def schedules(
     problem: Problem, whole: bool = False, only: Order | None = None
 ) -> Iterator[Schedule]:
     """The promising schedules, likeliest first. With `whole`, their `sources` cover every move."""
-    board, sides = problem.board, sides_of(problem.board)
+    board, sides = problem.board, problem.board.sides
     axis = sides.index(max(sides))
     if math.prod(sides) // max(sides[axis], 1) > _MAX_FRONT:
         raise LimitError(
-            f"a sweep of {describe(board)} would need memory for profiles of more than "
+            f"a sweep of {board.description} would need memory for profiles of more than "
             f"{_MAX_FRONT:,} cells, which is the limit",
             "try a narrower board",
         )
@@ -162,7 +148,7 @@ def schedules(
         orders = _promising(lowering, _distinct_orders(problem, None))
     for order in orders:
         backwards = order.signs[0] < 0 and not is_folded(problem, axis)
-        extra = {sides_of(board)[axis] - 1 - at if backwards else at: n for at, n in cuts.items()}
+        extra = {board.sides[axis] - 1 - at if backwards else at: n for at, n in cuts.items()}
         yield schedule_of(lowering.cover, positions(lowering, order), order, extra)
 
 
@@ -174,13 +160,9 @@ def has_even_slices(problem: Problem, axis: int) -> bool:
         return not (problem.given and problem.board.wrap[axis])
     shift, forwards = symmetry.shift[axis], symmetry.motion.signs[axis] > 0
     is_straight = symmetry.motion.axes[axis] == axis and not _shears(symmetry)
-    end = 0 if forwards else sides_of(problem.board)[axis] - 1
-    return (
-        is_straight
-        and shift == end
-        and not problem.board.wrap[axis]
-        and (forwards or not problem.given)
-    )
+    end = 0 if forwards else problem.board.sides[axis] - 1
+    is_open = not problem.board.wrap[axis]
+    return is_straight and shift == end and is_open and (forwards or not problem.given)
 
 
 def is_folded(problem: Problem, axis: int) -> bool:
@@ -207,7 +189,7 @@ def unlike(problem: Problem, order: Order | None) -> Iterator[Schedule]:
         return
     first = next(schedules(problem, only=order))
     others = [*schedules(problem, only=order._replace(from_middle=True)), *schedules(problem)]
-    if problem.board.area <= _SHORT_BOARD and min(sides_of(problem.board)) <= 2:
+    if problem.board.area <= _SHORT_BOARD and min(problem.board.sides) <= 2:
         # Slices this thin can be crossed in one way only, so try others.
         others += schedules(problem, only=Order(order.axes[::-1], order.signs))
         if problem.tiles.lattice == SQUARES and not any(problem.board.wrap):
@@ -219,13 +201,13 @@ def unlike(problem: Problem, order: Order | None) -> Iterator[Schedule]:
 
 def strip_schedules(problem: Problem, as_typed: bool = False) -> Iterator[Schedule]:
     """Schedules for a strip with no far end: the last run is one slice, which goes on for ever."""
-    board, sides = problem.board, sides_of(problem.board)
+    board, sides = problem.board, problem.board.sides
     axis = sides.index(OPEN)
     if -math.prod(sides) > _MAX_FRONT:
-        raise LimitError(f"{describe(board)} is wider than the limit of {_MAX_FRONT:,} cells")
+        raise LimitError(f"{board.description} is wider than the limit of {_MAX_FRONT:,} cells")
     steady = problem.shortest_length + (problem.tiles.reach[axis] + 1 if problem.rules else 0)
     lowering = problem.lowered_on(
-        resized(board, _along(sides, axis, steady + _reach(problem, axis)))
+        board.resized(_along(sides, axis, steady + _reach(problem, axis)))
     )
     orders = [order for order in _orders(board) if order.runs_along(axis) and order.signs[0] > 0]
     for order in orders[:1] if as_typed else _promising(lowering, orders):
@@ -247,14 +229,14 @@ def _along(values: tuple[Any, ...], axis: int, value: object) -> tuple[Any, ...]
 def ring_schedule(problem: Problem) -> Schedule:
     """One turn of a box whose longest side wraps. Its last moves reach into the next turn."""
     board, order = problem.board, lengthwise(problem)
-    axis, length = order.axes[0], max(sides_of(board))
+    axis, length = order.axes[0], max(board.sides)
     longer = length + problem.tiles.reach[axis] - 1
 
     def repeated(cell: Cell) -> list[Cell]:
-        turns = range(0, longer - address(board, cell)[axis], length)
+        turns = range(0, longer - board.address(cell)[axis], length)
         return [problem.tiles.lattice.slid(cell, axis, turn) for turn in turns]
 
-    unrolled = resized(board, _along(sides_of(board), axis, longer), repeated)
+    unrolled = board.resized(_along(board.sides, axis, longer), repeated)
     unrolled = replace(unrolled, wrap=_along(board.wrap, axis, False))
     lowering = problem.lowered_on(unrolled)
     whole = schedule_of(lowering.cover, positions(lowering, order), order)
@@ -271,12 +253,12 @@ def keeps_slices(symmetry: Symmetry, axis: int) -> bool:
 def front_symmetries(problem: Problem, order: Order) -> list[I64]:
     """For each symmetry that moves every slice alike within itself, where it sends each place."""
     axis = order.axes[0]
-    one_slice = resized(unmarked(problem.board), _along(sides_of(problem.board), axis, 1))
+    one_slice = problem.board.unmarked().resized(_along(problem.board.sides, axis, 1))
     front = problem.lowered_on(one_slice)
     across, places = positions(front, order).across, np.zeros(one_slice.shape, np.int64)
     places[one_slice.mask], cells = across, front.cells[across.argsort()]
     return [
-        values_at(one_slice, places, cell_images(symmetry, one_slice, cells))
+        one_slice.values_at(places, cell_images(symmetry, one_slice, cells))
         for symmetry in problem.symmetries()
         if keeps_slices(symmetry, axis) and symmetry.shift[axis] == 0
     ]
@@ -285,11 +267,8 @@ def front_symmetries(problem: Problem, order: Order) -> list[I64]:
 def is_own_mirror_image(problem: Problem, order: Order) -> bool:
     """Whether turning the board end for end, and no more, takes its slices to one another."""
     axis, board = order.axes[0], problem.board
-    if (
-        order.diagonal
-        or wraps_along(board, order)
-        or not problem.traits <= SYMMETRIC - SLANTED - RULES
-    ):
+    is_plain = problem.traits <= SYMMETRIC - SLANTED - RULES
+    if order.diagonal or wraps_along(board, order) or not is_plain:
         return False
     flip = Motion(
         tuple(range(len(order.axes))), tuple(-1 if a == axis else 1 for a in range(len(order.axes)))
@@ -339,7 +318,7 @@ def _promising(lowering: Lowering, orders: list[Order]) -> list[Order]:
         kinds[kind] += 1
         if kinds[kind] <= 2 and costs[order] <= 1.5 * least + 2:
             turns[order] = kinds[kind]
-    chosen, sides = sorted(turns, key=turns.__getitem__)[:6], sides_of(lowering.board)
+    chosen, sides = sorted(turns, key=turns.__getitem__)[:6], lowering.board.sides
     straight = [order for order in orders if order.runs_along(order.axes[0])]
     plain = min(straight, key=lambda order: (-sides[order.axes[0]], costs[order]))
     chosen.insert(0 if costs[plain] < least + 3 else len(chosen), plain)
@@ -349,7 +328,7 @@ def _promising(lowering: Lowering, orders: list[Order]) -> list[Order]:
 def _shortened(problem: Problem, axis: int) -> tuple[Board, dict[int, int]]:
     """Cut the middle out of each long gap between holes. Returns {slice: repeats cut there}."""
     board, places, reach = problem.board, problem.marked_lines(axis), _reach(problem, axis)
-    length, ring = sides_of(board)[axis], is_folded(problem, axis)
+    length, ring = board.sides[axis], is_folded(problem, axis)
     last_given = max((places[cell] for cell in problem.given_cells), default=0)  # which cannot move
 
     def slice_of(x: int) -> int:
@@ -370,6 +349,6 @@ def _shortened(problem: Problem, axis: int) -> tuple[Board, dict[int, int]]:
         return x - gone if x == slice_of(x) else x - 2 * removed + gone
 
     def moved(cell: Cell) -> list[Cell]:
-        return [lattice_of(board).slid(cell, axis, shifted(places[cell]) - places[cell])]
+        return [board.lattice.slid(cell, axis, shifted(places[cell]) - places[cell])]
 
-    return resized(board, _along(sides_of(board), axis, length - removed * ends), moved), cuts
+    return board.resized(_along(board.sides, axis, length - removed * ends), moved), cuts

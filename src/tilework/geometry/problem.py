@@ -11,17 +11,7 @@ from tilework.arrays import Cell
 from tilework.cover import Cover
 from tilework.cover.conditions import Conditions, with_slack
 from tilework.cover.counters import Counters
-from tilework.geometry.board import (
-    Board,
-    address,
-    has_linear_sides,
-    is_box,
-    is_diamond,
-    is_family,
-    length_forms,
-    notation,
-    sides_of,
-)
+from tilework.geometry.board import Board, notation
 from tilework.geometry.given import Laid, around, cells_under, is_kept
 from tilework.geometry.lattice import SQUARES
 from tilework.geometry.lowering import Digit, Lowering, Selection, digits_for, lower, optional_cells
@@ -50,8 +40,8 @@ class Problem:
         board, tiles = self.board, self.tiles.tiles
         present = {
             Trait.HOLES: board.holes,
-            Trait.DIAMOND: is_diamond(board),
-            Trait.PICTURE: not is_box(board) and not is_diamond(board),
+            Trait.DIAMOND: board.is_diamond,
+            Trait.PICTURE: not board.is_box and not board.is_diamond,
             Trait.WRAP: any(board.wrap),
             self.tiles.lattice.name: self.tiles.lattice != SQUARES,
             Trait.COPIES: len(self.digits) > len(self.tracked) or tiles[0].copies[1] == 0,
@@ -67,8 +57,10 @@ class Problem:
             Trait.WEIGHTS: self.weights,
             Trait.FRACTIONS: self.weights and unit_for(self.weights.by_shape) > 1,
             Trait.COSTS: self.costs,
-            Trait.FUNCTION: any(own and own.function for own in (self.weights, self.costs)),
-            Trait.LINEAR_SIDE: has_linear_sides(board),
+            Trait.FUNCTION: any(
+                values and values.function for values in (self.weights, self.costs)
+            ),
+            Trait.LINEAR_SIDE: board.has_linear_sides,
         }
         return Traits(name for name, value in present.items() if value).union(self._other_fields())
 
@@ -80,7 +72,7 @@ class Problem:
 
     @functools.cached_property
     def digits(self) -> list[Digit]:
-        area = None if is_family(self.board) else self.board.area
+        area = None if self.board.is_family else self.board.area
         return digits_for(self.tiles, area, self.tracked, self.gaps or bool(self.board.optional))
 
     def tracked_indices(self) -> tuple[int, ...]:
@@ -103,7 +95,7 @@ class Problem:
         return self._placements_on(self.board)
 
     def _placements_on(self, board: Board) -> Lowering:
-        require(self, COSTED, "a list of placements")
+        self.require(COSTED, "a list of placements")
         placements = lower(board, self.tiles, self.digits, self.counters)
         return around(placements, self.given) if self.given else placements
 
@@ -114,12 +106,12 @@ class Problem:
     def marked_lines(self, axis: int) -> dict[Cell, int]:
         """How far along each hole, optional cell and cell of a given piece is."""
         cells = (*self.board.holes, *self.board.optional, *self.given_cells)
-        return {cell: address(self.board, cell)[axis] for cell in cells}
+        return {cell: self.board.address(cell)[axis] for cell in cells}
 
     @property
     def shortest_length(self) -> int:
         """Of a strip, that has room for those."""
-        return max(self.marked_lines(sides_of(self.board).index(OPEN)).values(), default=-1) + 1
+        return max(self.marked_lines(self.board.sides.index(OPEN)).values(), default=-1) + 1
 
     @functools.cached_property
     def lowering(self) -> Lowering:
@@ -147,14 +139,12 @@ class Problem:
         if len(gaps := np.flatnonzero(np.bincount(lowering.items[optional])).astype(np.int32)):
             lowering = replace(lowering, cover=with_slack(lowering.cover, gaps[:, None]))
         if self.weights or self.costs:
-            gap_sizes, gap_cost = (
-                np.bincount(lowering.items)[gaps],
-                int(self.gaps and bool(self.costs)),
-            )
+            gap_sizes = np.bincount(lowering.items)[gaps]
+            gap_cost = int(self.gaps and bool(self.costs))
             cover = self.scales.applied(lowering.cover, placements, of_piece, gap_sizes, gap_cost)
             lowering = replace(lowering, cover=cover)
         if self.rules:
-            sides = sides_of(self.board)
+            sides = self.board.sides
             long_axis = sides.index(OPEN if OPEN in sides else max(sides))
             conditions = Conditions(lowering.cover)
             for rule in self.rules:
@@ -171,9 +161,12 @@ class Problem:
         return self._symmetries(False)
 
     def _symmetries(self, shifts: bool) -> list[Symmetry]:
-        require(self, SYMMETRIC, "symmetry")
+        self.require(SYMMETRIC, "symmetry")
         kept = [
-            selection for own in (self.weights, self.costs) if own for selection in own.selections()
+            selection
+            for values in (self.weights, self.costs)
+            if values
+            for selection in values.selections()
         ]
         found = symmetries(self.board, self.tiles, [*self.tracked, *kept], shifts)
         return list(filter(self._keeps_the_rest, found))
@@ -186,17 +179,25 @@ class Problem:
         if Trait.FUNCTION not in self.traits:
             return True
         moves = permutation(self.placements, symmetry).moves.tolist()
-        return all(
-            own == tuple(own[move] for move in moves)
-            for own in (self.scales.weights, self.scales.costs)
-        )
+        tables = self.scales.weights, self.scales.costs
+        return all(table == tuple(table[move] for move in moves) for table in tables)
+
+    @property
+    def pieces_text(self) -> str:
+        """The tiles, with the rules and whether they have weights."""
+        notes = [rule.text for rule in self.rules] + (["weighted"] if self.weights else [])
+        return f"{self.tiles} ({'; '.join(notes)})" if notes else str(self.tiles)
+
+    def without_gaps(self) -> "Problem":
+        return replace(self, costs=None, gaps=False)
+
+    def require(self, supported: Traits, what: str) -> None:
+        if others := self.traits - supported:
+            raise unsupported(what, others)
 
     def __getstate__(self) -> dict[str, object]:
-        return {
-            name: value
-            for name, value in vars(self).items()
-            if name not in ("lowering", "placements", "scales")
-        }
+        large = "lowering", "placements", "scales"
+        return {name: value for name, value in vars(self).items() if name not in large}
 
     def identity(self) -> str:
         """Equal for equal problems alone. Checkpoints store it, so its form is fixed for good."""
@@ -222,7 +223,7 @@ class Problem:
             "weights": self.weights and digest(self.scales.weights, tiles),
             "costs": self.costs and digest(self.scales.costs, tiles),
         }
-        lengths = {"_lengths": length_forms(board)} if has_linear_sides(board) else {}
+        lengths = {"_lengths": board.length_forms} if board.has_linear_sides else {}
         described |= {name: value for name, value in added.items() if value}
         return json.dumps(
             described | lengths | self._other_fields(), separators=(",", ":"), default=repr
@@ -235,18 +236,3 @@ class Problem:
         if self.tracked == (tuple(index for tile in owners for index in tiles.ranges[tile]),):
             return owners
         return [[(tiles.owners[n], tiles.shapes[n]) for n in chosen] for chosen in self.tracked]
-
-
-def pieces_text(problem: Problem) -> str:
-    """The tiles, with the rules and whether they have weights."""
-    notes = [rule.text for rule in problem.rules] + (["weighted"] if problem.weights else [])
-    return f"{problem.tiles} ({'; '.join(notes)})" if notes else str(problem.tiles)
-
-
-def without_gaps(problem: Problem) -> Problem:
-    return replace(problem, costs=None, gaps=False)
-
-
-def require(problem: Problem, supported: Traits, what: str) -> None:
-    if others := problem.traits - supported:
-        raise unsupported(what, others)

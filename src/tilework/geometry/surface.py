@@ -24,16 +24,11 @@ class Surface(NamedTuple):
 
     @classmethod
     def of_box(cls, lattice: Lattice, sides: Sequence[int], wrap: Sequence[bool]) -> "Surface":
-        seams = (
-            Seam(
-                axis,
-                side,
-                lattice.motions[0],
-                lattice.address([side * x for x in lattice.basis[axis]]),
-            )
-            for axis, side in enumerate(sides)
-            if wrap[axis] and side
-        )
+        seams = []
+        for axis, side in enumerate(sides):
+            if wrap[axis] and side:
+                shift = lattice.address([side * x for x in lattice.basis[axis]])
+                seams.append(Seam(axis, side, lattice.motions[0], shift))
         return cls(lattice, tuple(seams))
 
     def wrapped(self, cell: Sequence[Any]) -> Coordinates:

@@ -12,22 +12,11 @@ import numpy as np
 
 from tilework.arrays import I64, Cell
 from tilework.cover.quotient import Permutation, quotient
-from tilework.geometry.board import (
-    Board,
-    address,
-    is_box,
-    lattice_of,
-    on_lattice,
-    phase_of,
-    sides_of,
-    surface_of,
-    values_at,
-    wrapped,
-)
+from tilework.geometry.board import Board
 from tilework.geometry.lattice import Coordinates, moved
 from tilework.geometry.lowering import Lowering, Selection, cell_numbers
 from tilework.geometry.shapes import Motion
-from tilework.geometry.tile import TileSet, label_of
+from tilework.geometry.tile import TileSet
 from tilework.runtime.limits import need_memory, tick
 
 
@@ -47,7 +36,7 @@ def symmetries(
     found: list[Symmetry] = []
     if shifts:
         sides = math.prod(
-            side for side, wraps in zip(sides_of(board), board.wrap, strict=True) if wraps
+            side for side, wraps in zip(board.sides, board.wrap, strict=True) if wraps
         )
         need_memory(min(2000 * sides, 10**100), "the symmetries")
     numbers = {pair: n for n, pair in enumerate(zip(tiles.owners, tiles.shapes, strict=True))}
@@ -69,13 +58,13 @@ def symmetries(
 def _tile_images(tiles: TileSet, motion: Motion) -> tuple[int, ...] | None:
     kinds = list(map(frozenset, tiles.orientations))
     sharing, by_kind = Counter(kinds), {kind: index for index, kind in enumerate(kinds)}
-    by_label = {(kinds[index], label_of(tile)): index for index, tile in enumerate(tiles.tiles)}
+    by_label = {(kinds[index], tile.label): index for index, tile in enumerate(tiles.tiles)}
     images = []
     for tile, kind in zip(tiles.tiles, kinds, strict=True):
         turned = frozenset(moved(tiles.lattice, shape, motion) for shape in kind)
         # Labels must match only where they have work to do: keeping equal shapes apart.
         if sharing[kind] > 1 or sharing[turned] > 1:
-            image = by_label.get((turned, label_of(tile)))
+            image = by_label.get((turned, tile.label))
         else:
             image = by_kind.get(turned)
         if image is None or tiles.tiles[image].copies != tile.copies:
@@ -86,13 +75,13 @@ def _tile_images(tiles: TileSet, motion: Motion) -> tuple[int, ...] | None:
 
 def _shifts(board: Board, motion: Motion) -> Iterator[Cell]:
     """The shifts that could bring the moved board back onto itself."""
-    if not surface_of(board).is_kept_by(motion):
+    if not board.surface.is_kept_by(motion):
         return iter(())
     low, high = _corners(board)
     choices: list[range] = []
     for axis, (wraps, source, sign) in enumerate(zip(board.wrap, *motion, strict=False)):
         if wraps:
-            choices.append(range(sides_of(board)[axis]))
+            choices.append(range(board.sides[axis]))
         elif high[axis] - low[axis] != high[source] - low[source]:
             choices.append(range(0))
         else:
@@ -111,8 +100,8 @@ def _each_choice(choices: list[range]) -> Iterator[Cell]:
 
 def _fills_its_box(board: Board) -> bool:
     """Whether holes leave a box its outline. Then no cell need be listed, however long it is."""
-    if not is_box(board) or not lattice_of(board).fills_boxes:
-        return is_box(board) and not board.holes
+    if not board.is_box or not board.lattice.fills_boxes:
+        return board.is_box and not board.holes
     size = math.prod(board.shape)
     return not any(
         sum(hole[axis] == end for hole in board.holes) * side == size
@@ -123,11 +112,11 @@ def _fills_its_box(board: Board) -> bool:
 
 def _corners(board: Board) -> tuple[list[int], list[int]]:
     """The first and last address in use in each direction. Blank margins do not count."""
-    lattice = lattice_of(board)
+    lattice = board.lattice
     if board.area and not _fills_its_box(board):
-        used = address(board, board.mask.nonzero())
+        used = board.address(board.mask.nonzero())
         return [int(line.min()) for line in used], [int(line.max()) for line in used]
-    return lattice.box_lines(sides_of(board))
+    return lattice.box_lines(board.sides)
 
 
 def cell_images(symmetry: Symmetry, board: Board, cells: I64) -> Coordinates:
@@ -135,8 +124,8 @@ def cell_images(symmetry: Symmetry, board: Board, cells: I64) -> Coordinates:
 
 
 def image_of(symmetry: Symmetry, board: Board, cell: Coordinates) -> Coordinates:
-    *others, col = lattice_of(board).image(on_lattice(board, cell), *symmetry[:2])
-    return wrapped(board, (*others, col - phase_of(board)))
+    *others, col = board.lattice.image(board.on_lattice(cell), *symmetry[:2])
+    return board.wrapped((*others, col - board.phase))
 
 
 def _keeps_board(symmetry: Symmetry, board: Board) -> bool:
@@ -150,7 +139,7 @@ def _keeps_board(symmetry: Symmetry, board: Board) -> bool:
     if not board.area or _fills_its_box(board):
         return not board.area or keeps(board.holes)
     images = cell_images(symmetry, board, np.argwhere(board.mask))
-    return bool(values_at(board, board.mask, images, outside=False).all())
+    return bool(board.values_at(board.mask, images, outside=False).all())
 
 
 def conjugacy_classes(group: list[Symmetry], board: Board) -> list[tuple[Symmetry, int]]:
@@ -177,13 +166,13 @@ def _as_matrix(symmetry: Symmetry, board: Board) -> I64:
     matrix = np.eye(size + 1, dtype=np.int64 if max(board.shape) < 2**40 else object)
     matrix[:size, :size] = np.transpose(list(map(symmetry.motion.apply, matrix[:size, :size])))
     if any(board.wrap):
-        matrix[:size, size] = lattice_of(board).completed(*symmetry[:2])
+        matrix[:size, size] = board.lattice.completed(*symmetry[:2])
     return _reduced(matrix, board)
 
 
 def _reduced(matrices: I64, board: Board) -> I64:
     shifts = matrices[..., :-1, -1]
-    for axis, _, _, period in surface_of(board).seams:
+    for axis, _, _, period in board.surface.seams:
         shifts -= shifts[..., axis, None] // period[axis] * np.array(period)
     return matrices
 
@@ -203,9 +192,7 @@ def permutation(lowering: Lowering, symmetry: Symmetry) -> Permutation:
 
 def shortened(symmetry: Symmetry, board: Board, shorter: Board) -> Symmetry:
     """The same on a board with its middle cut out."""
-    sides = zip(
-        symmetry.shift, symmetry.motion.signs, sides_of(board), sides_of(shorter), strict=False
-    )
+    sides = zip(symmetry.shift, symmetry.motion.signs, board.sides, shorter.sides, strict=False)
     return symmetry._replace(
         shift=tuple(x - (old - new) * (sign < 0) for x, sign, old, new in sides)
     )
@@ -215,6 +202,5 @@ def fixed_part(placements: Lowering, symmetry: Symmetry) -> tuple[Lowering, I64]
     """Its solutions are the tilings that `symmetry` leaves as they are. Then each piece's move."""
     cover, items, leaders, of_piece = quotient(placements.cover, permutation(placements, symmetry))
     shapes = placements.shapes[leaders]
-    return replace(
-        placements, cover=cover, items=items, shapes=shapes, pieces=cover.moves
-    ), of_piece
+    fixed = replace(placements, cover=cover, items=items, shapes=shapes, pieces=cover.moves)
+    return fixed, of_piece

@@ -37,13 +37,38 @@ class Tile:
     cells: Shape
     turns: str | None = None
     copies: Copies = ANY_NUMBER
-    _label: str | None = None
+    label: str | None = None
     _in_set: bool = field(default=False, compare=False)
     _grid: str = "square"
     _fits_any_grid: bool = field(default=False, compare=False)  # one cell, or two that share a side
 
+    def labelled(self, label: str) -> "Tile":
+        return replace(self, name=label, label=label.casefold())
+
+    @property
+    def lattice(self) -> Lattice:
+        return lattice_named(self._grid, len(self.cells[0]))
+
+    def on_grid(self, lattice: Lattice) -> "Tile":
+        if self._grid == lattice.grid:
+            return self
+        if not self._fits_any_grid:
+            raise InputError(
+                f"tile {self.name} is made of {self.lattice.name}, but the board of "
+                f"{lattice.name}; grids cannot be mixed"
+            )
+        (cells,) = polyforms(GRIDS[lattice.grid], len(self.cells))
+        return replace(self, cells=cells, _grid=lattice.grid)
+
+    @property
+    def text(self) -> str:
+        return self.name + suffixes(self)
+
+    def orientations_on(self, lattice: Lattice) -> tuple[Shape, ...]:
+        return orientations(lattice, _on_lattice(self, lattice), self.turns or lattice.turns)
+
     def __repr__(self) -> str:
-        return f"<Tile {tile_text(self)}>"
+        return f"<Tile {self.text}>"
 
     def _repr_svg_(self) -> str:
         return str(views().tile_svg(self))
@@ -59,15 +84,6 @@ def require_few(tiles: int, cells: int) -> None:
         raise LimitError(f"a set may have {MAX_TILES:,} tiles and {MAX_SET_CELLS:,} cells at most")
 
 
-def label_of(tile: Tile) -> str | None:
-    """What keeps it apart from other tiles of its shape."""
-    return tile._label
-
-
-def labelled(tile: Tile, label: str) -> Tile:
-    return replace(tile, name=label, _label=label.casefold())
-
-
 def as_member(tile: Tile, of_a_set: bool) -> Tile:
     """A member of a set gives way to the same tile named by itself."""
     return replace(tile, _in_set=of_a_set)
@@ -75,26 +91,6 @@ def as_member(tile: Tile, of_a_set: bool) -> Tile:
 
 def tile_on(lattice: Lattice, name: str, cells: Shape) -> Tile:
     return Tile(name, cells, _grid=lattice.grid)
-
-
-def own_lattice(tile: Tile) -> Lattice:
-    return lattice_named(tile._grid, len(tile.cells[0]))
-
-
-def on_grid(tile: Tile, lattice: Lattice) -> Tile:
-    if tile._grid == lattice.grid:
-        return tile
-    if not tile._fits_any_grid:
-        raise InputError(
-            f"tile {tile.name} is made of {own_lattice(tile).name}, but the board of "
-            f"{lattice.name}; grids cannot be mixed"
-        )
-    (cells,) = polyforms(GRIDS[lattice.grid], len(tile.cells))
-    return replace(tile, cells=cells, _grid=lattice.grid)
-
-
-def tile_text(tile: Tile) -> str:
-    return tile.name + suffixes(tile)
 
 
 def suffixes(tile: Tile) -> str:
@@ -149,7 +145,7 @@ class TileSet:
         return all(len(s) == 2 and s[1] in self.lattice.around(s[0]) for s in self.shapes)
 
     def __str__(self) -> str:
-        names = [tile_text(tile) for tile in self.tiles]
+        names = [tile.text for tile in self.tiles]
         return ", ".join(names) if len(names) <= 7 else f"{len(names)} tiles"
 
 
@@ -164,38 +160,34 @@ def tile_set(given: Sequence[Tile], lattice: Lattice) -> TileSet:
     require_few(len(given), sum(len(tile.cells) for tile in given))
     groups: dict[tuple[object, frozenset[Shape]], list[Tile]] = {}
     claims: dict[tuple[object, Shape], tuple[frozenset[Shape], Tile]] = {}
-    for tile in (on_grid(tile, lattice) for tile in given):
-        turned = frozenset(tile_orientations(tile, lattice))
-        kind = tile._label, repr(unknown_fields(tile))
+    for tile in (tile.on_grid(lattice) for tile in given):
+        turned = frozenset(tile.orientations_on(lattice))
+        kind = tile.label, repr(unknown_fields(tile))
         groups.setdefault((kind, turned), []).append(tile)
         for shape in turned:
             claimed, other = claims.setdefault((kind, shape), (turned, tile))
             if claimed != turned:
                 raise InputError(
-                    f"{tile_text(other)} and {tile_text(tile)} share only some orientations; "
+                    f"{other.text} and {tile.text} share only some orientations; "
                     "give them the same turns, or label one, as in red=L4"
                 )
     tiles = [_merged(group, lattice) for group in groups.values()]
     # A tile with no copies leaves the set, unless it is all there is.
     dropped = tuple(tile for tile in tiles if tile.copies[1] == 0)
     tiles = [tile for tile in tiles if tile.copies[1] != 0] or tiles
-    held = tuple(tile_orientations(tile, lattice) for tile in tiles)
-    for gone in (tile for tile in dropped if not tile._label and tile not in tiles):
-        if (shapes := set(tile_orientations(gone, lattice))) in map(set, held):
+    held = tuple(tile.orientations_on(lattice) for tile in tiles)
+    for gone in (tile for tile in dropped if not tile.label and tile not in tiles):
+        if (shapes := set(gone.orientations_on(lattice))) in map(set, held):
             kept = tiles[list(map(set, held)).index(shapes)].name
             raise InputError(
-                f"{tile_text(gone)} may or may not mean {kept}, which has its shape and a label",
-                f"say {kept}:0 to drop that, or leave out {tile_text(gone)} to keep it",
+                f"{gone.text} may or may not mean {kept}, which has its shape and a label",
+                f"say {kept}:0 to drop that, or leave out {gone.text} to keep it",
             )
     return TileSet(lattice, tuple(tiles), held, dropped)
 
 
-def tile_orientations(tile: Tile, lattice: Lattice) -> tuple[Shape, ...]:
-    return orientations(lattice, _on_lattice(tile, lattice), tile.turns or lattice.turns)
-
-
 def _on_lattice(tile: Tile, lattice: Lattice) -> Shape:
-    tile, dimensions = on_grid(tile, lattice), len(lattice.axes)
+    tile, dimensions = tile.on_grid(lattice), len(lattice.axes)
     if len(tile.cells[0]) == dimensions:
         return tile.cells
     if dimensions == 3:
@@ -212,7 +204,7 @@ def _merged(same: list[Tile], lattice: Lattice) -> Tile:
     first = same[0]
     if len(same) == 1:
         return first
-    for tile in (tile for tile in same if tile._label and tile.name != first.name):
+    for tile in (tile for tile in same if tile.label and tile.name != first.name):
         raise InputError(
             f"{first.name} and {tile.name} may be one tile or two, as only their case differs",
             "write them alike, or give them other labels",
@@ -232,11 +224,11 @@ def _merged(same: list[Tile], lattice: Lattice) -> Tile:
 
 def find_shapes(tiles: TileSet, wanted: Tile) -> list[int]:
     """The orientations that `wanted` picks, as indices into `shapes`; under its label, if any."""
-    turned = set(tile_orientations(wanted, tiles.lattice))
+    turned = set(wanted.orientations_on(tiles.lattice))
     drawn = _on_lattice(wanted, tiles.lattice)
     holders = [n for n, held in enumerate(tiles.orientations) if turned & set(held)]
-    same_label = [n for n in holders if tiles.tiles[n]._label == wanted._label]
-    if same_label or wanted._label:
+    same_label = [n for n in holders if tiles.tiles[n].label == wanted.label]
+    if same_label or wanted.label:
         holders = same_label
     if wanted.turns:
         return [n for tile in holders for n in tiles.ranges[tile] if tiles.shapes[n] in turned]

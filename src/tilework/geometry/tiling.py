@@ -10,7 +10,7 @@ import numpy as np
 
 from tilework.arrays import I32, I64, Cell
 from tilework.display import views
-from tilework.geometry.board import Board, describe, wrapped
+from tilework.geometry.board import Board
 from tilework.geometry.lowering import Lowering
 from tilework.geometry.tile import Tile, TileSet
 from tilework.runtime.limits import tick
@@ -35,11 +35,10 @@ class Pieces(NamedTuple):
 
 def placement(board: Board, tiles: TileSet, index: int, first: Sequence[int]) -> Placement:
     shape, owner = tiles.shapes[index], tiles.owners[index]
-    offset = wrapped(board, [x - start for x, start in zip(first, shape[0], strict=True)])
-    cells = (wrapped(board, list(map(operator.add, cell, offset))) for cell in shape)
-    return Placement(
-        tiles.tiles[owner], tuple(sorted(cells)), index - tiles.ranges[owner].start, offset
-    )
+    offset = board.wrapped([x - start for x, start in zip(first, shape[0], strict=True)])
+    cells = (board.wrapped(list(map(operator.add, cell, offset))) for cell in shape)
+    orientation = index - tiles.ranges[owner].start
+    return Placement(tiles.tiles[owner], tuple(sorted(cells)), orientation, offset)
 
 
 def all_placements(lowering: Lowering) -> Iterator[Placement]:
@@ -66,11 +65,24 @@ class Tiling:
     ) -> None:
         labels.flags.writeable = False
         self.board, self.labels = board, labels
-        self._tiles, self._pieces, self._recursive = tiles, pieces, recursive
+        self.tiles, self._pieces, self.is_recursive = tiles, pieces, recursive
 
     @property
     def placements(self) -> Sequence[Placement]:
         return _Placements(self)
+
+    @property
+    def pieces(self) -> Pieces:
+        if self._pieces is None:
+            self._pieces = _read_pieces(self.labels, self.tiles)
+        return self._pieces
+
+    @property
+    def gaps(self) -> list[Cell]:
+        """The cells that it leaves empty."""
+        if np.count_nonzero(self.labels >= 0) == self.board.area:
+            return []
+        return list(map(tuple, np.argwhere(self.board.mask & (self.labels < 0)).tolist()))
 
     def save(
         self,
@@ -99,35 +111,13 @@ class Tiling:
         return str(views().letters(self))
 
     def __repr__(self) -> str:
-        return f"<Tiling of {describe(self.board)} by {len(self.placements)} pieces>"
+        return f"<Tiling of {self.board.description} by {len(self.placements)} pieces>"
 
     def _repr_svg_(self) -> str | None:
         return views().tiling_svg(self) if self.labels.size <= 20_000 else None
 
     def _repr_png_(self) -> bytes | None:
         return views().tiling_png(self) if self.labels.size > 20_000 else None
-
-
-def tiles_of(tiling: Tiling) -> TileSet:
-    return tiling._tiles
-
-
-def pieces_of(tiling: Tiling) -> Pieces:
-    if tiling._pieces is None:
-        tiling._pieces = _read_pieces(tiling.labels, tiles_of(tiling))
-    return tiling._pieces
-
-
-def gaps_of(tiling: Tiling) -> list[Cell]:
-    """The cells that it leaves empty."""
-    if np.count_nonzero(tiling.labels >= 0) == tiling.board.area:
-        return []
-    return list(map(tuple, np.argwhere(tiling.board.mask & (tiling.labels < 0)).tolist()))
-
-
-def is_recursive(tiling: Tiling) -> bool:
-    """Whether the divide-and-conquer construction made it."""
-    return tiling._recursive
 
 
 class _Placements(Sequence[Placement]):
@@ -142,11 +132,11 @@ class _Placements(Sequence[Placement]):
     @overload
     def __getitem__(self, index: slice) -> list[Placement]: ...
     def __getitem__(self, index: int | slice) -> Placement | list[Placement]:
-        tiling, pieces = self._tiling, pieces_of(self._tiling)
+        tiling, pieces = self._tiling, self._tiling.pieces
         if isinstance(index, slice):
             return [self[label] for label in range(len(pieces.shapes))[index]]
         shape, first = int(pieces.shapes[index]), pieces.firsts[index].tolist()
-        return placement(tiling.board, tiles_of(tiling), shape, first)
+        return placement(tiling.board, tiling.tiles, shape, first)
 
 
 def from_moves(lowering: Lowering, moves: Sequence[int] | I64) -> Tiling:
@@ -164,7 +154,7 @@ def from_moves(lowering: Lowering, moves: Sequence[int] | I64) -> Tiling:
 
 
 def to_moves(lowering: Lowering, tiling: Tiling) -> list[int]:
-    shapes, firsts = pieces_of(tiling)
+    shapes, firsts = tiling.pieces
     if not len(shapes):
         return []
     size, sides = np.int64(tiling.labels.size), tiling.labels.shape
@@ -186,7 +176,6 @@ def _read_pieces(labels: I32, tiles: TileSet) -> Pieces:
     at, shapes = (firsts + margin) @ strides, np.zeros(len(firsts), np.int32)
     for index, shape in enumerate(tiles.shapes):
         steps = (np.array(shape[1:]) - shape[0]) @ strides
-        shapes[np.all([padded.take(at + step) == flat[starts[:-1]] for step in steps], axis=0)] = (
-            index
-        )
+        matches = [padded.take(at + step) == flat[starts[:-1]] for step in steps]
+        shapes[np.all(matches, axis=0)] = index
     return Pieces(shapes, firsts)

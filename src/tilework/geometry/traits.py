@@ -54,10 +54,9 @@ BOX -= {Trait.UNEVEN_LINES, Trait.FUNCTION}
 
 _KNOWN_FIELDS = {
     "Problem": "board tiles tracked fixed_by rules weights costs gaps given",
-    "Board": "shape wrap holes optional _outline _picture _grid _phase _lengths _tiles "
-    "_grid_is_open",
+    "Board": "shape wrap holes optional _outline _picture _grid phase _lengths own_tiles open_grid",
     "TileSet": "lattice tiles orientations dropped",
-    "Tile": "name cells turns copies _label _in_set _grid _fits_any_grid",
+    "Tile": "name cells turns copies label _in_set _grid _fits_any_grid",
 }
 
 

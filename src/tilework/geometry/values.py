@@ -51,7 +51,7 @@ class Scales:
         costs: Values | None,
         placements: Callable[[], Lowering],
     ) -> None:
-        self.by_shape = not any(own and own.function for own in (weights, costs))
+        self.by_shape = not any(values and values.function for values in (weights, costs))
         shapes = range(len(tiles.shapes)) if self.by_shape else placements().shapes.tolist()
 
         def listed(values: Values | None, usual: int) -> tuple[Number, ...]:
@@ -71,11 +71,10 @@ class Scales:
         self, cover: Cover, placements: Lowering, of_piece: I64, gap_sizes: I64, gap_cost: int
     ) -> Cover:
         """To pieces and then gaps. Under a symmetry, a move stands for several that weigh alike."""
+        columns = (*self.weights, 1), (*self.costs, gap_cost), (*self._sizes, 1)
         table = [
             Weight(int(weight * self.unit**size), int(cost + self.surcharge * size))
-            for weight, cost, size in zip(
-                (*self.weights, 1), (*self.costs, gap_cost), (*self._sizes, 1), strict=True
-            )
+            for weight, cost, size in zip(*columns, strict=True)
         ]
         moves, leaders, times = np.unique(of_piece, return_index=True, return_counts=True)
         kinds = (placements.shapes[leaders] if self.by_shape else leaders)[moves >= 0]
@@ -89,7 +88,7 @@ class Scales:
         ]
         if self.by_shape:  # else each placement keeps an entry, so that slices keep one structure
             places = {Weight(): -1}
-            numbers = np.array([places.setdefault(own, len(places) - 1) for own in found], int)[
+            numbers = np.array([places.setdefault(tile, len(places) - 1) for tile in found], int)[
                 numbers
             ]
             found = list(places)[1:]

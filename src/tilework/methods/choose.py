@@ -76,9 +76,7 @@ def estimate(rows: Rows[Answer], ask: Ask, name: str = AUTO) -> Estimate:
     if figures.at_least and (rival := within(_MOST_ASKING, choice.rivals_of(row).take_best)):
         is_quicker = (rival[1].estimate.seconds or math.inf) < _ROUGHNESS * (figures.seconds or 0)
         figures = rival[1].estimate if is_quicker else figures
-    return (
-        figures if figures.seconds is None else replace(figures, seconds=figures.seconds + choosing)
-    )
+    return replace(figures, seconds=None if figures.seconds is None else figures.seconds + choosing)
 
 
 def offers(rows: Rows[Answer], ask: Ask) -> Iterator[Candidate[Answer]]:
@@ -137,9 +135,8 @@ class _Choice(Generic[Answer]):
             work, rivals = functools.partial(_outcome, candidate), self.rivals_of(row)
             if row.head_start and rivals.rows:
                 rival = functools.partial(rivals.run, time.monotonic())
-                work = functools.partial(
-                    race, work, rival, row.head_start(self.ask.problem) + 3 * seconds
-                )
+                head_start = row.head_start(self.ask.problem) + 3 * seconds
+                work = functools.partial(race, work, rival, head_start)
             if self.refused and candidate.estimate.is_rough and not seconds:
                 work = functools.partial(within, _LEAST_ASKING, work)  # it may never end
             with Refusal() as refused, contextlib.suppress(OverBudget):

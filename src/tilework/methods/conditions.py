@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from tilework.engines import obstruction
 from tilework.engines.obstruction import Obstruction, Stock
-from tilework.geometry.board import board_at, is_box, is_diamond, outline_of, sides_of
 from tilework.geometry.outlines import OPEN
 from tilework.geometry.problem import Problem
 from tilework.geometry.tile import DOMINO, L_TROMINO
@@ -55,13 +54,13 @@ def tracks_dimers(problem: Problem) -> bool:
 
 
 def is_lozenge_hexagon(problem: Problem) -> bool:
-    shapes, (name, sides, _) = problem.tiles.shapes, outline_of(problem.board)
+    shapes, (name, sides, _) = problem.tiles.shapes, problem.board.outline
     is_lozenges = is_dimers(problem) and len(shapes) == len(set(shapes)) == 3
     return is_lozenges and name == "hexagon" and len(sides) == 3
 
 
 def is_domino_diamond(problem: Problem) -> bool:
-    return is_dominoes(problem) and is_diamond(problem.board)
+    return is_dominoes(problem) and problem.board.is_diamond
 
 
 def is_tromino_rectangle(problem: Problem) -> bool:
@@ -90,13 +89,13 @@ def has_too_many_terms(problem: Problem) -> bool:
 
 def is_ring(problem: Problem) -> bool:
     """Whether the longest side wraps, and is short enough to be listed."""
-    sides = sides_of(problem.board)
+    sides = problem.board.sides
     return problem.board.wrap[sides.index(max(sides))] and max(sides) < LONG
 
 
 def is_open_strip(problem: Problem) -> bool:
     """Whether one side is N, and does not wrap."""
-    sides = sides_of(problem.board)
+    sides = problem.board.sides
     return sides.count(OPEN) == 1 and not problem.board.wrap[sides.index(OPEN)]
 
 
@@ -114,31 +113,31 @@ def never(_: Ask) -> bool:
 def is_wide(ask: Ask) -> bool:
     """Narrower boards go through the sweep, whose time is linear in the length."""
     board = ask.problem.board
-    return min(sides_of(board)) * (2 if all(board.wrap) else 1) > _NARROW and board.area > 0
+    return min(board.sides) * (2 if all(board.wrap) else 1) > _NARROW and board.area > 0
 
 
 def is_narrow(ask: Ask) -> bool:
     """Whether a short sweep has a chance, and a search is not plainly quicker."""
     board = ask.problem.board
-    return 30 < board.area <= 2000 and board.area <= _NARROW * max(sides_of(board))
+    return 30 < board.area <= 2000 and board.area <= _NARROW * max(board.sides)
 
 
 def is_long(ask: Ask) -> bool:
-    return max(sides_of(ask.problem.board)) >= LONG
+    return max(ask.problem.board.sides) >= LONG
 
 
 def is_huge(ask: Ask) -> bool:
     """Whether a long board is better not walked, or its tiling not built unless it is wanted."""
     board = ask.problem.board
-    return 200_000 < board.area < 200 * max(sides_of(board))
+    return 200_000 < board.area < 200 * max(board.sides)
 
 
 def beats_a_sweep(ask: Ask) -> bool:
     """Whether Kasteleyn's method does. A tiny board is swept before FLINT has loaded."""
-    problem, board, sides = ask.problem, ask.problem.board, sides_of(ask.problem.board)
+    problem, board, sides = ask.problem, ask.problem.board, ask.problem.board.sides
     has_formula = problem.traits <= {Trait.WRAP} and is_dominoes(problem)
     width = min(sides) * (2 if board.wrap[sides.index(max(sides))] else 1)
-    is_corridor = is_box(board) and width <= 16 and board.area > 100_000
+    is_corridor = board.is_box and width <= 16 and board.area > 100_000
     return board.area > 100 and (has_formula or not is_corridor)
 
 
@@ -171,8 +170,8 @@ def is_swept_puzzle(ask: Ask) -> bool:
 def shares_work(ask: Ask) -> bool:
     """Whether a strip's terms are quicker together than each by itself."""
     problem, lengths = ask.problem, ask.lengths
-    width = max(side for side in sides_of(problem.board) if side != OPEN)
-    last = board_at(problem.board, lengths[-1])
+    width = max(side for side in problem.board.sides if side != OPEN)
+    last = problem.board.at(lengths[-1])
     if not last or lengths[-1] < width or len(lengths) < 3:
         return False
     alone = replace(problem, board=last)
@@ -196,5 +195,5 @@ def lead_over_search(problem: Problem) -> float:
 
 def lead_over_solver(problem: Problem) -> float:
     """On a narrow board the sweep is sure to win, and the solver would only slow it."""
-    seconds = 0.1 + problem.board.area * (2e-3 if min(sides_of(problem.board)) <= 12 else 2e-4)
+    seconds = 0.1 + problem.board.area * (2e-3 if min(problem.board.sides) <= 12 else 2e-4)
     return min(seconds, (current().deadline - time.monotonic()) / 4)

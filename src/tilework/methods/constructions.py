@@ -11,9 +11,9 @@ from tilework.arrays import I32, Cell
 from tilework.engines.obstruction import Obstruction
 from tilework.engines.tromino import rectangle, square
 from tilework.errors import LimitError, OverBudget
-from tilework.geometry.board import MAX_CELLS, box, describe, require_listable, with_holes
+from tilework.geometry.board import MAX_CELLS, box
 from tilework.geometry.problem import Problem
-from tilework.geometry.tiling import Pieces, Tiling, pieces_of
+from tilework.geometry.tiling import Pieces, Tiling
 from tilework.methods.candidate import Ask
 from tilework.methods.conditions import SMALL_AREA, wrong_area
 from tilework.methods.tilings import PLAIN_STEPS, QUICK_STEPS, Outcome, by_short_search
@@ -26,7 +26,7 @@ def by_repetition(ask: Ask) -> Tiling | None:
     board = problem.board
     if board.area <= SMALL_AREA or not problem.tiles.unlimited:
         return None
-    require_listable(board)
+    board.require_listable()
     divisors = [[n for n in range(1, min(side, 60) + 1) if side % n == 0] for side in board.shape]
     sizes = sorted(itertools.product(*divisors), key=math.prod)
     blocks = [replace(problem, board=box(*size)) for size in sizes if math.prod(size) <= SMALL_AREA]
@@ -39,8 +39,8 @@ def by_repetition(ask: Ask) -> Tiling | None:
 
 def _repeated(problem: Problem, small: Tiling) -> Tiling:
     board = problem.board
-    need_memory(40 * board.area, f"a tiling of {describe(board)}")
-    counts, (shapes, firsts) = np.array(board.shape) // small.board.shape, pieces_of(small)
+    need_memory(40 * board.area, f"a tiling of {board.description}")
+    counts, (shapes, firsts) = np.array(board.shape) // small.board.shape, small.pieces
     numbers = np.arange(counts.prod(), dtype=np.int32).reshape(counts) * np.int32(len(shapes))
     labels = np.tile(small.labels, counts) + np.kron(numbers, np.ones_like(small.labels))
     corners = np.indices(counts).reshape(len(counts), -1).T * small.board.shape
@@ -65,12 +65,12 @@ def by_trominoes(ask: Ask) -> Outcome | None:
         raise LimitError(
             f"a whole tiling may have {MAX_CELLS:,} cells at most", "{window} shows a part"
         )
-    need_memory(6 * require_listable(board), f"a tiling of {describe(board)}")
+    need_memory(6 * board.require_listable(), f"a tiling of {board.description}")
     if order is not None and hole is not None:
         return Tiling(board, problem.tiles, square.labels(order, hole), recursive=True)
 
     def solve_core(rows: int, cols: int, hole: Cell | None) -> I32:
-        core = replace(problem, board=with_holes(box(rows, cols), [hole] if hole else []))
+        core = replace(problem, board=box(rows, cols).with_holes([hole] if hole else []))
         tiling = by_short_search(Ask(core), PLAIN_STEPS)
         assert tiling
         return tiling.labels

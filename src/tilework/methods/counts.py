@@ -1,6 +1,7 @@
 """Counts by the simplest means, and by the reference."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tilework.cover.schedule import Schedule
 from tilework.engines import reference
@@ -28,14 +29,9 @@ def by_area(ask: Ask) -> Candidate[Counts] | None:
 
 
 def _estimate(schedule: Schedule, seconds: float | None, detail: str = "") -> Estimate:
-    return Estimate(
-        method="reference",
-        detail=detail,
-        seconds=seconds,
-        bytes=None if seconds != 0 else 0,
-        order=Order(*schedule.order),
-        rests_on=(Part.PLACEMENTS, Part.SCHEDULES, Part.REFERENCE),
-    )
+    rests_on, order = (Part.PLACEMENTS, Part.SCHEDULES, Part.REFERENCE), Order(*schedule.order)
+    figures = Estimate(method="reference", detail=detail, order=order, rests_on=rests_on)
+    return replace(figures, seconds=seconds, bytes=None if seconds != 0 else 0)
 
 
 def by_reference(ask: Ask) -> Candidate[Counts]:

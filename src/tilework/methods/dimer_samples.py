@@ -7,7 +7,6 @@ from tilework.engines.dimer import shuffling
 from tilework.engines.dimer.graph import DimerGraph
 from tilework.engines.dimer.renewal import Chances
 from tilework.errors import LimitError, OverBudget
-from tilework.geometry.board import on_lattice
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling, from_moves, to_moves
 from tilework.methods.candidate import Ask
@@ -48,10 +47,8 @@ def by_coupling(ask: Ask) -> list[Tiling] | None:
     if not isinstance(known := by_matching(ask), Tiling):
         return []
     start = np.isin(graph.names, to_moves(problem.lowering, known))
-    return [
-        from_moves(problem.lowering, moves)
-        for moves in coupling.samples(start, list(ask.generators))
-    ]
+    chosen = coupling.samples(start, list(ask.generators))
+    return [from_moves(problem.lowering, moves) for moves in chosen]
 
 
 def _sides(problem: Problem, graph: DimerGraph) -> I64:
@@ -63,7 +60,7 @@ def _sides(problem: Problem, graph: DimerGraph) -> I64:
         turns = zip(corners, corners[1:] + corners[:1], strict=True)
         side = next(side for side in turns if set(side) <= set(lattice.corners(second)))
         shared.append(np.subtract(side, first))
-    firsts = np.transpose(on_lattice(problem.board, tuple(lowering.cells[graph.ends[:, 0]].T)))
+    firsts = np.transpose(problem.board.on_lattice(tuple(lowering.cells[graph.ends[:, 0]].T)))
     ends = firsts[:, None] + np.array(shared)[lowering.shapes[graph.names]]
     # With rows this long, no two corners that are neighbours are alike modulo 2, or modulo 3.
     numbers = ends @ (problem.board.shape[1] // 6 * 6 + 9, 1) // lattice.sites

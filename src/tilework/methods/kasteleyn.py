@@ -11,7 +11,6 @@ from tilework.arrays import I64
 from tilework.engines.dimer.graph import DimerGraph
 from tilework.errors import LimitError
 from tilework.geometry import colourings
-from tilework.geometry.board import outline_of
 from tilework.geometry.problem import Problem
 from tilework.methods.candidate import Ask, Candidate, Counts, Estimate, Part
 from tilework.runtime.checkpoint import Ledger
@@ -87,10 +86,8 @@ def by_wrapped_product(ask: Ask) -> Candidate[Counts]:
     else:
         digits = short * long // 7  # a little above Catalan's constant over pi, in decimal
         need_digits(digits, 30 + short)
-        seconds, size = (
-            1e-6 * digits + 1e-10 * digits**2 * min(short / 1000, 1),
-            (30.0 + short) * digits,
-        )
+        seconds = 1e-6 * digits + 1e-10 * digits**2 * min(short / 1000, 1)
+        size = (30.0 + short) * digits
 
     def run() -> list[int]:
         if modulus == 1:
@@ -107,7 +104,7 @@ def by_hexagon_formula(ask: Ask) -> Candidate[Counts]:
     from tilework.engines.dimer import closed_forms
 
     problem, modulus = ask.problem, ask.modulus
-    sides = outline_of(problem.board).sizes
+    sides = problem.board.outline.sizes
     if sum(sides) > _MAX_HEXAGON:
         raise LimitError(f"a hexagon's three sides may add up to {_MAX_HEXAGON:,} at most")
     exponents = closed_forms.hexagon_exponents(*sides)
@@ -184,11 +181,8 @@ def check_by_determinant(ask: Ask) -> Candidate[Counts] | None:
 
 def check_by_resultant(ask: Ask) -> Candidate[Counts] | None:
     """Modulo a prime the product is a resultant, which shares no code with the exact kernel."""
-    if (
-        not ask.first
-        or Part.PRODUCT_KERNEL not in ask.first.rests_on
-        or not is_prime(ask.modulus or 0)
-    ):
+    was_kernel = ask.first and Part.PRODUCT_KERNEL in ask.first.rests_on
+    if not was_kernel or not is_prime(ask.modulus or 0):
         return None
     offer = by_product(ask)
     return replace(offer, estimate=replace(offer.estimate, detail="resultant"))

@@ -13,7 +13,7 @@ from tilework.engines.search import plain
 from tilework.errors import CheckFailed, LimitError, OverBudget
 from tilework.geometry import colourings
 from tilework.geometry.orders import schedules
-from tilework.geometry.problem import Problem, without_gaps
+from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling, from_moves
 from tilework.methods import candidate, constructions
 from tilework.methods.candidate import Ask, Candidate, Counts, Estimate
@@ -57,11 +57,11 @@ def _filled(found: object) -> Best | None:
 
 
 def by_trominoes(ask: Ask) -> Best | None:
-    return _filled(constructions.by_trominoes(Ask(without_gaps(ask.problem))))
+    return _filled(constructions.by_trominoes(Ask(ask.problem.without_gaps())))
 
 
 def by_repetition(ask: Ask) -> Best | None:
-    return _filled(constructions.by_repetition(Ask(without_gaps(ask.problem))))
+    return _filled(constructions.by_repetition(Ask(ask.problem.without_gaps())))
 
 
 def by_matching(ask: Ask) -> Best | None:
@@ -84,10 +84,8 @@ def by_reference(ask: Ask) -> Outcome:
 
 
 def _require_small_costs(problem: Problem) -> None:
-    if (
-        max((weight.power for weight in problem.cover.weights), default=0) * problem.board.area
-        >= LOG_CEILING
-    ):
+    dearest = max((weight.power for weight in problem.cover.weights), default=0)
+    if dearest * problem.board.area >= LOG_CEILING:
         raise LimitError(
             "the costs are too large for the sweep: the area times the largest must be below 2^31"
         )
@@ -130,9 +128,9 @@ def by_period(ask: Ask) -> Outcome | None:
 
     problem = ask.problem
     options = [
-        own
-        for own in schedules(problem)
-        if own.length - max(n for _, n in own.runs) <= _MAX_OTHER_SLICES
+        schedule
+        for schedule in schedules(problem)
+        if schedule.length - max(n for _, n in schedule.runs) <= _MAX_OTHER_SLICES
     ]
     if not options or problem.counters.tallies > 10**4:
         return None

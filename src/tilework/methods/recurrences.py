@@ -16,9 +16,8 @@ from tilework.engines.strip.recurrences import Series, TransferMatrix, plain_ser
 from tilework.engines.sweep import passes
 from tilework.engines.sweep.choosing import by_diagrams, cheapest
 from tilework.errors import InputError, LimitError
-from tilework.geometry.board import describe, sides_of
 from tilework.geometry.orders import Order, has_even_slices, is_folded, strip_schedules
-from tilework.geometry.problem import Problem, pieces_text
+from tilework.geometry.problem import Problem
 from tilework.methods import candidate, sweeps
 from tilework.methods.candidate import Ask, Candidate, Counts, Estimate, Part
 from tilework.methods.counts import schedules_for
@@ -34,7 +33,7 @@ _PLANES = 30  # a guess at how many primes go through at once
 
 def of_strip_by_reference(ask: Ask) -> Recurrence:
     problem = ask.problem
-    if 0 in sides_of(problem.board):
+    if 0 in problem.board.sides:
         empty = int(problem.counters.accepts(problem.counters.start))
         return _of_strip(problem, Series([empty], [1, -1]))
     schedule = next(strip_schedules(problem))
@@ -49,10 +48,8 @@ def of_strip_by_sweep(ask: Ask) -> Recurrence:
 
 
 def _of_strip(problem: Problem, found: Series) -> Recurrence:
-    too_short, subject = (
-        problem.shortest_length,
-        f"{describe(problem.board)} by {pieces_text(problem)}",
-    )
+    too_short = problem.shortest_length
+    subject = f"{problem.board.description} by {problem.pieces_text}"
     return from_terms([0] * too_short + found.terms[too_short:], found.denominator, subject)
 
 
@@ -86,7 +83,7 @@ class _LongBox:
             return
         holes = list(problem.marked_lines(axis).values())
         if self.order.signs[0] < 0:
-            holes = [sides_of(board)[axis] - 1 - x for x in holes]
+            holes = [board.sides[axis] - 1 - x for x in holes]
         # Where the tail only keeps pieces from sticking out, the flush profile says the same.
         reach = problem.tiles.reach[axis]
         if rest < reach <= runs[at][1] and all(x < self.head.length - 1 for x in holes):
@@ -103,11 +100,9 @@ class _LongBox:
 
 
 def _long_box(ask: Ask) -> _LongBox | None:
-    return min(
-        (_LongBox(ask.problem, schedule) for schedule in schedules_for(ask)),
-        key=lambda box: (not box.has_one_long_run, box.order.diagonal, bool(box.tail)),
-        default=None,
-    )
+    boxes = [_LongBox(ask.problem, schedule) for schedule in schedules_for(ask)]
+    boxes.sort(key=lambda box: (not box.has_one_long_run, box.order.diagonal, bool(box.tail)))
+    return boxes[0] if boxes else None
 
 
 def _as_recurrence(figures: Estimate, **changes: Any) -> Estimate:
@@ -131,12 +126,11 @@ def by_jumps(ask: Ask) -> Candidate[Counts] | None:
         return None
     options = (schedule for schedule in schedules_for(ask) if schedule.order == box.order)
     jumps = Jumps(by_diagrams(options, _PLANES), ask.modulus)
-    figures = {
-        "seconds": jumps.seconds,
-        "bytes": 20 * jumps.sweep.peak,
-        "detail": "a jump between holes",
-    }
-    return Candidate(_as_recurrence(sweeps.estimate_of(jumps.sweep), **figures), jumps.count)
+    figures = {"seconds": jumps.seconds, "bytes": 20 * jumps.sweep.peak}
+    return Candidate(
+        _as_recurrence(sweeps.estimate_of(jumps.sweep, detail="a jump between holes"), **figures),
+        jumps.count,
+    )
 
 
 def by_short_reference(ask: Ask) -> Candidate[Counts] | None:
@@ -178,10 +172,8 @@ def check_by_sweep(ask: Ask) -> Candidate[Counts] | None:
 def _matrix(ask: Ask, box: _LongBox) -> TransferMatrix:
     if ask.problem.counters.tallies > _MAX_TALLIES:
         raise LimitError("for a recurrence, the limits on copies may multiply to 10,000 at most")
-    sweep_of, planes = (
-        by_diagrams if box.tail else cheapest,
-        1 if _is_word_prime(ask.modulus) else _PLANES,
-    )
+    sweep_of = by_diagrams if box.tail else cheapest
+    planes = 1 if _is_word_prime(ask.modulus) else _PLANES
     return TransferMatrix(sweep_of([box.head], planes, endless=True), box.tail)
 
 
@@ -212,7 +204,7 @@ def series_by_sweep(ask: Ask) -> LongSeries:
 
 
 def _long_series(ask: Ask, series_of: Callable[[_LongBox], Series]) -> LongSeries:
-    sides = sides_of(ask.problem.board)
+    sides = ask.problem.board.sides
     axis = sides.index(max(sides))
     if not has_even_slices(ask.problem, axis) or not (box := ask.shared(_long_box)):
         raise InputError(

@@ -20,7 +20,7 @@ Traced = tuple[I64, Backtrace | None]  # the cover's number for each move, and t
 def by_shuffled_search(ask: Ask) -> list[Tiling] | None:
     """Not uniform, but quick."""
     found = listings.few(Ask(ask.problem, most=1), *ask.generators)
-    return None if found is None else [from_moves(ask.problem.lowering, own) for own in found]
+    return None if found is None else [from_moves(ask.problem.lowering, tile) for tile in found]
 
 
 def _all_solutions(ask: Ask) -> list[list[int]]:

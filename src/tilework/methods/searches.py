@@ -76,10 +76,8 @@ def _offer(ask: Ask, jobs: Jobs, role: str, part: Part, order: Order | None) -> 
 
 def _group(problem: Problem) -> I64:
     """[symmetry, move] its image."""
-    moves, group = (
-        len(problem.cover.moves),
-        problem.symmetries() if problem.traits <= _PERMUTED else [],
-    )
+    moves = len(problem.cover.moves)
+    group = problem.symmetries() if problem.traits <= _PERMUTED else []
     if not 0 < 100 * moves * len(group) < memory_limit():
         return np.arange(moves)[None]
     return np.array([permutation(problem.lowering, symmetry).moves for symmetry in group])

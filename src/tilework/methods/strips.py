@@ -12,7 +12,6 @@ from tilework.engines.strip import terms
 from tilework.engines.sweep.protocol import Sweep
 from tilework.engines.sweep.sums import planes_for
 from tilework.errors import LimitError, Unanswerable
-from tilework.geometry.board import sides_of
 from tilework.geometry.orders import strip_schedules
 from tilework.methods import candidate, recurrences, sweeps
 from tilework.methods.candidate import Ask, Candidate, Estimate
@@ -40,7 +39,7 @@ def _prepared(ask: Ask) -> Sweep:
 
     _require_near(ask)
     last, limbs = ask.lengths[-1], planes_for(ask.modulus or 1)
-    planes = limbs if ask.modulus else 3 + last * -math.prod(sides_of(ask.problem.board)) / 40
+    planes = limbs if ask.modulus else 3 + last * -math.prod(ask.problem.board.sides) / 40
     options = [terms.up_to(schedule, last) for schedule in strip_schedules(ask.problem)]
     sweep = cheapest(options, planes, limbs, may_shard=True)
     sweep.find_size()

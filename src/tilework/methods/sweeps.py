@@ -19,7 +19,6 @@ from tilework.engines.sweep.saved_pass import SavedPass
 from tilework.engines.sweep.sums import planes_for
 from tilework.errors import LimitError
 from tilework.geometry import orders
-from tilework.geometry.board import sides_of
 from tilework.geometry.orders import Order
 from tilework.geometry.values import Values
 from tilework.methods.candidate import Ask, Candidate, Counts, Estimate, Part, Sharing
@@ -55,7 +54,7 @@ def planes_of(ask: Ask) -> float:
 
 def prepared(ask: Ask) -> Prepared:
     problem, store = ask.problem, Store(ask.problem.identity())
-    if max(sides_of(problem.board)) > 10**5 and problem.counters.tallies > 10**4:
+    if max(problem.board.sides) > 10**5 and problem.counters.tallies > 10**4:
         raise LimitError("on a board this long, limits on copies may multiply to 10,000 at most")
     saved, half = SavedPass(store, "sweep-pass"), SavedPass(store, "exact-half")
     if saved.order or half.order:
@@ -91,9 +90,7 @@ def estimate_of(sweep: Sweep, **figures: Any) -> Estimate:
     )
 
 
-def _counting(
-    ask: Ask, ready: Prepared, other: passes.OtherPass | None = None
-) -> Callable[[], Counts]:
+def _counting(ask: Ask, ready: Prepared, other: passes.Other = None) -> Callable[[], Counts]:
     def run() -> Counts:
         with Ledger(ask.problem.identity(), ready.role) as ledger:
             return passes.count(ready.sweep, ask.modulus, ledger, ready.saved, other)
@@ -167,11 +164,8 @@ def _halved(ask: Ask, words: float, share: float) -> tuple[DiagramSweep, Estimat
         return None
     whole, size = _whole(ask, ask.shared(prepared)).estimate, _HALVED_BYTES * sweep.peak * words
     figures = replace(whole, seconds=(whole.seconds or 0) * share, bytes=size)
-    return (
-        (sweep, replace(figures, detail=f"{whole.detail}, in halves"))
-        if size <= memory_limit()
-        else None
-    )
+    figures = replace(figures, detail=f"{whole.detail}, in halves")
+    return (sweep, figures) if size <= memory_limit() else None
 
 
 def in_exact_halves(ask: Ask) -> Candidate[Counts] | None:

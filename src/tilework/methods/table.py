@@ -7,21 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from tilework.arithmetic.recurrence import Recurrence
 from tilework.engines.obstruction import Obstruction
-from tilework.geometry.problem import Problem, without_gaps
+from tilework.geometry import traits
+from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling
-from tilework.geometry.traits import (
-    BOX,
-    COSTED,
-    FLAT,
-    GAPS,
-    LOWERED,
-    RULES,
-    SURFACE,
-    UNWEIGHTED,
-    WEIGHTS,
-    Trait,
-    Traits,
-)
+from tilework.geometry.traits import BOX, COSTED, LOWERED, RULES, UNWEIGHTED, WEIGHTS, Trait, Traits
 from tilework.methods import conditions as when
 from tilework.methods import counts
 from tilework.methods.candidate import Answer, Ask, Candidate, Counts, Estimate
@@ -42,19 +31,8 @@ class _Later:
 
 
 if TYPE_CHECKING:
-    from tilework.methods import (
-        constructions,
-        dimer_samples,
-        kasteleyn,
-        listings,
-        optima,
-        recurrences,
-        samples,
-        searches,
-        strips,
-        sweeps,
-        tilings,
-    )
+    from . import constructions, dimer_samples, kasteleyn, listings, optima, recurrences, samples
+    from . import searches, strips, sweeps, tilings  # isort: skip
 else:
     constructions, dimer_samples = _Later("constructions"), _Later("dimer_samples")
     kasteleyn, listings, optima = _Later("kasteleyn"), _Later("listings"), _Later("optima")
@@ -72,9 +50,13 @@ def tried(
 
 NAMES = (AUTO, "reference", "sweep", "recurrence", "kasteleyn", "search")  # that a user may give
 RECTANGLE, DIAMOND, WRAP = Traits(), Traits({Trait.DIAMOND}), Traits({Trait.WRAP})
-HEXAGON, DIMERS = Traits({Trait.TRIANGLES, Trait.PICTURE}), SURFACE | WEIGHTS
-MATCHED, LONG_BOX = SURFACE | {Trait.CUBES}, BOX | {Trait.SYMMETRY}
+HEXAGON, DIMERS = Traits({Trait.TRIANGLES, Trait.PICTURE}), traits.SURFACE | WEIGHTS
+MATCHED, LONG_BOX = traits.SURFACE | {Trait.CUBES}, BOX | {Trait.SYMMETRY}
 RING, OPTIMUM = BOX - RULES - {Trait.COPIES, Trait.GIVEN}, COSTED - {Trait.WEIGHTS}
+Offer = Callable[[Ask], Candidate[Iterable[int]] | None]
+COUPLED = traits.FLAT | WEIGHTS | {Trait.TRIANGLES, Trait.GIVEN}
+_WIDE: dict[str, Any] = {"needs": when.is_dimers, "suits": when.is_wide}
+_LONG: dict[str, Any] = {"traits": LONG_BOX, "suits": when.is_long}
 _SWEPT = ("sweep", "sweep-pass", "exact-half", "halves")
 
 
@@ -94,6 +76,12 @@ def _searches(suits: Callable[[Ask], bool], asked_above: float = 0.15) -> Rows[C
     return [Row("search", offer, UNWEIGHTED, **more) for offer in offers]
 
 
+def _strip(
+    name: str, offer: Offer, suits: Callable[[Ask], bool], **more: Any
+) -> Row[Iterable[int]]:
+    return Row(name, offer, BOX, when.is_open_strip, suits, **more)
+
+
 EMPTY: Rows[Counts] = (Row("empty", counts.of_empty_board, COSTED, when.is_empty),)
 COUNT: Rows[Counts] = (
     Row("area", counts.by_area, LOWERED),
@@ -102,8 +90,8 @@ COUNT: Rows[Counts] = (
     Row("search", listings.one_by_one, UNWEIGHTED, when.has_many_terms, when.is_puzzle),
     Row("reference", counts.by_tallies, LOWERED, when.has_too_many_terms),
     *_searches(when.is_large_puzzle),
-    Row("recurrence", recurrences.by_jumps, LONG_BOX, suits=when.is_long),
-    Row("recurrence", recurrences.by_short_reference, LONG_BOX, suits=when.is_long),
+    Row("recurrence", recurrences.by_jumps, **_LONG),
+    Row("recurrence", recurrences.by_short_reference, **_LONG),
     Row("short reference", counts.by_short_reference, LOWERED),
     *_kasteleyn(when.always),
     *_searches(when.is_puzzle),
@@ -114,14 +102,7 @@ COUNT: Rows[Counts] = (
     Row("sweep", sweeps.in_halves, LOWERED, saves=_SWEPT),
     Row("sweep", sweeps.by_diagrams, LOWERED, saves=_SWEPT),
     Row("sweep", sweeps.by_lists, LOWERED, saves=_SWEPT, head_start=when.lead_over_search),
-    Row(
-        "recurrence",
-        recurrences.by_sweep,
-        LONG_BOX,
-        suits=when.is_long,
-        saves=("law",),
-        challenges="sweep",
-    ),
+    Row("recurrence", recurrences.by_sweep, **_LONG, saves=("law",), challenges="sweep"),
     *_searches(when.is_searchable, asked_above=5),
     Row("search", searches.at_first_cell, UNWEIGHTED, suits=when.never, saves=("search",)),
     Row("search", searches.at_fewest_choices, UNWEIGHTED, suits=when.never, saves=("narrowest",)),
@@ -135,9 +116,9 @@ VERIFY: Rows[Counts] = (
     Row("reference", counts.check_by_reference, LOWERED),
     Row("sweep", sweeps.check_by_other_kind, LOWERED),
     Row("sweep", sweeps.check, LOWERED, suits=lambda ask: not when.is_puzzle(ask)),
-    Row("recurrence", recurrences.by_jumps, LONG_BOX, suits=when.is_long),
-    Row("recurrence", recurrences.by_short_reference, LONG_BOX, suits=when.is_long),
-    Row("recurrence", recurrences.check_by_sweep, LONG_BOX, suits=when.is_long),
+    Row("recurrence", recurrences.by_jumps, **_LONG),
+    Row("recurrence", recurrences.by_short_reference, **_LONG),
+    Row("recurrence", recurrences.check_by_sweep, **_LONG),
     Row("kasteleyn", kasteleyn.check_by_determinant, DIMERS, when.is_dimers),
     Row("kasteleyn", kasteleyn.check_by_resultant, RECTANGLE, when.is_dominoes),
     Row("search", searches.check, UNWEIGHTED),
@@ -145,19 +126,12 @@ VERIFY: Rows[Counts] = (
 
 # Many terms of a strip at once. If no row suits, each board is counted by itself.
 TERMS: Rows[Iterable[int]] = (
-    Row("short reference", strips.by_short_reference, BOX, when.is_open_strip, when.shares_work),
-    Row("recurrence", strips.by_plain_recurrence, BOX, when.is_open_strip, when.shares_work),
-    Row("shorter", strips.by_recurrence_if_shorter, BOX, when.is_open_strip, when.shares_a_sweep),
-    Row("sweep", strips.by_sweep, BOX, when.is_open_strip, when.shares_a_sweep),
-    Row(
-        "recurrence",
-        strips.by_recurrence,
-        BOX,
-        when.is_open_strip,
-        when.shares_work,
-        asked_above=math.inf,
-    ),
-    Row("reference", strips.by_reference, BOX, when.is_open_strip, when.never),
+    _strip("short reference", strips.by_short_reference, when.shares_work),
+    _strip("recurrence", strips.by_plain_recurrence, when.shares_work),
+    _strip("shorter", strips.by_recurrence_if_shorter, when.shares_a_sweep),
+    _strip("sweep", strips.by_sweep, when.shares_a_sweep),
+    _strip("recurrence", strips.by_recurrence, when.shares_work, asked_above=math.inf),
+    _strip("reference", strips.by_reference, when.never),
 )
 RECURRENCE: Rows[Recurrence] = (
     tried("reference", recurrences.of_strip_by_reference, BOX, needs=when.is_open_strip),
@@ -212,14 +186,8 @@ FEW: Rows[list[list[int]]] = (
 # A tiling for each generator. None is raced, so that a seed repeats.
 SAMPLE: Rows[list[Tiling]] = (
     tried("shuffling", dimer_samples.by_shuffling, DIAMOND | WEIGHTS, needs=when.is_domino_diamond),
-    tried(
-        "coupling",
-        dimer_samples.by_coupling,
-        FLAT | WEIGHTS | {Trait.TRIANGLES, Trait.GIVEN},
-        needs=when.is_dimers,
-        suits=when.is_wide,
-    ),
-    tried("inverse", dimer_samples.by_inverse, DIMERS, needs=when.is_dimers, suits=when.is_wide),
+    tried("coupling", dimer_samples.by_coupling, COUPLED, **_WIDE),
+    tried("inverse", dimer_samples.by_inverse, DIMERS, **_WIDE),
     tried("list", samples.by_list, UNWEIGHTED, suits=when.is_puzzle),
     tried("reference", samples.by_reference, LOWERED),
     tried("sweep", samples.by_sweep, LOWERED),
@@ -231,9 +199,7 @@ ANY_SAMPLE = (
 )
 # The weight of the tilings that hold each move, and then of all tilings.
 HEATMAP: Rows[list[int]] = (
-    tried(
-        "inverse", dimer_samples.uses_by_inverse, DIMERS, needs=when.is_dimers, suits=when.is_wide
-    ),
+    tried("inverse", dimer_samples.uses_by_inverse, DIMERS, **_WIDE),
     tried("list", samples.uses_by_list, UNWEIGHTED, suits=when.is_puzzle),
     tried("reference", samples.uses_by_reference, LOWERED),
     tried("sweep", samples.uses_by_sweep, LOWERED),
@@ -244,7 +210,7 @@ def _filling(row: Row[object], fill: "Callable[[Ask], optima.Best | None]") -> "
     """No packing beats a tiling, where one is quick to build."""
 
     def can_fill(problem: Problem) -> bool:
-        full = without_gaps(problem)
+        full = problem.without_gaps()
         return problem.gaps and row.supports(full) and not when.wrong_area(full)
 
     return tried(row.name, fill, row.traits | {Trait.GAPS, Trait.COSTS}, needs=can_fill)
@@ -254,7 +220,9 @@ BEST: "Rows[optima.Best | Obstruction]" = (
     AREA,
     _filling(TROMINOES, optima.by_trominoes),
     _filling(REPETITION, optima.by_repetition),
-    tried("matching", optima.by_matching, MATCHED | GAPS | {Trait.COSTS}, needs=when.is_packing),
+    tried(
+        "matching", optima.by_matching, MATCHED | traits.GAPS | {Trait.COSTS}, needs=when.is_packing
+    ),
     tried("reference", optima.by_reference, OPTIMUM),
     tried("sweep", optima.by_sweep, OPTIMUM, head_start=when.lead_over_solver),
     tried("solver", optima.by_solver, OPTIMUM),

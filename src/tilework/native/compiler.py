@@ -124,18 +124,8 @@ def _spread(builder: Any, value: Any, width: int) -> Any:
 
 
 @_instruction(simd.scale_residues, types.none, _ROWS, _INT, _INT, _ROWS, _INT, _ROWS, _INT, None)
-def _scale(
-    builder: Any,
-    rows: Any,
-    to: Any,
-    source: Any,
-    factors: Any,
-    at: Any,
-    moduli: Any,
-    lane: Any,
-    n: int,
-) -> None:
-    # Shoup's product: the quotient is at most one too low, so what is left fits 32 bits.
+def _scale(builder: Any, *arguments: Any) -> None:
+    rows, to, source, factors, at, moduli, lane, n = arguments
     wide, modulus = ir.VectorType(ir.IntType(64), n), _load(builder, moduli, lane, n)
     value = _load(builder, rows, source, n)
     scaled = _load(builder, factors, builder.add(at, at.type(simd.FACTOR_LANES)), n)
@@ -154,12 +144,8 @@ def _shift(builder: Any, rows: Any, to: Any, source: Any, amount: Any, top: Any,
 
 @_instruction(simd.least_lanes, types.none, _ROWS, _INT, _INT, _INT, None)
 def _least(builder: Any, rows: Any, to: Any, a: Any, b: Any, n: int) -> None:
-    _store(
-        builder,
-        _pick(builder, "<", _load(builder, rows, a, n), _load(builder, rows, b, n)),
-        rows,
-        to,
-    )
+    one, other = _load(builder, rows, a, n), _load(builder, rows, b, n)
+    _store(builder, _pick(builder, "<", one, other), rows, to)
 
 
 @_instruction(simd.add_cheapest, types.none, _ROWS, _INT, _INT, _INT, _INT, _INT, None)

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tilework.formats.notation import boards
-from tilework.geometry.board import is_family, resized, unmarked
 from tilework.geometry.outlines import OPEN
 from tilework.geometry.traits import BOX, Trait
 from tilework.questions.count import Answer, Question
@@ -16,14 +15,12 @@ from tilework.questions.sequence import sequence
 def of_pairs(question: Question, sizes: list[tuple[int, ...]]) -> Iterator[Answer]:
     """`question` has the board NxN, for its holes and wrapping."""
     board = question.problem.board
-    assert is_family(board)
-    square = resized(unmarked(board), (2, 2))
+    assert board.is_family
+    square = board.unmarked().resized((2, 2))
     group = replace(question.problem, board=square, given=()).symmetries()
     motions = [(member.motion.axes[:2], member.motion.signs[:2]) for member in group]
-    turns = (
-        question.problem.traits <= BOX - {Trait.HOLES, Trait.OPTIONAL, Trait.GIVEN}
-        and ((1, 0), (1, 1)) in motions
-    )
+    is_bare = question.problem.traits <= BOX - {Trait.HOLES, Trait.OPTIONAL, Trait.GIVEN}
+    turns = is_bare and ((1, 0), (1, 1)) in motions
     places = [
         ((OPEN, cols), rows)
         if rows > cols and not turns
@@ -36,7 +33,7 @@ def of_pairs(question: Question, sizes: list[tuple[int, ...]]) -> Iterator[Answe
     answers = {}
     for shape, length in places:
         if shape not in answers:
-            strip = replace(question.problem, board=resized(board, shape))
+            strip = replace(question.problem, board=board.resized(shape))
             rising = sorted(lengths[shape])
             answers[shape] = dict(
                 zip(rising, sequence(replace(question, problem=strip), rising), strict=True)
@@ -47,10 +44,8 @@ def of_pairs(question: Question, sizes: list[tuple[int, ...]]) -> Iterator[Answe
 def antidiagonals(lengths: range) -> list[tuple[int, ...]]:
     """As many sizes as there are lengths, from the first: 1x1, 1x2, 2x1, 1x3, ..."""
     pairs = ((row, total - row) for total in itertools.count() for row in range(total + 1))
-    return [
-        tuple(lengths.start + lengths.step * k for k in pair)
-        for pair in itertools.islice(pairs, len(lengths))
-    ]
+    sizes = (tuple(lengths.start + lengths.step * k for k in pair) for pair in pairs)
+    return list(itertools.islice(sizes, len(lengths)))
 
 
 def longest(family: object, lengths: range) -> int:

@@ -6,7 +6,6 @@ from itertools import compress
 from typing import NamedTuple
 
 from tilework.errors import CheckFailed, InputError
-from tilework.geometry.board import sides_of
 from tilework.geometry.problem import Problem
 from tilework.geometry.symmetry import Symmetry, conjugacy_classes
 from tilework.methods.conditions import LONG
@@ -36,12 +35,12 @@ def parts(problem: Problem, symmetry: str | None) -> list[Part]:
     """One problem for each conjugacy class, the whole problem first."""
     if not symmetry or not problem.board.area:
         return [Part(problem, 1)]
-    shifts = math.prod(compress(sides_of(problem.board), problem.board.wrap))
+    shifts = math.prod(compress(problem.board.sides, problem.board.wrap))
     if shifts > _FEW_SHIFTS:
         problem.lowering  # noqa: B018  # each is a symmetry, so refuse a huge board now
     classes = conjugacy_classes(group_of(problem, symmetry), problem.board)[1:]
     others = [Part(replace(problem, fixed_by=member), size) for member, size in classes]
-    if others and max(sides_of(problem.board)) < LONG:
+    if others and max(problem.board.sides) < LONG:
         problem.lowering  # noqa: B018  # if this is too large, say so before the long count
     return [Part(problem, 1), *others]
 

@@ -16,12 +16,11 @@ from tilework.formats.files.lines import Document
 from tilework.formats.notation.boards import BoardLike
 from tilework.formats.pictures import read_grid
 from tilework.formats.saved import document, from_data
-from tilework.geometry.board import with_optional
 from tilework.geometry.given import laid_in
-from tilework.geometry.problem import Problem, require
+from tilework.geometry.problem import Problem
 from tilework.geometry.rules import require_rules
 from tilework.geometry.shapes import show_cell
-from tilework.geometry.tiling import Tiling, pieces_of, tiles_of
+from tilework.geometry.tiling import Tiling
 from tilework.geometry.traits import LOWERED
 from tilework.numbers import Number
 from tilework.questions import choices, grid_pieces, validation
@@ -48,7 +47,7 @@ def check(
     else:
         tilings = map(validation.validate, content)
     for tiling in (tilings := list(tilings)):
-        require(problem := Problem(tiling.board, tiles_of(tiling)), LOWERED, "a check")
+        (problem := Problem(tiling.board, tiling.tiles)).require(LOWERED, "a check")
         require_rules(tiling, choices.read_rules(problem.tiles, described.rules))
         if missing := read_given(problem, described.given).keys() - set(laid_in(tiling)):
             raise CheckFailed(f"it lacks the given piece at {show_cell(min(missing).first)}")
@@ -56,10 +55,8 @@ def check(
 
 
 def weight_of(tiling: Tiling, described: Description) -> Number:
-    weights = choices.weighted(Problem(tiling.board, tiles_of(tiling)), described.weights).weights
-    return (
-        math.prod(weights.by_shape[n] for n in pieces_of(tiling).shapes.tolist()) if weights else 1
-    )
+    weights = choices.weighted(Problem(tiling.board, tiling.tiles), described.weights).weights
+    return math.prod(weights.by_shape[n] for n in tiling.pieces.shapes.tolist()) if weights else 1
 
 
 def _from_letters(
@@ -73,16 +70,14 @@ def _from_letters(
 
     def from_grid(grid: Grid) -> Tiling:
         tried.append(grid)
-        frame, bare = (
-            "x".join(map(str, grid.marks.shape)),
-            Description(described.tiles, grid=described.grid),
-        )
+        frame = "x".join(map(str, grid.marks.shape))
+        bare = Description(described.tiles, grid=described.grid)
         tiles, faults = (named or bare.finite(frame)).tiles, []
         for board in (
             [named.board] if named else map(described.board, grid_pieces.boards_under(grid, tiles))
         ):
             if gaps:
-                board = with_optional(board, list(map(tuple, np.argwhere(board.mask).tolist())))
+                board = board.with_optional(list(map(tuple, np.argwhere(board.mask).tolist())))
             take = functools.partial(validation.from_grid, board, tiles)
             try:
                 return grid_pieces.interpreted(grid, board, tiles, take, is_answer=True)

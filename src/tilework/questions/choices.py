@@ -12,7 +12,7 @@ from tilework.geometry.problem import Problem
 from tilework.geometry.rules import parsed
 from tilework.geometry.rules.rule import Rule
 from tilework.geometry.shapes import show_cell
-from tilework.geometry.tile import Tile, TileSet, find_shapes, label_of, tile_set, tile_text
+from tilework.geometry.tile import Tile, TileSet, find_shapes, tile_set
 from tilework.geometry.tiling import Placement
 from tilework.geometry.values import Values
 from tilework.numbers import Number, quoted, read_fraction, read_integer
@@ -25,10 +25,8 @@ Reader = Callable[[Any, str], Number]
 def selection(tiles: TileSet, choice: TileLike, purpose: str, files: bool = True) -> Selection:
     """The orientations that a label, a tile or a set picks."""
     word = choice.strip().casefold() if isinstance(choice, str) else None
-    if word and word in map(label_of, (*tiles.tiles, *tiles.dropped)):
-        return tuple(
-            n for n, tile in enumerate(tiles.owners) if label_of(tiles.tiles[tile]) == word
-        )
+    if word and word in (tile.label for tile in (*tiles.tiles, *tiles.dropped)):
+        return tuple(n for n, tile in enumerate(tiles.owners) if tiles.tiles[tile].label == word)
     try:
         wanted = read_tiles(choice, Context(tiles.lattice, tiles.reach, files), known=tiles.tiles)
     except InputError as error:
@@ -39,18 +37,15 @@ def selection(tiles: TileSet, choice: TileLike, purpose: str, files: bool = True
         if not found and not (
             tiles.dropped and find_shapes(tile_set(tiles.dropped, tiles.lattice), tile)
         ):
-            raise InputError(
-                f"cannot {purpose} {tile_text(tile)}: it is not among the tiles ({tiles})"
-            )
+            raise InputError(f"cannot {purpose} {tile.text}: it is not among the tiles ({tiles})")
         chosen.update(found)
     return tuple(sorted(chosen))
 
 
 def tracking(problem: Problem, *choices: TileLike) -> Problem:
     """The problem counted by how many pieces of each choice are used."""
-    return replace(
-        problem, tracked=tuple(selection(problem.tiles, own, "count by") for own in choices)
-    )
+    tracked = tuple(selection(problem.tiles, choice, "count by") for choice in choices)
+    return replace(problem, tracked=tracked)
 
 
 def read_rules(tiles: TileSet, rules: Rules, files: bool = True) -> tuple[Rule, ...]:
@@ -88,15 +83,13 @@ def _values(tiles: TileSet, given: Valuing, noun: str, read: Reader, files: bool
         entries.append((chosen, name, read(value, f"the {noun} of {name}")))
     by_shape = []
     for shape in range(len(tiles.shapes)):
-        own = sorted(
-            (entry for entry in entries if shape in entry[0]), key=lambda entry: len(entry[0])
-        )
-        for chosen, name, value in own[1:]:
-            if value != own[0][2] and not own[0][0] < chosen:
+        picks = sorted((row for row in entries if shape in row[0]), key=lambda row: len(row[0]))
+        for chosen, name, value in picks[1:]:
+            if value != picks[0][2] and not picks[0][0] < chosen:
                 raise InputError(
-                    f"{own[0][1]} and {name} pick the same piece, but give it two {noun}s"
+                    f"{picks[0][1]} and {name} pick the same piece, but give it two {noun}s"
                 )
-        by_shape.append(own[0][2] if own else 1)
+        by_shape.append(picks[0][2] if picks else 1)
     return Values(tuple(by_shape))
 
 

@@ -11,7 +11,6 @@ import numpy as np
 
 from tilework.arrays import Cell
 from tilework.errors import CheckFailed, OverBudget
-from tilework.geometry.board import has_cell, on_lattice
 from tilework.geometry.given import Laid
 from tilework.geometry.problem import Problem
 from tilework.geometry.rules import require_rules
@@ -28,9 +27,9 @@ def placements(problem: Problem) -> dict[Laid, Placement]:
     for cell in map(tuple, np.argwhere(board.mask).tolist()):
         tick()
         for index, shape in enumerate(tiles.shapes):
-            if tiles.lattice.site(shape[0]) == tiles.lattice.site(on_lattice(board, cell)):
+            if tiles.lattice.site(shape[0]) == tiles.lattice.site(board.on_lattice(cell)):
                 placed = placement(board, tiles, index, cell)
-                cells = {own for own in placed.cells if has_cell(board, own)}
+                cells = {cell for cell in placed.cells if board.has_cell(cell)}
                 if len(cells) == len(shape) and placed.tile.copies[1] != 0:
                     found[Laid(index, cell)] = placed
     return found
@@ -50,7 +49,9 @@ def totals(problem: Problem, budget: int) -> Totals:
         limits = ((used[tile], *tile.copies) for tile in problem.tiles.tiles)
         in_range = all(least <= n <= (n if most is None else most) for n, least, most in limits)
         if in_range and _keeps_rules(problem, pieces, every):
-            kinds = tuple(sum(laid.shape in own for laid in pieces) for own in problem.tracked)
+            kinds = tuple(
+                sum(laid.shape in chosen for laid in pieces) for chosen in problem.tracked
+            )
             sums[kinds] = sums.get(kinds, 0) + math.prod(map(weight, pieces))
     return sums
 

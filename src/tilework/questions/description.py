@@ -15,15 +15,7 @@ from tilework.formats.notation import boards
 from tilework.formats.notation.boards import BoardLike
 from tilework.formats.notation.tiles import Context, TileLike, lattices_of, read_tiles
 from tilework.geometry import rules as kinds_of_rule
-from tilework.geometry.board import (
-    Board,
-    board_at,
-    is_family,
-    lattice_of,
-    own_tiles,
-    require_finite,
-    unmarked,
-)
+from tilework.geometry.board import Board
 from tilework.geometry.lattice import SQUARES
 from tilework.geometry.problem import Problem
 from tilework.geometry.tile import tile_set
@@ -115,29 +107,20 @@ class Description:
         """The problem on a board, which may have sides N. `longest` is the most that N will be."""
         with text.rereading():
             board = self.board(source)
-            last = (
-                board_at(unmarked(board), longest)
-                if is_family(board) and longest is not None
-                else None
-            )
-            context = Context(
-                lattice_of(board), (last or board).shape, self.files, is_family(board)
-            )
-            found = (self._tiles is not self.tiles and own_tiles(board)) or read_tiles(
+            last = board.unmarked().at(longest) if board.is_family and longest is not None else None
+            context = Context(board.lattice, (last or board).shape, self.files, board.is_family)
+            found = (self._tiles is not self.tiles and board.own_tiles) or read_tiles(
                 self._tiles, context
             )
-        tiles = tile_set(found, lattice_of(board))
+        tiles = tile_set(found, board.lattice)
         problem = Problem(board, tiles, rules=read_rules(tiles, self.rules, self.files))
         problem = weighted(problem, self.weights, self.files)
-        return (
-            problem
-            if self.given is None
-            else with_given(problem, read_given(problem, self.given, self.files))
-        )
+        laid = () if self.given is None else read_given(problem, self.given, self.files)
+        return with_given(problem, laid)
 
     def finite(self, source: BoardLike) -> Problem:
         problem = self.family(source, 0)
-        require_finite(problem.board)
+        problem.board.require_finite()
         return problem
 
     def costed(self, source: BoardLike) -> Problem:
@@ -146,5 +129,7 @@ class Description:
 
 def options_for(*extras: str) -> dict[str, Option]:
     """By their fields' names."""
-    options = {own.name: own.metadata["option"] for own in fields(Description) if own.metadata}
-    return {name: own for name, own in options.items() if not own.is_extra or name in extras}
+    options = {
+        entry.name: entry.metadata["option"] for entry in fields(Description) if entry.metadata
+    }
+    return {name: entry for name, entry in options.items() if not entry.is_extra or name in extras}

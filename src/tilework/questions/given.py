@@ -1,5 +1,6 @@
 """From what a user has already laid, as letters or as a tiling, to a problem's given pieces."""
 
+import operator
 import os
 import re
 from collections import Counter
@@ -13,7 +14,7 @@ from tilework.formats.files import letter_grids, text
 from tilework.formats.files.layout import Known
 from tilework.formats.files.lines import Document, is_word
 from tilework.formats.saved import ClaimedTiling
-from tilework.geometry.board import Board, board_at, has_cell, is_family, sides_of, wrapped
+from tilework.geometry.board import Board
 from tilework.geometry.given import Laid
 from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import show_cell
@@ -34,24 +35,26 @@ class Marked(NamedTuple):
 def read_given(problem: Problem, given: Given, files: bool = True) -> dict[Laid, str]:
     """Each piece with its mark, if it has one of its own."""
     board, tiles = problem.board, problem.tiles
-    if is_family(board):
-        if any(wraps and side < 0 for wraps, side in zip(board.wrap, sides_of(board), strict=True)):
+    if board.is_family:
+        if any(wraps and side < 0 for wraps, side in zip(board.wrap, board.sides, strict=True)):
             raise InputError("given pieces cannot be combined with a side N that wraps")
-        board = board_at(board, 10**30) or board
+        board = board.at(10**30) or board
     if isinstance(given, str | os.PathLike):
         content = content_of(given, files)
         if isinstance(content, Document):
             return _from_letters(content, board, tiles)
         given = validation.only_tiling(content, given)
     pieces = given.placements if isinstance(given, Tiling) else _placements(given)
-    return _laid((Marked(own.tile.name, own.cells, own.offset) for own in pieces), board, tiles)
+    return _laid(
+        (Marked(piece.tile.name, piece.cells, piece.offset) for piece in pieces), board, tiles
+    )
 
 
 def _laid(pieces: Iterable[Marked], board: Board, tiles: TileSet) -> dict[Laid, str]:
     found, owners = {}, dict[Cell, str]()
     for piece in pieces:
         for cell in piece.cells:
-            if len(cell) != len(board.shape) or not has_cell(board, cell):
+            if len(cell) != len(board.shape) or not board.has_cell(cell):
                 raise InputError(
                     f"the given piece {piece.mark} covers {show_cell(cell)}, "
                     "which is not on the board"
@@ -134,12 +137,7 @@ def _identified(piece: Marked, board: Board, tiles: TileSet) -> Laid:
             f"the given piece {piece.mark} at {show_cell(piece.cells[0])} could be {either}; "
             "mark it with its tile's first letter, or with its name and a number"
         )
-    claim = min(
-        (own for own in options if own.tile == chosen[0]),
-        key=lambda own: own.offset != piece.offset,
-    )
+    options = [claim for claim in options if claim.tile == chosen[0]]
+    claim = min(options, key=lambda claim: claim.offset != piece.offset)
     shape = tiles.ranges[claim.tile][tiles.orientations[claim.tile].index(claim.shape)]
-    return Laid(
-        shape,
-        wrapped(board, [x + shift for x, shift in zip(claim.shape[0], claim.offset, strict=True)]),
-    )
+    return Laid(shape, board.wrapped(list(map(operator.add, claim.shape[0], claim.offset))))

@@ -12,15 +12,7 @@ from tilework.errors import CheckFailed, InputError
 from tilework.formats.files.letter_grids import Grid
 from tilework.formats.readings import Ambiguous, Reading, Value, the_reading
 from tilework.formats.saved import Claim, ClaimedTiling
-from tilework.geometry.board import (
-    Board,
-    from_mask,
-    has_cell,
-    lattice_of,
-    on_lattice,
-    size_text,
-    wrapped,
-)
+from tilework.geometry.board import Board, from_mask
 from tilework.geometry.cells import fitted
 from tilework.geometry.pictures import shape_picture
 from tilework.geometry.shapes import Shape, connected, show_cell
@@ -33,12 +25,12 @@ _HALVES = ("LRUD", "<>^v", "<>^V", "lrud")  # of dominoes: left, right, upper an
 
 
 def placed(board: Board, shape: Shape, offset: Cell) -> list[Cell]:
-    return sorted(wrapped(board, list(map(operator.add, cell, offset))) for cell in shape)
+    return sorted(board.wrapped(list(map(operator.add, cell, offset))) for cell in shape)
 
 
 def keeps_sites(board: Board, offset: Cell) -> bool:
     """Slid by one column, a triangle would point the other way."""
-    return bool(lattice_of(board).site(on_lattice(board, offset)) == 0)
+    return bool(board.lattice.site(board.on_lattice(offset)) == 0)
 
 
 def boards_under(grid: Grid, tiles: TileSet) -> list[Board]:
@@ -63,13 +55,13 @@ def parts_of(grid: Grid, board: Board, tiles: TileSet) -> Iterator[tuple[str, li
     """Cells with one mark are one piece if they form a tile; else each connected part is."""
     cells: dict[str, list[Cell]] = {}
     if grid.marks.ndim != len(board.shape):
-        raise CheckFailed(f"the grid and the {size_text(board)} board differ in their dimensions")
+        raise CheckFailed(f"the grid and the {board.size_text} board differ in their dimensions")
     for cell in map(tuple, np.argwhere(grid.marks >= 0).tolist()):
         cells.setdefault(grid.names[grid.marks[cell]], []).append(cell)
     for mark, marked in cells.items():
         if mark == "0" and len(marked) == 1 and marked[0] in board.holes:
             continue
-        if mark not in _WALLS or any(has_cell(board, cell) for cell in marked):
+        if mark not in _WALLS or any(board.has_cell(cell) for cell in marked):
             parts = [marked] if matches(board, tiles, marked) else _connected(board, marked)
             yield from ((mark, part) for part in parts)
 
@@ -79,7 +71,7 @@ def claims_of(grid: Grid, board: Board, tiles: TileSet) -> ClaimedTiling:
     for mark, part in parts_of(grid, board, tiles):
         tick()
         if not (options := matches(board, tiles, part)):
-            shape = tiles.lattice.normal(on_lattice(board, cell) for cell in part)
+            shape = tiles.lattice.normal(board.on_lattice(cell) for cell in part)
             picture = (
                 shape_picture(shape, tiles.lattice) if len(part) < 30 else f"{len(part)} cells"
             )
@@ -111,10 +103,10 @@ def matches(board: Board, tiles: TileSet, cells: Sequence[Cell]) -> list[Claim]:
 
 
 def _connected(board: Board, cells: list[Cell]) -> Iterator[list[Cell]]:
-    lattice = lattice_of(board)
+    lattice = board.lattice
 
     def around(cell: Cell) -> list[Cell]:
-        return placed(board, lattice.neighbours[lattice.site(on_lattice(board, cell))], cell)
+        return placed(board, lattice.neighbours[lattice.site(board.on_lattice(cell))], cell)
 
     return connected(cells, around)
 
@@ -127,7 +119,7 @@ def interpreted(
     An answer may be wrong, so a way to read it that shows a fault is a reading too.
     """
     marks, has_domino = set(grid.names) - set(_WALLS), any(len(s) == 2 for s in tiles.shapes)
-    halves = next((own for own in _HALVES if marks and marks <= set(own)), "")
+    halves = next((signs for signs in _HALVES if marks and marks <= set(signs)), "")
     if grid.meaning == "halves" and not (halves and grid.marks.ndim == 2):
         raise InputError("halves of dominoes are written LRUD or <>^v, on a flat board")
     as_pieces = Reading("a mark for each piece", _AS_PIECES, functools.partial(take, grid))
@@ -135,10 +127,9 @@ def interpreted(
         return as_pieces.read()
     readings = [as_pieces]
     if halves and has_domino and grid.marks.ndim == 2:
+        choice = "add a first line 'marks: halves'"
         as_halves = Reading(
-            "halves of dominoes",
-            "add a first line 'marks: halves'",
-            lambda: take(_from_halves(grid, board, halves)),
+            "halves of dominoes", choice, lambda: take(_from_halves(grid, board, halves))
         )
         readings = [as_halves] if grid.meaning else [as_halves, as_pieces]
         if tiles.are_dimers and not grid.meaning:
@@ -152,7 +143,7 @@ def interpreted(
     found = the_reading("the grid", readings)
     for wall in (wall for wall in _WALLS if wall in grid.names):
         cells = np.argwhere(grid.marks == grid.names.index(wall)).tolist()
-        if any(has_cell(board, tuple(cell)) for cell in cells):
+        if any(board.has_cell(tuple(cell)) for cell in cells):
             choices = {"a piece": _AS_PIECES, "a wall": "take its cells off the board"}
             raise Ambiguous(f"{wall!r} on a cell of the board", choices)
     return found
@@ -161,7 +152,7 @@ def interpreted(
 def _doubted(reading: Reading[Value], other: Reading[Value]) -> Callable[[], Value]:
     def read() -> Value:
         reading.read()
-        raise Ambiguous("the grid", {own.meaning: own.choice for own in (reading, other)})
+        raise Ambiguous("the grid", {way.meaning: way.choice for way in (reading, other)})
 
     return read
 
@@ -169,25 +160,17 @@ def _doubted(reading: Reading[Value], other: Reading[Value]) -> Callable[[], Val
 def _from_halves(grid: Grid, board: Board, halves: str) -> Grid:
     """The same with a mark for each domino. Some write where the other half lies, as in `RL`."""
     cells = map(tuple, np.argwhere(grid.marks >= 0).tolist())
-    names = {
-        cell: halves.index(name)
-        for cell in cells
-        if (name := grid.names[grid.marks[cell]]) in halves
-    }
+    written = {cell: grid.names[grid.marks[cell]] for cell in cells}
+    names = {cell: halves.index(name) for cell, name in written.items() if name in halves}
     faults = []
     for way in (1, -1):
         numbers = np.full_like(grid.marks, -1)
         for number, (cell, half) in enumerate(names.items()):
             sign = -way if half % 2 else way
-            other = wrapped(board, (cell[0] + sign * (half > 1), cell[1] + sign * (half < 2)))
+            other = board.wrapped((cell[0] + sign * (half > 1), cell[1] + sign * (half < 2)))
             if names.get(other) != half ^ 1:
-                faults.append(
-                    (
-                        number,
-                        f"the {halves[half]} at {show_cell(cell)} "
-                        f"has no {halves[half ^ 1]} as its other half",
-                    )
-                )
+                lone, missing = f"the {halves[half]} at {show_cell(cell)}", halves[half ^ 1]
+                faults.append((number, f"{lone} has no {missing} as its other half"))
                 break
             numbers[cell] = numbers[other] = number
         else:

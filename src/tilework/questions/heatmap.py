@@ -59,9 +59,8 @@ def heat_map(problem: Problem, shares: Mapping[Placement, Fraction]) -> list[sce
             )
         if (placed.tile, caption) not in panels:
             panels[placed.tile, caption] = np.zeros(mask.shape, object)
-        panels[placed.tile, caption][tuple(zip(*placed.cells, strict=True))] += share.numerator * (
-            total // share.denominator
-        )
+        cells = tuple(zip(*placed.cells, strict=True))
+        panels[placed.tile, caption][cells] += share.numerator * (total // share.denominator)
     return [
         scenes.of_probabilities(problem.board, panel, total, f"{caption}, in %")
         for (_, caption), panel in panels.items()

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tilework.geometry.board import require_listable
 from tilework.geometry.problem import Problem
 from tilework.geometry.symmetry import permutation
 from tilework.geometry.tiling import Tiling, from_moves, to_moves
@@ -15,7 +14,7 @@ from tilework.runtime.limits import need_memory
 
 
 def tilings(problem: Problem, symmetry: str | None) -> Iterator[Tiling]:
-    require_listable(problem.board)
+    problem.board.require_listable()
     known = choose.answer(table.SOLVE, Ask(problem)).value
     if not isinstance(known, Tiling):
         return

@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 
 from tilework.engines.obstruction import Obstruction
-from tilework.errors import CheckFailed, NoTiling, OutOfTime, certificate_of
-from tilework.geometry.problem import Problem, without_gaps
+from tilework.errors import CheckFailed, NoTiling, OutOfTime
+from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling
 from tilework.geometry.values import Values
 from tilework.methods import choose, table
@@ -91,12 +91,13 @@ def _best(rows: Rows[Best | Obstruction], problem: Problem) -> Best | Obstructio
         best = choose.answer(rows, ask).value
     except OutOfTime:
         return spare
-    is_worse = (
-        isinstance(best, Best)
-        and spare.cost is not None
-        and (best.cost is None or spare.cost < best.cost)
-    )
-    return spare._replace(bound=best.bound) if is_worse and isinstance(best, Best) else best
+    if isinstance(best, Best) and spare.cost is not None:
+        return (
+            best
+            if best.cost is not None and best.cost <= spare.cost
+            else spare._replace(bound=best.bound)
+        )
+    return best
 
 
 def _proved(problem: Problem, found: Best | Obstruction) -> Best:
@@ -108,7 +109,7 @@ def _proved(problem: Problem, found: Best | Obstruction) -> Best:
         except NoTiling as failure:
             if problem.gaps and any(tile.copies[0] for tile in problem.tiles.tiles):
                 reason = f"{failure.reason}; to let a piece stay out, give it :0-1"
-                raise NoTiling(reason, certificate_of(failure)) from None
+                raise NoTiling(reason, failure.certificate) from None
             raise
     if found.cost != _attainable(problem, found.bound):
         raise Unproved(problem, found)
@@ -126,5 +127,5 @@ def count_best(best: Optimum, question: Question) -> Answer:
     """`question` has the optimum's problem, which may now track some pieces."""
     problem, cost = question.problem, best._cost
     if problem.gaps and not cost and not problem.board.optional:
-        return count(replace(question, problem=without_gaps(problem)))
+        return count(replace(question, problem=problem.without_gaps()))
     return count(question, table.COUNT_BEST, cost)

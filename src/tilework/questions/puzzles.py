@@ -12,7 +12,7 @@ from tilework.errors import NoTiling
 from tilework.geometry.given import Laid, laid_in, moves_of
 from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import show_cell
-from tilework.geometry.tiling import Tiling, from_moves, placement, tiles_of
+from tilework.geometry.tiling import Tiling, from_moves, placement
 from tilework.geometry.values import Values
 from tilework.methods import choose, table
 from tilework.methods.candidate import Ask
@@ -68,10 +68,8 @@ def _dead_end(problem: Problem, marks: dict[Laid, str]) -> NoTiling:
     reason = (
         f"the given pieces have no completion; take back {plural(len(wrong), 'piece')}: {names}"
     )
-    return NoTiling(
-        reason,
-        Obstruction("search", reason, (as_tiling(problem, wrong).labels >= 0).astype(np.int64)),
-    )
+    marked = (as_tiling(problem, wrong).labels >= 0).astype(np.int64)
+    return NoTiling(reason, Obstruction("search", reason, marked))
 
 
 def _fewest_to_take_back(problem: Problem) -> list[Laid]:
@@ -114,17 +112,14 @@ def challenge(problem: Problem, seed: Integer | None) -> tuple[Tiling, Tiling]:
 
 def as_letters(tiling: Tiling, marks: dict[Laid, str]) -> str:
     """What `read_given` reads. Pieces keep their `marks`, and the others get new ones."""
-    tiles, pieces = tiles_of(tiling), laid_in(tiling)
+    tiles, pieces = tiling.tiles, laid_in(tiling)
     names, taken = [], set(marks.values())
     needs_names = len(set(tiles.shapes)) < len(tiles.shapes)  # as tiles of one shape differ by them
     for laid in pieces:
         tile = tiles.tiles[tiles.owners[laid.shape]].name
         word = re.sub(r"[\s,;:/]", "_", tile) if needs_names else ""
-        letters = (
-            ()
-            if needs_names
-            else (tile[0] if re.fullmatch("[A-Za-z][0-9]?", tile) else "A") + terminal.LETTERS
-        )
+        initial = tile[0] if re.fullmatch("[A-Za-z][0-9]?", tile) else "A"
+        letters = "" if needs_names else initial + terminal.LETTERS
         options = itertools.chain(
             letters, (f"{word}#{n}" if word else str(n) for n in itertools.count(1))
         )
@@ -141,28 +136,25 @@ def as_letters(tiling: Tiling, marks: dict[Laid, str]) -> str:
 
 def card(start: Tiling, answer: Tiling, color_by: str | None) -> Sheet:
     """The board over the pieces that are left to place, in the colours of the answer."""
-    whole, tiles = views.scene(answer, color_by), tiles_of(answer)
+    whole, tiles = views.scene(answer, color_by), answer.tiles
     pieces, given = laid_in(answer), set(laid_in(start))
     left = [label for label, laid in enumerate(pieces) if laid not in given]
     ground = len(whole.classes)
-    shown = replace(
-        whole,
-        labels=np.where(
-            np.isin(whole.labels, [*left, whole.gap]) & (whole.labels >= 0), ground, whole.labels
-        ),
-        classes=np.append(whole.classes, np.int32(len(whole.palette))),
-        palette=[*whole.palette, colours.GROUND],
-        gap=ground,
-    )
+    is_open = np.isin(whole.labels, [*left, whole.gap]) & (whole.labels >= 0)
+    classes = np.append(whole.classes, np.int32(len(whole.palette)))
+    shown = replace(whole, labels=np.where(is_open, ground, whole.labels), classes=classes)
+    shown = replace(shown, palette=[*whole.palette, colours.GROUND], gap=ground)
     offered = []
     for index, tile in enumerate(tiles.tiles):
-        own = [label for label in left if tiles.owners[pieces[label].shape] == index]
+        labels = [label for label in left if tiles.owners[pieces[label].shape] == index]
         laid = sum(tiles.owners[piece.shape] == index for piece in given)
         if (most := tile.copies[1]) is None or most > laid:
             caption = tile.name + (f" x {most - laid}" if most and most - laid > 1 else "")
             drawn = scenes.of_tile(tile, caption, index)
             offered.append(
-                replace(drawn, palette=[whole.palette[whole.classes[own[0]]]]) if own else drawn
+                replace(drawn, palette=[whole.palette[whole.classes[labels[0]]]])
+                if labels
+                else drawn
             )
     sheet = arrange([shown])
     sheet.add(arrange(offered), sheet.size[0] + 1, 0)

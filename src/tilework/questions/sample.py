@@ -3,7 +3,6 @@
 import random
 
 from tilework.errors import LimitError
-from tilework.geometry.board import require_listable
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling
 from tilework.methods import choose, table
@@ -31,7 +30,7 @@ def samples(
         raise LimitError(f"the limit is {MAX_SAMPLES:,} samples at once")
     if choose.attempt([table.AREA], Ask(problem)):
         explain_absence(problem)
-    need_memory((20 * require_listable(problem.board) + 4000) * number, "the samples")
+    need_memory((20 * problem.board.require_listable() + 4000) * number, "the samples")
     require_chances(problem)
     generators = generators_for(seed, number)
     found = choose.answer(rows, Ask(problem, generators=generators)).value

@@ -6,18 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tilework.errors import InputError, LimitError
-from tilework.geometry.board import (
-    Board,
-    board_at,
-    has_cell,
-    has_linear_sides,
-    is_family,
-    length_forms,
-    open_lengths,
-    sides_of,
-    size_text,
-    with_lengths,
-)
+from tilework.geometry.board import Board
 from tilework.geometry.traits import WEIGHTS, Trait
 from tilework.methods import choose, table
 from tilework.methods.candidate import Ask, Estimate
@@ -33,9 +22,9 @@ MAX_TERMS = 10**6
 
 
 def require_family(board: Board) -> None:
-    if not is_family(board):
+    if not board.is_family:
         raise InputError(
-            f"a sequence needs a family such as 4xN, NxN or aztec:N, not {size_text(board)}"
+            f"a sequence needs a family such as 4xN, NxN or aztec:N, not {board.size_text}"
         )
 
 
@@ -48,8 +37,8 @@ def lengths_of(count: Integer, start: Integer, step: Integer) -> range:
 
 
 def _member(question: Question, n: int) -> Question | None:
-    board = board_at(question.problem.board, n)
-    if not board or not all(has_cell(board, cell) for cell in question.problem.given_cells):
+    board = question.problem.board.at(n)
+    if not board or not all(board.has_cell(cell) for cell in question.problem.given_cells):
         return None
     return replace(question, problem=replace(question.problem, board=board))
 
@@ -112,11 +101,11 @@ def _count_at(question: Question, length: int) -> Answer:
 def _along_strip(question: Question, lengths: Sequence[int]) -> Ask | None:
     """The ask for all terms at once, if the family has one side that grows."""
     problem, board = question.problem, question.problem.board
-    if not lengths or question.symmetry or 0 in sides_of(board) or len(length_forms(board)) > 1:
+    if not lengths or question.symmetry or 0 in board.sides or len(board.length_forms) > 1:
         return None
-    if has_linear_sides(board):
-        lengths = [open_lengths(board, n)[0] for n in lengths]
-    return Ask(replace(problem, board=with_lengths(board, ())), question.modulus, lengths)
+    if board.has_linear_sides:
+        lengths = [board.open_lengths(n)[0] for n in lengths]
+    return Ask(replace(problem, board=board.with_lengths(())), question.modulus, lengths)
 
 
 def _verified(question: Question, length: int, answer: Answer) -> Answer:

@@ -6,7 +6,7 @@ from typing import NoReturn
 import numpy as np
 
 from tilework.engines.obstruction import Obstruction
-from tilework.errors import CheckFailed, InputError, NoTiling, certificate_of
+from tilework.errors import CheckFailed, InputError, NoTiling
 from tilework.geometry.board import Board
 from tilework.geometry.lattice import orientations
 from tilework.geometry.problem import Problem
@@ -45,10 +45,8 @@ def _blame(problem: Problem) -> str:
     """Which rule leaves no tiling. If there is none without rules either, this raises that."""
 
     def outcome(*rules: Rule) -> object:
-        return within(
-            _BLAME_SECONDS,
-            lambda: choose.answer(table.SOLVE, Ask(replace(problem, rules=rules))).value,
-        )
+        ask = Ask(replace(problem, rules=rules))
+        return within(_BLAME_SECONDS, lambda: choose.answer(table.SOLVE, ask).value)
 
     if isinstance(unruled := outcome(), Obstruction):
         raise absence(replace(problem, rules=()), unruled)
@@ -100,7 +98,7 @@ def _mirror_hint(problem: Problem, proof: Obstruction) -> str:
 
 
 def _proof(failure: NoTiling) -> Obstruction:
-    proof = certificate_of(failure)
+    proof = failure.certificate
     assert isinstance(proof, Obstruction)
     return proof
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from tilework.arithmetic.digits import divided
 from tilework.errors import OverBudget
-from tilework.geometry.board import describe, named, sides_of, with_optional
+from tilework.geometry.board import named
 from tilework.geometry.outlines import Outline
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import all_placements
@@ -45,10 +45,8 @@ def checked(
         return None
     shared = list(verdict.unchecked)
     if Part.PLACEMENTS in shared:
-        stated = {
-            Trait.RULES: "the items for rules",
-            Trait.OPTIONAL: "the moves that leave a cell empty",
-        }
+        stated = {Trait.RULES: "the items for rules"}
+        stated[Trait.OPTIONAL] = "the moves that leave a cell empty"
         stated |= {Trait.GIVEN: "the given pieces", Trait.COPIES: "the limits on copies"}
         shared += [words for trait, words in stated.items() if trait in problem.traits]
         if problem.board.area * len(problem.tiles.shapes) <= _LISTED_PLACEMENTS:
@@ -73,7 +71,7 @@ def _compare(
         if modulus:
             total = divided(total.numerator, total.denominator, 1, modulus) % modulus
         if total != found.get(kinds, 0):
-            raise disagreement(f"the count on {describe(problem.board)} is not its definition's")
+            raise disagreement(f"the count on {problem.board.description} is not its definition's")
 
 
 def _compare_placements(problem: Problem) -> None:
@@ -83,7 +81,7 @@ def _compare_placements(problem: Problem) -> None:
 
 def _small_boards(problem: Problem, has_gaps: bool) -> Iterator[Problem]:
     """The problem on ever larger boxes. With gaps, there are tilings even where few tiles fit."""
-    sides, tiles = sides_of(problem.board), problem.tiles
+    sides, tiles = problem.board.sides, problem.tiles
     if has_gaps:
         free = tuple(replace(tile, copies=(0, tile.copies[1])) for tile in tiles.tiles)
         tiles = replace(tiles, tiles=free)
@@ -97,5 +95,5 @@ def _small_boards(problem: Problem, has_gaps: bool) -> Iterator[Problem]:
         if board.area > _ENUMERATED_AREA:
             return
         if has_gaps:
-            board = with_optional(board, list(map(tuple, np.argwhere(board.mask).tolist())))
+            board = board.with_optional(list(map(tuple, np.argwhere(board.mask).tolist())))
         yield replace(problem, board=board, tiles=tiles, weights=weights, given=())

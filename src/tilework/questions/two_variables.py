@@ -7,12 +7,11 @@ it is zero for every y. As for any strip, enough of its first terms prove all th
 
 from dataclasses import dataclass, field, replace
 
-from tilework.arithmetic.recurrence import subject_of
 from tilework.engines.strip.system import System
 from tilework.errors import InputError, LimitError, OverBudget
 from tilework.geometry.lowering import Selection
 from tilework.geometry.orders import strip_schedules
-from tilework.geometry.problem import Problem, require
+from tilework.geometry.problem import Problem
 from tilework.geometry.traits import BOX, Trait
 from tilework.geometry.values import Values
 from tilework.questions.recurrence import recurrence, require_strip
@@ -29,20 +28,16 @@ class TwoVariables:
     step: int
     numerator: tuple[Polynomial, ...]
     denominator: tuple[Polynomial, ...]
-    _meaning: str = field(compare=False, repr=False)
+    meaning: str = field(compare=False, repr=False)
 
     def __str__(self) -> str:
         above, below = (
             formulas.polynomial_in_two(part) for part in (self.numerator, self.denominator)
         )
-        return f"{self._meaning}.\ngenerating function: ({above}) / ({below})"
+        return f"{self.meaning}.\ngenerating function: ({above}) / ({below})"
 
     def _repr_latex_(self) -> str:
-        return formulas.two_as_latex(self._meaning, self.numerator, self.denominator)
-
-
-def meaning_of(found: TwoVariables) -> str:
-    return found._meaning
+        return formulas.two_as_latex(self.meaning, self.numerator, self.denominator)
 
 
 def in_two_variables(problem: Problem, name: str) -> TwoVariables:
@@ -53,7 +48,7 @@ def in_two_variables(problem: Problem, name: str) -> TwoVariables:
         )
     (chosen,), strip = problem.tracked, replace(problem, tracked=())
     require_strip(strip)
-    require(strip, BOX - {Trait.FRACTIONS}, "a function in two variables")
+    strip.require(BOX - {Trait.FRACTIONS}, "a function in two variables")
     if min(strip.scales.weights) < 0:
         raise InputError("a function in two variables cannot be combined with negative weights")
     try:
@@ -75,17 +70,16 @@ def in_two_variables(problem: Problem, name: str) -> TwoVariables:
         ).bit_length() + 2
         if needed <= bits:
             length = f"{found.step}k" if found.step > 1 else "k"
-            meaning = (
-                f"The term x^k y^j counts the tilings of {subject_of(plain)} "
-                f"at N = {length}, with j of {name}"
-            )
+            meaning = f"The term x^k y^j counts the tilings of {plain.subject} at N = {length}"
+            meaning += f", with j of {name}"
             return TwoVariables(found.step, above, below, meaning)
         bits = min(needed + 8, 4 * bits)
 
 
 def _weighed(strip: Problem, chosen: Selection, weight: int) -> Problem:
     weights = (
-        own * (weight if shape in chosen else 1) for shape, own in enumerate(strip.scales.weights)
+        plain * (weight if shape in chosen else 1)
+        for shape, plain in enumerate(strip.scales.weights)
     )
     return replace(strip, weights=Values(tuple(weights)))
 

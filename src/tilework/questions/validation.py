@@ -13,7 +13,7 @@ from tilework.formats import saved
 from tilework.formats.files import letter_grids, lines, text
 from tilework.formats.files.lines import Document
 from tilework.formats.saved import ClaimedTiling
-from tilework.geometry.board import Board, require_listable
+from tilework.geometry.board import Board
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.tile import TileSet
 from tilework.geometry.tiling import Pieces, Tiling
@@ -24,7 +24,7 @@ from tilework.runtime.limits import tick
 def validate(found: ClaimedTiling) -> Tiling:
     """The tiling that the claims make. Otherwise CheckFailed names the first fault."""
     board, tiles, claims, _ = found
-    require_listable(board)
+    board.require_listable()
     owners: dict[Cell, int | None] = dict.fromkeys(map(tuple, np.argwhere(board.mask).tolist()))
     for number, (tile, shape, offset, cells) in enumerate(claims):
         tick()

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from tilework.arrays import I32, I64
-from tilework.geometry.board import Board, lattice_of, on_lattice, values_at
+from tilework.geometry.board import Board
 from tilework.runtime.limits import tick
 
 # The first seven are Okabe and Ito's; the rest are from Paul Tol's muted and light schemes.
@@ -48,11 +48,11 @@ def ramp(count: int) -> list[str]:
 
 def _side_by_side(labels: I32, board: Board | None) -> Iterator[tuple[I32, I32]]:
     """The labels on both sides of each cell's sides."""
-    if board and not (lattice := lattice_of(board)).fills_boxes:
+    if board and not (lattice := board.lattice).fills_boxes:
         cells = np.argwhere(labels >= 0)
-        sites = lattice.site(on_lattice(board, tuple(cells.T)))
+        sites = lattice.site(board.on_lattice(tuple(cells.T)))
         for steps in np.array(lattice.neighbours).transpose(1, 0, 2):
-            yield labels[labels >= 0], values_at(board, labels, tuple((cells + steps[sites]).T))
+            yield labels[labels >= 0], board.values_at(labels, tuple((cells + steps[sites]).T))
         return
     for axis in range(labels.ndim):
         lines = np.moveaxis(labels, axis, 0)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from tilework.arithmetic.digits import decimal
-from tilework.arithmetic.recurrence import Recurrence, growth_text, subject_of
+from tilework.arithmetic.recurrence import Recurrence, growth_text
 from tilework.arithmetic.series import expand
 from tilework.numbers import Number
 from tilework.render import latex
@@ -34,7 +34,7 @@ def polynomial(coefficients: Sequence[int], braces: bool = False) -> str:
 
 def meaning(recurrence: Recurrence) -> str:
     length = f"{recurrence.step}k" if recurrence.step > 1 else "k"
-    return f"a(k) counts the tilings of {subject_of(recurrence)}, at N = {length}"
+    return f"a(k) counts the tilings of {recurrence.subject}, at N = {length}"
 
 
 def rule(recurrence: Recurrence) -> str:
@@ -44,18 +44,12 @@ def rule(recurrence: Recurrence) -> str:
 
 
 def never(recurrence: Recurrence) -> str:
-    return f"There is no tiling of {subject_of(recurrence)}, for any N above 0."
+    return f"There is no tiling of {recurrence.subject}, for any N above 0."
 
 
 def first_terms(recurrence: Recurrence) -> list[str]:
-    return list(
-        map(
-            decimal,
-            expand(
-                recurrence.numerator, recurrence.denominator, max(recurrence.start, _SHOWN_TERMS)
-            ),
-        )
-    )
+    count = max(recurrence.start, _SHOWN_TERMS)
+    return list(map(decimal, expand(recurrence.numerator, recurrence.denominator, count)))
 
 
 def scope(recurrence: Recurrence) -> str:

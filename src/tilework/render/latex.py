@@ -14,13 +14,8 @@ _SPECIAL = {mark: "\\" + mark for mark in "#$%&_{}"} | {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
 }
-_ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
-        "`'^~=u.\"rHvc",
-        strict=True,
-    )
-)
+_COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
+_ACCENTS = dict(zip(_COMBINING, "`'^~=u.\"rHvc", strict=True))
 _BUILT_IN = "ßæÆøØœŒłŁ"
 
 
@@ -54,11 +49,8 @@ def broken(formula: str) -> list[str]:
     """Lines that break before a sign or after a comma, or inside a number too long for one."""
     terms = re.split(r" (?=[-+] )|(?<=,) ", formula)
     lines = [""]
-    for part in (
-        part
-        for term in terms
-        for part in re.split(r"(?<=\n)", re.sub(r"([0-9]{50})(?=[0-9])", "\\1\n", term))
-    ):
+    broken = (re.sub(r"([0-9]{50})(?=[0-9])", "\\1\n", term) for term in terms)
+    for part in (part for term in broken for part in re.split(r"(?<=\n)", term)):
         if lines[-1] and (lines[-1].endswith("\n") or not fits(lines[-1] + part)):
             lines.append("")
         lines[-1] += " " + part

@@ -32,11 +32,8 @@ class Cutting(NamedTuple):
         if self != AS_PICTURE and kind != "svg":
             raise InputError("a cell size and outlines alone are for a picture saved as .svg")
         size = 1 if self.cell_size is None else self.cell_size
-        if (
-            isinstance(size, bool)
-            or not isinstance(size, int | float)
-            or not 0.01 <= size <= 10_000
-        ):
+        is_number = isinstance(size, int | float) and not isinstance(size, bool)
+        if not is_number or not 0.01 <= size <= 10_000:
             raise InputError(f"the cell size must be from 0.01 to 10,000 millimetres, not {size!r}")
 
 

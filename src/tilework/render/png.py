@@ -73,11 +73,8 @@ def _labels_at(scene: Scene, y: float, xs: F64) -> I32:
         (last_row - 1, last_row), enumerate(lattice.polygons)
     ):
         down, sides = level - row * lattice.row_height, itertools.pairwise((*corners, corners[0]))
-        ends = [
-            b + (d - b) * (down - a) / (c - a)
-            for (a, b), (c, d) in sides
-            if min(a, c) <= down < max(a, c)
-        ]
+        crossed = (side for side in sides if (side[0][0] <= down) != (side[1][0] <= down))
+        ends = [b + (d - b) * (down - a) / (c - a) for (a, b), (c, d) in crossed]
         if ends and 0 <= row < rows:
             first = (site + row + scene.phase) % 2  # the first column with a cell of this site
             steps, within = np.divmod(xs - first - min(ends), 2)

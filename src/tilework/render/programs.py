@@ -131,26 +131,13 @@ def as_oeis(recurrence: Recurrence) -> str:
     start, signature, shown = recurrence.start, recurrence.signature, data.count(",") + 1
     rule = signed_sum(((c, f"a(n-{back})") for back, c in enumerate(signature, 1)), "*")
     order = len(signature)
-    name = (
-        meaning(recurrence)
-        .replace("a(k) counts the tilings", "Number of tilings", 1)
-        .removesuffix("k")
-        + "n."
-    )
-    lines = [
-        ("NAME", name),
-        ("DATA", data),
-        ("OFFSET", "0"),
-        (
-            "LINKS",
-            f'<a href="/index/Rec#order_{order:02}">Index entries for linear recurrences '
-            f"with constant coefficients</a>, signature ({_listed(signature).replace(' ', '')}).",
-        ),
-        ("FORMULA", f"a(n) = {rule} for n >= {start}.\nG.f.: {_function(recurrence)}."),
-        (
-            "MATHEMATICA",
-            f"CoefficientList[Series[{_function(recurrence)}, {{x, 0, {shown - 1}}}], x]",
-        ),
-        ("PROG", f"(PARI) a(n) = polcoef({_function(recurrence)} + O(x^(n+1)), n);"),
-    ]
+    name = meaning(recurrence).replace("a(k) counts the tilings", "Number of tilings", 1)
+    name = name.removesuffix("k") + "n."
+    link = f'<a href="/index/Rec#order_{order:02}">Index entries for linear recurrences with '
+    link += f"constant coefficients</a>, signature ({_listed(signature).replace(' ', '')})."
+    function = _function(recurrence)
+    lines = [("NAME", name), ("DATA", data), ("OFFSET", "0"), ("LINKS", link)]
+    lines.append(("FORMULA", f"a(n) = {rule} for n >= {start}.\nG.f.: {function}."))
+    lines.append(("MATHEMATICA", f"CoefficientList[Series[{function}, {{x, 0, {shown - 1}}}], x]"))
+    lines.append(("PROG", f"(PARI) a(n) = polcoef({function} + O(x^(n+1)), n);"))
     return "\n\n".join(f"{field}\n{text}" for field, text in lines if order or field != "LINKS")

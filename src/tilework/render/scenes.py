@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from tilework.arrays import I32, I64
 from tilework.errors import LimitError
-from tilework.geometry.board import Board, lattice_of, phase_of
+from tilework.geometry.board import Board
 from tilework.geometry.lattice import SQUARES, Lattice
 from tilework.geometry.pictures import drawn
-from tilework.geometry.tile import Tile, own_lattice
+from tilework.geometry.tile import Tile
 from tilework.render import colours
 from tilework.runtime.limits import tick
 
@@ -66,7 +66,7 @@ class Scene:
 
     def on(self, board: Board) -> "Scene":
         """The same, on a board's grid."""
-        return replace(self, lattice=lattice_of(board), phase=phase_of(board))
+        return replace(self, lattice=board.lattice, phase=board.phase)
 
     @functools.cached_property
     def notes(self) -> dict[Point, str]:
@@ -106,13 +106,8 @@ def of_labels(
 ) -> Scene:
     stride = labels.shape[-1] + 1
     marks = [(hole[-2], hole[-1] + (hole[0] * stride if len(hole) == 3 else 0)) for hole in holes]
-    return Scene(
-        side_by_side(labels, -1),
-        classes,
-        palette,
-        marks,
-        layers=len(labels) if labels.ndim == 3 else 0,
-    )
+    layers = len(labels) if labels.ndim == 3 else 0
+    return Scene(side_by_side(labels, -1), classes, palette, marks, layers=layers)
 
 
 def of_cells(
@@ -133,12 +128,7 @@ def of_tile(tile: Tile, caption: str = "", colour: int = 0) -> Scene:
     (mask, phase), palette = drawn(tile.cells), [colours.DISTINCT[colour % len(colours.DISTINCT)]]
     scene = of_labels(mask.astype(np.int32) - 1, np.zeros(1, np.int32), palette)
     return replace(
-        scene,
-        caption=caption,
-        letters="",
-        lattice=own_lattice(tile),
-        phase=phase,
-        has_solid_view=True,
+        scene, caption=caption, letters="", lattice=tile.lattice, phase=phase, has_solid_view=True
     )
 
 

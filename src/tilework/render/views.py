@@ -15,7 +15,7 @@ from tilework.formats.saved import document
 from tilework.geometry.board import Board
 from tilework.geometry.lattice import TRIANGLES, orientations
 from tilework.geometry.tile import DOMINO, Tile
-from tilework.geometry.tiling import Tiling, gaps_of, is_recursive, pieces_of, tiles_of
+from tilework.geometry.tiling import Tiling
 from tilework.render import colours, formulas, picture_files, scenes, svg, terminal
 from tilework.render.picture_files import AS_PICTURE, Cutting
 from tilework.render.sheets import arrange
@@ -27,7 +27,7 @@ COLOURINGS = ("tile", "orientation", "depth", "contrast")
 
 
 def scene(tiling: Tiling, color_by: str | None = None) -> scenes.Scene:
-    tiles = tiles_of(tiling)
+    tiles = tiling.tiles
     if color_by is None:
         several = 1 < len(tiles.tiles) <= len(colours.DISTINCT) and tiling.labels.ndim == 2
         one_offs = all(tile.copies[1] == 1 for tile in tiles.tiles)
@@ -41,7 +41,7 @@ def scene(tiling: Tiling, color_by: str | None = None) -> scenes.Scene:
         palette = [colours.CUBE_FACES[lozenges.index(shape)] for shape in tiles.shapes]
     labels, gap = tiling.labels, -1
     letters = _letters(tiling) if len(classes) <= len(terminal.LETTERS) else None
-    if gaps_of(tiling):  # which are drawn as one more piece
+    if tiling.gaps:  # which are drawn as one more piece
         gap, letters = len(classes), None if letters is None else letters + "."
         labels = np.where(tiling.board.mask & (labels < 0), gap, labels)
         classes, palette = np.append(classes, np.int32(len(palette))), [*palette, colours.GROUND]
@@ -56,14 +56,14 @@ def _classes(tiling: Tiling, color_by: str) -> I32:
         )
     if color_by == "contrast":
         return colours.contrast(tiling.labels, tiling.board)
-    tiles, (shapes, firsts) = tiles_of(tiling), pieces_of(tiling)
+    tiles, (shapes, firsts) = tiling.tiles, tiling.pieces
     if color_by == "tile":
         return np.array(tiles.owners, np.int32)[shapes]
     if color_by == "orientation":
         # A domino's square colour splits each orientation in two, which shows the frozen regions.
         parity = firsts.sum(axis=1) % 2
         return (2 * shapes + parity).astype(np.int32) if tiles.is_only(DOMINO) else shapes
-    if not is_recursive(tiling):
+    if not tiling.is_recursive:
         raise InputError("colour by depth is for L3 on a 2^k square with one hole, from solve")
     # A piece sits at the centre of its square, whose side shows in the low bits of that row.
     centres = firsts[:, 0] + 1
@@ -75,11 +75,8 @@ def _letters(tiling: Tiling) -> str:
     names = [placed.tile.name for placed in tiling.placements]
     initials = "".join(name[0] for name in names)
     lettered = all(re.fullmatch("[A-Za-z][0-9]?", name) for name in names)
-    return (
-        initials
-        if lettered and len(set(initials)) == len(names)
-        else terminal.LETTERS[: len(names)]
-    )
+    are_distinct = lettered and len(set(initials)) == len(names)
+    return initials if are_distinct else terminal.LETTERS[: len(names)]
 
 
 def letters(tiling: Tiling) -> str:
@@ -113,10 +110,8 @@ def save(
     elif kind == "txt":
         save_file(path, "\n\n".join(map(letters, tilings)) + "\n")
     else:
-        save_file(
-            path,
-            "".join(json.dumps(document(one), separators=(",", ":")) + "\n" for one in tilings),
-        )
+        lines = (json.dumps(document(tiling), separators=(",", ":")) + "\n" for tiling in tilings)
+        save_file(path, "".join(lines))
 
 
 def board_svg(board: Board) -> str:

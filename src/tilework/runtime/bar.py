@@ -22,12 +22,7 @@ def progress_bar() -> Iterator[Callable[[str, float | None], None]]:
         from rich import progress
         from rich.console import Console
 
-        columns = (
-            progress.TextColumn("{task.description}", markup=False),
-            progress.BarColumn(),
-            progress.TaskProgressColumn(),
-            progress.TimeRemainingColumn(),
-        )
+        columns = progress.Progress.get_default_columns()
         with progress.Progress(
             *columns,
             console=Console(stderr=True),

@@ -62,11 +62,9 @@ def connected(address: str) -> Iterator[Any]:
 
 def _local(distributed: Any) -> Any:
     workers = thread_count()
+    each = max(memory_limit() // workers, 2**29)
     return distributed.LocalCluster(
-        n_workers=workers,
-        host="127.0.0.1",
-        memory_limit=max(memory_limit() // workers, 2**29),
-        **_QUIET,
+        n_workers=workers, host="127.0.0.1", memory_limit=each, **_QUIET
     )
 
 
@@ -82,16 +80,14 @@ def spilling(folder: Path) -> Iterator[Any]:
     config |= {"memory.spill": False, "memory.pause": False}
     spill_folders.remove_orphans(folder)
     with contextlib.ExitStack() as stack:
-        own = spill_folders.fresh(folder)
-        stack.callback(shutil.rmtree, own, ignore_errors=True)
-        with dask.config.set({f"distributed.worker.{key}": own for key, own in config.items()}):
-            cluster = distributed.LocalCluster(
-                n_workers=1,
-                processes=False,
-                local_directory=str(own),
-                memory_limit=int(limit),
-                worker_dashboard_address="127.0.0.1:0",
-                **_QUIET,
-            )
+        scratch = spill_folders.fresh(folder)
+        stack.callback(shutil.rmtree, scratch, ignore_errors=True)
+        with dask.config.set({f"distributed.worker.{key}": value for key, value in config.items()}):
+            options = _QUIET | {
+                "local_directory": str(scratch),
+                "worker_dashboard_address": "127.0.0.1:0",
+            }
+            options |= {"n_workers": 1, "processes": False, "memory_limit": int(limit)}
+            cluster = distributed.LocalCluster(**options)
         stack.enter_context(cluster)
         yield stack.enter_context(distributed.Client(cluster, set_as_default=False))

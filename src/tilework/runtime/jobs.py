@@ -12,7 +12,7 @@ from tilework.runtime.checkpoint import Ledger, Results
 from tilework.runtime.limits import tick
 from tilework.runtime.settings import current, using
 from tilework.runtime.threads import spread
-from tilework.runtime.workers import Terms, lost_scheduler, wait_for_a_worker, workers
+from tilework.runtime.workers import JobLimits, lost_scheduler, wait_for_a_worker, workers
 
 Item = TypeVar("Item")
 
@@ -77,7 +77,7 @@ def _on_cluster(
     chosen = current()
     ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
     wait_for_a_worker()
-    futures = [chosen.client.submit(Terms.now().run, work, item, pure=False) for item in items]
+    futures = [chosen.client.submit(JobLimits.now().run, work, item, pure=False) for item in items]
     try:
         for future in futures:
             future.add_done_callback(ended.put)

@@ -74,10 +74,9 @@ def need_memory(size: float, what: str, advice: str = "try a smaller board") -> 
         return
     size += memory_used()
     if size > memory_limit():
+        needed, limit = show_bytes(size), show_bytes(memory_limit())
         raise LimitError(
-            f"{what} would need about {show_bytes(size)} of memory, "
-            f"and the limit is {show_bytes(memory_limit())}",
-            advice,
+            f"{what} would need about {needed} of memory, and the limit is {limit}", advice
         )
 
 

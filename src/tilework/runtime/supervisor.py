@@ -9,14 +9,9 @@ import select
 import signal
 import time
 
+from tilework.runtime import limits
 from tilework.runtime.child import death, die_with_parent, fork
-from tilework.runtime.limits import (
-    LIBRARY_BYTES,
-    memory_limit,
-    memory_used,
-    out_of_memory,
-    out_of_time,
-)
+from tilework.runtime.limits import LIBRARY_BYTES, memory_limit, memory_used
 from tilework.runtime.saving import is_draft
 from tilework.runtime.settings import current
 
@@ -49,7 +44,7 @@ def supervise() -> None:
                 from tilework.runtime.spill_folders import remove_orphans
 
                 remove_orphans(chosen.spill)
-            raise out_of_time() if late else out_of_memory()
+            raise limits.out_of_time() if late else limits.out_of_memory()
         select.select([ending], [], [], min(max(room / _FASTEST_GROWTH, 0.002), 0.1))
     if os.WIFSIGNALED(ended[1]):
         raise death(ended[1])

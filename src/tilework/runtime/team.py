@@ -17,7 +17,7 @@ from tilework.runtime import cluster
 from tilework.runtime.limits import show_bytes, thread_count
 from tilework.runtime.settings import current, using
 from tilework.runtime.threads import spread
-from tilework.runtime.workers import Terms, wait_for_a_worker, workers
+from tilework.runtime.workers import JobLimits, wait_for_a_worker, workers
 
 Result = TypeVar("Result")
 Future = Any  # Dask's
@@ -40,7 +40,7 @@ class Team:
         wait_for_a_worker()
         self._client, self._addresses = current().client, sorted(workers())
         self.size, self.tasks = len(self._addresses), 0
-        self._terms, self._disk = Terms.now(threads), disk / self.size
+        self._terms, self._disk = JobLimits.now(threads), disk / self.size
         self._calls = itertools.count()
         self._futures: weakref.WeakSet[Future] = weakref.WeakSet()
         self._watched, self._outer_tick = time.monotonic(), current().on_tick

@@ -47,12 +47,14 @@ def lost_scheduler() -> LimitError:
 
 def cluster_slots() -> int:
     """How many jobs the cluster runs at once; 0 without one."""
-    return max(sum(own["nthreads"] for own in workers().values()), 1) if current().client else 0
+    return (
+        max(sum(worker["nthreads"] for worker in workers().values()), 1) if current().client else 0
+    )
 
 
 def job_memory() -> float:
     """What one job may take, here or on the cluster's smallest worker."""
-    shares = (_share(own["memory_limit"], own["nthreads"]) for own in workers().values())
+    shares = (_share(worker["memory_limit"], worker["nthreads"]) for worker in workers().values())
     return min([memory_limit(), *shares])
 
 
@@ -65,7 +67,7 @@ class _Cancelled(Exception):
 
 
 @dataclass(frozen=True)
-class Terms:
+class JobLimits:
     """The caller's limits, in a form that a worker can be sent."""
 
     threads: int
@@ -74,7 +76,7 @@ class Terms:
     ends: float  # on the calendar's clock
 
     @classmethod
-    def now(cls, threads: int = 1) -> "Terms":
+    def now(cls, threads: int = 1) -> "JobLimits":
         chosen = current()
         ends = time.time() + chosen.deadline - time.monotonic()
         return cls(threads, chosen.memory, chosen.timeout, ends)

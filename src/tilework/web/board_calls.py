@@ -11,9 +11,9 @@ from tilework.arithmetic.digits import decimal
 from tilework.errors import InputError, NoTiling, TileworkError
 from tilework.formats import export
 from tilework.formats.saved import document
-from tilework.geometry.board import Board, describe, lattice_of, phase_of
+from tilework.geometry.board import Board
 from tilework.geometry.pictures import picture_of
-from tilework.geometry.problem import Problem, pieces_text
+from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.tiling import Tiling
 from tilework.numbers import plural
@@ -41,7 +41,7 @@ def reading(request: Data) -> Data:
         play = tile_calls.tray(problem) if request.get("play") else {}
     except TileworkError as error:
         return outline | {"error": in_page_words(error)}
-    subject = f"{describe(problem.board)} by {pieces_text(problem)}"
+    subject = f"{problem.board.description} by {problem.pieces_text}"
     subject += f", with {plural(len(problem.given), 'piece')} laid" if problem.given else ""
     command = shlex.join([*_board_words(request, problem.board), *_option_words(request)])
     weights = shlex.join(part for word in words(request, "weights") for part in ("--weight", word))
@@ -49,7 +49,7 @@ def reading(request: Data) -> Data:
 
 
 def _outline(board: Board) -> Data:
-    lattice, phase = lattice_of(board), phase_of(board)
+    lattice, phase = board.lattice, board.phase
     marks = [list(row) for row in picture_of(board.mask, lattice, phase).split("/")]
     for row, col in board.optional:
         marks[row][col] = "?"
@@ -58,7 +58,7 @@ def _outline(board: Board) -> Data:
 
 
 def _board_words(request: Data, board: Board) -> list[str]:
-    word, lattice = text(request, "board"), lattice_of(board)
+    word, lattice = text(request, "board"), board.lattice
     mark, gaps = requests.drawn_mark(word), np.argwhere(~board.mask)
     if mark and lattice.fills_boxes and not board.optional and len(gaps) <= _MAX_LISTED_HOLES:
         holes = (part for gap in gaps for part in ("--hole", show_cell(gap)))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from tilework.errors import InputError, LimitError, TileworkError
 from tilework.formats.cells import read_position
-from tilework.geometry.board import box, with_holes
+from tilework.geometry.board import box
 from tilework.questions import count as counting
 from tilework.questions.description import Description
 from tilework.questions.lessons import window
@@ -33,7 +33,7 @@ def chessboard(request: Data) -> Data:
     order = number(request, "order", 60)
     hole = read_position(text(request, "hole"), "the hole", (2,))
     top, left, rows, cols = part = read_position(text(request, "window"), "the window", (4,))
-    with_holes(box(2**order, 2**order), [hole])
+    box(2**order, 2**order).with_holes([hole])
     inside = min(top, left) >= 0 and max(top + rows, left + cols) <= 2**order
     if not inside or not 0 < min(rows, cols) <= max(rows, cols) <= _MAX_WINDOW:
         raise InputError(f"the window must lie on the board, with sides from 1 to {_MAX_WINDOW}")
@@ -49,24 +49,9 @@ def warm_up(_: Data) -> Data:
     return {}
 
 
-CALLS: dict[str, Callable[[Data], Data]] = {
-    call.__name__: call
-    for call in (
-        chessboard,
-        warm_up,
-        board_calls.reading,
-        board_calls.count,
-        board_calls.best,
-        board_calls.picture,
-        board_calls.trace,
-        board_calls.download,
-        play_calls.move,
-        strip_calls.system,
-        strip_calls.column,
-        strip_calls.recurrence,
-        strip_calls.term,
-        tile_calls.tile_names,
-        tile_calls.unlisted,
-    )
-}
+_CALLS = [chessboard, warm_up, play_calls.move, tile_calls.tile_names, tile_calls.unlisted]
+_CALLS += board_calls.reading, board_calls.count, board_calls.best, board_calls.picture
+_CALLS += board_calls.trace, board_calls.download, strip_calls.system, strip_calls.column
+_CALLS += strip_calls.recurrence, strip_calls.term
+CALLS: dict[str, Callable[[Data], Data]] = {call.__name__: call for call in _CALLS}
 QUICK = {"chessboard", "tile_names"}  # bounded and short, so they need no worker

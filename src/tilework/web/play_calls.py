@@ -2,7 +2,6 @@
 
 from tilework.errors import InputError
 from tilework.formats.cells import read_position
-from tilework.geometry.board import has_cell
 from tilework.geometry.given import Laid, laid_in
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import placement
@@ -35,7 +34,7 @@ def _after(problem: Problem, marks: dict[Laid, str], request: Data) -> list[Laid
     shape = number(request, "shape", len(tiles.shapes) - 1)
     dropped = placement(board, tiles, shape, cell)
     others = [placement(board, tiles, *laid) for laid in marks]
-    free = set(dropped.cells).difference(*(own.cells for own in others))
-    if len(free) < len(tiles.shapes[shape]) or not all(has_cell(board, own) for own in free):
+    free = set(dropped.cells).difference(*(other.cells for other in others))
+    if len(free) < len(tiles.shapes[shape]) or not all(board.has_cell(at) for at in free):
         raise InputError(f"{dropped.tile.name} does not fit there")
     return list(read_given(with_given(problem, ()), [*others, dropped]))

@@ -6,7 +6,7 @@ from typing import Any
 from tilework.errors import InputError, LimitError
 from tilework.formats.notation import boards
 from tilework.formats.pictures import read_grid
-from tilework.geometry.board import Board, is_box, lattice_of, sides_of
+from tilework.geometry.board import Board
 from tilework.geometry.problem import Problem
 from tilework.numbers import read_integer
 from tilework.questions.description import Description, options_for
@@ -44,11 +44,9 @@ def drawn_mark(word: str) -> str | None:
 
 def sides(board: Board) -> tuple[int, ...]:
     """As the page's fields show them. A slanted grid's picture has two columns for each step."""
-    return (
-        sides_of(board)
-        if is_box(board)
-        else (board.shape[0], -(-board.shape[1] // lattice_of(board).stride))
-    )
+    if board.is_box:
+        return board.sides
+    return board.shape[0], -(-board.shape[1] // board.lattice.stride)
 
 
 def described(request: Data) -> Description:

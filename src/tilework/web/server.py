@@ -22,12 +22,8 @@ from tilework.web import calls
 from tilework.web.pool import Pool
 
 MAX_REQUEST_BYTES = 64_000
-_TYPES = {
-    ".html": "text/html",
-    ".js": "text/javascript",
-    ".css": "text/css",
-    ".svg": "image/svg+xml",
-}
+_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
+_TYPES[".svg"] = "image/svg+xml"
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -65,11 +61,8 @@ def application(port: int) -> Starlette:
     pool = Pool()
     # The page's files are read once, here, so no request ever leads to the file system.
     folder = Path(__file__).with_name("static")
-    pages = {
-        file.name: (file.read_bytes(), _TYPES[file.suffix])
-        for file in folder.iterdir()
-        if file.suffix in _TYPES
-    }
+    files = (file for file in folder.iterdir() if file.suffix in _TYPES)
+    pages = {file.name: (file.read_bytes(), _TYPES[file.suffix]) for file in files}
 
     async def page(request: Request) -> Response:
         if _is_foreign(request, port):

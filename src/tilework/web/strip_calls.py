@@ -31,11 +31,8 @@ def system(request: Data) -> Data:
         {"picture": strip.picture(p), "used": strip.used(p), "flush": matrix.is_flush(p)}
         for p in numbers
     ]
-    entries = [
-        [numbers[a], numbers[b], decimal(n)]
-        for a, row in matrix.steps.items()
-        for b, n in row.items()
-    ]
+    rows = matrix.steps.items()
+    entries = [[numbers[a], numbers[b], decimal(n)] for a, row in rows for b, n in row.items()]
     coupled = asdict(equations.coupled(strip)) | {"conditions": equations.CONDITIONS}
     return {"profiles": profiles, "entries": entries} | coupled
 

@@ -7,7 +7,7 @@ from tilework.geometry import catalogue
 from tilework.geometry.lattice import GRIDS, SQUARES, Lattice, moved
 from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import Motion, Shape
-from tilework.geometry.tile import Tile, label_of, on_grid, tile_orientations
+from tilework.geometry.tile import Tile
 from tilework.geometry.tiling import placement
 from tilework.render import colours
 from tilework.web.requests import MAX_SIDE, Data, text, words
@@ -23,7 +23,7 @@ def tile_names(_: Data) -> Data:
             return (catalogue.grid_of(name) or SQUARES) == lattice
 
         names = [name for name in catalogue.NAMED if name == "monomino" or is_own(name)]
-        tiles = {name: on_grid(catalogue.named(name, None)[0], lattice).cells for name in names}
+        tiles = {name: catalogue.named(name, None)[0].on_grid(lattice).cells for name in names}
         return {"tiles": tiles, "sets": list(filter(is_own, catalogue.SETS))}
 
     return {grid: offered(lattice) for grid, lattice in GRIDS.items()}
@@ -36,19 +36,19 @@ def unlisted(request: Data) -> Data:
     def tiles(item: str) -> list[Tile]:
         try:
             found = read_tiles(item, Context(lattice, (MAX_SIDE, MAX_SIDE), files=False))
-            return [on_grid(tile, lattice) for tile in found if tile.copies[1] != 0]
+            return [tile.on_grid(lattice) for tile in found if tile.copies[1] != 0]
         except InputError:  # which the reading of the whole list will report
             return []
 
     listed = {
-        (label_of(tile), shape)
+        (tile.label, shape)
         for item in words(request, "tiles")
         for tile in tiles(item)
-        for shape in tile_orientations(tile, lattice)
+        for shape in tile.orientations_on(lattice)
     }
 
     def is_new(item: str) -> bool:
-        shapes = {(label_of(tile), tile.cells) for tile in tiles(item)}
+        shapes = {(tile.label, tile.cells) for tile in tiles(item)}
         return ":" in item or not shapes or not shapes <= listed
 
     return {"items": list(filter(is_new, words(request, "added")))}
@@ -65,8 +65,8 @@ def tray(problem: Problem) -> Data:
     palette = colours.distinct(len(tiles.tiles if by_tile else tiles.shapes))
 
     def after(motion: Motion, shape: Shape, owner: int) -> int | None:
-        image, own = moved(lattice, shape, motion), tiles.orientations[owner]
-        return tiles.ranges[owner][own.index(image)] if image in own else None
+        image, shapes = moved(lattice, shape, motion), tiles.orientations[owner]
+        return tiles.ranges[owner][shapes.index(image)] if image in shapes else None
 
     shapes = [
         {
@@ -79,12 +79,12 @@ def tray(problem: Problem) -> Data:
         for index, (shape, owner) in enumerate(zip(tiles.shapes, tiles.owners, strict=True))
     ]
     offered = [
-        {"name": tile.name, "most": tile.copies[1], "shape": own.start}
-        for tile, own in zip(tiles.tiles, tiles.ranges, strict=True)
+        {"name": tile.name, "most": tile.copies[1], "shape": indices.start}
+        for tile, indices in zip(tiles.tiles, tiles.ranges, strict=True)
     ]
     laid = [
-        {"shape": own.shape, "cells": placement(problem.board, tiles, *own).cells}
-        for own in problem.given
+        {"shape": laid.shape, "cells": placement(problem.board, tiles, *laid).cells}
+        for laid in problem.given
     ]
     return {"tiles": offered, "shapes": shapes, "laid": laid}
 

@@ -50,14 +50,14 @@ class Coupling:
     def _corners(self) -> kernels.Corners:
         words, sides = self._words, np.empty((self._words, self.degree, 3), np.int64)
         for kind in range(self.degree):
-            own = np.arange(kind, words, self.degree)[:, None]
+            here = np.arange(kind, words, self.degree)[:, None]
             corner = kind + self.degree * self._inner[kind :: self.degree].argmax()
             going, coming = (
                 self._places[ends == corner] // words for ends in (self._tails, self._heads)
             )
-            bits, others = np.divmod(own - self._steps[coming], words)
-            sides[own.ravel()] = np.dstack(
-                [going * words + own, coming * words + others, bits % 64]
+            bits, others = np.divmod(here - self._steps[coming], words)
+            sides[here.ravel()] = np.dstack(
+                [going * words + here, coming * words + others, bits % 64]
             )
         return packed(
             kernels.Corners(words, self.degree, self._packed(self._inner), sides[self._order])

@@ -82,11 +82,9 @@ def _substitute(
                     values[unknown] if uses[unknown] or unknown in wanted else values.pop(unknown)
                 )
                 total = (
-                    total - value
-                    if entry == 1
-                    else total + value
+                    total + value
                     if entry == -1
-                    else total - entry * value
+                    else total - (value if entry == 1 else entry * value)
                 )
         if fixed < 0:
             remains.append(-total)

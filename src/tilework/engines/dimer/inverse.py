@@ -142,10 +142,8 @@ def _open_torus(graph: DimerGraph, generator: random.Random) -> tuple[list[int],
             graph, total = without, others
         else:
             chosen.append(int(graph.names[edge]))
-            graph, total = (
-                graph.on(_uncovered(graph, [edge])),
-                (total - others) // graph.weights[edge],
-            )
+            total = (total - others) // graph.weights[edge]
+            graph = graph.on(_uncovered(graph, [edge]))
     return chosen, graph
 
 

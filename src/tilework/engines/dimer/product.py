@@ -146,10 +146,8 @@ def by_primes(m: int, n: int, ledger: Ledger) -> int:
         )
         if (batch[-1] + 1) * _CANDIDATES * stride > _PRIME_CEILING // 2:
             raise LimitError("this rectangle needs more primes than there are", "use {mod}")
-        jobs, work = (
-            {f"block {block}": block for block in batch},
-            functools.partial(_residues, m, n),
-        )
+        jobs = {f"block {block}": block for block in batch}
+        work = functools.partial(_residues, m, n)
         found += itertools.chain(*complete(ledger, work, jobs, "multiplying modulo primes"))
     (value,) = joined(found[: 2 * wanted : 2], [[residue] for residue in found[1 : 2 * wanted : 2]])
     return killable(lambda: _squared(value) << n // 2, wanted > 20_000) if m == n else value

@@ -51,9 +51,9 @@ class Chances:
                 total = top * bottom + left * right
                 scaled = top * bottom * 2**digits / total
                 bounds = [
-                    (_whole(own.lower().floor()), _whole(own.upper().ceil())) for own in scaled
+                    (_whole(ball.lower().floor()), _whole(ball.upper().ceil())) for ball in scaled
                 ]
-                values = np.concatenate([own / total for own in (bottom, top, right, left)])
+                values = np.concatenate([side / total for side in (bottom, top, right, left)])
             yield order, classes, bounds
             for number, side in enumerate(sides):
                 kinds[side] = classes + number * len(firsts)
@@ -62,17 +62,19 @@ class Chances:
     def toss(self, order: int, rows: I64, cols: I64, coins: np.random.Generator) -> Mask:
         """For some blocks, whether they get two flat dominoes."""
         (classes, bounds), across = self._bounds[order], cols - order + 1
-        own = classes[(rows - across) // 2, (rows + across) // 2]
-        drawn, (low, high) = coins.integers(2**DIGITS, size=len(rows)), bounds[own].T
+        kinds = classes[(rows - across) // 2, (rows + across) // 2]
+        drawn, (low, high) = coins.integers(2**DIGITS, size=len(rows)), bounds[kinds].T
         flat: Mask = drawn < low
         for at in np.flatnonzero((low <= drawn) & (drawn < high)).tolist():
-            flat[at] = self._settled(order, own[at], int(drawn[at]), coins)
+            flat[at] = self._settled(order, kinds[at], int(drawn[at]), coins)
         return flat
 
     def _settled(self, order: int, class_: int, drawn: int, coins: np.random.Generator) -> bool:
         for digits in itertools.count(2 * DIGITS, DIGITS):
             drawn = drawn << DIGITS | int(coins.integers(2**DIGITS))
-            low, high = next(own[2] for own in self._reduced(digits) if own[0] == order)[class_]
+            low, high = next(stage[2] for stage in self._reduced(digits) if stage[0] == order)[
+                class_
+            ]
             if not low <= drawn < high:
                 break
         return drawn < low

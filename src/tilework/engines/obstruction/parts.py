@@ -22,13 +22,11 @@ class Shortages:
         tiles: Sequence[str],
         cells: Callable[[int], str],
     ) -> None:
-        self.cover, self.stocks, self.owners, self.tiles, self.cells = (
-            cover,
-            stocks,
-            owners,
-            tiles,
-            cells,
-        )
+        self.cover = cover
+        self.stocks = stocks
+        self.owners = owners
+        self.tiles = tiles
+        self.cells = cells
 
     def _covered(self, moves: Mask) -> Mask:
         covered = np.zeros(self.cover.item_count + 1, dtype=bool)
@@ -37,13 +35,9 @@ class Shortages:
 
     def _listed(self, marked: Mask) -> str:
         *names, last = (f"({self.cells(item)})" for item in np.flatnonzero(marked)[:5].tolist())
-        return (
-            f"{', '.join(names)}, ..."
-            if marked.sum() > 5
-            else f"{', '.join(names)} and {last}"
-            if names
-            else last
-        )
+        if marked.sum() > 5:
+            return f"{', '.join(names)}, ..."
+        return f"{', '.join(names)} and {last}" if names else last
 
     def by_unplaced(self) -> Obstruction | None:
         for tile in np.flatnonzero(
@@ -57,10 +51,8 @@ class Shortages:
         """Some cells can be covered only by the smallest tiles, or by one tile."""
         sizes = np.array([stock.size for stock in self.stocks])
         alone = ([tile] for tile in range(min(len(sizes), 100)))
-        for chosen in (
-            *alone,
-            *(np.flatnonzero(sizes <= size).tolist() for size in np.unique(sizes)[:3]),
-        ):
+        smallest = [np.flatnonzero(sizes <= size).tolist() for size in np.unique(sizes)[:3]]
+        for chosen in (*alone, *smallest):
             mosts = [self.stocks[tile].most for tile in chosen]
             if None in mosts or len(chosen) == len(sizes):
                 continue
@@ -93,10 +85,8 @@ class Shortages:
         count, labels = csgraph.connected_components(links, directed=False)
         areas, homes = np.bincount(labels), labels[moves[:, 0]]
         for part in np.argsort(areas, kind="stable")[: _MAX_PARTS if count > 1 else 0].tolist():
-            fitting = [
-                self.stocks[tile]._replace(least=0)
-                for tile in np.unique(self.owners[homes == part]).tolist()
-            ]
+            owners = np.unique(self.owners[homes == part]).tolist()
+            fitting = [self.stocks[tile]._replace(least=0) for tile in owners]
             if proof := by_area(int(areas[part]), fitting):
                 marked = labels == part
                 words = proof.reason.replace("the board", "it").replace(

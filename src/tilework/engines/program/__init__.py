@@ -39,9 +39,9 @@ def cheapest(cover: Cover, deadline: float, threads: int) -> Found:
     for move in chosen:
         for item in moves[move]:
             users[item].append(move)
-    for item, own in enumerate(users):
+    for item, using in enumerate(users):
         (model.add_at_most_one if item in fillers else model.add_exactly_one)(
-            [chosen[m] for m in own]
+            [chosen[m] for m in using]
         )
     for uses, (least, most) in zip(cover.uses.T, cover.counters.limits, strict=True):
         used = [chosen[move] for move in uses.nonzero()[0].tolist()]

@@ -21,6 +21,9 @@ Move = tuple[int, Tally, Any]  # its cells as bits, its copies, and what it mult
 _HOPE = 5  # the cells to come are taken to be at most so many times quicker than this one
 
 
+Value = Callable[[Weight], Any]
+
+
 def _factor(weight: Weight) -> int:
     return weight.factor
 
@@ -97,19 +100,13 @@ def flush(ways: Ways) -> dict[Tally, int]:
 
 
 def count(
-    schedule: Schedule,
-    modulus: int | None,
-    budget: float = math.inf,
-    value: Callable[[Weight], Any] = _factor,
+    schedule: Schedule, modulus: int | None, budget: float = math.inf, value: Value = _factor
 ) -> list[Any]:
     return schedule.counters.totals(ends(schedule, modulus, budget, value), modulus)
 
 
 def ends(
-    schedule: Schedule,
-    modulus: int | None,
-    budget: float = math.inf,
-    value: Callable[[Weight], Any] = _factor,
+    schedule: Schedule, modulus: int | None, budget: float = math.inf, value: Value = _factor
 ) -> dict[Tally, Any]:
     """The count for each tally."""
     if 10 * schedule.length > budget:

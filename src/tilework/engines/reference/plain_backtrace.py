@@ -32,10 +32,8 @@ class PlainBacktrace:
             if covered & cell:
                 yield (covered, tally), -1, 1, (covered ^ cell, tally)
             for move, (cells, use, factor) in enumerate(moves, first_move):
-                if (
-                    not covered & cells
-                    and (used := self.walker.tally_after(tally, use)) is not None
-                ):
+                used = None if covered & cells else self.walker.tally_after(tally, use)
+                if used is not None:
                     yield (covered, tally), move, factor, (covered ^ cells ^ cell, used)
 
     def sample(self, generators: list[random.Random]) -> list[list[int]]:

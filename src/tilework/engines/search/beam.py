@@ -23,11 +23,8 @@ def solution(search: Narrowest, width: int) -> list[int] | None:
         done = next(iter(beam)).filled.bit_count() / search.ordered.size
         tick("searching", done)
         parents = list(beam)
-        choices = [
-            (score, at, move)
-            for at, found in enumerate(spread(search.freest, parents))
-            for score, move in found
-        ]
+        scored = enumerate(spread(search.freest, parents))
+        choices = [(score, at, move) for at, found in scored for score, move in found]
         grown: dict[Subtree, list[int]] = {}
         for _, at, move in heapq.nlargest(int(width * (0.03 + done**4)) + 1, choices):
             grown.setdefault(search.after(parents[at], move), [*beam[parents[at]], move])

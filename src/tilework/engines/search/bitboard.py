@@ -64,10 +64,8 @@ class Bitboard:
             for bit in range(8):
                 free = as_sets(moves[:, column] >> 8 * byte + bit & 1 == 0)
                 fits[:, index, 1 << bit : 2 << bit] = fits[:, index, : 1 << bit] & free[:, None]
-        fields, shape = (
-            self.fields,
-            (ordered.size, self.words, self.window_bytes, self.single_bytes),
-        )
+        fields = self.fields
+        shape = (ordered.size, self.words, self.window_bytes, self.single_bytes)
         limits = fields.guards, fields.shortfall, fields.tracked_shift, fields.tracked_mask
         return Puzzle(*shape, fits, moves, sum(1 << bit for bit in fields.needed), *limits), sources
 

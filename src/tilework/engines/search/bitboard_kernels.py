@@ -70,10 +70,8 @@ def _explore(puzzle: Puzzle, search: Search, budget: int, listing: int, words: i
         left, item, budget = stack[at + FRAME + word], stack[at], budget - 1
         stack[at + FRAME + word] = left & (left - 1)
         move = search.chosen[depth] = (item * words + word) * 64 + trailing_zeros(left)
-        window, singles = (
-            stack[at + 1] | puzzle.moves[3 * move],
-            stack[at + 2] | puzzle.moves[3 * move + 1],
-        )
+        window = stack[at + 1] | puzzle.moves[3 * move]
+        singles = stack[at + 2] | puzzle.moves[3 * move + 1]
         copies = stack[at + 3] + puzzle.moves[3 * move + 2]
         if copies & puzzle.guards:
             continue

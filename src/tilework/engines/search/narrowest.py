@@ -32,11 +32,8 @@ class Narrowest:
     @property
     def usable(self) -> bool:
         size = self.levels * len(self.cover.moves) * (8 * self.words + 4) * thread_count()
-        return (
-            self.fields.usable
-            and 0 < self.items <= _MAX_ITEMS
-            and size < min(memory_limit(), 2**31)
-        )
+        has_room = size < min(memory_limit(), 2**31)
+        return self.fields.usable and 0 < self.items <= _MAX_ITEMS and has_room
 
     @functools.cached_property
     def _masks(self) -> I64:
@@ -88,10 +85,8 @@ class Narrowest:
         if item < 0:
             return [] if item == SOLVED else [np.empty(0, np.int64)]
         items = np.flatnonzero(tree.counts).tolist() if every_item else [item]
-        return [
-            tree.moves[:end][tree.masks[i // 64, :end] >> i % 64 & 1 == 1].astype(np.int64)
-            for i in items
-        ]
+        moves, masks = tree.moves[:end].astype(np.int64), tree.masks[:, :end]
+        return [moves[masks[item // 64] >> item % 64 & 1 == 1] for item in items]
 
     def count(self, subtree: Subtree) -> list[int]:
         """The solutions in a subtree, by the tracked digits."""

@@ -20,17 +20,14 @@ from tilework.runtime.limits import thread_count, tick
 _SUBTREES = 48  # of the bitboard; checkpoints depend on it
 _NARROWEST_SUBTREES = 150
 _PROBES = 300
+Count = Callable[[Subtree], list[int]]
 
 
 class Jobs:
     """A search cut into subtrees, with its estimated time."""
 
     def __init__(
-        self,
-        count: Callable[[Subtree], list[int]],
-        subtrees: list[Subtree],
-        seconds: float | None,
-        ended: list[int],
+        self, count: Count, subtrees: list[Subtree], seconds: float | None, ended: list[int]
     ) -> None:
         self._count, self.subtrees, self._ended = count, subtrees, ended
         self.seconds = seconds and seconds / thread_count()
@@ -44,12 +41,8 @@ class Jobs:
 
 def in_python(ordered: OrderedCover) -> Jobs:
     """For a cover that no kernel can hold."""
-    return Jobs(
-        functools.partial(_count_plainly, ordered),
-        [Subtree(0, ordered.cover.counters.start)],
-        None,
-        [0],
-    )
+    whole = Subtree(0, ordered.cover.counters.start)
+    return Jobs(functools.partial(_count_plainly, ordered), [whole], None, [0])
 
 
 def _count_plainly(ordered: OrderedCover, _: Subtree) -> list[int]:

@@ -148,19 +148,13 @@ def _cheapest_of(trials: Iterable[Trial], limbs: int, may_shard: bool) -> Diagra
 def _require_regular(sweep: DiagramSweep) -> None:
     if _is_too_wide(sweep):
         limit = show_bytes(memory_limit())
-        raise LimitError(
-            f"the profiles are too irregular to plan for, and too many to list, in {limit} "
-            "of memory",
-            NARROWER,
-        )
+        cause = f"the profiles are too irregular to plan for, and too many to list, in {limit}"
+        raise LimitError(f"{cause} of memory", NARROWER)
 
 
 def _is_beaten(sweep: DiagramSweep, best: DiagramSweep, spent: float) -> bool:
-    return (
-        sweep.nanoseconds >= best.nanoseconds
-        or sweep.peak > 4 * best.peak
-        or spent + sweep.effort > best.nanoseconds * _TRIAL_SHARE
-    )
+    is_worse = sweep.nanoseconds >= best.nanoseconds or sweep.peak > 4 * best.peak
+    return is_worse or spent + sweep.effort > best.nanoseconds * _TRIAL_SHARE
 
 
 def _out_of_memory(sweeps: list[Trial], limbs: int, may_shard: bool) -> LimitError:

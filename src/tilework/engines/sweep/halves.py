@@ -152,11 +152,8 @@ def dot(one: Diagram, one_counts: I32, other: Diagram, other_counts: I32) -> int
     """The sum, over the profiles that both have, of the product of their counts."""
     if not one.size or not other.size:
         return 0
-    known = {
-        node: at
-        for at, node in enumerate(zip(*(a.tolist() for a in other.nodes[:3]), strict=True))
-        if at > 1
-    }
+    nodes = zip(*(array.tolist() for array in other.nodes[:3]), strict=True)
+    known = {node: at for at, node in enumerate(nodes) if at > 1}
     twins = [0, 1]
     for key, low, high in zip(*(array[2:].tolist() for array in one.nodes[:3]), strict=True):
         twins.append(known.get((key, twins[low], twins[high]), -1))
@@ -166,15 +163,8 @@ def dot(one: Diagram, one_counts: I32, other: Diagram, other_counts: I32) -> int
     def with_limb(limb: int) -> int:
         stack = np.empty(4 * (len(one) + len(other) + 2), np.int64)
         sums = np.zeros((len(other_counts), 2), np.int64)
-        kernels.dot(
-            pair,
-            one_counts[limb],
-            other_counts,
-            len(other_counts),
-            other_counts.shape[1],
-            stack,
-            sums,
-        )
+        planes, size = other_counts.shape
+        kernels.dot(pair, one_counts[limb], other_counts, planes, size, stack, sums)
         parts = enumerate(sums.tolist(), limb)
         return sum((high << 31) + low << LIMB_BITS * place for place, (high, low) in parts)
 

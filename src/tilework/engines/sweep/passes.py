@@ -16,7 +16,7 @@ from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.limits import tick
 from tilework.runtime.workers import cluster_slots, job_memory
 
-OtherPass = Callable[[list[int]], Rows]  # which takes one modulus at a time, and runs from here
+Other = Callable[[list[int]], Rows] | None  # a pass that takes one modulus, and runs from here
 _BATCH_BYTES = 1 << 28  # more moduli at once gain nothing once the vectors are this large
 
 
@@ -61,26 +61,16 @@ def batch_size(sweep: Sweep) -> int:
 
 
 def count(
-    sweep: Sweep,
-    modulus: int | None,
-    ledger: Ledger,
-    saved: SavedPass,
-    other: OtherPass | None = None,
+    sweep: Sweep, modulus: int | None, ledger: Ledger, saved: SavedPass, other: Other = None
 ) -> list[int]:
     if not sweep.may_end:
         return [0]
     run = functools.partial(
         count_pass, sendable(sweep), None if cluster_slots() else saved, not modulus
     )
-    work = ModularWork(
-        other or run,
-        1 if other else batch_size(sweep),
-        ledger=ledger,
-        key="mod {:#x}",
-        begun=saved.moduli,
-        local=bool(other),
-        on_saved=saved.finish,
-    )
+    size = 1 if other else batch_size(sweep)
+    work = ModularWork(other or run, size, ledger=ledger, key="mod {:#x}", local=bool(other))
+    work.begun, work.on_saved = saved.moduli, saved.finish
     return _answer(work, sweep, modulus)
 
 
@@ -92,11 +82,7 @@ def _answer(work: ModularWork, sweep: Sweep, modulus: int | None) -> list[int]:
 
 
 def terms(
-    sweep: Sweep,
-    lengths: Sequence[int],
-    modulus: int | None,
-    ledger: Ledger,
-    other: OtherPass | None = None,
+    sweep: Sweep, lengths: Sequence[int], modulus: int | None, ledger: Ledger, other: Other = None
 ) -> list[int]:
     """The count after each of some numbers of slices, which rise."""
     run = other or functools.partial(_terms_pass, sendable(sweep), lengths)

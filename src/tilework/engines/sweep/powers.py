@@ -64,5 +64,5 @@ def _cheapest(sweep: Sweep, cost: int, moduli: list[int]) -> Rows:
     if not moduli:
         return done.totals()
     found = {tally: done.vector.at(rank) for tally, rank in done.profiles.flush.items()}
-    ways = {tally: count if own == cost else 0 for tally, (own, count) in found.items()}
+    ways = {tally: count if least == cost else 0 for tally, (least, count) in found.items()}
     return [sweep.counters.totals(ways, moduli[0])]

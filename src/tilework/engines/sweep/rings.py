@@ -84,11 +84,7 @@ def _returns(source: DiagramSweep | Schedule, modulus: int, ranks: list[int]) ->
 def _steady(schedule: Schedule) -> DiagramSweep:
     """The sweep of a turn that ends with the profiles it began with. No other can come back."""
     slices, keys = list(schedule.slices())[::-1], set[int]()
-    depth = max(
-        int((step.moves[step.moves >= 0] % DEPTH).max(initial=0))
-        for slice_ in set(slices)
-        for step in slice_.steps
-    )
+    depth = max(int((part.moves[part.moves >= 0] % DEPTH).max(initial=0)) for part in set(slices))
     for back, slice_ in zip(range(1, depth + 1), itertools.cycle(slices), strict=False):
         reached = (key for step in slice_.steps for key in step.moves[step.moves >= 0].tolist())
         keys.update(key - back for key in reached if key % DEPTH >= back)
@@ -128,8 +124,6 @@ def _listed(diagram: Diagram, keys: I64) -> Mask:
     for row, key in zip(covered, keys, strict=True):
         here, without = nodes.keys[at] == key, nodes.sizes[nodes.low[at]].astype(np.int64)
         row[:] = here & (left >= without)
-        left, at = (
-            left - without * row,
-            np.where(row, nodes.high[at], np.where(here, nodes.low[at], at)),
-        )
+        left = left - without * row
+        at = np.where(row, nodes.high[at], np.where(here, nodes.low[at], at))
     return covered

@@ -27,11 +27,8 @@ def obstacle(rows: int, cols: int, hole: Cell | None) -> str | None:
         return "an L-tromino does not fit on a board one cell wide"
     if hole is None:
         odd = rows == 3 and cols % 2
-        return (
-            "on a board 3 wide, L-trominoes pair up in 3x2 blocks, and its length is odd"
-            if odd
-            else None
-        )
+        reason = "on a board 3 wide, L-trominoes pair up in 3x2 blocks, and its length is odd"
+        return reason if odd else None
     if rows == 2 and hole[1] % 3 == 2:
         return "on a board 2 wide, this hole leaves two parts that L-trominoes cannot finish"
     if rows == cols == 5 and (hole[0] % 2 or hole[1] % 2):

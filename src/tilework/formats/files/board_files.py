@@ -12,7 +12,7 @@ from tilework.formats.files.lines import Document, account, read_lines
 from tilework.formats.files.text import read_file
 from tilework.formats.pictures import OPTIONAL, Picture
 from tilework.formats.readings import Ambiguous, Reading, the_reading
-from tilework.geometry.board import Board, with_holes
+from tilework.geometry.board import Board
 from tilework.geometry.cells import board_from, mask_from_cells, mixed, outlined
 from tilework.geometry.lattice import Lattice
 
@@ -30,10 +30,10 @@ def read_board(document: Document, cell: str | None, grid: Lattice | None, wraps
     if cell and cell.upper() != document.settings.setdefault("cell", cell).upper():
         raise InputError(f"{document.source} names another mark than {cell!r} for its cells")
     cell = document.settings.get("cell")
-    if own := pictures.read_grid(document.settings.get("grid")):
-        if grid and grid != own:
-            raise mixed(document.source, own.name, grid)
-        grid = own
+    if named := pictures.read_grid(document.settings.get("grid")):
+        if grid and grid != named:
+            raise mixed(document.source, named.name, grid)
+        grid = named
     if not document.data:
         raise InputError(f"{document.source} has no picture of a board")
 
@@ -70,7 +70,7 @@ def _as_lists(document: Document, grid: Lattice | None, wraps: bool) -> Iterator
         size = size[:2] if size[2:] == (len(holes),) and all(len(h) == 2 for h in holes) else size
         if len(size) < 2 or min(size) < 0 or not (meaning or listed().is_bare):
             raise InputError(f"{document.at(line)} should be the board's size")
-        whole = with_holes(outlined("box", size, grid), holes)
+        whole = outlined("box", size, grid).with_holes(holes)
         if not (whole.area or meaning):
             raise InputError(f"{document.source} leaves no cell")
         return whole

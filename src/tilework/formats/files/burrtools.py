@@ -13,19 +13,15 @@ from numpy.typing import NDArray
 
 from tilework.errors import InputError, LimitError
 from tilework.formats.files.text import MAX_FILE_BYTES, decode
-from tilework.geometry.board import Board, from_mask, with_optional, with_tiles
+from tilework.geometry.board import Board, from_mask, with_tiles
 from tilework.geometry.lattice import CUBES
 from tilework.geometry.pictures import shape_in
-from tilework.geometry.tile import MAX_TILE_CELLS, Tile, labelled
+from tilework.geometry.tile import MAX_TILE_CELLS, Tile
 from tilework.numbers import Integer, plural, read_integer
 
 _GZIP = b"\x1f\x8b"
-_GRIDS = {
-    "1": "triangular prisms",
-    "2": "spheres",
-    "3": "rhombic tetrahedra",
-    "4": "tetrahedra and octahedra",
-}
+_GRIDS = {"1": "triangular prisms", "2": "spheres", "3": "rhombic tetrahedra"}
+_GRIDS["4"] = "tetrahedra and octahedra"
 
 
 def is_puzzle(data: bytes, source: str) -> bool:
@@ -37,7 +33,7 @@ def is_puzzle(data: bytes, source: str) -> bool:
 def read(data: bytes, source: str, number: Integer | None) -> Board:
     """One problem's result shape, holding its pieces as tiles."""
     puzzle = _parsed(data, source)
-    grid = next((own.get("type", "0") for own in puzzle.iterfind("gridType")), "0")
+    grid = next((tag.get("type", "0") for tag in puzzle.iterfind("gridType")), "0")
     if grid != "0":
         raise InputError(
             f"{source} is on BurrTools' grid of {_GRIDS.get(grid, 'another kind')}; "
@@ -95,11 +91,11 @@ def _problem(problem: ElementTree.Element, shapes: list[ElementTree.Element]) ->
         if most < least:
             raise InputError(f"{what} run backwards")
         tile = Tile(name, shape_in(voxels == "#", CUBES), copies=(least, most))
-        tiles.append(labelled(tile, name))
+        tiles.append(tile.labelled(name))
     if not tiles:
         raise InputError("it has no pieces")
     optional = list(map(tuple, np.argwhere(result == "+").tolist()))
-    return with_tiles(with_optional(from_mask(result != "_"), optional), tiles)
+    return with_tiles(from_mask(result != "_").with_optional(optional), tiles)
 
 
 def _names(shapes: list[ElementTree.Element]) -> list[str]:

@@ -120,10 +120,8 @@ def _spacings(
         return
     pitches = {pitch} if has_blanks or known.width in (None, width // pitch + 1) else set()
     if not has_blanks:
-        pitches |= {
-            2 - pitch % 2,
-            1 if known.width or (known.grid and known.grid.stride > 1) else 0,
-        }
+        is_known = known.width or (known.grid and known.grid.stride > 1)
+        pitches |= {2 - pitch % 2, 1 if is_known else 0}
     yield from ([text[::step] for text in texts] for step in sorted(pitches - {0}, reverse=True))
 
 

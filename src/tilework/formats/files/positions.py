@@ -95,16 +95,17 @@ def read_list(document: Document, harmless: str = "cell") -> Listed:
         rows = [(line, _before_note(line)) for line in lines]
     entries, notes = [], dict[int, list[tuple[Line, str]]]()
     for line, fields in rows:
-        own = columns or [at for at, field in enumerate(fields) if re.fullmatch(_NUMBER, field)]
+        used = columns or [at for at, field in enumerate(fields) if re.fullmatch(_NUMBER, field)]
         unnamed = fields[len(names) :] if heading else []
+        are_numbers = (at < len(fields) and re.fullmatch(_NUMBER, fields[at]) for at in used)
         if (
-            not own
-            or not all(at < len(fields) and re.fullmatch(_NUMBER, fields[at]) for at in own)
+            not used
+            or not all(are_numbers)
             or any(re.fullmatch(_NUMBER, field) for field in unnamed)
         ):
             raise InputError(f"{document.at(line)}: {quoted(bare(line))} is not a position")
-        entries.append((line, tuple(read_integer(fields[at], "a position", None) for at in own)))
-        for at in (at for at, field in enumerate(fields) if field and at not in own):
+        entries.append((line, tuple(read_integer(fields[at], "a position", None) for at in used)))
+        for at in (at for at, field in enumerate(fields) if field and at not in used):
             notes.setdefault(at, []).append((line, fields[at]))
     for at, column in notes.items():
         is_index = at < len(names) and names[at].lower() in ("", "id", "index", "n", "no", "#")

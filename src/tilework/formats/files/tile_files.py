@@ -47,25 +47,25 @@ def drawings(lines: list[Line], source: str, grid: Lattice | None) -> Iterator[D
     if shared.settings.get("positions", "cells") != "cells":
         raise InputError(f"{source}: a tile's positions are its cells, and not holes")
     blocks = [(*block, account(block[0], source, _OWN)) for block in _blocks(shared.data)]
-    if not any(own.data for *_, own in blocks):
+    if not any(entry.data for *_, entry in blocks):
         raise InputError(f"{source} has no picture of a tile")
-    for index, (block, title, own) in enumerate(blocks):
+    for index, (block, title, entry) in enumerate(blocks):
         tick()
-        where = own.at(next(filter(bare, block), block[0]))
-        for line in own.titles:
+        where = entry.at(next(filter(bare, block), block[0]))
+        for line in entry.titles:
             if _LIMIT.search(bare(line).lower()):
-                raise InputError(f"{own.at(line)}: turns and copies go on a line 'name: A:2'")
-        if not own.data and (own.settings or title):
+                raise InputError(f"{entry.at(line)}: turns and copies go on a line 'name: A:2'")
+        if not entry.data and (entry.settings or title):
             raise InputError(f"{where}: no picture follows this")
         others = [other.settings for *_, other in blocks[1:] if other.data] if not index else []
-        if "name" not in own.settings and any(own.settings.keys() - other for other in others):
+        if "name" not in entry.settings and any(entry.settings.keys() - other for other in others):
             choices = {"the first tile": "put a line 'name:' above it", "all": "repeat it for each"}
             raise Ambiguous(f"{where}: this setting", choices)
-        tiles = _tiles(own._replace(settings=shared.settings), grid) if own.data else []
-        if (title or own.settings.get("name")) and tiles[1:]:
+        tiles = _tiles(entry._replace(settings=shared.settings), grid) if entry.data else []
+        if (title or entry.settings.get("name")) and tiles[1:]:
             raise InputError(f"{where}: a name is for one tile, and these are {len(tiles)}")
-        suffixes = [own.settings[name] for name in _OWN[1:] if name in own.settings]
-        heading = ":".join([own.settings.get("name", ""), *suffixes])
+        suffixes = [entry.settings[name] for name in _OWN[1:] if name in entry.settings]
+        heading = ":".join([entry.settings.get("name", ""), *suffixes])
         yield from (Drawing(replace(one, name=title or one.name), heading, where) for one in tiles)
 
 
@@ -145,7 +145,9 @@ def _lettered(
     drawn = [fitted(picture.mask(letter), grid, picture.source) for letter in letters]
     require_few(len(letters), sum(int(np.count_nonzero(cells.mask)) for cells in drawn))
     pieces = [
-        (letter, part) for letter, own in zip(letters, drawn, strict=True) for part in own.parts()
+        (letter, part)
+        for letter, cells in zip(letters, drawn, strict=True)
+        for part in cells.parts()
     ]
     rows = (set(line.text.upper()) - BLANK for layer in picture.layers for line in layer)
     is_plain = len(pieces) == len(letters) and all(part[1:] for _, part in pieces)

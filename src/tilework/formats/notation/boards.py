@@ -10,7 +10,7 @@ from tilework.errors import InputError
 from tilework.formats import pictures
 from tilework.formats.cells import Position, mask_from_data, read_position
 from tilework.formats.files import text
-from tilework.geometry.board import Board, lattice_of, with_holes, with_lengths, with_optional
+from tilework.geometry.board import Board
 from tilework.geometry.cells import board_from, outlined, regridded, with_wrap
 from tilework.geometry.lattice import Lattice
 from tilework.geometry.outlines import OPEN
@@ -74,10 +74,10 @@ def adjusted(
         if isinstance(cells, str) or not isinstance(cells, Iterable):
             raise InputError(f"{name} must be a list of positions, such as [(0, 0)]")
     if wrap is not None:
-        whole = with_wrap(whole, _read_wrap(wrap, lattice_of(whole).axes))
+        whole = with_wrap(whole, _read_wrap(wrap, whole.lattice.axes))
     positions = [read_position(hole, "a hole") for hole in holes]
-    whole = with_holes(whole, positions) if positions else whole
-    return with_optional(whole, [read_position(cell, "an optional cell") for cell in optional])
+    whole = whole.with_holes(positions) if positions else whole
+    return whole.with_optional([read_position(cell, "an optional cell") for cell in optional])
 
 
 def from_word(
@@ -155,7 +155,7 @@ def _named(word: str, grid: Lattice | None) -> Board | None:
     else:
         name = "box"
     whole = outlined(name, _sizes(parts, _SIZE_NAMES.get(name, "a side")), grid)
-    return with_lengths(whole, list(filter(None, map(_linear, parts))))
+    return whole.with_lengths(list(filter(None, map(_linear, parts))))
 
 
 def _hexagon_sides(word: str, parts: list[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import operator
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,16 +23,7 @@ from tilework.geometry.board import named
 from tilework.geometry.cells import Cells, fitted, tile_of
 from tilework.geometry.lattice import CUBES, SQUARES, TURNS, Lattice
 from tilework.geometry.outlines import Outline
-from tilework.geometry.tile import (
-    Tile,
-    as_member,
-    label_of,
-    labelled,
-    on_grid,
-    own_lattice,
-    require_few,
-    require_small,
-)
+from tilework.geometry.tile import Tile, as_member, require_few, require_small
 from tilework.numbers import quoted, read_integer
 from tilework.runtime.limits import tick
 
@@ -66,7 +58,7 @@ def tile(
     lattice = pictures.read_grid(grid)
     if isinstance(source, Tile | str | os.PathLike):
         found = read_tiles(source, Context(lattice))
-        found = [on_grid(one, lattice) for one in found] if lattice else found
+        found = [one.on_grid(lattice) for one in found] if lattice else found
     else:
         found = [tile_of(fitted(mask_from_data(source, "tile", lattice), lattice, "the tile"))]
     if len(found) > 1:
@@ -81,7 +73,9 @@ def lattices_of(source: TileLike, files: bool = True) -> list[Lattice]:
     found: dict[Lattice, None] = {}
     for item in _items(source, files):
         with contextlib.suppress(InputError):
-            found |= dict.fromkeys(map(own_lattice, _from_item(item, Context(files=files))))
+            found |= dict.fromkeys(
+                map(operator.attrgetter("lattice"), _from_item(item, Context(files=files)))
+            )
     return list(found)
 
 
@@ -100,7 +94,7 @@ def read_tiles(source: TileLike, context: Context, known: Sequence[Tile] = ()) -
             return []
         return found
 
-    labels = {label_of(one): one for one in (*known, *_gather(map(read, items)))}
+    labels = {one.label: one for one in (*known, *_gather(map(read, items)))}
     tiles, changes = [], {}
     for item, group in zip(items, groups, strict=True):
         label, turns, copies = _reference(item)
@@ -108,13 +102,13 @@ def read_tiles(source: TileLike, context: Context, known: Sequence[Tile] = ()) -
             changes[label] = turns, copies
         elif isinstance(group, InputError):
             raise group
-        elif label and label in labels and [own.cells for own in group] != [labels[label].cells]:
+        elif label and label in labels and [one.cells for one in group] != [labels[label].cells]:
             choices = {"the tile with that label": "give it another label"}
             raise Ambiguous(quoted(str(item)), choices | {"the notation": "draw its shape"})
         else:
             tiles += group
-    tiles += [one for one in known if label_of(one) in changes]
-    return [_with(one, None, *changes.get(label_of(one) or "", (None, None))) for one in tiles]
+    tiles += [one for one in known if one.label in changes]
+    return [_with(one, None, *changes.get(one.label or "", (None, None))) for one in tiles]
 
 
 def _items(source: TileLike, files: bool) -> Iterator[Tile | str | os.PathLike[str]]:
@@ -217,7 +211,7 @@ def _with(one: Tile, label: str | None, turns: str | None, copies: Copies | None
     if label is not None:
         if not isinstance(label, str) or not label.strip() or not label.isprintable():
             raise InputError(f"a tile's label must be printable text, not {label!r}")
-        one = labelled(one, label.strip())
+        one = one.labelled(label.strip())
     return replace(one, turns=turns or one.turns, copies=copies or one.copies)
 
 

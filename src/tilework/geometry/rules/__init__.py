@@ -1,12 +1,11 @@
 """Rules on how pieces meet. Each is one class, which parses, lowers, checks and explains it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from tilework.errors import CheckFailed, InputError
-from tilework.geometry.lowering import Selection
 from tilework.geometry.rules.apart import Apart
 from tilework.geometry.rules.fault_free import FaultFree
-from tilework.geometry.rules.rule import Rule
+from tilework.geometry.rules.rule import Rule, Select
 from tilework.geometry.rules.tatami import Tatami
 from tilework.geometry.tile import TileSet
 from tilework.geometry.tiling import Tiling
@@ -16,17 +15,14 @@ KINDS: dict[str, type[Rule]] = {kind.kind: kind for kind in (Tatami, FaultFree, 
 FORMS = ", ".join(kind.form for kind in KINDS.values())
 
 
-def parsed(
-    words: Iterable[object], tiles: TileSet, select: Callable[[str], Selection]
-) -> tuple[Rule, ...]:
-    """The different rules, in order. `select` gives the orientations that a word picks."""
-    rules = set()
+def parsed(words: Iterable[object], tiles: TileSet, select: Select) -> tuple[Rule, ...]:
+    """The different rules, in order."""
+    rules = set[Rule]()
     for text in (str(word).strip() for word in words):
         name, colon, argument = text.partition(":")
         kind = KINDS.get(name.strip().lower().replace("_", "-").replace("faultfree", "fault-free"))
-        if not (
-            rule := kind and kind.parse(text, argument.strip() if colon else None, tiles, select)
-        ):
+        value = argument.strip() if colon else None
+        if not kind or not (rule := kind.parse(text, value, tiles, select)):
             raise InputError(f"unknown rule {quoted(text)}; the rules are {FORMS}")
         rules.add(rule)
     return tuple(sorted(rules, key=lambda rule: (rule.kind, rule.chosen)))

@@ -1,18 +1,16 @@
 """The rule that no two of some pieces share a side."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Self
 
 import numpy as np
 
-from tilework.geometry.board import on_lattice
-from tilework.geometry.lowering import Selection
-from tilework.geometry.rules.rule import Rule, Site, groups_under, neighbour, owners_of
+from tilework.geometry.rules.rule import Rule, Select, Site, groups_under, neighbour, owners_of
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.symmetry import Symmetry
 from tilework.geometry.tile import TileSet
-from tilework.geometry.tiling import Tiling, pieces_of, tiles_of
+from tilework.geometry.tiling import Tiling
 from tilework.runtime.limits import tick
 
 
@@ -26,9 +24,7 @@ class Apart(Rule):
         return f"two pieces of {self.text.partition(':')[2]} that share a side"
 
     @classmethod
-    def parse(
-        cls, text: str, argument: str | None, tiles: TileSet, select: Callable[[str], Selection]
-    ) -> Self | None:
+    def parse(cls, text: str, argument: str | None, tiles: TileSet, select: Select) -> Self | None:
         return cls(select(argument), text) if argument else None
 
     def image(self, symmetry: Symmetry) -> Self:
@@ -44,11 +40,11 @@ class Apart(Rule):
             site.take(pieces[taking], site.conditions.at_most_one(sides)[at[taking]])
 
     def faults(self, tiling: Tiling) -> Iterator[str]:
-        lattice, owners = tiles_of(tiling).lattice, owners_of(tiling)
-        is_chosen = np.isin(pieces_of(tiling).shapes, self.chosen)
+        lattice, owners = tiling.tiles.lattice, owners_of(tiling)
+        is_chosen = np.isin(tiling.pieces.shapes, self.chosen)
         for cell, piece in owners.items():
             tick()
-            for step in lattice.neighbours[lattice.site(on_lattice(tiling.board, cell))]:
+            for step in lattice.neighbours[lattice.site(tiling.board.on_lattice(cell))]:
                 other = owners.get(near := neighbour(tiling, cell, step), piece)
                 if other != piece and is_chosen[piece] and is_chosen[other]:
                     yield f"the pieces on {show_cell(cell)} and {show_cell(near)} share a side"

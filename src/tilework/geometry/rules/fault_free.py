@@ -8,14 +8,13 @@ from typing import Self
 import numpy as np
 
 from tilework.errors import InputError
-from tilework.geometry.board import Board, address, lattice_of, sides_of, surface_of
-from tilework.geometry.lowering import Selection
+from tilework.geometry.board import Board
 from tilework.geometry.outlines import OPEN
-from tilework.geometry.rules.rule import Rule, Site
+from tilework.geometry.rules.rule import Rule, Select, Site
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.symmetry import Symmetry
 from tilework.geometry.tile import TileSet
-from tilework.geometry.tiling import Tiling, pieces_of, tiles_of
+from tilework.geometry.tiling import Tiling
 
 
 class FaultFree(Rule):
@@ -28,9 +27,7 @@ class FaultFree(Rule):
         return "a line that cuts no piece"
 
     @classmethod
-    def parse(
-        cls, text: str, argument: str | None, tiles: TileSet, select: Callable[[str], Selection]
-    ) -> Self | None:
+    def parse(cls, text: str, argument: str | None, tiles: TileSet, select: Select) -> Self | None:
         axes, axis = tiles.lattice.axes, (argument or "").lower().replace("columns", "cols")
         if argument is not None and axis not in axes:
             return None
@@ -50,17 +47,15 @@ class FaultFree(Rule):
 
     def is_uneven(self, board: Board, shortest_length: Callable[[], int]) -> bool:
         """Whether the lines that must be crossed depend on where a long board ends."""
-        sides = sides_of(board)
+        sides = board.sides
         if max(self.chosen) >= len(sides):
             return True
         if sides.count(OPEN) != 1 or not board.holes:
             return False
         # On the shortest board that holds them, the holes may fill the whole first row.
-        room = lattice_of(board).sites * shortest_length() * -math.prod(sides)
-        in_first = [
-            sum(address(board, hole)[axis] == 0 for hole in board.holes)
-            for axis in range(len(sides))
-        ]
+        room = board.lattice.sites * shortest_length() * -math.prod(sides)
+        addresses = list(map(board.address, board.holes))
+        in_first = [sum(hole[axis] == 0 for hole in addresses) for axis in range(len(sides))]
         return any(
             side > 0 and holes * side == room for side, holes in zip(sides, in_first, strict=True)
         )
@@ -78,7 +73,7 @@ def _impose(site: Site, direction: int) -> None:
     """Along each line, some cell just beyond it is the first there of a piece that crosses."""
     placements = site.placements
     lines = placements.addresses[direction]
-    if period := surface_of(placements.board).line_period(direction):
+    if period := placements.board.surface.line_period(direction):
         lines, cells = lines % period, np.arange(len(lines))
     else:
         cells = np.flatnonzero(lines > lines.min(initial=np.iinfo(np.int64).max))
@@ -86,10 +81,8 @@ def _impose(site: Site, direction: int) -> None:
     marks = np.full(len(lines), -1)
     marks[cells] = site.conditions.at_least_one(lines[cells], cells[:, None])
     for index in np.unique(placements.shapes).tolist():
-        spanned = [
-            placements.tiles.lattice.address(cell)[direction]
-            for cell in placements.tiles.shapes[index]
-        ]
+        tiles = placements.tiles
+        spanned = [tiles.lattice.address(cell)[direction] for cell in tiles.shapes[index]]
         pieces = np.flatnonzero(placements.shapes == index)
         for line in range(min(spanned) + 1, max(spanned) + 1):
             beyond = placements.pieces[pieces, spanned.index(line)]
@@ -97,15 +90,13 @@ def _impose(site: Site, direction: int) -> None:
 
 
 def _uncut_lines(tiling: Tiling, direction: int) -> Iterator[str]:
-    board, tiles = tiling.board, tiles_of(tiling)
-    period, used = (
-        surface_of(board).line_period(direction),
-        address(board, board.mask.nonzero())[direction],
-    )
+    board, tiles = tiling.board, tiling.tiles
+    period = board.surface.line_period(direction)
+    used = board.address(board.mask.nonzero())[direction]
     lines = set(range(period) if period else range(used.min() + 1, used.max() + 1))
-    for index, first in zip(*(part.tolist() for part in pieces_of(tiling)), strict=True):
+    for index, first in zip(*(part.tolist() for part in tiling.pieces), strict=True):
         spanned = [tiles.lattice.address(cell)[direction] for cell in tiles.shapes[index]]
-        shift = address(board, first)[direction] - spanned[0]
+        shift = board.address(first)[direction] - spanned[0]
         cut = range(min(spanned) + shift + 1, max(spanned) + shift + 1)
         lines -= {line % period if period else line for line in cut}
     for line in sorted(lines):

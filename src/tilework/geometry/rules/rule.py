@@ -9,12 +9,14 @@ import numpy as np
 
 from tilework.arrays import I32, I64, Cell, Mask
 from tilework.cover.conditions import Conditions
-from tilework.geometry.board import Board, on_lattice, values_at, wrapped
+from tilework.geometry.board import Board
 from tilework.geometry.lowering import Lowering, Selection, cell_numbers
 from tilework.geometry.shapes import Shape
 from tilework.geometry.symmetry import Symmetry
 from tilework.geometry.tile import TileSet
 from tilework.geometry.tiling import Tiling
+
+Select = Callable[[str], Selection]  # gives the orientations that a word picks
 
 
 @dataclass(frozen=True)
@@ -26,9 +28,7 @@ class Rule:
     form: ClassVar[str]  # how it is written
 
     @classmethod
-    def parse(
-        cls, text: str, argument: str | None, tiles: TileSet, select: Callable[[str], Selection]
-    ) -> Self | None:
+    def parse(cls, text: str, argument: str | None, tiles: TileSet, select: Select) -> Self | None:
         """None if the argument is not of its form."""
         raise NotImplementedError
 
@@ -82,11 +82,11 @@ class Site(NamedTuple):
 def groups_under(placements: Lowering, shape: Shape, least: int) -> I64:
     """[group, k] the cells under a shape, or -1, wherever that has at least so many."""
     board, lattice, cells = placements.board, placements.tiles.lattice, placements.cells
-    sites = lattice.site(on_lattice(board, tuple(cells.T)))
+    sites = lattice.site(board.on_lattice(tuple(cells.T)))
     starts = [cells[sites == lattice.site(cell)] - cell for cell in shape[: len(shape) - least + 1]]
-    offsets = np.unique(wrapped(board, tuple(np.concatenate(starts).T)), axis=1)
-    under: I32 = values_at(
-        board, cell_numbers(board), offsets[:, :, None] + np.transpose(shape)[:, None]
+    offsets = np.unique(board.wrapped(tuple(np.concatenate(starts).T)), axis=1)
+    under: I32 = board.values_at(
+        cell_numbers(board), offsets[:, :, None] + np.transpose(shape)[:, None]
     )
     return np.array(under[(under >= 0).sum(axis=1) >= least], np.int64)
 
@@ -98,4 +98,4 @@ def owners_of(tiling: Tiling) -> dict[Cell, int]:
 
 
 def neighbour(tiling: Tiling, cell: Cell, step: Iterable[int]) -> Cell:
-    return wrapped(tiling.board, list(map(operator.add, cell, step)))
+    return tiling.board.wrapped(list(map(operator.add, cell, step)))

@@ -1,18 +1,16 @@
 """The rule that no four pieces meet at a point."""
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Self
 
 import numpy as np
 
-from tilework.geometry.board import on_lattice
 from tilework.geometry.lattice import SQUARES
-from tilework.geometry.lowering import Selection
-from tilework.geometry.rules.rule import Rule, Site, groups_under, neighbour, owners_of
+from tilework.geometry.rules.rule import Rule, Select, Site, groups_under, neighbour, owners_of
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.tile import TileSet
-from tilework.geometry.tiling import Tiling, tiles_of
+from tilework.geometry.tiling import Tiling
 from tilework.runtime.limits import tick
 
 _FIRST, _ACROSS, _LAST = 0b0001, 0b0110, 0b1000  # of the four squares round a corner
@@ -26,9 +24,7 @@ class Tatami(Rule):
         return "four pieces that meet at a point"
 
     @classmethod
-    def parse(
-        cls, text: str, argument: str | None, tiles: TileSet, select: Callable[[str], Selection]
-    ) -> Self | None:
+    def parse(cls, text: str, argument: str | None, tiles: TileSet, select: Select) -> Self | None:
         return cls((), text) if argument is None else None
 
     def impose(self, site: Site) -> None:
@@ -49,15 +45,13 @@ class Tatami(Rule):
         site.take(pieces[taking], marks[at, firsts][taking])
 
     def faults(self, tiling: Tiling) -> Iterator[str]:
-        lattice, owners = tiles_of(tiling).lattice, owners_of(tiling)
+        lattice, owners = tiling.tiles.lattice, owners_of(tiling)
         for cell in owners:
             tick()
             for anchor in lattice.star:
-                if lattice.site(anchor) == lattice.site(on_lattice(tiling.board, cell)):
-                    star = (
-                        neighbour(tiling, cell, map(operator.sub, other, anchor))
-                        for other in lattice.star
-                    )
+                if lattice.site(anchor) == lattice.site(tiling.board.on_lattice(cell)):
+                    steps = (map(operator.sub, other, anchor) for other in lattice.star)
+                    star = (neighbour(tiling, cell, step) for step in steps)
                     around = [near for near in star if near in owners]
                     if len({owners[near] for near in around}) >= 4:
                         cells = " ".join(map(show_cell, around))

@@ -2,6 +2,7 @@
 
 import functools
 import io
+import itertools
 import re
 import textwrap
 from dataclasses import dataclass, replace
@@ -12,11 +13,11 @@ from tilework.arrays import I64, Mask
 from tilework.engines.reference import Profile
 from tilework.engines.strip.system import Sum, System
 from tilework.errors import InputError, LimitError, OverBudget
-from tilework.geometry.board import Board, describe, resized, sides_of, unmarked
+from tilework.geometry.board import Board
 from tilework.geometry.orders import Order, keeps_slices, positions, strip_schedules
 from tilework.geometry.outlines import OPEN
 from tilework.geometry.pictures import picture_of
-from tilework.geometry.problem import Problem, require
+from tilework.geometry.problem import Problem
 from tilework.geometry.symmetry import cell_images
 from tilework.geometry.traits import BOX, Trait
 from tilework.questions.recurrence import require_strip
@@ -84,14 +85,11 @@ class Strip:
 
     def __init__(self, problem: Problem, most: int) -> None:
         require_strip(problem)
-        require(
-            problem,
-            BOX - {Trait.RULES, Trait.OPTIONAL, Trait.GIVEN, Trait.FRACTIONS},
-            "showing the profiles",
-        )
-        if 0 in sides_of(problem.board):
+        hidden = {Trait.RULES, Trait.OPTIONAL, Trait.GIVEN, Trait.FRACTIONS}
+        problem.require(BOX - hidden, "showing the profiles")
+        if 0 in problem.board.sides:
             raise InputError("a strip with a side of 0 has no profiles")
-        self.problem, self.axis = problem, sides_of(problem.board).index(OPEN)
+        self.problem, self.axis = problem, problem.board.sides.index(OPEN)
         self.depth = max(problem.tiles.reach[self.axis] - 1, 1)
         try:
             self.system = System(next(strip_schedules(problem, as_typed=True)), most)
@@ -99,8 +97,8 @@ class Strip:
             raise LimitError("this strip has too many profiles to show one by one") from None
 
     def _block(self, length: int) -> Board:
-        sides = [length if side == OPEN else side for side in sides_of(self.problem.board)]
-        return resized(unmarked(self.problem.board), sides)
+        sides = [length if side == OPEN else side for side in self.problem.board.sides]
+        return self.problem.board.unmarked().resized(sides)
 
     @functools.cached_property
     def _bits(self) -> I64:
@@ -157,25 +155,15 @@ def coupled(strip: Strip) -> Coupled:
     def written(total: Sum, variable: str) -> str:
         terms = sorted(total.items(), key=lambda term: (places[term[0][0]], term[0][1]))
         return signed_sum(
-            (
-                factor,
-                f"{names[profile]}({variable}-{less})" if less else f"{names[profile]}({variable})",
-            )
+            (factor, f"{names[profile]}({variable}{-less or ''})")
             for (profile, less), factor in terms
         )
 
-    equations = [
-        Equation(
-            *(
-                name,
-                strip.picture(profile),
-                strip.used(profile),
-                int(strip.system.is_flush(profile)),
-            ),
-            text=f"{name}(m) = {written(found.right_sides[profile], 'm')}",
-        )
-        for profile, name in names.items()
-    ]
+    equations = []
+    for profile, name in names.items():
+        start = strip.picture(profile), strip.used(profile), int(strip.system.is_flush(profile))
+        text = f"{name}(m) = {written(found.right_sides[profile], 'm')}"
+        equations.append(Equation(name, *start, text=text))
     return Coupled(written(found.answer, "N"), equations)
 
 
@@ -194,7 +182,7 @@ def matrix_market(strip: Strip) -> bytes:
             "the matrix has entries past 64 bits, which Matrix Market readers cannot hold"
         )
     comments = [
-        f" Transfer matrix T of {describe(strip.problem.board)} by {strip.problem.tiles}.",
+        f" Transfer matrix T of {strip.problem.board.description} by {strip.problem.tiles}.",
         " T[i,j] is the number of ways to fill one slice from profile i, leaving profile j.",
         f" The count for length N is start * T^(N-{system.head}) * end.",
         " In each profile's picture X is a free cell, and a dot is one that is covered already.",
@@ -205,13 +193,11 @@ def matrix_market(strip: Strip) -> bytes:
         ),
     ]
     # The format allows 1,024 bytes a line, and a letter may take four.
-    comments = [
-        line
-        for comment in comments
-        for line in textwrap.wrap(
-            comment, 1000 if comment.isascii() else 250, subsequent_indent="   "
-        )
-    ]
+    wrapped = (
+        textwrap.wrap(line, 1000 if line.isascii() else 250, subsequent_indent="   ")
+        for line in comments
+    )
+    comments = list(itertools.chain(*wrapped))
     matrix = coo_array((values, (rows, cols)), shape=(len(numbers),) * 2, dtype="int64")
     output = io.BytesIO()
     matrix_io.mmwrite(output, matrix, "\n".join(comments), field="integer", symmetry="general")

@@ -10,10 +10,9 @@ from tilework.arrays import Cell
 from tilework.engines.reference import Profile, Walker
 from tilework.engines.reference.plain_backtrace import PlainBacktrace
 from tilework.errors import LimitError, OverBudget
-from tilework.geometry.board import describe
 from tilework.geometry.orders import lengthwise, positions, schedules
 from tilework.geometry.pictures import shape_picture
-from tilework.geometry.problem import Problem, pieces_text, require
+from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.traits import LOWERED, RULES, Trait
 from tilework.render import colours, scenes
@@ -44,11 +43,9 @@ class Trace(Figure):
     """`steps` has the profiles at the start, and after each cell. `count` is the answer."""
 
     def __init__(self, problem: Problem) -> None:
-        require(problem, LOWERED - RULES - {Trait.FRACTIONS, Trait.FUNCTION}, "a trace")
-        too_large = LimitError(
-            f"a trace shows up to {MAX_CELLS} cells and {MAX_PROFILES:,} profiles",
-            "try a smaller board",
-        )
+        problem.require(LOWERED - RULES - {Trait.FRACTIONS, Trait.FUNCTION}, "a trace")
+        most = f"{MAX_CELLS} cells and {MAX_PROFILES:,} profiles"
+        too_large = LimitError(f"a trace shows up to {most}", "try a smaller board")
         if problem.board.area > MAX_CELLS:
             raise too_large
         self._problem, order = problem, lengthwise(problem)
@@ -72,14 +69,12 @@ class Trace(Figure):
             moves: dict[Profile, list[tuple[int, str]]] = {profile: [] for profile in ways}
             numbers = {profile: n for n, profile in enumerate(tables[index - 1])}
             for before, move, factor, after in plain.edges(index - 1) if index else ():
-                words = (
-                    "covered already"
-                    if move < 0
-                    else self._move_text(int(schedule.sources[move]), factor)
-                )
+                words = "covered already"
+                if move >= 0:
+                    words = self._move_text(int(schedule.sources[move]), factor)
                 moves[after].append((numbers[before], words))
             self.steps.append(
-                TracedStep(cell, tuple(self._profile(own, ways[own], moves[own]) for own in ways))
+                TracedStep(cell, tuple(self._profile(key, ways[key], moves[key]) for key in ways))
             )
 
     def _move_text(self, move: int, factor: int) -> str:
@@ -102,23 +97,23 @@ class Trace(Figure):
         """Shaped like the board. With no profile, it shows the front and the cell just visited."""
         states, cells = np.where(self._problem.board.mask, _OPEN, -1), list(self._cells.values())
         ahead = [(_AHEAD, profile.covered)] if profile else [(_NEXT, cells[:index][-1:])]
-        for state, own in ((_DONE, cells[:index]), *ahead):
-            for cell in own:
+        for state, group in ((_DONE, cells[:index]), *ahead):
+            for cell in group:
                 states[cell] = state
         return states
 
     def __str__(self) -> str:
         problem = self._problem
         blocks = [
-            f"The profile DP for {describe(problem.board)} by {pieces_text(problem)}.\n"
+            f"The profile DP for {problem.board.description} by {problem.pieces_text}.\n"
             "In the pictures # is behind the front, o is the cell just visited, "
             "and X is covered beyond the front."
         ]
         for index, step in enumerate(self.steps):
             columns = [["", *self._rows(index, None), ""]]
             columns += [
-                [f"[{n}]", *self._rows(index, own), f"= {decimal(own.count)}"]
-                for n, own in enumerate(step.profiles, 1)
+                [f"[{n}]", *self._rows(index, profile), f"= {decimal(profile.count)}"]
+                for n, profile in enumerate(step.profiles, 1)
             ]
             lines = [f"after cell {show_cell(step.cell)}" if step.cell else "at the start"]
             width = max(len(row) for column in columns for row in column) + 3
@@ -127,17 +122,15 @@ class Trace(Figure):
                     "  " + "".join(part.ljust(width) for part in row).rstrip()
                     for row in zip(*columns[at : at + across], strict=True)
                 ]
-            for n, own in enumerate(step.profiles if index else (), 1):
-                used = f" (used: {own.used})" if own.used else ""
-                lines.append(
-                    f"  [{n}]{used} from "
-                    + "; ".join(f"[{before + 1}], {words}" for before, words in own.moves)
-                )
+            for n, profile in enumerate(step.profiles if index else (), 1):
+                used = f" (used: {profile.used})" if profile.used else ""
+                sources = "; ".join(f"[{before + 1}], {words}" for before, words in profile.moves)
+                lines.append(f"  [{n}]{used} from {sources}")
             blocks.append("\n".join(lines))
         return "\n\n".join([*blocks, f"count: {decimal(self.count)}"])
 
     def __repr__(self) -> str:
-        return f"<Trace of {describe(self._problem.board)}>"
+        return f"<Trace of {self._problem.board.description}>"
 
     def _rows(self, index: int, profile: TracedProfile | None) -> list[str]:
         return [
@@ -153,20 +146,23 @@ class Trace(Figure):
         """A row for each step: the front, and then the profiles, with arrows from the row above."""
         sheet, (rows, cols) = Sheet(), self._picture(0, None).size
         notes = [
-            [decimal(own.count) + (f" ({own.used})" if own.used else "") for own in step.profiles]
+            [
+                decimal(profile.count) + (f" ({profile.used})" if profile.used else "")
+                for profile in step.profiles
+            ]
             for step in self.steps
         ]
         across = int(max([cols, *(note_width(note) for row in notes for note in row)])) + 2
         for index, step in enumerate(self.steps):
             top = index * (rows + 3)
             sheet.add(self._picture(index, None), top, 0)
-            for n, (own, note) in enumerate(zip(step.profiles, notes[index], strict=True), 1):
-                sheet.add(self._picture(index, own), top, n * across + 1)
+            for n, (profile, note) in enumerate(zip(step.profiles, notes[index], strict=True), 1):
+                sheet.add(self._picture(index, profile), top, n * across + 1)
                 sheet.notes.append(((top + rows + 0.5, n * across + 1 + cols / 2), note))
-                for before in {origin + 1 for origin, _ in own.moves}:
+                for before in {origin + 1 for origin, _ in profile.moves}:
+                    middle = 1 + cols / 2
                     sheet.arrow(
-                        (top - 2.1, before * across + 1 + cols / 2),
-                        (top - 0.15, n * across + 1 + cols / 2),
+                        (top - 2.1, before * across + middle), (top - 0.15, n * across + middle)
                     )
         return sheet
 
@@ -176,7 +172,7 @@ def steps_as_data(trace: Trace) -> list[dict[str, Any]]:
     return [
         {
             "cell": step.cell,
-            "profiles": [asdict(own) | {"count": decimal(own.count)} for own in step.profiles],
+            "profiles": [asdict(p) | {"count": decimal(p.count)} for p in step.profiles],
         }
         for step in trace.steps
     ]

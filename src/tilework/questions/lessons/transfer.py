@@ -34,7 +34,7 @@ class Transfer(Figure):
     @functools.cached_property
     def profiles(self) -> list[str]:
         return [
-            f"{self._strip.picture(own)} {self._strip.used(own)}".strip() for own in self._steps
+            f"{self._strip.picture(step)} {self._strip.used(step)}".strip() for step in self._steps
         ]
 
     @functools.cached_property

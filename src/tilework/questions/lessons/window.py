@@ -9,7 +9,7 @@ from tilework.arrays import I32, Cell
 from tilework.engines.tromino import square
 from tilework.errors import InputError, LimitError
 from tilework.formats.cells import Position, read_position
-from tilework.geometry.board import box, has_cell, why_no_cell, with_holes
+from tilework.geometry.board import box, why_no_cell
 from tilework.geometry.problem import Problem
 from tilework.methods import table
 from tilework.methods.constructions import recursion_order
@@ -28,10 +28,10 @@ def tromino_at(order: Integer, hole: Position, cell: Position) -> tuple[Cell, Ce
     """
     order = _checked(read_integer(order, "the order"))
     missing, wanted = read_position(hole, "the hole", (2,)), read_position(cell, "the cell", (2,))
-    board = with_holes(box(2**order, 2**order), [missing])
+    board = box(2**order, 2**order).with_holes([missing])
     if wanted == missing:
         raise InputError(f"cell {','.join(map(brief, wanted))} is the hole, so no piece covers it")
-    if not has_cell(board, wanted):
+    if not board.has_cell(wanted):
         raise InputError(f"cell {','.join(map(brief, wanted))} {why_no_cell(board, wanted)}")
     return square.piece_at(order, missing, wanted)
 

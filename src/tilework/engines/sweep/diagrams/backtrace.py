@@ -75,26 +75,14 @@ class DiagramBacktrace:
             if (first := transition.twin or transition) not in plans:
                 diagrams = self.sweep.diagrams(transition)
                 stretches = [cell_stretch(steps, diagrams, cell) for cell in range(len(steps))]
-                plans[first] = (
-                    diagrams,
-                    [self.sweep.plan(transition, diagrams, c) for c in stretches],
-                )
+                plans[first] = diagrams, [self.sweep.plan(first, diagrams, c) for c in stretches]
                 size += sum(plan.bytes for plan in plans[first][1])
                 need_memory(2 * size, "retracing the sweep", NARROWER)
             diagrams, cell_plans = plans[first]
             for cell, step in enumerate(steps):
                 tick("planning")
-                visits.append(
-                    _Visit(
-                        step,
-                        diagrams[cell],
-                        diagrams[cell + 1],
-                        cell_plans[cell],
-                        transition.slice_.weights,
-                        first_move,
-                        0,
-                    )
-                )
+                between = diagrams[cell], diagrams[cell + 1], cell_plans[cell]
+                visits.append(_Visit(step, *between, transition.slice_.weights, first_move, 0))
                 first_move += len(step.moves)
             if visits:
                 visits[-1] = visits[-1]._replace(shift=visits[-1].shift + 1)
@@ -126,14 +114,11 @@ class DiagramBacktrace:
             factors = self._factors(visit)
             for index, (keys, tally) in enumerate(states):
                 keys = frozenset(key + visit.shift for key in keys)
-                options = [
-                    (
-                        (move, earlier),
-                        factors[move] * self.remainders.checked(counts[:, rank].tolist()),
-                    )
-                    for move, earlier in predecessors(visit.step, self.counters, keys, tally)
-                    if (rank := visit.before.rank(*earlier)) is not None
-                ]
+                options = []
+                for move, earlier in predecessors(visit.step, self.counters, keys, tally):
+                    if (rank := visit.before.rank(*earlier)) is not None:
+                        ways = self.remainders.checked(counts[:, rank].tolist())
+                        options.append(((move, earlier), factors[move] * ways))
                 move, states[index] = weighted_choice(options, generators[index])
                 if move >= 0:
                     chosen[index].append(visit.first_move + move)

@@ -54,14 +54,10 @@ class Diagram:
         return hash((self.size, len(self), self.tallies))
 
     def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Diagram)
-            and self.tallies == other.tallies
-            and np.array_equal(self.roots, other.roots)
-            and np.array_equal(self.nodes.keys, other.nodes.keys)
-            and np.array_equal(self.nodes.low, other.nodes.low)
-            and np.array_equal(self.nodes.high, other.nodes.high)
-        )
+        return isinstance(other, Diagram) and self.is_saved_in(other.arrays())
+
+    def is_saved_in(self, arrays: Arrays) -> bool:
+        return all(np.array_equal(arrays.get(key, ()), ours) for key, ours in self.arrays().items())
 
     @functools.cached_property
     def bases(self) -> I64:
@@ -90,11 +86,9 @@ class Diagram:
         while node > 1:
             low = self.nodes.low[node]
             if int(self.nodes.keys[node]) in keys:
-                node, rank, left = (
-                    self.nodes.high[node],
-                    rank + int(self.nodes.sizes[low]),
-                    left - 1,
-                )
+                node = self.nodes.high[node]
+                rank = rank + int(self.nodes.sizes[low])
+                left = left - 1
             else:
                 node = low
         return rank if node and not left else None

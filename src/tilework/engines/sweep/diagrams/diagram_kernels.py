@@ -193,11 +193,9 @@ def _reduce(space: Workspace, levels: int, new: Nodes) -> int:
                     node = space.table[slot]
                 if node < 0:
                     node = space.table[slot] = made
-                    new.keys[node], new.low[node], new.high[node] = (
-                        space.levels[2 * level],
-                        low,
-                        high,
-                    )
+                    new.keys[node] = space.levels[2 * level]
+                    new.low[node] = low
+                    new.high[node] = high
                     new.sizes[node] = min(new.sizes[low] + new.sizes[high], 1e290)
                     made += 1
             space.nodes[state] = node
@@ -224,10 +222,8 @@ def visit(old: Nodes, moves: Moves, space: Workspace, roots: int, new: Nodes) ->
             break
         if first + 3 * count + 2 >= space.size:
             return -1
-        first, count = (
-            first + count,
-            _split_level(old, moves, space, level, count, key == first_key),
-        )
+        first = first + count
+        count = _split_level(old, moves, space, level, count, key == first_key)
         if count < 0:
             return -1
         level += 1

@@ -38,9 +38,9 @@ def agreeing(profiles: Diagram, pattern: Pattern, counters: Counters) -> Diagram
     return profiles
 
 
-def overlap(own: Pattern, other: Pattern) -> Pattern | None:
-    """What `other` asks of the profiles in the shard of `own`. None if it has none of them."""
-    bits = dict(own)
+def overlap(held: Pattern, other: Pattern) -> Pattern | None:
+    """What `other` asks of the profiles in the shard of `held`. None if it has none of them."""
+    bits = dict(held)
     if any(bits.get(key, bit) != bit for key, bit in other):
         return None
     return tuple((key, bit) for key, bit in other if key not in bits)

@@ -61,10 +61,8 @@ def _scratch(room: int, weights: int) -> Scratch:
         rows = np.zeros(room + 16, np.int32)
         rows = rows[-rows.ctypes.data // 4 % 16 :]  # each slot on whole cache lines
         words, numbers = np.zeros((2, 64), np.int32), np.zeros((7, 65), np.int64)
-        factors, held = (
-            np.zeros((weights, 2, FACTOR_LANES), np.int32),
-            np.zeros(weights + 1, np.int64),
-        )
+        factors = np.zeros((weights, 2, FACTOR_LANES), np.int32)
+        held = np.zeros(weights + 1, np.int64)
         _local.scratch = packed(Scratch._make([rows, *words, *numbers, factors, held]))
         _local.room, _local.weights = room, weights
     scratch: Scratch = _local.scratch

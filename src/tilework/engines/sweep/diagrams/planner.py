@@ -140,10 +140,8 @@ def _groups(rows: _RowTable) -> tuple[I64, I64, I32]:
     classes_in_order, suffixes = np.divmod(order[starts[1] :], np.int32(suffix_count))
     starts = starts[1:] - starts[1]
     members = np.empty((count, 2), np.int64)
-    members[:, 0], members[:, 1] = (
-        classes_in_order[starts[:-1]],
-        rows.suffixes.classes[suffixes[starts[:-1]]],
-    )
+    members[:, 0] = classes_in_order[starts[:-1]]
+    members[:, 1] = rows.suffixes.classes[suffixes[starts[:-1]]]
     return members, starts, suffixes
 
 

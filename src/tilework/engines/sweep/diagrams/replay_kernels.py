@@ -8,23 +8,9 @@ from typing import NamedTuple
 
 from tilework.arrays import F64, I32, I64
 from tilework.engines.sweep.sums import CHEAPEST, COSTS, LIMBS, LOGS, RESIDUES, Vectors
+from tilework.native import simd
 from tilework.native.kernel import Kernel, helper, inlined
-from tilework.native.simd import (
-    FACTOR_LANES,
-    LOG_CEILING,
-    SQUARE,
-    add_cheapest,
-    add_limb,
-    add_logs,
-    add_residues,
-    copy_lanes,
-    least_lanes,
-    prefetch,
-    restore_limb,
-    scale_residues,
-    shift_lanes,
-    transpose_lanes,
-)
+from tilework.native.simd import FACTOR_LANES, LOG_CEILING, SQUARE
 
 WIDE_SLOTS = 3000  # up to here, 64 lanes of every slot stay in the second-level cache
 # The columns of Tables.groups.
@@ -118,18 +104,18 @@ def _copy_run(target: I32, to: int, source: I32, start: int, length: int) -> Non
     if length >= 16:
         lane = 0
         while lane < length - 16:
-            copy_lanes(target, to + lane, source, start + lane, 16)
+            simd.copy_lanes(target, to + lane, source, start + lane, 16)
             lane += 16
-        copy_lanes(target, to + length - 16, source, start + length - 16, 16)
+        simd.copy_lanes(target, to + length - 16, source, start + length - 16, 16)
     elif length >= 8:
-        copy_lanes(target, to, source, start, 8)
-        copy_lanes(target, to + length - 8, source, start + length - 8, 8)
+        simd.copy_lanes(target, to, source, start, 8)
+        simd.copy_lanes(target, to + length - 8, source, start + length - 8, 8)
     elif length >= 4:
-        copy_lanes(target, to, source, start, 4)
-        copy_lanes(target, to + length - 4, source, start + length - 4, 4)
+        simd.copy_lanes(target, to, source, start, 4)
+        simd.copy_lanes(target, to + length - 4, source, start + length - 4, 4)
     else:
-        copy_lanes(target, to, source, start, 2)
-        copy_lanes(target, to + length - 2, source, start + length - 2, 2)
+        simd.copy_lanes(target, to, source, start, 2)
+        simd.copy_lanes(target, to + length - 2, source, start + length - 2, 2)
 
 
 @inlined
@@ -149,35 +135,41 @@ def _move_squares(
     offset: int,
     first: int,
     count: int,
-    midway: bool,
+    gathering: bool,
 ) -> None:
     """For `count` rows that are neighbours in `vector`. The last square overlaps the one before."""
-    near, far = (0, SQUARE) if midway else (SQUARE, 0)
+    near, far = (0, SQUARE) if gathering else (SQUARE, 0)
     for next_lane in range(0, batch.lanes, SQUARE):
         lane = min(next_lane, batch.lanes - SQUARE)
         for next_row in range(0, count, SQUARE):
             row = min(next_row, count - SQUARE)
             for line in range(SQUARE):
-                slot = first + row + line if midway else tables.results[first + row + line]
+                slot = first + row + line if gathering else tables.results[first + row + line]
                 scratch.square[near + line] = batch.base + slot * batch.width + lane
                 scratch.square[far + line] = scratch.addresses[lane + line] + offset + row
-                prefetch(vector, scratch.square[far + line] + _CHUNK)
-            if midway:
-                transpose_lanes(scratch.rows, vector, scratch.square)
+                simd.prefetch(vector, scratch.square[far + line] + _CHUNK)
+            if gathering:
+                simd.transpose_lanes(scratch.rows, vector, scratch.square)
             else:
-                transpose_lanes(vector, scratch.rows, scratch.square)
+                simd.transpose_lanes(vector, scratch.rows, scratch.square)
 
 
 @inlined
 def _move(
-    tables: Tables, scratch: Scratch, batch: Batch, vector: I32, size: int, limb: int, midway: bool
+    tables: Tables,
+    scratch: Scratch,
+    batch: Batch,
+    vector: I32,
+    size: int,
+    limb: int,
+    gathering: bool,
 ) -> None:
     """Gather a batch's rows from `vector`, or scatter its results there."""
     groups, group, width, rows = tables.groups, batch.group, batch.width, scratch.rows
-    first_block = groups[group + BLOCK] + (0 if midway else groups[group + BLOCKS_IN])
-    done = 0 if midway else groups[group + RESULT]
+    first_block = groups[group + BLOCK] + (0 if gathering else groups[group + BLOCKS_IN])
+    done = 0 if gathering else groups[group + RESULT]
     for index in range(
-        first_block, first_block + groups[group + (BLOCKS_IN if midway else BLOCKS_OUT)]
+        first_block, first_block + groups[group + (BLOCKS_IN if gathering else BLOCKS_OUT)]
     ):
         block = 4 * tables.group_blocks[index]
         runs = _find_runs(tables, scratch, batch.lanes, block, size, limb * size)
@@ -186,7 +178,9 @@ def _move(
         for chunk in range(first_row, end_row, _CHUNK):
             count, offset = min(_CHUNK, end_row - chunk), tables.row_offsets[chunk]
             if min(count, batch.lanes) >= SQUARE and _are_neighbours(tables, chunk, count):
-                _move_squares(tables, scratch, batch, vector, offset, shift + chunk, count, midway)
+                _move_squares(
+                    tables, scratch, batch, vector, offset, shift + chunk, count, gathering
+                )
                 continue
             for run in range(runs):
                 lane = scratch.runs[run]
@@ -195,10 +189,10 @@ def _move(
                 row, end = chunk, min(chunk + _CHUNK, end_row)
                 if length == 1 and end < end_row:
                     # The processor cannot follow so many streams, so ask for the next chunk.
-                    prefetch(vector, address + tables.row_offsets[end + _CHUNK // 2 - 1])
-                    prefetch(vector, address + tables.row_offsets[end + _CHUNK - 1])
+                    simd.prefetch(vector, address + tables.row_offsets[end + _CHUNK // 2 - 1])
+                    simd.prefetch(vector, address + tables.row_offsets[end + _CHUNK - 1])
                 while length == 1 and row < end:
-                    if midway:
+                    if gathering:
                         rows[(shift + row) * width + lane] = vector[
                             address + tables.row_offsets[row]
                         ]
@@ -210,8 +204,8 @@ def _move(
                     at = address + tables.row_offsets[row]
                     ahead = address + tables.row_offsets[row + 16]
                     for line in range(0, length + 15, 16):
-                        prefetch(vector, ahead + line)
-                    if midway:
+                        simd.prefetch(vector, ahead + line)
+                    if gathering:
                         _copy_run(rows, (shift + row) * width + lane, vector, at, length)
                     else:
                         _copy_run(
@@ -227,15 +221,15 @@ def _add(tables: Tables, scratch: Scratch, group: int, width: int, logs: bool) -
     for at in range(first, first + tables.groups[group + ADDITIONS], 3):
         to, a, b = tape[at] * width, tape[at + 1] * width, tape[at + 2] * width
         if width == 4 and logs:
-            add_logs(rows, to, a, b, 4)
+            simd.add_logs(rows, to, a, b, 4)
         elif width == 4:
-            add_residues(rows, to, a, b, scratch.moduli, 0, 4)
+            simd.add_residues(rows, to, a, b, scratch.moduli, 0, 4)
         else:
             for lane in range(0, width, 16):
                 if logs:
-                    add_logs(rows, to + lane, a + lane, b + lane, 16)
+                    simd.add_logs(rows, to + lane, a + lane, b + lane, 16)
                 else:
-                    add_residues(rows, to + lane, a + lane, b + lane, scratch.moduli, lane, 16)
+                    simd.add_residues(rows, to + lane, a + lane, b + lane, scratch.moduli, lane, 16)
 
 
 @inlined
@@ -264,32 +258,28 @@ def _add_weighted(
         if b < 0 and kind == RESIDUES:
             factors = _lane_factors(vectors, scratch, batch.lanes, ~tape[at + 2])
             for lane in range(0, width, 16):
-                scale_residues(
-                    rows,
-                    to + lane,
-                    a + lane,
-                    scratch.factors,
-                    factors + lane,
-                    scratch.moduli,
-                    lane,
-                    16,
+                lanes, moduli = scratch.factors, scratch.moduli
+                simd.scale_residues(
+                    rows, to + lane, a + lane, lanes, factors + lane, moduli, lane, 16
                 )
         elif b < 0:
             amount = vectors.factors[2 * vectors.planes * ~tape[at + 2]]
             for lane in range(0, width, 16):
-                shift_lanes(rows, to + lane, a + lane, amount, LOG_CEILING, 16)
+                simd.shift_lanes(rows, to + lane, a + lane, amount, LOG_CEILING, 16)
                 if kind == CHEAPEST:
-                    copy_lanes(rows, ways + to + lane, rows, ways + a + lane, 16)
+                    simd.copy_lanes(rows, ways + to + lane, rows, ways + a + lane, 16)
         else:
             for lane in range(0, width, 16):
                 if kind == RESIDUES:
-                    add_residues(rows, to + lane, a + lane, b + lane, scratch.moduli, lane, 16)
+                    simd.add_residues(rows, to + lane, a + lane, b + lane, scratch.moduli, lane, 16)
                 elif kind == LOGS:
-                    add_logs(rows, to + lane, a + lane, b + lane, 16)
+                    simd.add_logs(rows, to + lane, a + lane, b + lane, 16)
                 elif kind == COSTS:
-                    least_lanes(rows, to + lane, a + lane, b + lane, 16)
+                    simd.least_lanes(rows, to + lane, a + lane, b + lane, 16)
                 else:
-                    add_cheapest(rows, to + lane, a + lane, b + lane, ways, vectors.moduli[1], 16)
+                    simd.add_cheapest(
+                        rows, to + lane, a + lane, b + lane, ways, vectors.moduli[1], 16
+                    )
 
 
 @helper
@@ -314,17 +304,17 @@ def _add_limbs(tables: Tables, vectors: Vectors, scratch: Scratch, batch: Batch)
     has_modulus = vectors.moduli[vectors.limbs - 1] != 0
     for at in range(first, first + tables.groups[batch.group + ADDITIONS], 3):
         for lane in range(0, width, 16):
-            to, a, b = (
-                tape[at] * width + lane,
-                tape[at + 1] * width + lane,
-                tape[at + 2] * width + lane,
-            )
-            copy_lanes(carries, 0, carries, 32, 32)
+            to = tape[at] * width + lane
+            a = tape[at + 1] * width + lane
+            b = tape[at + 2] * width + lane
+            simd.copy_lanes(carries, 0, carries, 32, 32)
             for limb in range(vectors.limbs):
                 base = limb * stride
-                add_limb(rows, base + to, base + a, base + b, vectors.moduli[limb], carries, 16)
+                simd.add_limb(
+                    rows, base + to, base + a, base + b, vectors.moduli[limb], carries, 16
+                )
             for limb in range(vectors.limbs if has_modulus else 0):
-                restore_limb(rows, limb * stride + to, vectors.moduli[limb], carries, 16)
+                simd.restore_limb(rows, limb * stride + to, vectors.moduli[limb], carries, 16)
 
 
 @helper

@@ -28,10 +28,8 @@ class Stretch(NamedTuple):
 
 
 def all_keys(steps: list[Step], diagrams: list[Diagram]) -> I64:
-    parts = [
-        np.array([step.key for step in steps], np.int64),
-        *(step.moves.ravel() for step in steps),
-    ]
+    parts = [np.array([step.key for step in steps], np.int64)]
+    parts += (step.moves.ravel() for step in steps)
     for diagram in diagrams:
         keys = diagram.nodes.keys
         parts.append(keys[1:][keys[1:] != keys[:-1]])

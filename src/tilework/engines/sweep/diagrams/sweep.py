@@ -5,8 +5,6 @@ import itertools
 from collections.abc import Generator, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
 from tilework.arrays import I32
 from tilework.cover.counters import Tally
 from tilework.cover.schedule import DEPTH, Schedule, Slice
@@ -96,11 +94,8 @@ class DiagramSweep:
         """The largest share of the front that one cell's moves touch, in the longest run."""
         steps = max(self.schedule.runs, key=lambda run: run[1])[0].steps
         places = (set((step.moves[step.moves >= 0] // DEPTH).tolist()) for step in steps)
-        return (
-            max(map(len, places), default=0) / max(len(steps), 1)
-            if self.schedule.length > len(self.schedule.runs)
-            else 0
-        )
+        repeats = self.schedule.length > len(self.schedule.runs)
+        return max(map(len, places), default=0) / max(len(steps), 1) if repeats else 0
 
     def find_size(self) -> None:
         """Following the diagrams has found it."""
@@ -188,8 +183,7 @@ class DiagramSweep:
         return {t: rank for t, rank in self.last.flush.items() if self.counters.accepts(t)}
 
     def can_resume(self, position: int, arrays: Arrays) -> bool:
-        wanted = next(self.transitions(position)).entry.arrays()
-        return all(np.array_equal(arrays.get(name, ()), array) for name, array in wanted.items())
+        return next(self.transitions(position)).entry.is_saved_in(arrays)
 
     def resume(
         self, position: int, arrays: Arrays, counts: Mapping[Pattern, I32], vector: Vector

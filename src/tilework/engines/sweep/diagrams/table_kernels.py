@@ -101,10 +101,8 @@ def list_passive(forest: Forest, count: int, stop: int, stack: Lists, found: Lis
         if key >= stop:
             found.starts[made] = filled
             for index in range(first, last):
-                found.entries[filled], found.offsets[filled] = (
-                    stack.entries[index],
-                    stack.offsets[index],
-                )
+                found.entries[filled] = stack.entries[index]
+                found.offsets[filled] = stack.offsets[index]
                 filled += 1
             made, top = made + (last > first), top - 2
             continue

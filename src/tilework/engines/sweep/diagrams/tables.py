@@ -135,10 +135,8 @@ class StretchTables:
         need_entries(total, 24)
         found = Lists(*(np.empty(total + 1, np.int64) for _ in range(3)))
         stack = Lists(*np.empty((3, (self.depth + 2) * (len(nodes) + 2)), np.int64))
-        stack.entries[: len(nodes)], stack.offsets[: len(nodes)] = (
-            np.arange(len(nodes)) << 32 | nodes,
-            0,
-        )
+        stack.entries[: len(nodes)] = np.arange(len(nodes)) << 32 | nodes
+        stack.offsets[: len(nodes)] = 0
         count = kernels.list_passive(self.forest, len(nodes), stop, stack, found)
         starts = found.starts[: count + 1].copy()
         classes, firsts = _numbered(Rows(found.entries, 0, starts), count)

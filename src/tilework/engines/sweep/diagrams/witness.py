@@ -98,9 +98,5 @@ class _Search:
             if move < 0:
                 yield cell, earlier, left, moves
             else:
-                yield (
-                    cell,
-                    earlier,
-                    left - self.powers[step.scales[move]],
-                    [*moves, self.firsts[cell] + move],
-                )
+                cost = self.powers[step.scales[move]]
+                yield cell, earlier, left - cost, [*moves, self.firsts[cell] + move]

@@ -66,19 +66,19 @@ class ListBacktrace:
     def cheapest(self) -> list[int]:
         """A solution of least cost. With no costs, any."""
         vector = Vector(Costs(), self.weights)
-        costs = [graphs.all_rows(own.graph, vector, own.weights)[0] for own in self.slices]
+        costs = [graphs.all_rows(slice_.graph, vector, slice_.weights)[0] for slice_ in self.slices]
         rank, chosen = int(vector.counts.argmin()), []
-        for own, cost in zip(self.slices[::-1], costs[::-1], strict=True):
+        for slice_, cost in zip(self.slices[::-1], costs[::-1], strict=True):
             tick("retracing")
-            (sources, targets), moves = graphs.edge_rows(own.graph).T, own.moves
-            powers = own.on_edges([self.weights[n].power for n in own.weights], 0)
+            (sources, targets), moves = graphs.edge_rows(slice_.graph).T, slice_.moves
+            powers = slice_.on_edges([self.weights[n].power for n in slice_.weights], 0)
             tight = np.flatnonzero(cost[sources] + powers == cost[targets])
             into = np.zeros(len(cost), np.int64)
-            into[targets[tight]], row = tight, own.graph.inputs + own.graph.inner + rank
-            while row >= own.graph.inputs:
+            into[targets[tight]], row = tight, slice_.graph.inputs + slice_.graph.inner + rank
+            while row >= slice_.graph.inputs:
                 chosen.append(int(moves[into[row]]))
                 row = sources[into[row]]
-            rank = own.graph.inputs - 1 - row
+            rank = slice_.graph.inputs - 1 - row
         return [move for move in chosen if move >= 0]
 
     def solutions(self, first: int = 0) -> Iterator[list[int]]:
@@ -100,49 +100,51 @@ class ListBacktrace:
     def _whole_graph(self) -> tuple[I64, I32, I32, int]:
         """Where each node's edges start, their targets and moves, and how many nodes end it."""
         parts, base = [], 0
-        for own in self.slices:
-            graph, rows = own.graph, graphs.edge_rows(own.graph)
+        for slice_ in self.slices:
+            graph, rows = slice_.graph, graphs.edge_rows(slice_.graph)
             inside = graph.inputs + graph.inner
             # A slice has its inputs in reverse, and its outputs are the inputs of the next.
             nodes = np.where(rows < graph.inputs, graph.inputs - 1 - rows, rows) + base
-            parts.append(np.column_stack([nodes, own.moves]))
+            parts.append(np.column_stack([nodes, slice_.moves]))
             base += inside
         sources, targets, moves = np.concatenate(parts).T
         order, ends = np.lexsort((moves, sources)), self.slices[-1].graph.outputs
         starts = np.searchsorted(sources[order], np.arange(base + ends + 1))
         return starts, targets[order].astype(np.int32), moves[order].astype(np.int32), ends
 
-    def _factors(self, own: _Slice, modulus: int = 0) -> list[int]:
-        factors = (self.weights[n].factor for n in own.weights)
+    def _factors(self, slice_: _Slice, modulus: int = 0) -> list[int]:
+        factors = (self.weights[n].factor for n in slice_.weights)
         return [factor % modulus if modulus else factor for factor in factors]
 
     def _primes(self) -> list[int]:
         bound = Vector(Logarithms(), self.weights)
-        for own in self.slices:
+        for slice_ in self.slices:
             tick("bounding the count")
-            graphs.forward(own.graph, bound, own.weights)
+            graphs.forward(slice_.graph, bound, slice_.weights)
         return primes_for(bits_of(int(bound.counts.max())) + bound.size.bit_length())
 
     def _onward(self, primes: list[int]) -> Iterator[tuple[_Slice, I32]]:
         """Each slice in turn, with [prime, row] the ways on to the end."""
-        need_memory(4 * len(primes) * sum(own.graph.outputs for own in self.slices), "the counts")
+        need_memory(
+            4 * len(primes) * sum(slice_.graph.outputs for slice_ in self.slices), "the counts"
+        )
         exits = [np.ones((len(primes), self.slices[-1].graph.outputs), np.int32)]
-        for own in self.slices[:0:-1]:
+        for slice_ in self.slices[:0:-1]:
             exits.append(
-                self._pulled(own, exits[-1], primes)[:, : own.graph.inputs][:, ::-1].copy()
+                self._pulled(slice_, exits[-1], primes)[:, : slice_.graph.inputs][:, ::-1].copy()
             )
-        for done, own in enumerate(self.slices):
+        for done, slice_ in enumerate(self.slices):
             tick("retracing", done / len(self.slices))
-            yield own, self._pulled(own, exits.pop(), primes)
+            yield slice_, self._pulled(slice_, exits.pop(), primes)
 
-    def _pulled(self, own: _Slice, exits: I32, primes: list[int]) -> I32:
-        graph = own.graph
+    def _pulled(self, slice_: _Slice, exits: I32, primes: list[int]) -> I32:
+        graph = slice_.graph
         need_memory(8 * len(primes) * graphs.row_count(graph), "the counts")
         rows = np.zeros((len(primes), graphs.row_count(graph)), np.int32)
         rows[:, graph.inputs + graph.inner :] = exits
         for plane, prime in zip(rows, primes, strict=True):
             tick()
-            factors = np.array(self._factors(own, prime), np.int64)
+            factors = np.array(self._factors(slice_, prime), np.int64)
             graph_kernels.pull(graph, plane, prime, len(factors), factors)
         return rows
 
@@ -150,8 +152,8 @@ class ListBacktrace:
         primes, ranks = self._primes(), [0] * len(generators)
         remainders = Remainders(primes)
         chosen: list[list[int]] = [[] for _ in generators]
-        for own, onward in self._onward(primes):
-            graph, moves, factors = own.graph, own.moves, [*self._factors(own), 1]
+        for slice_, onward in self._onward(primes):
+            graph, moves, factors = slice_.graph, slice_.moves, [*self._factors(slice_), 1]
             sources, targets = graphs.edge_rows(graph).T
             order = np.lexsort((moves, sources))
             starts = np.searchsorted(sources[order], np.arange(graph.inputs + graph.inner + 1))
@@ -174,14 +176,14 @@ class ListBacktrace:
         primes = self._primes()
         sums = np.zeros((len(primes), self.move_count + 1), np.int64)
         vector = Vector(Residues(primes), self.weights)
-        for own, onward in self._onward(primes):
-            (sources, targets), moves = graphs.edge_rows(own.graph).T, own.moves
-            behind = graphs.all_rows(own.graph, vector, own.weights)
+        for slice_, onward in self._onward(primes):
+            (sources, targets), moves = graphs.edge_rows(slice_.graph).T, slice_.moves
+            behind = graphs.all_rows(slice_.graph, vector, slice_.weights)
             for plane, prime in enumerate(primes):
                 tick()
                 through = behind[plane, sources].astype(np.int64) * onward[plane, targets] % prime
-                if own.weights:
-                    through = through * own.on_edges(self._factors(own, prime), 1) % prime
+                if slice_.weights:
+                    through = through * slice_.on_edges(self._factors(slice_, prime), 1) % prime
                 np.add.at(sums[plane], moves, through)
                 sums[plane] %= prime
         sums[:, -1] = vector.counts.sum(axis=1) % primes

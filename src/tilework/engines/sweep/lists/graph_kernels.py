@@ -4,20 +4,9 @@ from typing import NamedTuple
 
 from tilework.arrays import I32, I64
 from tilework.engines.sweep.sums import CHEAPEST, COSTS, LIMBS, LOGS, RESIDUES, Vectors
+from tilework.native import simd
 from tilework.native.kernel import Kernel, helper, inlined
-from tilework.native.simd import (
-    FACTOR_LANES,
-    LOG_CEILING,
-    add_cheapest,
-    add_limb,
-    add_logs,
-    add_residues,
-    least_lanes,
-    prefetch,
-    restore_limb,
-    scale_residues,
-    shift_lanes,
-)
+from tilework.native.simd import FACTOR_LANES, LOG_CEILING
 
 _AHEAD = 48  # how many edges early a source is asked for
 
@@ -52,82 +41,47 @@ class Share(NamedTuple):
 def _add_limbs(vectors: Vectors, rows: I32, to: int, source: int, carries: I32) -> None:
     carries[0], carries[1] = 0, 0
     for limb in range(vectors.limbs):
-        add_limb(rows, to + limb, to + limb, source + limb, vectors.moduli[limb], carries, 1)
+        simd.add_limb(rows, to + limb, to + limb, source + limb, vectors.moduli[limb], carries, 1)
     for limb in range(vectors.limbs):
-        restore_limb(rows, to + limb, vectors.moduli[limb], carries, 1)
+        simd.restore_limb(rows, to + limb, vectors.moduli[limb], carries, 1)
 
 
 @inlined
 def _add_along(
     graph: Graph, share: Share, vectors: Vectors, rows: I32, spare: I32, kind: int, width: int
 ) -> None:
+    """The spare row takes each product. `spare` has the moduli, then each weight's lanes."""
+    product, has_weights = share.spare_row * width, vectors.weights > 0
     for run in range(share.first, share.end):
-        offset = graph.inputs + graph.runs[3 * run + 2]
-        for edge in range(graph.runs[3 * run], graph.runs[3 * run + 1]):
-            ahead = min(edge + _AHEAD, graph.runs[3 * run + 1] - 1)
-            prefetch(rows, (graph.inputs + graph.edges[2 * ahead]) * width)
-            prefetch(rows, (offset + graph.edges[2 * ahead + 1]) * width)
+        offset, end = graph.inputs + graph.runs[3 * run + 2], graph.runs[3 * run + 1]
+        for edge in range(graph.runs[3 * run], end):
+            ahead = min(edge + _AHEAD, end - 1)
+            simd.prefetch(rows, (graph.inputs + graph.edges[2 * ahead]) * width)
+            simd.prefetch(rows, (offset + graph.edges[2 * ahead + 1]) * width)
             source = (graph.inputs + graph.edges[2 * edge]) * width
             to = (offset + graph.edges[2 * edge + 1]) * width
+            if has_weights and graph.scales[graph.moves[edge] + 1] >= 0:
+                factors = 2 * FACTOR_LANES * (graph.scales[graph.moves[edge] + 1] + 1)
+                if kind != RESIDUES:
+                    simd.shift_lanes(rows, product, source, spare[factors], LOG_CEILING, 1)
+                    rows[product + 1] = rows[source + width - 1]
+                elif width == 1:
+                    simd.scale_residues(rows, product, source, spare, factors, spare, 0, 1)
+                else:
+                    simd.scale_residues(rows, product, source, spare, factors, spare, 0, 8)
+                source = product
             if kind == LIMBS:
                 _add_limbs(vectors, rows, to, source, spare)
             elif kind == LOGS:
-                add_logs(rows, to, to, source, 1)
-            elif width == 1:
-                add_residues(rows, to, to, source, spare, 0, 1)
-            else:
-                add_residues(rows, to, to, source, spare, 0, 8)
-
-
-@inlined
-def _add_weighted(
-    graph: Graph, share: Share, vectors: Vectors, rows: I32, spare: I32, kind: int, width: int
-) -> None:
-    """The spare row takes each product. `spare` has the moduli, then each weight's lanes."""
-    product = share.spare_row * width
-    for run in range(share.first, share.end):
-        offset = graph.inputs + graph.runs[3 * run + 2]
-        for edge in range(graph.runs[3 * run], graph.runs[3 * run + 1]):
-            source = (graph.inputs + graph.edges[2 * edge]) * width
-            to = (offset + graph.edges[2 * edge + 1]) * width
-            scale = graph.scales[graph.moves[edge] + 1] if vectors.weights else -1
-            if scale >= 0:
-                factors = 2 * FACTOR_LANES * (scale + 1)
-                if kind != RESIDUES:
-                    shift_lanes(rows, product, source, spare[factors], LOG_CEILING, 1)
-                    rows[product + 1] = rows[source + width - 1]
-                elif width == 1:
-                    scale_residues(rows, product, source, spare, factors, spare, 0, 1)
-                else:
-                    scale_residues(rows, product, source, spare, factors, spare, 0, 8)
-                source = product
-            if kind == LOGS:
-                add_logs(rows, to, to, source, 1)
+                simd.add_logs(rows, to, to, source, 1)
             elif kind == COSTS:
-                least_lanes(rows, to, to, source, 1)
+                simd.least_lanes(rows, to, to, source, 1)
             elif kind == CHEAPEST:
-                add_cheapest(rows, to, to, source, 1, spare[1], 1)
+                simd.add_cheapest(rows, to, to, source, 1, spare[1], 1)
             elif width == 1:
-                add_residues(rows, to, to, source, spare, 0, 1)
+                simd.add_residues(rows, to, to, source, spare, 0, 1)
             else:
-                add_residues(rows, to, to, source, spare, 0, 8)
-
-
-@helper
-def _push_weighted(
-    graph: Graph, share: Share, vectors: Vectors, first: int, width: int, rows: I32, spare: I32
-) -> None:
-    for weight in range(vectors.weights):
-        for lane in range(width):
-            at = 2 * (weight * vectors.planes + min(first + lane, vectors.planes - 1))
-            spare[2 * FACTOR_LANES * (weight + 1) + lane] = vectors.factors[at]
-            spare[2 * FACTOR_LANES * (weight + 1) + FACTOR_LANES + lane] = vectors.factors[at + 1]
-    if vectors.kind != RESIDUES:
-        _add_weighted(graph, share, vectors, rows, spare, vectors.kind, width)
-    elif width == 1:
-        _add_weighted(graph, share, vectors, rows, spare, RESIDUES, 1)
-    else:
-        _add_weighted(graph, share, vectors, rows, spare, RESIDUES, 8)
+                simd.add_residues(rows, to, to, source, spare, 0, 8)
 
 
 @inlined
@@ -159,13 +113,13 @@ def push(
     graph: Graph, share: Share, vectors: Vectors, first: int, width: int, rows: I32, spare: I32
 ) -> int:
     for lane in range(width):
-        spare[lane] = vectors.moduli[min(first + lane, vectors.planes - 1)]
-    if vectors.kind == LIMBS:
-        _add_along(graph, share, vectors, rows, spare, LIMBS, width)
-    elif vectors.weights or vectors.kind > LIMBS:
-        _push_weighted(graph, share, vectors, first, width, rows, spare)
-    elif vectors.kind == LOGS:
-        _add_along(graph, share, vectors, rows, spare, LOGS, 1)
+        plane = min(first + lane, vectors.planes - 1)
+        spare[lane] = vectors.moduli[plane]
+        for weight in range(vectors.weights):
+            at, to = 2 * (weight * vectors.planes + plane), 2 * FACTOR_LANES * (weight + 1) + lane
+            spare[to], spare[to + FACTOR_LANES] = vectors.factors[at], vectors.factors[at + 1]
+    if vectors.kind != RESIDUES:
+        _add_along(graph, share, vectors, rows, spare, vectors.kind, width)
     elif width == 1:
         _add_along(graph, share, vectors, rows, spare, RESIDUES, 1)
     else:

@@ -20,8 +20,8 @@ from tilework.native.simd import (
 PAGE = 256  # records
 BATCH = 256
 WINDOWS = 2  # more find few more dead profiles
-NAME_BLOCK = 1024  # lanes take turns at blocks of names, and so at blocks of memory
-# A lane's cursors: its next edge, where its room ends, the nodes it has named, and all its edges.
+NAME_BLOCK = 1024  # workers take turns at blocks of names, and so at blocks of memory
+# A worker's cursors: its next edge, where its room ends, the nodes it has named, and all its edges.
 NEXT_EDGE, BLOCK_END, NAMED, LISTED = range(4)
 _MAX_NAME = 2**31 - 2**16
 _NONE = 2**31 - 1
@@ -68,23 +68,23 @@ class Index(NamedTuple):
     sizes: I64
 
 
-class Mail(NamedTuple):
+class PendingEdges(NamedTuple):
     """Edges that wait for their targets to be numbered. A record is a profile, a source and a move.
 
-    A *box* has those that one lane made for one first open cell and one pile, as a chain of pages.
+    A *box* has those that one worker made for one first open cell and pile, as a chain of pages.
     A page ends with the address of the next.
     """
 
-    lanes: int
+    workers: int
     piles: int
-    lane_boxes: int
+    worker_boxes: int
     beyond: int  # the cell at which profiles wait when they have crossed the slice
     deciding: I64  # [cell, word] the bits that choose the pile of a profile that waits there
     pages: I64
-    firsts: I64  # [lane, cell, pile] the address of its first page
+    firsts: I64  # [worker, cell, pile] the address of its first page
     ends: I64  # likewise, where its next record goes
     counts: I64
-    spare: I64  # [lane, 8] its chain of free pages, its first unused word, and its last
+    spare: I64  # [worker, 8] its chain of free pages, its first unused word, and its last
 
 
 @inlined
@@ -125,13 +125,13 @@ def _hash(profiles: I64, at: int, words: int) -> int:
 
 
 @inlined
-def _pile(mail: Mail, cell: int, made: I64, at: int, words: int) -> int:
+def _pile(pending: PendingEdges, cell: int, made: I64, at: int, words: int) -> int:
     bits = 0
     for word in range(words):
-        bits ^= made[at + word] & mail.deciding[cell * words + word]
+        bits ^= made[at + word] & pending.deciding[cell * words + word]
     # Turning them back to where they stood gives the same pile at each cell of a stretch.
     turned = bits << (cell & 63) | shift_right(bits, -cell & 63)
-    return turned * _PILE_MIX >> 58 & mail.piles - 1
+    return turned * _PILE_MIX >> 58 & pending.piles - 1
 
 
 @inlined
@@ -195,21 +195,21 @@ def _slide(packing: Packing, place: int, made: I64, at: int, words: int) -> int:
 
 
 @helper
-def _new_page(mail: Mail, lane: int, box: int, size: int) -> int:
+def _new_page(pending: PendingEdges, worker: int, box: int, size: int) -> int:
     """Returns 0 if there is none left."""
-    page = mail.spare[8 * lane]
+    page = pending.spare[8 * worker]
     if page:
-        mail.spare[8 * lane] = mail.pages[page + size]
+        pending.spare[8 * worker] = pending.pages[page + size]
     else:
-        page = mail.spare[8 * lane + 1]
-        if page + size + 1 > mail.spare[8 * lane + 2]:
+        page = pending.spare[8 * worker + 1]
+        if page + size + 1 > pending.spare[8 * worker + 2]:
             return 0
-        mail.spare[8 * lane + 1] = page + size + 1
-    if mail.counts[box]:
-        mail.pages[mail.ends[box]] = page
+        pending.spare[8 * worker + 1] = page + size + 1
+    if pending.counts[box]:
+        pending.pages[pending.ends[box]] = page
     else:
-        mail.firsts[box] = page
-    mail.ends[box] = page
+        pending.firsts[box] = page
+    pending.ends[box] = page
     return 1
 
 
@@ -224,9 +224,9 @@ class Cell(NamedTuple):
 
 
 class Task(NamedTuple):
-    """What one lane works in. Its piles are given as the bits of a number."""
+    """What one worker works in. Its piles are given as the bits of a number."""
 
-    lane: int
+    worker: int
     fitting: I64  # [BATCH] a set of moves for each of some profiles
     tries: I64  # [BATCH + 68] a place and a move
     made: I64  # likewise, the profile that results; and at 2 * BATCH, a spare one
@@ -239,7 +239,9 @@ class Task(NamedTuple):
 
 
 @inlined
-def _try(cell: Cell, index: Index, mail: Mail, task: Task, count: int, words: int) -> int:
+def _try(
+    cell: Cell, index: Index, pending: PendingEdges, task: Task, count: int, words: int
+) -> int:
     """Make the moves in `task.tries`. Returns how many may lead to a solution, and boxes those."""
     made, kept = task.made, 0
     for first in range(0, count, 64):
@@ -254,31 +256,31 @@ def _try(cell: Cell, index: Index, mail: Mail, task: Task, count: int, words: in
         while alive:
             attempt, alive = first + trailing_zeros(alive), alive & alive - 1
             waits_at = _slide(cell.packing, cell.place, made, attempt * words, words)
-            box = waits_at * mail.piles + _pile(mail, waits_at, made, attempt * words, words)
+            box = waits_at * pending.piles + _pile(pending, waits_at, made, attempt * words, words)
             task.boxes[kept], kept = box << 32 | attempt, kept + 1
     return kept
 
 
 @inlined
-def _post(cell: Cell, index: Index, mail: Mail, task: Task, count: int, words: int) -> int:
+def _post(
+    cell: Cell, index: Index, pending: PendingEdges, task: Task, count: int, words: int
+) -> int:
     """Post what the moves in `task.tries` make. Returns 0 if there is no room."""
-    kept, flip = _try(cell, index, mail, task, count, words), -1 if cell.first_move < 0 else 0
+    kept, flip = _try(cell, index, pending, task, count, words), -1 if cell.first_move < 0 else 0
     following = task.boxes[0]
     for record in range(kept):
-        box, attempt = task.lane * mail.lane_boxes + (following >> 32), following & NODE_MASK
-        following, held = task.boxes[record + 1], mail.counts[box]
-        if held & PAGE - 1 == 0 and not _new_page(mail, task.lane, box, PAGE * (words + 1)):
+        box, attempt = task.worker * pending.worker_boxes + (following >> 32), following & NODE_MASK
+        following, held = task.boxes[record + 1], pending.counts[box]
+        if held & PAGE - 1 == 0 and not _new_page(pending, task.worker, box, PAGE * (words + 1)):
             return 0
-        place, move, end = (
-            task.tries[attempt] >> 32,
-            task.tries[attempt] & NODE_MASK,
-            mail.ends[box],
-        )
-        prefetch_word(mail.pages, end + 24, 1)
-        mail.pages[end + words] = (index.names[place] ^ flip) << 32 | cell.first_move + move + 1
+        place = task.tries[attempt] >> 32
+        move = task.tries[attempt] & NODE_MASK
+        end = pending.ends[box]
+        prefetch_word(pending.pages, end + 24, 1)
+        pending.pages[end + words] = (index.names[place] ^ flip) << 32 | cell.first_move + move + 1
         for word in range(words):
-            mail.pages[end + word] = task.made[attempt * words + word]
-        mail.ends[box], mail.counts[box] = end + words + 1, held + 1
+            pending.pages[end + word] = task.made[attempt * words + word]
+        pending.ends[box], pending.counts[box] = end + words + 1, held + 1
     return 1
 
 
@@ -295,7 +297,7 @@ def _fitting(cell: Cell, profiles: I64, at: int, set_word: int, words: int) -> i
 
 @inlined
 def _expand(
-    cell: Cell, index: Index, mail: Mail, task: Task, first: int, end: int, words: int
+    cell: Cell, index: Index, pending: PendingEdges, task: Task, first: int, end: int, words: int
 ) -> int:
     """Post the edges out of the profiles at some places. Returns 0 if there is no room."""
     count = 0
@@ -317,21 +319,23 @@ def _expand(
                     if not fitting:
                         break
                 if count >= BATCH:
-                    if not _post(cell, index, mail, task, count, words):
+                    if not _post(cell, index, pending, task, count, words):
                         return 0
                     count = 0
-    return _post(cell, index, mail, task, count, words)
+    return _post(cell, index, pending, task, count, words)
 
 
 @Kernel
-def enter(cell: Cell, index: Index, done: I64, mail: Mail, task: Task, piles: int) -> int:
+def enter(
+    cell: Cell, index: Index, done: I64, pending: PendingEdges, task: Task, piles: int
+) -> int:
     """Post the profiles of an index, from `done` on in each pile. Returns 0 with no room."""
     while piles:
         pile, piles, words = trailing_zeros(piles), piles & piles - 1, cell.packing.words
         first, end = pile * index.room + done[pile], pile * index.room + index.sizes[pile]
-        if words == 1 and not _expand(cell, index, mail, task, first, end, 1):
+        if words == 1 and not _expand(cell, index, pending, task, first, end, 1):
             return 0
-        if words > 1 and not _expand(cell, index, mail, task, first, end, words):
+        if words > 1 and not _expand(cell, index, pending, task, first, end, words):
             return 0
     return 1
 
@@ -377,7 +381,7 @@ class Edges(NamedTuple):
     with_moves: int
     moves: I32
     first_name: int  # for the nodes of this cell
-    lanes: int  # that share those names
+    workers: int  # that share those names
 
 
 @inlined
@@ -385,45 +389,43 @@ def _number(
     index: Index,
     table: Table,
     size: int,
-    mail: Mail,
+    pending: PendingEdges,
     edges: Edges,
     task: Task,
     box: int,
     words: int,
     is_inner: bool,
 ) -> int:
-    """Turn the records of one box of each lane into edges, each with the place of its target.
+    """Turn the records of one box of each worker into edges, each with the place of its target.
 
     Returns the new size of the table. The pages become the task's own, but for those that wait
     because the table might have no room for them.
     An inner profile with one edge into it has its source's count, so it takes that name.
     """
     edge, page_words = task.cursors[NEXT_EDGE], PAGE * (words + 1)
-    for _ in range(mail.lanes):
-        page, left = mail.firsts[box], mail.counts[box]
+    for _ in range(pending.workers):
+        page, left = pending.firsts[box], pending.counts[box]
         while left and size + min(left, PAGE) <= index.room:
             records = min(left, PAGE)
             # Another core may have written the next page, and it is slow to come.
-            following = mail.pages[page + page_words] if left > PAGE else page
+            following = pending.pages[page + page_words] if left > PAGE else page
             for record in range(records):
                 at = page + record * (words + 1)
-                prefetch_word(mail.pages, following + record * (words + 1), 0)
-                place = _find(index, table, size, mail.pages, at, words)
-                source = mail.pages[at + words] >> 32
+                prefetch_word(pending.pages, following + record * (words + 1), 0)
+                place = _find(index, table, size, pending.pages, at, words)
+                source = pending.pages[at + words] >> 32
                 edges.ends[2 * edge], edges.ends[2 * edge + 1] = source, table.first_place + place
                 if is_inner:
                     is_alone = (place == size) & (edges.with_moves == 0)
                     index.names[place] = source if is_alone else _NONE
                 size = max(size, place + 1)
                 if edges.with_moves:
-                    edges.moves[edge] = (mail.pages[at + words] & NODE_MASK) - 1
+                    edges.moves[edge] = (pending.pages[at + words] & NODE_MASK) - 1
                 edge += 1
-            mail.pages[page + page_words], mail.spare[8 * task.lane] = (
-                mail.spare[8 * task.lane],
-                page,
-            )
+            pending.pages[page + page_words] = pending.spare[8 * task.worker]
+            pending.spare[8 * task.worker] = page
             page, left = following, left - records
-        mail.firsts[box], mail.counts[box], box = page, left, box + mail.lane_boxes
+        pending.firsts[box], pending.counts[box], box = page, left, box + pending.worker_boxes
     task.cursors[LISTED] += edge - task.cursors[NEXT_EDGE]
     task.cursors[NEXT_EDGE] = edge
     return size
@@ -433,9 +435,9 @@ def _number(
 def _name_inner(index: Index, size: int, edges: Edges, task: Task, first_edge: int) -> None:
     """Name the profiles that have no name yet, and drop the edges into the others."""
     names, ends, named, end = index.names, edges.ends, task.cursors[NAMED], task.cursors[NEXT_EDGE]
-    first = edges.first_name + task.lane * NAME_BLOCK
+    first = edges.first_name + task.worker * NAME_BLOCK
     for place in range(size):
-        fresh = first + (named & -NAME_BLOCK) * edges.lanes + (named & NAME_BLOCK - 1)
+        fresh = first + (named & -NAME_BLOCK) * edges.workers + (named & NAME_BLOCK - 1)
         is_shared = _NONE - 1 - names[place] >> 63  # all ones, or none
         names[place] += fresh - names[place] & is_shared
         named -= is_shared
@@ -448,69 +450,83 @@ def _name_inner(index: Index, size: int, edges: Edges, task: Task, first_edge: i
 
 
 @helper
-def _waiting(mail: Mail, box: int) -> int:
+def _waiting(pending: PendingEdges, box: int) -> int:
     count = 0
-    for lane in range(mail.lanes):
-        count += mail.counts[lane * mail.lane_boxes + box]
+    for worker in range(pending.workers):
+        count += pending.counts[worker * pending.worker_boxes + box]
     return count
 
 
 @inlined
 def _visit(
-    cell: Cell, index: Index, mail: Mail, edges: Edges, task: Task, piles: int, words: int
+    cell: Cell,
+    index: Index,
+    pending: PendingEdges,
+    edges: Edges,
+    task: Task,
+    piles: int,
+    words: int,
 ) -> int:
     while piles:
-        box, piles = cell.place * mail.piles + trailing_zeros(piles), piles & piles - 1
-        count, first_edge, slot_bits = _waiting(mail, box), task.cursors[NEXT_EDGE], 1
+        box, piles = cell.place * pending.piles + trailing_zeros(piles), piles & piles - 1
+        count, first_edge, slot_bits = _waiting(pending, box), task.cursors[NEXT_EDGE], 1
         while 1 << slot_bits < 3 * count and slot_bits < index.slot_bits:
             slot_bits += 1
         table = Table(0, slot_bits, 0)
         _fill_slots(index, table, 0, words)
-        size = _number(index, table, 0, mail, edges, task, box, words, True)
+        size = _number(index, table, 0, pending, edges, task, box, words, True)
         _name_inner(index, size, edges, task, first_edge)
-        if not _expand(cell, index, mail, task, 0, size, words):
+        if not _expand(cell, index, pending, task, 0, size, words):
             return -1
     return 0
 
 
 @Kernel
-def visit(cell: Cell, scratch: Index, mail: Mail, edges: Edges, task: Task, piles: int) -> int:
+def visit(
+    cell: Cell, scratch: Index, pending: PendingEdges, edges: Edges, task: Task, piles: int
+) -> int:
     """Write the edges into a cell's profiles, and post those out. Returns 0 when that is done.
 
     Otherwise it returns the number of edges that it needs room for, or -1 if there can be none.
     """
     count, left = 0, piles
     while left:
-        count += _waiting(mail, cell.place * mail.piles + trailing_zeros(left))
+        count += _waiting(pending, cell.place * pending.piles + trailing_zeros(left))
         left &= left - 1
     if not count:
         return 0
-    if edges.first_name + edges.lanes * (task.cursors[NAMED] + count) >= _MAX_NAME:
+    if edges.first_name + edges.workers * (task.cursors[NAMED] + count) >= _MAX_NAME:
         return -1
     if task.cursors[NEXT_EDGE] + count > task.cursors[BLOCK_END] or 2 * count > scratch.room:
         return count
     if cell.packing.words == 1:
-        return _visit(cell, scratch, mail, edges, task, piles, 1)
+        return _visit(cell, scratch, pending, edges, task, piles, 1)
     if cell.packing.words == 2 and cell.packing.bit_words == 2:
-        return _visit(cell, scratch, mail, edges, task, piles, 2)
-    return _visit(cell, scratch, mail, edges, task, piles, cell.packing.words)
+        return _visit(cell, scratch, pending, edges, task, piles, 2)
+    return _visit(cell, scratch, pending, edges, task, piles, cell.packing.words)
 
 
 @Kernel
 def leave(
-    index: Index, fresh_slots: int, mail: Mail, edges: Edges, task: Task, piles: int, words: int
+    index: Index,
+    fresh_slots: int,
+    pending: PendingEdges,
+    edges: Edges,
+    task: Task,
+    piles: int,
+    words: int,
 ) -> int:
     """Write the edges into the next slice's profiles, with each one's place in the whole index."""
     while piles:
         pile, piles = trailing_zeros(piles), piles & piles - 1
         table = Table(pile << index.slot_bits, index.slot_bits, pile * index.room)
-        box, size = mail.beyond * mail.piles + pile, index.sizes[pile]
+        box, size = pending.beyond * pending.piles + pile, index.sizes[pile]
         if fresh_slots:
             _fill_slots(index, table, size, words)
         if words == 1:
-            index.sizes[pile] = _number(index, table, size, mail, edges, task, box, 1, False)
+            index.sizes[pile] = _number(index, table, size, pending, edges, task, box, 1, False)
         else:
-            index.sizes[pile] = _number(index, table, size, mail, edges, task, box, words, False)
+            index.sizes[pile] = _number(index, table, size, pending, edges, task, box, words, False)
     return 0
 
 

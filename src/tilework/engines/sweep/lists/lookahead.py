@@ -32,17 +32,20 @@ class Lookahead:
     def __init__(self, frame: Frame, slices: Sequence[Slice], may_end: bool) -> None:
         self._frame, self._may_end, self._first_moves = frame, may_end, slices[0].first_moves
         self._size = size = frame.breadth * frame.depth
-        keys = [np.where(own.moves < 0, -1, own.moves + ahead) for ahead, own in enumerate(slices)]
+        keys = [
+            np.where(slice_.moves < 0, -1, slice_.moves + ahead)
+            for ahead, slice_ in enumerate(slices)
+        ]
         bits = frame.bits(np.concatenate(keys))
         # [k, move]. One bit more than the frame has stands for padding, and for all beyond it.
         self._moves = np.ascontiguousarray(np.where((bits < 0) | (bits > size), size, bits).T)
-        cells = [own.keys + ahead for ahead, own in enumerate(slices)]
+        cells = [slice_.keys + ahead for ahead, slice_ in enumerate(slices)]
         self._cells = frame.bits(np.concatenate(cells))
         self._ties = _ties(self._moves, size)
         # How often earlier slices cover each bit. This slice stands in for them.
-        own, self._covered_before = self._covered(0, len(slices[0].keys)), np.zeros(size)
+        once, self._covered_before = self._covered(0, len(slices[0].keys)), np.zeros(size)
         for back in range(frame.breadth, size, frame.breadth):
-            self._covered_before[:-back] += own[back:]
+            self._covered_before[:-back] += once[back:]
 
     def _covered(self, first: int, end: int) -> I64:
         """How often the moves of some steps cover each bit."""

@@ -31,7 +31,7 @@ class Frame:
     def __init__(self, schedule: Schedule, may_fold: bool = False) -> None:
         self.counters: Counters = schedule.counters
         slices = {slice_ for slice_, _ in schedule.runs}
-        keys = np.concatenate([[0], *(np.append(own.keys, own.moves) for own in slices)])
+        keys = np.concatenate([[0], *(np.append(slice_.keys, slice_.moves) for slice_ in slices)])
         across, ahead = np.divmod(keys[keys >= 0].astype(np.int64), DEPTH)
         self.breadth, self.depth = int(across.max()) + 1, int(ahead.max()) + 1
         # One more than a slice, so that no profile slides by all its bits.

@@ -80,7 +80,7 @@ class GraphBuilder:
         return Graph(
             *(int(self._done.sum()), self._inner, self.exit.size, len(runs)),
             np.array(runs, np.int64).reshape(-1, 3),
-            np.array(forks, np.int64).reshape(-1, len(self.stores.lanes) + 1),
+            np.array(forks, np.int64).reshape(-1, len(self.stores.workers) + 1),
             *(self.stores.edges, self.stores.moves, self.tables.scales),
         )
 
@@ -119,7 +119,7 @@ class GraphBuilder:
     def _add(self, shares: Shares, leaves: bool) -> None:
         runs, layer = list(itertools.chain(*shares)), self._layers[-1]
         if sum(end - start for start, end in runs) >= graphs.FORK_EDGES:
-            counts = [*map(len, shares), *[0] * (len(self.stores.lanes) - len(shares))]
+            counts = [*map(len, shares), *[0] * (len(self.stores.workers) - len(shares))]
             layer.forks.append(list(itertools.accumulate(counts, initial=len(layer.runs))))
         layer.runs += [(*run, leaves) for run in runs]
 

@@ -45,8 +45,8 @@ class SliceTables:
         """
         frame, firsts, places = self.frame, list[int](), set[int]()
         bits = [frame.bits(step.moves[step.moves >= 0]) for step in self.steps]
-        for index, own in enumerate(bits):
-            touched = set((own % frame.breadth).tolist())
+        for index, bits_of_step in enumerate(bits):
+            touched = set((bits_of_step % frame.breadth).tolist())
             if not firsts or len(places | touched) > len(self.steps) - passive_places:
                 firsts.append(index)
                 places = set()

@@ -228,11 +228,8 @@ class ListSweep:
 
     def _open(self) -> ProfileIndex:
         """Make ready for a new graph, and return an index for its exit."""
-        if (
-            self.keeps
-            and not (self.endless or self.whole)
-            and self.stores.used > KEPT_SHARE * len(self.stores.edges)
-        ):
+        is_full = self.stores.used > KEPT_SHARE * len(self.stores.edges)
+        if self.keeps and is_full and not (self.endless or self.whole):
             self.keeps, self.cycles = False, []
         if not self.keeps:
             self.stores.forget_edges()
@@ -274,10 +271,8 @@ class ListSweep:
         Returns how many slices that did, or 0 if they never end.
         """
         others = (ProfileIndex(self.frame.words, self.stores.piles) for _ in range(forced - 1))
-        builders = [
-            GraphBuilder(self.stores, tables, entry, exit)
-            for entry, exit in itertools.pairwise([self._index, *others, self._index])
-        ]
+        ends = itertools.pairwise([self._index, *others, self._index])
+        builders = [GraphBuilder(self.stores, tables, entry, exit) for entry, exit in ends]
         left, done, first_size, period = wanted, 0, self._index.size, 0
         while left and not all(builder.is_complete for builder in builders):
             tick("listing the profiles")
@@ -340,12 +335,9 @@ class ListSweep:
             for index, live in zip(exits, lives, strict=True)
         ]
         lists = [ProfileList(self.frame, index) for index in exits]
-        smaller = [
-            ListedTransition(
-                graphs.trimmed(step.graph, lives[at]), lists[at - 1], lists[at], step.weights
-            )
-            for at, step in enumerate(cycle)
-        ]
+        parts = [graphs.trimmed(step.graph, live) for step, live in zip(cycle, lives, strict=True)]
+        weights = (step.weights for step in cycle)
+        smaller = list(map(ListedTransition, parts, [lists[-1], *lists], lists, weights))
         lives[0][: cycle[0].graph.inputs] = True
         lead_in = ListedTransition(
             graphs.trimmed(cycle[0].graph, lives[0]), cycle[0].entry, lists[0], cycle[0].weights

@@ -54,7 +54,7 @@ def _leg(
     if not (sizes := _divided(widest, active, counters, room)):
         return None
     entries = {pattern: agreeing(diagrams[first], pattern, counters) for pattern in sizes}
-    return Leg(first, last, {key: own for key, own in entries.items() if own.size}, sizes)
+    return Leg(first, last, {key: part for key, part in entries.items() if part.size}, sizes)
 
 
 def _divided(
@@ -64,17 +64,15 @@ def _divided(
     waiting: list[tuple[Pattern, Diagram]] = [((), profiles)]
     sizes = {}
     while waiting:
-        pattern, own = waiting.pop()
-        if own.size <= room:
-            sizes[tuple(sorted(pattern))] = own.size
+        pattern, part = waiting.pop()
+        if part.size <= room:
+            sizes[tuple(sorted(pattern))] = part.size
             continue
-        if (
-            len(sizes) + len(waiting) + 2 > most_shards()
-            or (key := _halving_key(own, active)) is None
-        ):
+        is_full = len(sizes) + len(waiting) + 2 > most_shards()
+        if is_full or (key := _halving_key(part, active)) is None:
             return None
         waiting += (
-            ((*pattern, (key, bit)), agreeing(own, ((key, bit),), counters)) for bit in (1, 0)
+            ((*pattern, (key, bit)), agreeing(part, ((key, bit),), counters)) for bit in (1, 0)
         )
     return sizes
 

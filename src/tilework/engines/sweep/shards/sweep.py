@@ -41,7 +41,7 @@ class ShardedSweep:
         self.shards, self.slice_bytes, self._exchanged = 1, 0.0, 0.0  # the most; a whole pass
         for cycle, repeats in sweep.cycles:
             for legs in map(self.legs, cycle):
-                size = 4 * limbs * sum(own.size for leg in legs for own in leg.entries.values())
+                size = 4 * limbs * sum(part.size for leg in legs for part in leg.entries.values())
                 self.shards = max(self.shards, *(len(leg.entries) for leg in legs))
                 self.slice_bytes = max(self.slice_bytes, size)
                 self._exchanged += size * min(repeats, 10**100)
@@ -89,7 +89,7 @@ class ShardedSweep:
         return self._run(saved, moduli, _Pass.count)
 
     def terms(self, lengths: Sequence[int], moduli: list[int]) -> Rows:
-        return self._run(SavedPass(Store(""), ""), moduli, lambda own: own.terms(lengths))
+        return self._run(SavedPass(Store(""), ""), moduli, lambda vector: vector.terms(lengths))
 
     def _run(self, saved: SavedPass, moduli: list[int], work: Callable[["_Pass"], Rows]) -> Rows:
         def go_back() -> int:

@@ -58,8 +58,14 @@ def _planned(entry: Diagram, cells: Cells) -> tuple[list[Plan], Diagram]:
     inside = list(itertools.accumulate(steps, lambda d, s: d.after(s, counters), initial=entry))
     stretches = cut_slice(steps, inside, cells.uses) if steps and inside[-1].size else []
     plans = [
-        plan(inside[own.first], inside[own.last], steps[own.first : own.last], counters, own)
-        for own in stretches
+        plan(
+            inside[stretch.first],
+            inside[stretch.last],
+            steps[stretch.first : stretch.last],
+            counters,
+            stretch,
+        )
+        for stretch in stretches
     ]
     kept = sum(part.bytes + 10**4 for parts, _ in list(_plans.values()) for part in parts)
     if kept + sum(part.bytes for part in plans) < _PLAN_SHARE * memory_limit():
@@ -96,8 +102,8 @@ def read(summing: Summing, shard: Shard) -> Rows:
     return vector.totals(shard.profiles.flush, summing.counters)
 
 
-def dot(profiles: Diagram, patterns: list[Pattern], own: Shard, *pieces: list[I32]) -> int:
-    """Of `own` with the shard of the same pattern in another vector, which has `profiles`."""
-    other = Shard(profiles, np.empty((len(own.counts), int(profiles.size)), np.int32))
+def dot(profiles: Diagram, patterns: list[Pattern], shard: Shard, *pieces: list[I32]) -> int:
+    """Of `shard` with the shard of the same pattern in another vector, which has `profiles`."""
+    other = Shard(profiles, np.empty((len(shard.counts), int(profiles.size)), np.int32))
     shards.fill(other, zip(patterns, itertools.chain(*pieces), strict=True))
-    return halves.dot(own.profiles, own.counts, other.profiles, other.counts)
+    return halves.dot(shard.profiles, shard.counts, other.profiles, other.counts)

@@ -46,7 +46,7 @@ class ShardedVector:
     def _dealt(self, sizes: dict[Pattern, float]) -> dict[Pattern, int]:
         """A worker for each shard: the largest first, each to the one that has least."""
         loads, places = [0.0] * self.team.size, {}
-        for pattern in sorted(sizes, key=lambda own: -sizes[own]):
+        for pattern in sorted(sizes, key=lambda key: -sizes[key]):
             places[pattern] = loads.index(min(loads))
             loads[places[pattern]] += sizes[pattern]
         return places
@@ -72,20 +72,24 @@ class ShardedVector:
         pieces: Pieces = {pattern: ([], []) for pattern in patterns}
         held, self.held = self.held, {}
         for worker in range(self.team.size):
-            own = [pattern for pattern in held if held[pattern].worker == worker]
-            for first in range(0, len(own), self.together):
-                sources = {old: held.pop(old).future for old in own[first : first + self.together]}
+            local = [pattern for pattern in held if held[pattern].worker == worker]
+            for first in range(0, len(local), self.together):
+                sources = {
+                    old: held.pop(old).future for old in local[first : first + self.together]
+                }
                 self._cut(worker, sources, pieces)
         return pieces
 
     def _cut(self, worker: int, sources: dict[Pattern, Future], pieces: Pieces) -> None:
         wanted = {new: [overlap(old, new) for old in sources] for new in pieces}
-        wanted = {new: row for new, row in wanted.items() if any(own is not None for own in row)}
+        wanted = {new: row for new, row in wanted.items() if any(part is not None for part in row)}
         take = functools.partial(tasks.take, list(wanted.values()))
         columns = ([future] * len(wanted) for future in sources.values())
         futures = self.team.map(worker, take, range(len(wanted)), *columns)
         for new, future in zip(wanted, futures, strict=True):
-            pieces[new][0].extend(own for old in sources if (own := overlap(new, old)) is not None)
+            pieces[new][0].extend(
+                part for old in sources if (part := overlap(new, old)) is not None
+            )
             pieces[new][1].append(future)
 
     def _start_leg(self, cells: Cells, leg: Leg) -> None:
@@ -100,10 +104,11 @@ class ShardedVector:
         uses = min((transition.twin or transition).uses, 10**6)
         for leg in legs:
             self._start_leg(Cells(self.summing, transition.slice_, leg.first, leg.last, uses), leg)
-            self.team.wait([own.future for own in self.held.values()])
+            self.team.wait([shard.future for shard in self.held.values()])
         self.profiles = transition.exit
         self.held = {
-            tuple((key - 1, bit) for key, bit in pattern): own for pattern, own in self.held.items()
+            tuple((key - 1, bit) for key, bit in pattern): shard
+            for pattern, shard in self.held.items()
         }
 
     def forget_history(self) -> None:
@@ -122,7 +127,7 @@ class ShardedVector:
 
     def dot(self, other: "ShardedVector") -> int:
         """As `halves.dot`. The other vector is used up."""
-        theirs = {key: own for key in self.held if (own := other._agreeing(key)).size}
+        theirs = {key: part for key in self.held if (part := other._agreeing(key)).size}
         sums = []
         for pattern, (patterns, pieces) in other._exchange(theirs).items():
             dot = functools.partial(tasks.dot, theirs[pattern], patterns)
@@ -137,9 +142,6 @@ class ShardedVector:
         def fetching(future: Future) -> Callable[[], I32]:
             return lambda: self.team.fetch(future).counts
 
-        return {
-            pattern: Remote(
-                np.dtype(np.int32), planes * int(self._agreeing(pattern).size), fetching(future)
-            )
-            for pattern, (_, future) in self.held.items()
-        }
+        sizes = {pattern: planes * int(self._agreeing(pattern).size) for pattern in self.held}
+        word = np.dtype(np.int32)
+        return {key: Remote(word, size, fetching(self.held[key][1])) for key, size in sizes.items()}
