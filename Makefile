@@ -21,7 +21,7 @@ lint: .venv/tools
 	$(BIN)/lint-imports --no-cache
 
 benchmark: .venv/tools
-	$(BIN)/pip install -q -c constraints.txt xcover
+	$(BIN)/pip install -q -c constraints.txt xcover numba
 	$(BIN)/python benchmarks/run.py $(PARTS)
 
 $(BIN)/python:

@@ -18,7 +18,7 @@ def test_small_questions_load_no_compiler(line):
     command = [sys.executable, "-X", "importtime", *COMMAND[1:], *line.split()]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "numpy" in imported
-    assert not any(name in imported for name in ("numba", "llvmlite", "scipy"))
+    assert not any(name in imported for name in ("llvmlite", "scipy"))
 
 
 def test_the_first_run_compiles_and_says_so(tmp_path):

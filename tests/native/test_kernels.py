@@ -167,13 +167,12 @@ def python(code, **environment):
 def test_compiling_survives_its_surroundings():
     Path("site").mkdir()
     Path("site/sitecustomize.py").write_text("print('hello')")
-    Path(".numba_config.yaml").write_text("disable_jit: 1")
     Path("site/mine.py").write_text(KERNEL.format(1))
     code = (
         "import sys, pathlib; sys.path.append(pathlib.Path()); import mine; print(mine.answer(1))"
     )
     for _ in ("cold", "warm"):
-        assert python(code, PYTHONPATH="site", NUMBA_DISABLE_JIT="1").stdout == "hello\n2\n"
+        assert python(code, PYTHONPATH="site").stdout == "hello\n2\n"
 
 
 def test_the_cache_follows_the_code_that_was_imported():

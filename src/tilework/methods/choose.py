@@ -19,7 +19,7 @@ from tilework.geometry.problem import Problem
 from tilework.geometry.traits import Traits, unsupported
 from tilework.methods.candidate import Answer, Ask, Candidate, Estimate
 from tilework.runtime.checkpoint import Store
-from tilework.runtime.limits import show_seconds
+from tilework.runtime.limits import show_seconds, working_clock
 from tilework.runtime.rivals import race, within
 from tilework.runtime.settings import current
 
@@ -68,10 +68,10 @@ def attempt(rows: Rows[Answer], ask: Ask, name: str = AUTO) -> Outcome[Answer] |
 
 def estimate(rows: Rows[Answer], ask: Ask, name: str = AUTO) -> Estimate:
     """The leader's figures. The time to choose counts too, as a real run spends it."""
-    began, choice = time.monotonic(), _Choice(rows, ask, name)
+    began, choice = working_clock(), _Choice(rows, ask, name)
     if not (leader := choice.take_best()):
         raise refusal(rows, ask.problem, name)
-    choosing, (row, best) = time.monotonic() - began, leader
+    choosing, (row, best) = working_clock() - began, leader
     figures = best.measure() if best.measure else best.estimate
     if figures.at_least and (rival := within(_MOST_ASKING, choice.rivals_of(row).take_best)):
         is_quicker = (rival[1].estimate.seconds or math.inf) < _ROUGHNESS * (figures.seconds or 0)
@@ -131,10 +131,10 @@ class _Choice(Generic[Answer]):
             if seconds > (_MOST_FALLBACK if self.refused else _MOST_SECONDS):
                 self.refused.append(self._too_slow(candidate.estimate))
                 continue
-            time.sleep(max(began + seconds / 8 - time.monotonic(), 0))
+            time.sleep(max(began + seconds / 8 - working_clock(), 0))
             work, rivals = functools.partial(_outcome, candidate), self.rivals_of(row)
             if row.head_start and rivals.rows:
-                rival = functools.partial(rivals.run, time.monotonic())
+                rival = functools.partial(rivals.run, working_clock())
                 head_start = row.head_start(self.ask.problem) + 3 * seconds
                 work = functools.partial(race, work, rival, head_start)
             if self.refused and candidate.estimate.is_rough and not seconds:
@@ -155,7 +155,7 @@ class _Choice(Generic[Answer]):
         for row in list(self.rows):
             offer = self._quicker(row, *best, began) if best else self.offer_of(row)
             if offer:
-                best, began = (row, offer), began or time.monotonic()
+                best, began = (row, offer), began or working_clock()
         if best:
             self.rows = [row for row in self.rows if row.offer != best[0].offer]
         elif self.refused:
@@ -176,7 +176,7 @@ class _Choice(Generic[Answer]):
     ) -> Candidate[Answer] | None:
         leader, seconds = lead.estimate, lead.estimate.seconds or 0
         patience = min(max(_ASKING_SHARE * seconds, _LEAST_ASKING), _MOST_ASKING)
-        patience += math.inf if row.challenges == leading.name else began - time.monotonic()
+        patience += math.inf if row.challenges == leading.name else began - working_clock()
         if leading in self.begun or (seconds <= row.asked_above and patience < math.inf):
             return None
         if patience < 0 or not (offer := within(patience, lambda: self._offers(row.offer))):

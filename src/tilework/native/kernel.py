@@ -1,4 +1,4 @@
-"""Kernels: functions that Numba compiles once, and that later runs load without Numba.
+"""Kernels: functions that are compiled once to machine code, which later runs load.
 
 A kernel takes ints, floats, arrays, and named tuples of those. It returns an int, without the GIL.
 It sees arrays as bare pointers: flat indices, no length, no allocation, no exceptions.

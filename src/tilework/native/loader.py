@@ -1,7 +1,7 @@
 """The cache of compiled kernels.
 
-Importing Numba and reading its cache takes longer than most counts. So a child process compiles
-a file's kernels to object code. That is cached, and loaded as a shared library or by LLVM alone.
+A child process compiles a file's kernels to object code. That is cached, and loaded as a shared
+library, or else by LLVM.
 """
 
 import contextlib
@@ -20,21 +20,14 @@ from typing import Any
 from tilework.errors import TileworkError
 from tilework.native import linking
 from tilework.runtime.child import child_environment
-from tilework.runtime.limits import tick
+from tilework.runtime.limits import preparing
 from tilework.runtime.saving import replacing
 
 FUNCTIONS: dict[str, list[tuple[Callable[..., Any], str]]] = defaultdict(list)  # by module
 _ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)
-# Collecting garbage, and tidying up at the end, would take a third of the compiler's time.
-_COMPILE = """
-import gc, os, sys
-gc.disable()
-from tilework.native.compiler import compile_to_folder
-compile_to_folder(sys.argv[1])
-os._exit(0)
-"""
 _finders: dict[str, Callable[[str], Any]] = {}  # for each loaded module, its functions by name
 _loading = threading.Lock()
+_COMPILER = ("compiler.py", "translator.py", "instructions.py", "simd.py")  # read by the child
 
 
 def register(function: Callable[..., Any], role: str) -> None:
@@ -107,7 +100,7 @@ def file_name(module: str) -> str:
     for function, role in FUNCTIONS[module]:
         described += [role, *_describe(function)]
     digest = hashlib.sha256(repr(described).encode())
-    for name in ("compiler.py", "simd.py"):  # which the child reads from disk
+    for name in _COMPILER:
         digest.update(Path(__file__).with_name(name).read_bytes())
     return f"{module}-{digest.hexdigest()[:24]}.o"
 
@@ -140,17 +133,16 @@ def _cached(path: Path) -> bytes | None:
 
 
 def _compile(modules: list[str]) -> dict[str, bytes]:
-    """Each child works in an empty folder, where Numba finds no settings, and leaves a file there.
+    """Each child leaves its file in an empty folder. A timeout waits for them, to keep their work.
 
-    Its output is only kept for a message: anything may print while Python starts.
+    Their output is only kept for a message: anything may print while Python starts.
     """
     import subprocess
     import tempfile
 
     logging.getLogger("tilework").info("compiling kernels for this machine; this happens once")
-    command = [sys.executable, "-P", *["-O"] * sys.flags.optimize, "-c", _COMPILE]
-    environment = {k: v for k, v in child_environment().items() if not k.startswith("NUMBA_")}
-    environment["NUMBA_OPT"] = "0"  # the compiler optimises once, at the end, not once a function
+    command = [sys.executable, "-P", *["-O"] * sys.flags.optimize, "-m", f"{__package__}.compiler"]
+    environment = child_environment()
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
         children = {}
         for module in modules:
@@ -165,15 +157,12 @@ def _compile(modules: list[str]) -> dict[str, bytes]:
             )
             stack.enter_context(children[module])
             stack.callback(children[module].kill)
-        for child in children.values():
-            while child.returncode is None:
-                tick("compiling kernels")
-                with contextlib.suppress(subprocess.TimeoutExpired):
-                    child.wait(0.1)
-        return {module: _collect(module, Path(folder)) for module in modules}
+        with preparing():
+            return {name: _collect(name, Path(folder), child) for name, child in children.items()}
 
 
-def _collect(module: str, folder: Path) -> bytes:
+def _collect(module: str, folder: Path, child: Any) -> bytes:
+    child.wait()
     made, path = folder / file_name(module), _cache_file(module)
     if not made.exists():
         if any(folder.glob(f"{module}-*.o")):

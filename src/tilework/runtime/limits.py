@@ -1,9 +1,12 @@
 """The checks that keep work inside its limits of time and memory."""
 
+import contextlib
 import functools
 import gc
 import math
+import mmap
 import time
+from collections.abc import Iterator
 
 from tilework.errors import LimitError, OutOfTime
 from tilework.runtime import machine
@@ -14,7 +17,25 @@ _SHARE = 0.8  # of free memory; the rest is for the interpreter and for everyone
 _ALWAYS_FITS = 1 << 24
 _GARBAGE_BYTES = 1 << 30
 _MEASURE_SECONDS = 0.005
-_measured_at = 0.0
+_measured_at = _prepared_seconds = 0.0
+IS_PREPARING = mmap.mmap(-1, 1)  # one byte, which the supervisor's process sees too
+
+
+@contextlib.contextmanager
+def preparing() -> Iterator[None]:
+    """Work that is done once for all later runs. It is not stopped, and no budget pays for it."""
+    global _prepared_seconds
+    began, IS_PREPARING[0] = time.monotonic(), True
+    try:
+        yield
+    finally:
+        _prepared_seconds += time.monotonic() - began
+        IS_PREPARING[0] = False
+
+
+def working_clock() -> float:
+    """Seconds, not counting those spent `preparing`."""
+    return time.monotonic() - _prepared_seconds
 
 
 def tick(stage: str | None = None, fraction: float | None = None) -> None:

@@ -1,16 +1,16 @@
 """Work under a budget of time, and work that is raced by a rival."""
 
 import contextlib
+import logging
 import os
 import threading
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
 from tilework.errors import CheckFailed, OverBudget, Refusal, TileworkError
 from tilework.runtime.child import Child
-from tilework.runtime.limits import memory_limit, memory_used
+from tilework.runtime.limits import memory_limit, memory_used, working_clock
 from tilework.runtime.settings import current, using
 
 Result = TypeVar("Result")
@@ -43,9 +43,9 @@ def _until(is_over: Callable[[], bool], work: Callable[[], Result]) -> Result | 
 
 def within(seconds: float, work: Callable[[], Result | None]) -> Result | None:
     """None if it takes longer, declines, or passes a limit."""
-    deadline = time.monotonic() + seconds
+    deadline = working_clock() + seconds
     with Refusal(), contextlib.suppress(OverBudget):
-        return _until(lambda: time.monotonic() > deadline, work)
+        return _until(lambda: working_clock() > deadline, work)
     return None
 
 
@@ -56,7 +56,7 @@ def race(
 
     A rival that fails, or that leaves the work too little memory, drops out.
     """
-    caller, due = (os.getpid(), threading.get_ident()), time.monotonic() + head_start
+    caller, due = (os.getpid(), threading.get_ident()), working_clock() + head_start
     alone = replace(
         current(), on_tick=None, progress=None, checkpoint=None, client=None, spill=None
     )
@@ -64,14 +64,15 @@ def race(
 
     def run_rival() -> Result | None:
         os.nice(_NICENESS)
+        logging.disable(logging.INFO)
         with using(alone):
             return rival()
 
     def has_lost() -> bool:
         nonlocal due
-        if answers or time.monotonic() < due or (os.getpid(), threading.get_ident()) != caller:
+        if answers or working_clock() < due or (os.getpid(), threading.get_ident()) != caller:
             return any(answers)
-        due = time.monotonic() + 0.01
+        due = working_clock() + 0.01
         if not children:
             children.append(Child(run_rival))
         elif memory_used() + memory_used(children[0].pid) > memory_limit():

@@ -16,6 +16,7 @@ from tilework.runtime.saving import is_draft
 from tilework.runtime.settings import current
 
 _GRACE_SECONDS = 0.75  # for the work to stop by itself, and save its checkpoints
+_PREPARING_SECONDS = 20
 _GRACE_BYTES = 16 * 10**6
 _FASTEST_GROWTH = 2e10  # bytes a second
 
@@ -37,7 +38,8 @@ def supervise() -> None:
     if on_interrupt != signal.SIG_IGN:
         signal.signal(signal.SIGINT, lambda *_: os.kill(child, signal.SIGUSR1))
     while (ended := os.waitpid(child, os.WNOHANG))[0] == 0:
-        late = time.monotonic() > chosen.deadline + _GRACE_SECONDS
+        grace = _PREPARING_SECONDS if limits.IS_PREPARING[0] else _GRACE_SECONDS
+        late = time.monotonic() > chosen.deadline + grace
         if (room := most - memory_used(child)) < 0 or late:
             _stop(child)
             if chosen.spill:
