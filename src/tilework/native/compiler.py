@@ -16,6 +16,9 @@ from tilework.native.instructions import INT
 from tilework.native.translator import Translation
 from tilework.runtime.child import die_with_parent
 
+# Unrolling loops of unknown length takes half of LLVM's time, and gains these kernels nothing.
+_LESS_UNROLLING = ("-unroll-runtime=false", "-force-vector-interleave=1", "-enable-epilogue-vectorization=false")
+
 
 def _add_entry(kernel: Any) -> None:
     """An entry point that takes the kernel's arguments as one block of words."""
@@ -39,6 +42,8 @@ def object_code(name: str) -> bytes:
             code.attributes.add("alwaysinline")
         if role == "kernel":
             _add_entry(code)
+    for option in _LESS_UNROLLING:
+        llvm.set_option("tilework", option)
     parsed = llvm.parse_assembly(str(module))
     parsed.verify()
     passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))

@@ -232,3 +232,33 @@ def _extract_bits(builder: Any, word: Any, mask: Any) -> Any:
 def _slide(builder: Any, bits: Any, chosen: Any, places: int) -> Any:
     moving = builder.and_(bits, chosen)
     return builder.or_(builder.xor(bits, moving), builder.lshr(moving, bits.type(places)))
+
+
+_LANES = ir.VectorType(INT, simd.LANES)
+
+
+@_emits(simd.in_every_lane)
+def _in_every_lane(builder: Any, word: Any) -> Any:
+    first = builder.insert_element(_LANES(None), word, _I32(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_I32, simd.LANES)(None))
+
+
+@_emits(simd.add_shared_bits)
+def _add_shared_bits(builder: Any, counts: Any, words: Any, at: Any, word: Any) -> Any:
+    own = load(builder, builder.bitcast(builder.gep(words, [at]), _LANES.as_pointer()))
+    shared = builder.and_(own, _in_every_lane(builder, word))
+    return builder.add(counts, call(builder, f"llvm.ctpop.v{simd.LANES}i64", _LANES, shared))
+
+
+@_emits(simd.lower_keys)
+def _lower_keys(builder: Any, keys: Any, counts: Any, first: Any, chosen: Any) -> Any:
+    places = builder.add(_in_every_lane(builder, first), _LANES(list(range(simd.LANES))))
+    new = builder.or_(builder.shl(counts, _LANES([simd.KEY_BITS] * simd.LANES)), places)
+    flags = builder.trunc(chosen, ir.IntType(simd.LANES))
+    is_chosen = builder.bitcast(flags, ir.VectorType(ir.IntType(1), simd.LANES))
+    return builder.select(is_chosen, _pick(builder, "<", keys, new), keys)
+
+
+@_emits(simd.least_lane)
+def _least_lane(builder: Any, lanes: Any) -> Any:
+    return call(builder, f"llvm.vector.reduce.umin.v{simd.LANES}i64", INT, lanes)

@@ -1,6 +1,6 @@
 """Single instructions and SIMD operations for kernels.
 
-The bodies here run in the plain mode, and `compiler.py` has the compiled forms. `width` must be a
+The bodies here run in the plain mode, and `instructions.py` has the compiled forms. `width` must be a
 constant.
 """
 
@@ -16,6 +16,8 @@ LOG_CEILING = 2**31 - 2**10
 LIMB_BITS = 30
 FACTOR_LANES = 64
 SQUARE = 8
+LANES, KEY_BITS = 16, 14
+Lanes = list[int]  # so many words, in a kernel's variable
 
 
 def copy_lanes(target: I32, to: int, source: I32, start: int, width: int) -> None:
@@ -86,9 +88,10 @@ def count_bits(word: int) -> int:
 
 
 def extract_bits(word: int, mask: int) -> int:
-    """The bits of `word` where `mask` has a 1, side by side. The mask has fewer than 64."""
+    """The bits of `word` where `mask` has a 1, side by side."""
     places = [place for place in range(64) if int(mask) >> place & 1]
-    return sum((int(word) >> place & 1) << index for index, place in enumerate(places))
+    bits = sum((int(word) >> place & 1) << index for index, place in enumerate(places))
+    return bits - (bits >> 63 << 64)
 
 
 def shift_right(word: int, places: int) -> int:
@@ -124,3 +127,22 @@ def add_cheapest(rows: I32, to: int, a: int, b: int, ways: int, modulus: int, wi
         least = min(rows[a + lane], rows[b + lane])
         total = sum(int(rows[at + lane + ways]) for at in (a, b) if rows[at + lane] == least)
         rows[to + lane], rows[to + lane + ways] = least, total % modulus
+
+
+def in_every_lane(word: int) -> Lanes:
+    return [word] * LANES
+
+
+def add_shared_bits(counts: Lanes, words: I64, at: int, word: int) -> Lanes:
+    """Add to each lane the number of bits that `word` shares with its own, from `at` on."""
+    return [count + count_bits(words[at + lane] & word) for lane, count in enumerate(counts)]
+
+
+def lower_keys(keys: Lanes, counts: Lanes, first: int, chosen: int) -> Lanes:
+    """The lesser key in each lane whose bit is set in `chosen`: a count, and then first + lane."""
+    new = [count << KEY_BITS | first + lane for lane, count in enumerate(counts)]
+    return [min(key, new[lane]) if chosen >> lane & 1 else key for lane, key in enumerate(keys)]
+
+
+def least_lane(lanes: Lanes) -> int:
+    return min(lanes)

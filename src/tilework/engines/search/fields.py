@@ -18,12 +18,14 @@ class Fields:
         self.needed = [bit for bit, digit in enumerate(self.singles) if limits[digit][0]]
         self._places: dict[int, tuple[int, int, int]] = {}  # digit -> shift, width, start
         self.bits = self.guards = self.shortfall = self.start = self.tracked_shift = 0
-        for digit in sorted(set(range(len(limits))) - set(self.singles)):
+        self.digits, self.ones = sorted(set(range(len(limits))) - set(self.singles)), 0
+        for digit in self.digits:
             (least, most), shift = limits[digit], self.bits
             width = max(least, most).bit_length()
             self._places[digit] = shift, width, (1 << width) - 1 - most
             self.start += (1 << width) - 1 - most << shift
             self.guards += 1 << shift + width
+            self.ones += 1 << shift
             self.shortfall += most + 1 - least << shift  # which sets the guard if there are enough
             self.bits += width + 1
             if digit < first_tracked:

@@ -6,71 +6,97 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tilework.arrays import F64, I64
+from tilework.arrays import F64, I64, Mask
 from tilework.engines.search import narrowest_kernels as kernels
 from tilework.engines.search.bitboard_kernels import FOUND, PAUSED
 from tilework.engines.search.fields import Fields
-from tilework.engines.search.narrowest_kernels import END, NEXT, OPEN, SOLVED, Tree
+from tilework.engines.search.narrowest_kernels import COPIES, MOVE, OPEN, SLOTS, TABLE, WORDS, Tree
 from tilework.engines.search.ordering import OrderedCover, Subtree
 from tilework.errors import OverBudget
 from tilework.native.kernel import packed
+from tilework.native.simd import KEY_BITS, LANES
 from tilework.runtime.limits import memory_limit, thread_count, tick
 from tilework.runtime.threads import abandoned
 
 _STEPS_A_CALL = 10_000_000
-_MAX_ITEMS = 1024
+_MAX_SLOTS = 1 << KEY_BITS
+
+
+def _as_words(flags: Mask) -> I64:
+    """Along the last axis, padded to whole words."""
+    words = np.zeros((*flags.shape[:-1], 8 * max(-(-flags.shape[-1] // 64), 1)), np.uint8)
+    bits = np.packbits(flags, axis=-1, bitorder="little")
+    words[..., : bits.shape[-1]] = bits
+    return words.view(np.int64)
 
 
 class Narrowest:
+    """Its slots are the limits' fields, the items, and the tiles with one copy at most, in turn."""
+
     def __init__(self, ordered: OrderedCover) -> None:
         self.ordered, self.cover, self.fields = ordered, ordered.cover, Fields(ordered.cover)
-        self.items = ordered.size + len(self.fields.singles)
-        self.words = max(-(-self.items // 64), 2)
-        sizes = np.sort((self.cover.moves >= 0).sum(axis=1))
-        self.levels = ordered.size // int(sizes[:1].sum() or 1) + 2
+        self._first_item = len(self.fields.digits)
+        self._first_single = self._first_item + ordered.size
+        self._slots = -(-(self._first_single + len(self.fields.singles)) // LANES) * LANES
+        self._move_words = len(self.cover.moves) // 64 + 1
+        self._tables = self._move_words.bit_length() // 2 + 2  # each is a quarter of the last
+        self._levels = ordered.size // int((self.cover.moves >= 0).sum(axis=1).min(initial=99)) + 3
 
     @property
     def usable(self) -> bool:
-        size = self.levels * len(self.cover.moves) * (8 * self.words + 4) * thread_count()
-        has_room = size < min(memory_limit(), 2**31)
-        return self.fields.usable and 0 < self.items <= _MAX_ITEMS and has_room
+        size = self._move_words * (64 * self._slots + 8 * self._levels * thread_count())
+        has_room = size < min(memory_limit() / 2, 2**28) and 0 < self._slots <= _MAX_SLOTS
+        return self.fields.usable and has_room
 
     @functools.cached_property
-    def _masks(self) -> I64:
-        """[word, move]"""
-        ordered, moves = self.ordered, self.cover.moves
-        flags = np.zeros((len(moves), 64 * self.words), dtype=bool)
-        np.put_along_axis(flags, ordered.firsts[:, None] + ordered.steps, True, axis=1)
-        flags[:, ordered.size : self.items] = self.cover.uses[:, self.fields.singles]
-        return np.packbits(flags, axis=1, bitorder="little").view(np.int64).T.copy()
+    def _first_table(self) -> tuple[I64, I64]:
+        """Its columns and its rows."""
+        ordered, uses = self.ordered, self.cover.uses
+        flags = np.zeros((64 * self._move_words, self._slots), dtype=bool)
+        covers = flags[: len(uses)]
+        np.put_along_axis(covers, self._first_item + ordered.firsts[:, None] + ordered.steps, True, axis=1)
+        covers[:, self._first_single :][:, : len(self.fields.singles)] = uses[:, self.fields.singles]
+        rows = _as_words(flags)
+        covers[:, : self._first_item] = uses[:, self.fields.digits]
+        return _as_words(flags.T).T.copy(), rows
 
     @functools.cached_property
     def _copies(self) -> I64:
         return self.fields.copies(self.cover.uses.astype(np.int64))
 
-    def _as_words(self, bits: int) -> I64:
-        return np.frombuffer(bits.to_bytes(8 * self.words, "little"), np.int64)
+    def _state(self, subtree: Subtree) -> tuple[Mask, I64, int]:
+        """Its open slots, its live moves as words, and its fields."""
+        fields, size = self.fields, self.ordered.size
+        taken, needed = np.zeros((2, self._slots), bool)
+        filled = np.frombuffer(subtree.filled.to_bytes(size // 8 + 1, "little"), np.uint8)
+        taken[self._first_item : self._first_single] = np.unpackbits(filled, count=size, bitorder="little")
+        taken[[self._first_single + bit for bit, d in enumerate(fields.singles) if subtree.tally[d]]] = True
+        needed[self._first_item : self._first_single] = True
+        needed[[self._first_single + bit for bit in fields.needed]] = True
+        copies = fields.start + int(fields.copies(np.array([subtree.tally], np.int64))[0])
+        has_copies = np.append(self._copies + copies & fields.guards == 0, False)
+        clashes = np.bitwise_or.reduce(self._first_table[0][:, taken], axis=1)
+        return needed & ~taken, _as_words(has_copies) & ~clashes, copies
 
     def _tree(self, subtree: Subtree) -> Tree:
-        fields, size = self.fields, self.ordered.size
-        used = sum(subtree.tally[digit] << bit for bit, digit in enumerate(fields.singles))
-        taken = self._as_words(subtree.filled | used << size)
-        needed = self._as_words((1 << size) - 1 | sum(1 << size + bit for bit in fields.needed))
-        copies = fields.start + int(fields.copies(np.array([subtree.tally], np.int64))[0])
-        clashes = (self._masks & taken[:, None]).any(axis=0) | (
-            self._copies + copies & fields.guards > 0
-        )
-        live = np.flatnonzero(~clashes)
-        room = self.levels * len(live) + 9
-        masks, moves = np.empty((self.words, room), np.int64), np.empty(room, np.int32)
-        masks[:, : len(live)], moves[: len(live)] = self._masks[:, live], live
-        frames = np.zeros((self.levels + 1, OPEN + self.words), np.int64)
-        frames[0] = 0, len(live), 0, 0, copies, *needed & ~taken
-        limits = fields.guards, fields.shortfall, fields.tracked_shift, fields.tracked_mask
-        scratch = np.zeros(64 * self.words, np.int64), np.zeros(fields.tracked_mask + 1, np.int64)
-        return Tree(
-            self.words, room, masks, moves, self._copies, *limits, frames, *scratch, np.array([-1])
-        )
+        def with_room(first: I64) -> I64:
+            tables = np.empty((self._tables, *first.shape), np.int64)
+            tables[0] = first
+            return tables
+
+        fields, (is_open, live, copies) = self.fields, self._state(subtree)
+        slots, optional = _as_words(is_open), np.zeros(self._slots, bool)
+        optional[: self._first_item] = True
+        optional[self._first_single :][: len(fields.singles)] = True
+        frames = np.empty((self._levels, OPEN + len(slots) + len(live)), np.int64)
+        frames[0, [TABLE, WORDS, SLOTS, COPIES]] = 0, len(live), self._slots, copies
+        frames[0, OPEN:] = np.concatenate([slots, live])
+        table = *self._first_table, np.arange(64 * len(live)), _as_words(optional & ~is_open)
+        return Tree._make([
+            *(len(live), self._slots, len(slots), *map(with_room, table), self._copies),
+            *(fields.guards, fields.ones, fields.shortfall, fields.tracked_shift, fields.tracked_mask),
+            *(frames, np.empty_like(slots), np.zeros(fields.tracked_mask + 1, np.int64), np.array([-1])),
+        ])
 
     def after(self, subtree: Subtree, move: int, weight: int = 1) -> Subtree:
         option = self.ordered.option(move)
@@ -80,13 +106,14 @@ class Narrowest:
 
     def branches(self, subtree: Subtree, every_item: bool = False) -> list[I64]:
         """The moves on the narrowest item, or those on each item. A solved subtree has no item."""
-        tree = self._tree(subtree)
-        item, end = kernels.survey(tree, 0, np.empty(0)), tree.frames[0, END]
-        if item < 0:
-            return [] if item == SOLVED else [np.empty(0, np.int64)]
-        items = np.flatnonzero(tree.counts).tolist() if every_item else [item]
-        moves, masks = tree.moves[:end].astype(np.int64), tree.masks[:, :end]
-        return [moves[masks[item // 64] >> item % 64 & 1 == 1] for item in items]
+        is_open, live, copies = self._state(subtree)
+        if not is_open.any():
+            is_short = self.fields.guards & ~(copies + self.fields.shortfall)
+            return [np.empty(0, np.int64)] if is_short else []
+        columns = np.ascontiguousarray(self._first_table[0][:, is_open].T) & live
+        counts = np.bitwise_count(columns.view(np.uint64)).sum(axis=1)
+        chosen = columns if every_item and counts.all() else columns[[counts.argmin()]]
+        return [np.flatnonzero(np.unpackbits(c.view(np.uint8), bitorder="little")) for c in chosen]
 
     def count(self, subtree: Subtree) -> list[int]:
         """The solutions in a subtree, by the tracked digits."""
@@ -107,12 +134,12 @@ class Narrowest:
         while (outcome := kernels.explore(handle, _STEPS_A_CALL, 1)) in (PAUSED, FOUND):
             tick("searching")
             if outcome == FOUND:
-                yield tree.moves[tree.frames[: tree.depth[0] + 1, NEXT] - 1].tolist()
+                yield tree.frames[: tree.depth[0] + 1, MOVE].tolist()
             elif (budget := budget - _STEPS_A_CALL) <= 0:
                 raise OverBudget
 
     def sizes(self, subtrees: Sequence[Subtree], probes: int, in_order: bool = False) -> F64:
-        """Estimates of the nodes in all, and of the listed moves that they look through."""
+        """Estimates of the nodes in all, and of the words that they look through."""
         chosen, sums = subtrees[:: len(subtrees) // 40 + 1], np.zeros(2)
         each = probes // max(len(chosen), 1) + 1
         for seed, subtree in enumerate(chosen):
@@ -122,8 +149,6 @@ class Narrowest:
 
     def freest(self, subtree: Subtree) -> list[tuple[float, int]]:
         """The narrowest item's moves that are no dead end, each after the freedom it leaves."""
-        tree = self._tree(subtree)
-        scores = np.full(tree.frames[0, END], -math.inf)
-        kernels.survey(tree, 1, scores)
-        places = np.flatnonzero(scores > -1e8)
-        return list(zip(scores[places].tolist(), tree.moves[places].tolist(), strict=True))
+        scores, moves = np.empty(len(self._copies)), np.empty(len(self._copies), np.int64)
+        places = np.flatnonzero(scores[: kernels.freedoms(self._tree(subtree), scores, moves)] > -1e8)
+        return list(zip(scores[places].tolist(), moves[places].tolist(), strict=True))

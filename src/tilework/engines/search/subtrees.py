@@ -85,8 +85,8 @@ def by_narrowest(ordered: OrderedCover, group: I64) -> Jobs | None:
                 (search.after(subtree, move, size), symmetries[symmetries[:, move] == move])
             )
     subtrees = solved + [subtree for subtree, _ in waiting]
-    nodes, listed = search.sizes(subtrees, _PROBES)
-    return Jobs(search.count, subtrees, (110 * nodes + 1.7 * search.words * listed) * 1e-9, [0])
+    nodes, words = search.sizes(subtrees, _PROBES)
+    return Jobs(search.count, subtrees, (30 * nodes + 0.1 * words) * 1e-9, [0])
 
 
 def _orbits(moves: I64, group: I64) -> Counter[int]:
