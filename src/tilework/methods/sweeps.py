@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from tilework.arithmetic.moduli import WORD
 from tilework.cover.schedule import Schedule
 from tilework.engines.sweep import choosing, passes
+from tilework.engines.sweep.diagrams.rounding import rounded_up
 from tilework.engines.sweep.diagrams.sweep import DiagramSweep
 from tilework.engines.sweep.lists.profiles import Frame
 from tilework.engines.sweep.lists.sweep import ListSweep
@@ -60,19 +61,21 @@ def prepared(ask: Ask) -> Prepared:
     if saved.order or half.order:
         return Prepared(_begun(ask, saved if saved.order else half), saved, half)
     limbs = planes_for(ask.modulus or 1)
-    sweep = choosing.cheapest(orders.schedules(problem), planes_of(ask), limbs, may_shard=True)
+    sweep = choosing.cheapest(orders.schedules(problem), planes_of(ask), limbs, may_shard=True, may_round=not is_long(ask))
     if is_long(ask):
         sweep.find_size()
     return Prepared(sweep, saved, half)
 
 
 def _begun(ask: Ask, saved: SavedPass) -> Sweep:
-    schedules = orders.schedules(ask.problem, only=Order(*saved.order))
+    schedules, limbs = list(orders.schedules(ask.problem, only=Order(*saved.order))), planes_for(ask.modulus or 1)
     if saved.is_listed:
         return choosing.listing(schedules, planes_of(ask))
-    return choosing.by_diagrams(
-        schedules, planes_of(ask), planes_for(ask.modulus or 1), may_shard=True
-    )
+    exact = DiagramSweep(schedules[0], planes_of(ask))
+    rounded = rounded_up(exact, exact.follow(), whole_room(limbs))
+    if rounded and saved.position(rounded, saved.moduli) and not is_long(ask):
+        return rounded
+    return choosing.by_diagrams(schedules, planes_of(ask), limbs, may_shard=True)
 
 
 def estimate_of(sweep: Sweep, **figures: Any) -> Estimate:

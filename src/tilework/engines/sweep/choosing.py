@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from tilework.cover.schedule import Schedule, merged_runs
+from tilework.engines.sweep.diagrams import rounding
 from tilework.engines.sweep.diagrams.diagram import Diagram
 from tilework.engines.sweep.diagrams.sweep import DiagramSweep
 from tilework.engines.sweep.lists.profiles import Frame
@@ -33,10 +34,12 @@ def cheapest(
     endless: bool = False,
     whole: bool = False,
     may_shard: bool = False,
+    may_round: bool = False,
 ) -> Sweep:
     """The sweep that fits in memory and costs least, for about `planes` passes in all.
 
-    With `may_shard`, the caller can run one that fits only in shards.
+    With `may_shard`, the caller can run one that fits only in shards. With `may_round`, it
+    only counts, so the sweep may hold profiles that cannot be reached.
     """
     trials = list(_trials(schedules, planes, endless))
     sweep, progress = max(trials, key=lambda trial: _longest_run(trial[0].schedule))
@@ -45,7 +48,12 @@ def cheapest(
         for _ in progress:
             if sweep.peak > room or _is_hopeless(sweep):
                 break
-            if _is_irregular(sweep):
+            is_irregular = _is_irregular(sweep)
+            if may_round and (is_irregular or sweep.widest > rounding.LEAST_NODES):
+                if rounded := rounding.rounded_up(sweep, progress, whole_room(limbs)):
+                    return rounded
+                may_round = False
+            if is_irregular:
                 return ListSweep(sweep.schedule, planes, endless, whole)
             if sweep.node_effort > _MOST_EVIDENCE and sweep is not trials[0][0]:
                 break

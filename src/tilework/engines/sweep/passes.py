@@ -29,6 +29,8 @@ class Pass:
         """With `again`, other passes will follow."""
         self.sweep, self.vector, self._saved, self._again = sweep, vector, saved, again
         self.position = saved.resume(sweep, vector) if saved else 0
+        if not self.position and vector.size < sweep.first.size:
+            vector.pad(int(sweep.first.size))
         self.profiles: Profiles = sweep.first
         self._ahead = sweep.transitions(self.position)
         self._work = sweep.work * self.position / sweep.schedule.length if self.position else 0.0

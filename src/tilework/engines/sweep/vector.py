@@ -12,6 +12,7 @@ from tilework.errors import LimitError
 from tilework.native.kernel import packed
 from tilework.native.simd import LOG_CEILING, LOG_UNIT
 from tilework.runtime.limits import need_memory
+from tilework.runtime.threads import spread
 
 NARROWER = "try a narrower board"
 _KEPT_CALLS = 1000
@@ -60,6 +61,14 @@ class Vector:
         counts = counts if counts.ndim == 2 else counts.reshape(self.planes, -1)
         self.turn(counts.shape[1])
         self.counts[: len(counts)], self.counts[len(counts) :] = counts, 0
+
+    def pad(self, size: int) -> None:
+        """Add profiles whose counts are zero. Read as a logarithm, that is still a bound."""
+        counts = self.counts
+        self.turn(size)
+        self.counts[:, : counts.shape[1]] = counts
+        parts = np.array_split(self.counts[:, counts.shape[1] :], 8, axis=1)
+        spread(lambda part: part.fill(0), parts)  # the first touch of a page is slow
 
     def at(self, rank: int) -> list[int]:
         """One profile's sum."""
