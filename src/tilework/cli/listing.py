@@ -2,14 +2,17 @@
 
 import itertools
 import sys
+from collections.abc import Iterator
+from dataclasses import replace
 
 from tilework.cli.declaring import option
 from tilework.cli.options import Alike, BoardWord, Limits, Plain
 from tilework.cli.output import summary
 from tilework.cli.showing import Showing, explained
+from tilework.geometry.tiling import Batch
 from tilework.numbers import read_integer
 from tilework.questions import listing
-from tilework.questions import solve as solving
+from tilework.questions.solve import explain_absence
 
 
 def list_tilings(
@@ -26,9 +29,15 @@ def list_tilings(
     tilework list 3x20 -t pentominoes:1 --up-to-symmetry -o sheet.svg
     """
     problem = described.finite(board)
-    most = None if limit is None else min(read_integer(limit, "the limit", least=1), sys.maxsize)
+    most = sys.maxsize if limit is None else read_integer(limit, "the limit", least=1)
     limits.tell(summary(problem, "listing"))
     with explained(problem, showing):
-        found = listing.tilings(problem, alike.symmetry())
-        first = next(found, None) or solving.solve(problem)
-        showing.show(itertools.islice(itertools.chain([first], found), most))
+        found = listing.batches(problem, alike.symmetry())
+        first = next(found, None) or explain_absence(problem)
+        showing.show_batches(_up_to(most, itertools.chain([first], found)))
+
+
+def _up_to(most: int, batches: Iterator[Batch]) -> Iterator[Batch]:
+    while most > 0 and (batch := next(batches, None)):
+        yield replace(batch, moves=batch.moves[:most])
+        most -= len(batch.moves)

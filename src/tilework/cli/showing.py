@@ -1,6 +1,7 @@
 """Where tilings and certificates go: to the terminal, as JSON, or to a file."""
 
 import contextlib
+import itertools
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from tilework.cli.output import in_colour, print_json, print_scenes
 from tilework.errors import InputError, NoTiling, warn
 from tilework.formats.saved import document
 from tilework.geometry.problem import Problem
-from tilework.geometry.tiling import Tiling
+from tilework.geometry.tiling import Batch, Tiling
 from tilework.questions.solve import certificate_data, certificate_scene
 from tilework.render import picture_files, views
 from tilework.render.views import COLOURINGS
@@ -58,6 +59,13 @@ class Showing(ToSize):
             raise InputError(f"a .{kind} file has no colours, so it cannot take --color-by")
         require_writable(self.output)
         return kind
+
+    def show_batches(self, batches: Iterable[Batch]) -> None:
+        if self.output is not None or self.as_json or self.color_by or in_colour(sys.stdout):
+            self.show(itertools.chain.from_iterable(batches))
+            return
+        for index, batch in enumerate(batches):
+            print("\n" if index else "", views.letters_of_batch(batch), sep="", flush=index < 100)
 
     def show(self, tilings: Iterable[Tiling]) -> None:
         if self.output is not None:

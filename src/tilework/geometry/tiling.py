@@ -1,5 +1,6 @@
 """Tilings: an array of labels, with placements made only when they are asked for."""
 
+import functools
 import operator
 import os
 from collections.abc import Iterator, Sequence
@@ -139,18 +140,45 @@ class _Placements(Sequence[Placement]):
         return placement(tiling.board, tiling.tiles, shape, first)
 
 
+@dataclass(frozen=True)
+class Batch:
+    """Some tilings as their moves. Arrays for all of them are far quicker to make than each one."""
+
+    lowering: Lowering
+    moves: I64  # [tiling, k], then -1s
+
+    @functools.cached_property
+    def pieces(self) -> I64:
+        """[tiling, label] the placement, in reading order; then -1s."""
+        covered = self.lowering.pieces
+        is_piece = (self.moves >= 0) & (self.moves < len(covered))
+        firsts = np.full(is_piece.shape, len(self.lowering.cells))
+        firsts[is_piece] = covered[self.moves[is_piece], 0]
+        order = firsts.argsort(axis=1)[:, : is_piece.sum(axis=1).max()]
+        return np.take_along_axis(np.where(is_piece, self.moves, -1), order, axis=1)
+
+    @functools.cached_property
+    def labels(self) -> I32:
+        """[tiling] its labels."""
+        lowering, (tilings, labels) = self.lowering, np.nonzero(self.pieces >= 0)
+        flat = np.full((len(self.moves), len(lowering.cells) + 1), -1, np.int32)
+        flat[tilings[:, None], lowering.pieces[self.pieces[tilings, labels]]] = labels[:, None]
+        on_board = np.full((len(flat), *lowering.board.mask.shape), -1, np.int32)
+        on_board[:, lowering.board.mask] = flat[:, :-1]
+        return on_board
+
+    def __iter__(self) -> Iterator[Tiling]:
+        lowering = self.lowering
+        for labels, padded in zip(self.labels, self.pieces, strict=True):
+            chosen = padded[padded >= 0]
+            pieces = Pieces(lowering.shapes[chosen], lowering.cells[lowering.pieces[chosen, 0]])
+            yield Tiling(lowering.board, lowering.tiles, labels.copy(), pieces)
+
+
 def from_moves(lowering: Lowering, moves: Sequence[int] | I64) -> Tiling:
     """The tiling that uses these moves, labelled in reading order."""
-    board, covered = lowering.board, lowering.pieces
-    chosen = np.asarray(moves, np.int64)
-    chosen = chosen[chosen < len(covered)]
-    chosen = chosen[np.argsort(covered[chosen, 0])]
-    flat = np.full(len(lowering.cells) + 1, -1, np.int32)
-    flat[covered[chosen]] = np.arange(len(chosen))[:, None]
-    labels = np.full(board.mask.shape, -1, np.int32)
-    labels[board.mask] = flat[:-1]
-    pieces = Pieces(lowering.shapes[chosen], lowering.cells[covered[chosen, 0]])
-    return Tiling(board, lowering.tiles, labels, pieces)
+    (tiling,) = Batch(lowering, np.asarray(moves, np.int64)[None])
+    return tiling
 
 
 def to_moves(lowering: Lowering, tiling: Tiling) -> list[int]:

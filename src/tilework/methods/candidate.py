@@ -82,6 +82,7 @@ class Ask:
     cost: int = 0  # the least, whose tilings are to be counted
     known: Sequence[int] = ()  # the moves of one tiling
     most: int = 0  # of the tilings that are wanted
+    skipped: int = 0  # tilings that a list leaves out at its start
     first: Estimate | None = None  # the method whose answer is to be checked
     _shared: dict[object, Any] = field(default_factory=dict, compare=False, init=False)
 

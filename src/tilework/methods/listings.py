@@ -6,6 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
+from tilework.arrays import I64
 from tilework.engines.dimer import matching
 from tilework.engines.dimer.all_matchings import matchings
 from tilework.engines.search import plain
@@ -20,15 +23,25 @@ from tilework.methods.tilings import NARROWEST_STEPS, QUICK_STEPS, short_backtra
 from tilework.runtime.limits import thread_count
 
 Solutions = Iterator[list[int]]
+Batches = Iterator[I64]  # [solution, k] its moves, then -1s
 _QUICK_SECONDS = 120  # on one thread
 
 
-def by_matching(ask: Ask) -> Solutions | None:
+def _singly(ask: Ask, solutions: Solutions) -> Batches:
+    """A search cannot tell when its next solution will come, so each is handed on at once."""
+    return (np.array([moves], np.int64) for moves in itertools.islice(solutions, ask.skipped, None))
+
+
+def by_matching(ask: Ask) -> Batches | None:
     cover = ask.problem.cover
-    return matchings(cover, list(ask.known)) if matching.applies(cover) else None
+    return _singly(ask, matchings(cover, list(ask.known))) if matching.applies(cover) else None
 
 
-def by_kernel(ask: Ask) -> Solutions | None:
+def by_kernel(ask: Ask) -> Batches | None:
+    return _singly(ask, solutions) if (solutions := _compiled_search(ask)) else None
+
+
+def _compiled_search(ask: Ask) -> Solutions | None:
     ordered = ask.shared(in_search_order)
     # In a box the first empty cell has many moves, and dead ends show late.
     bitboard, narrowest = Bitboard(ordered), Narrowest(ordered)
@@ -37,7 +50,7 @@ def by_kernel(ask: Ask) -> Solutions | None:
     return narrowest.solutions() if narrowest.usable else None
 
 
-def by_quick_search(ask: Ask) -> Solutions | None:
+def by_quick_search(ask: Ask) -> Batches | None:
     """It declines if its probes show that the whole search is long."""
     if ask.shared(in_search_order).size <= 20:  # which is over before a kernel has loaded
         return by_plain_search(ask)
@@ -46,14 +59,14 @@ def by_quick_search(ask: Ask) -> Solutions | None:
     return by_kernel(ask) if seconds < _QUICK_SECONDS else None
 
 
-def by_short_sweep(ask: Ask) -> Solutions:
+def by_short_sweep(ask: Ask) -> Batches:
     sources, backtrace = short_backtrace(ask)
-    return (sources[moves].tolist() for moves in backtrace.solutions()) if backtrace else iter(())
+    return map(np.append(sources, -1).take, backtrace.solutions(ask.skipped) if backtrace else ())
 
 
-def by_plain_search(ask: Ask) -> Solutions:
+def by_plain_search(ask: Ask) -> Batches:
     """With a known tiling's moves tried first, the search never strays before its first answer."""
-    return plain.solutions(ask.shared(in_search_order), first=set(ask.known))
+    return _singly(ask, plain.solutions(ask.shared(in_search_order), first=set(ask.known)))
 
 
 def few(ask: Ask, generator: random.Random | None = None) -> list[list[int]] | None:
@@ -78,7 +91,7 @@ def one_by_one(ask: Ask) -> Candidate[Counts] | None:
     """List the solutions, and note the tally of each. That gives only the counts that are not 0."""
     problem = ask.problem
     untracked = Ask(replace(problem, tracked=()))
-    if not (counting := at_first_cell(untracked)) or not (solutions := by_kernel(untracked)):
+    if not (counting := at_first_cell(untracked)) or not (solutions := _compiled_search(untracked)):
         return None
 
     def run() -> Counts:

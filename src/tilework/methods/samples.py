@@ -24,11 +24,11 @@ def by_shuffled_search(ask: Ask) -> list[Tiling] | None:
 
 
 def _all_solutions(ask: Ask) -> list[list[int]]:
-    if (solutions := listings.by_quick_search(ask)) is None:
+    if (batches := listings.by_quick_search(ask)) is None:
         raise OverBudget
     found = []
-    for moves in solutions:
-        found.append(moves)
+    for (moves,) in batches:
+        found.append(moves.tolist())
         need_memory(len(found) * (100 + 40 * len(moves)), "holding every tiling of this puzzle")
     return found
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from tilework.arithmetic.recurrence import Recurrence
+from tilework.arrays import I64
 from tilework.engines.obstruction import Obstruction
 from tilework.geometry import traits
 from tilework.geometry.problem import Problem
@@ -169,8 +170,8 @@ SOLVE: Rows[Tiling | Obstruction] = (
     tried("sat", tilings.by_sat, UNWEIGHTED),
 )
 
-# The moves of every tiling, in an order that is always the same.
-LIST: Rows[Iterator[list[int]]] = (
+# The moves of every tiling, in batches and in an order that is always the same.
+LIST: Rows[Iterator[I64]] = (
     tried("search", listings.by_quick_search, UNWEIGHTED, suits=when.is_puzzle),
     tried("sweep", listings.by_short_sweep, UNWEIGHTED, suits=when.is_narrow),
     tried("matching", listings.by_matching, MATCHED),

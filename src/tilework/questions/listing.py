@@ -1,34 +1,48 @@
 """Every tiling, one at a time."""
 
+import itertools
 from collections.abc import Iterator
 
 import numpy as np
 
+from tilework.arrays import I64
+from tilework.geometry.lowering import Lowering
 from tilework.geometry.problem import Problem
-from tilework.geometry.symmetry import permutation
-from tilework.geometry.tiling import Tiling, from_moves, to_moves
+from tilework.geometry.symmetry import Symmetry, permutation
+from tilework.geometry.tiling import Batch, Tiling, to_moves
 from tilework.methods import choose, table
 from tilework.methods.candidate import Ask
 from tilework.questions.burnside import group_of
 from tilework.runtime.limits import need_memory
 
 
-def tilings(problem: Problem, symmetry: str | None) -> Iterator[Tiling]:
+def tilings(problem: Problem, symmetry: str | None, skipped: int = 0) -> Iterator[Tiling]:
+    return itertools.chain.from_iterable(batches(problem, symmetry, skipped))
+
+
+def batches(problem: Problem, symmetry: str | None, skipped: int = 0) -> Iterator[Batch]:
     problem.board.require_listable()
     known = choose.answer(table.SOLVE, Ask(problem)).value
     if not isinstance(known, Tiling):
         return
     lowering = problem.lowering
     group = group_of(problem, symmetry) if len(lowering.shapes) else []
+    ask = Ask(problem, known=to_moves(lowering, known), skipped=0 if group else skipped)
+    found = choose.answer(table.LIST, ask).value
+    if group:
+        found = itertools.islice(_unlike(lowering, group, found), skipped, None)
+    yield from (Batch(lowering, moves) for moves in found)
+
+
+def _unlike(lowering: Lowering, group: list[Symmetry], found: Iterator[I64]) -> Iterator[I64]:
+    """The first of each class, as a batch by itself."""
     need_memory(4 * len(group) * len(lowering.shapes), "telling symmetric tilings apart")
     images = np.array([permutation(lowering, member).moves for member in group], np.int32)
     seen: set[bytes] = set()
-    for moves in choose.answer(table.LIST, Ask(problem, known=to_moves(lowering, known))).value:
-        if group:
-            pieces = [move for move in moves if move < len(lowering.pieces)]
-            least = min(row.tobytes() for row in np.sort(images[:, pieces], axis=1))
-            if least in seen:
-                continue
+    for moves in itertools.chain.from_iterable(found):
+        pieces = moves[(moves >= 0) & (moves < len(lowering.pieces))]
+        least = min(row.tobytes() for row in np.sort(images[:, pieces], axis=1))
+        if least not in seen:
             seen.add(least)
             need_memory(len(seen) * (len(least) + 100), "telling symmetric tilings apart")
-        yield from_moves(lowering, moves)
+            yield moves[None]

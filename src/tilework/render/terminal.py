@@ -15,6 +15,7 @@ from tilework.render import colours
 from tilework.render.scenes import Scene
 
 LETTERS = string.ascii_uppercase + string.ascii_lowercase
+CODES = np.frombuffer(LETTERS.encode(), np.uint8)
 
 
 def _marks(labels: I32, letters: str | None, board: Board | None = None) -> NDArray[np.uint8]:
@@ -30,6 +31,16 @@ def plain(labels: I32, letters: str | None, board: Board | None = None) -> str:
     layers = marks if marks.ndim == 3 else [marks]
     text = "\n//\n".join("\n".join(row.tobytes().decode() for row in layer) for layer in layers)
     return text + "\n//" if marks.ndim == 3 and len(marks) == 1 else text
+
+
+def plain_grids(labels: I32, codes: NDArray[np.uint8]) -> str:
+    """`plain` for many flat boards at once, each with its own letters, and empty lines between."""
+    count, rows, cols = labels.shape
+    codes = np.pad(codes, ((0, 0), (0, 1)), constant_values=ord("."))
+    text = np.full((count, rows * (cols + 1) + 1), ord("\n"), np.uint8)
+    places = np.arange(rows)[:, None] * (cols + 1) + np.arange(cols)
+    text[:, places] = codes[np.arange(count)[:, None, None], labels]
+    return text.tobytes()[:-2].decode()
 
 
 def draw(scene: Scene, colour: bool) -> str:

@@ -8,14 +8,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tilework.arrays import I32
 from tilework.errors import InputError, LimitError
 from tilework.formats.saved import document
 from tilework.geometry.board import Board
 from tilework.geometry.lattice import TRIANGLES, orientations
-from tilework.geometry.tile import DOMINO, Tile
-from tilework.geometry.tiling import Tiling
+from tilework.geometry.tile import DOMINO, Tile, TileSet
+from tilework.geometry.tiling import Batch, Tiling
 from tilework.render import colours, formulas, picture_files, scenes, svg, terminal
 from tilework.render.picture_files import AS_PICTURE, Cutting
 from tilework.render.sheets import arrange
@@ -70,13 +71,21 @@ def _classes(tiling: Tiling, color_by: str) -> I32:
     return np.array(len(tiling.labels).bit_length() - 2 - np.log2(centres & -centres), np.int32)
 
 
+def _letter_codes(tiles: TileSet, shapes: I32) -> NDArray[np.uint8]:
+    """[tiling, label] a letter, for shapes that end with -1s.
+
+    Where all of a tiling's pieces have letters of their own, like the pentominoes, they keep them.
+    """
+    names = (tile.name for tile in tiles.tiles)
+    of_tile = [ord(name[0]) if re.fullmatch("[A-Za-z][0-9]?", name) else 0 for name in names]
+    initials = np.take(np.take(of_tile, tiles.owners), shapes)
+    ranked = np.sort(np.where(shapes < 0, 256 + np.arange(shapes.shape[1]), initials), axis=1)
+    are_distinct = np.diff(ranked, axis=1, prepend=0).all(axis=1, keepdims=True)
+    return np.where(are_distinct, initials, terminal.CODES[: shapes.shape[1]]).astype(np.uint8)
+
+
 def _letters(tiling: Tiling) -> str:
-    """Pieces with letters of their own, like the pentominoes, keep them."""
-    names = [placed.tile.name for placed in tiling.placements]
-    initials = "".join(name[0] for name in names)
-    lettered = all(re.fullmatch("[A-Za-z][0-9]?", name) for name in names)
-    are_distinct = lettered and len(set(initials)) == len(names)
-    return initials if are_distinct else terminal.LETTERS[: len(names)]
+    return _letter_codes(tiling.tiles, tiling.pieces.shapes[None]).tobytes().decode()
 
 
 def letters(tiling: Tiling) -> str:
@@ -84,6 +93,15 @@ def letters(tiling: Tiling) -> str:
     if labels.max(initial=-1) < len(terminal.LETTERS):
         return terminal.plain(labels, _letters(tiling))
     return terminal.plain(labels, None, tiling.board)
+
+
+def letters_of_batch(batch: Batch) -> str:
+    """The `letters` of each, with empty lines between."""
+    lowering, pieces = batch.lowering, batch.pieces
+    if not 0 < pieces.shape[1] <= len(terminal.LETTERS) or batch.labels.ndim > 3:
+        return "\n\n".join(map(letters, batch))
+    codes = _letter_codes(lowering.tiles, np.where(pieces < 0, -1, lowering.shapes[pieces]))
+    return terminal.plain_grids(batch.labels, codes)
 
 
 def few_enough(tilings: Iterable[Tiling]) -> list[Tiling]:

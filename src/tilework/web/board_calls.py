@@ -1,7 +1,6 @@
 """What the Board view asks: how its question reads, the count, pictures and files."""
 
 import base64
-import itertools
 import json
 import shlex
 
@@ -30,7 +29,7 @@ from tilework.web.messages import in_page_words
 from tilework.web.requests import Data, number, problem_of, symmetry_of, text, words
 
 MAX_SEED = 2**53
-_MAX_INDEX, _MAX_LISTED_HOLES = 10**6, 4
+_MAX_INDEX, _MAX_LISTED_HOLES = 10**15, 4
 
 
 def reading(request: Data) -> Data:
@@ -97,8 +96,8 @@ def _tiling(problem: Problem, request: Data) -> Tiling:
     if show == "play":
         return puzzles.as_tiling(problem, problem.given)
     index = number(request, "index", _MAX_INDEX)
-    every = listing.tilings(problem, symmetry_of(request))
-    if (found := next(itertools.islice(every, index, None), None)) is None:
+    every = listing.tilings(problem, symmetry_of(request), skipped=index)
+    if (found := next(every, None)) is None:
         solve(problem)
         raise InputError(f"there are fewer than {index + 1:,} tilings")
     return found

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from tilework.errors import InputError, LimitError, TileworkError
 from tilework.formats.cells import read_position
 from tilework.geometry.board import box
-from tilework.questions import count as counting
-from tilework.questions.description import Description
+from tilework.native.kernel import prepare_all
 from tilework.questions.lessons import window
 from tilework.runtime.settings import Progress, settings
 from tilework.web import board_calls, play_calls, strip_calls, tile_calls
@@ -44,8 +43,7 @@ def chessboard(request: Data) -> Data:
 
 def warm_up(_: Data) -> Data:
     """Compile the kernels once, in a worker that no edit will stop."""
-    for method in ("sweep", "search"):
-        counting.count(counting.Question(Description().finite("2x2"), method=method))
+    prepare_all()
     return {}
 
 

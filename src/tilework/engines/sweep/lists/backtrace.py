@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from tilework.engines.sweep.lists.sweep import ListSweep
 
 
-_BATCH = 1024
+_BATCH = 2048
 
 
 class _Slice(NamedTuple):
@@ -81,8 +81,8 @@ class ListBacktrace:
             rank = slice_.graph.inputs - 1 - row
         return [move for move in chosen if move >= 0]
 
-    def solutions(self, first: int = 0) -> Iterator[list[int]]:
-        """Each solution from the one with this number on, in an order that is always the same."""
+    def solutions(self, first: int = 0) -> Iterator[I32]:
+        """Batches of the solutions from this number on, in an order that is always the same."""
         from tilework.engines.sweep.lists import path_kernels
 
         starts, targets, moves, ends = self._whole_graph()
@@ -94,7 +94,7 @@ class ListBacktrace:
             tick()
             found = np.full((count, self._most_moves), -1, np.int32)
             path_kernels.unrank(starts, targets, moves, paths, first, *found.shape, found)
-            yield from (row[row >= 0].tolist() for row in found)
+            yield found[:, : (found >= 0).sum(axis=1).max()]
             first += count
 
     def _whole_graph(self) -> tuple[I64, I32, I32, int]:
