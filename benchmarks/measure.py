@@ -10,6 +10,13 @@ from typing import NamedTuple
 BASELINES = Path(__file__).parent / "baselines"
 RELEASE = "aec2f2f"
 PRIME = 1_000_000_007
+WARMING = (  # these fill the kernel cache
+    "count 4x4 --method sweep",
+    "count 4x4 --method search",
+    "count 300x300",
+    "count 10x20 -t L5",
+    "count 18x18 -t mosaic",
+)
 # A process's peak memory starts at its parent's, so a small process in between starts it.
 _LAUNCHER = """
 import os, sys, time
@@ -73,7 +80,7 @@ def row(*cells: object) -> None:
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
 
-def release(line: str) -> Run:
+def release(line: str, is_warm: bool = True) -> Run:
     """The latest release, from this repository's history."""
     folder = Path(__file__).parent.parent / "build" / RELEASE
     if not folder.exists():
@@ -82,6 +89,6 @@ def release(line: str) -> Run:
         subprocess.run(["tar", "x"], input=archive, cwd=folder, check=True)
         compileall.compile_dir(folder, quiet=1)
     command = ("env", f"PYTHONPATH={folder / 'src'}", sys.executable, "-m", "tilework")
-    for method in ("sweep", "search"):
-        run(*command, "count", "4x4", "--method", method)  # fills its kernel cache
+    for warming in WARMING if is_warm else ():
+        run(*command, *warming.split())
     return run(*command, *line.split())

@@ -13,6 +13,7 @@ import tempfile
 import time
 from functools import partial
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import peers
@@ -25,9 +26,16 @@ from tilework.geometry.orders import schedules
 from tilework.geometry.pictures import picture_of
 from tilework.geometry.shapes import mask_of
 from tilework.methods.kasteleyn import graph_of
+from tilework.native.kernel import prepare_all
 from tilework.questions.description import Description
 
 REPEATS = 3
+BEDLAM = (  # the pieces of Bruce Bedlam's cube
+    "XX/X.//.X/..:1,XX/X./X.//../../X.:1,XX/X./X.//../X./..:1,XX/X./X.//X./../..:1,"
+    "XX/.X/.X//X./../..:1,.X/XX/X.//../../X.:1,.X/XX/X.//../X./..:1,.X./XXX//.../.X.:1,"
+    ".X./XXX//.X./...:1,XX./.X.//.../.XX:1,.X./XX./.XX:1,.XX/XX./X..:1,"
+    ".X./XXX/.X.:1"
+)
 PATIENCE = 30  # seconds for each optimum
 SWEEPS = (  # rows, columns, tiles, the arguments of dense.cpp if it applies, those of sparse.cpp
     (24, 24, "domino", [], "##"),
@@ -54,6 +62,8 @@ RIGID = (
     ("28x21", "I4"),
     ("14x14", "I3,O4"),
     ("20x17", "I4,O4"),
+    ("16x15", "I3,O4"),
+    ("20x18", "I4,O4"),
 )
 
 
@@ -158,6 +168,13 @@ def rigid():
         row(board, tiles, *times, *(f"{one.megabytes:,.0f} MB" for one in (ours, theirs)))
 
 
+def _gist(line, output):
+    """What must agree, where the tilings themselves may differ."""
+    if line.startswith("pack"):
+        return json.loads(output)["value"]
+    return len(output) if line.startswith("list") else output
+
+
 def gains():
     heading("Work", "The release", "Now", "Ratio", "Memory")
     for line in (
@@ -165,14 +182,15 @@ def gains():
         "count 26x26 -t mosaic --mod 1e9+7",
         "count 3x4x5 -t pentominoes:1",
         "count 5x5x5 -t 2x2x3:6,1x2x4:6,monomino:5",
-        *(
-            f"count {rows}x{cols} -t {tiles} --method sweep --mod 1e9+7"
-            for rows, cols, tiles, *_ in SWEEPS
-        ),
+        f"count 4x4x4 -t {BEDLAM} --up-to-symmetry",
+        "count 16x15 -t I3,O4 --mod 1e9+7",
+        "count 20x18 -t I4,O4 --mod 1e9+7",
+        "pack 12x12 -t V5 --json",
+        "list 8x8 --limit 30000",
     ):
-        repeats = 3 * REPEATS if "--method" in line else REPEATS  # short runs vary the most
-        ours, theirs = in_turns(partial(tilework, line), partial(release, line), repeats)
-        agree(line, ours.output, theirs.output)
+        ours, theirs = in_turns(partial(tilework, line), partial(release, line), 1)
+        agree(line, *(_gist(line, side.output) for side in (ours, theirs)))
+        line = line.replace(BEDLAM, "BEDLAM")
         ratio, size = f"{theirs.seconds / ours.seconds:.1f}x", f"{ours.megabytes:,.0f} MB"
         row(f"`{line}`", seconds(theirs.seconds), seconds(ours.seconds), ratio, size)
 
@@ -202,10 +220,21 @@ def start():
     small = tilework("count 8x8", 10).seconds
     row('`python -c "import numpy, flint"`', seconds(imports))
     row("`tilework count 8x8`", f"{seconds(small)}, which is {small / imports:.1f} times that")
-    with tempfile.TemporaryDirectory() as empty:
-        command = ("env", f"TILEWORK_CACHE={empty}", sys.executable, "-m", "tilework")
-        cold = run(*command, "count", "15x15", "-t", "trominoes")
-    row("the first `tilework count 15x15 -t trominoes`, which compiles", seconds(cold.seconds))
+    heading("The first run, which compiles", "The release", "Now", "Ratio")
+    lines = (
+        "15x15 -t trominoes",
+        "15x12 -t L5 --mod 1e9+7",
+        "6x10 -t pentominoes:1 --up-to-symmetry",
+    )
+    totals = []
+    for side in (partial(release, is_warm=False), tilework):
+        with (
+            tempfile.TemporaryDirectory() as empty,
+            mock.patch.dict(os.environ, TILEWORK_CACHE=empty),
+        ):
+            totals.append(sum(side(f"count {line}").seconds for line in lines))
+    names = ", ".join(f"`count {line}`" for line in lines)
+    row(names, *map(seconds, totals), f"{totals[0] / totals[1]:.1f}x")
 
 
 def strips():
@@ -459,15 +488,7 @@ if __name__ == "__main__":
     )
     parts = {own.__name__: own for own in tables}
     compileall.compile_dir(Path(tw.__file__).parent, quiet=1)  # as an install does
-    for line in (
-        "count 4x4 --method sweep",
-        "count 4x4 --method search",
-        "count 300x300",
-        "sample 14x14",
-        "count 10x20 -t L5",
-        "count 18x18 -t mosaic",
-    ):
-        tilework(line)  # fills the kernel cache
+    prepare_all()
     print(f"tilework {tw.__version__} on {os.cpu_count()} cores")
     for name in sys.argv[1:] or parts:
         parts[name]()

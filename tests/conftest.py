@@ -1,18 +1,15 @@
 import functools
-import importlib
 import os
 import signal
-from pathlib import Path
 
 import pytest
 from helpers import Stopped
 from hypothesis import HealthCheck, settings
 
-import tilework
 from tilework.engines.sweep import passes
 from tilework.engines.sweep.diagrams import sweep as diagram_sweep
 from tilework.engines.sweep.lists import sweep as list_sweep
-from tilework.native.kernel import prepare
+from tilework.native.kernel import prepare_all
 from tilework.runtime import checkpoint
 
 pytest_plugins = ["explorer"]
@@ -35,9 +32,7 @@ def pytest_sessionstart():
     """Compile once, up front, so that no test's timeout or messages depend on the cache."""
     # A shell starts a background job with Ctrl-C ignored, and our children would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    package = Path(tilework.__file__).parent
-    files = (path.relative_to(package.parent) for path in package.rglob("*_kernels.py"))
-    prepare(*(importlib.import_module(".".join(path.with_suffix("").parts)) for path in files))
+    prepare_all()
 
 
 @pytest.fixture(autouse=True)
@@ -54,14 +49,15 @@ def no_plain_method(monkeypatch):
 
 @pytest.fixture
 def diagrams_only(monkeypatch):
-    monkeypatch.setattr("tilework.engines.sweep.choosing._is_irregular", lambda _: False)
+    monkeypatch.setattr("tilework.engines.sweep.choosing._is_irregular", lambda *_: False)
 
 
 @pytest.fixture
 def lists_only(monkeypatch, no_plain_method):
     """With windows, piles, threads and trimming, which small problems would not get."""
     sweep = "tilework.engines.sweep."
-    monkeypatch.setattr(sweep + "choosing._is_irregular", lambda _: True)
+    monkeypatch.setattr(sweep + "choosing._is_irregular", lambda *_: True)
+    monkeypatch.setattr(sweep + "diagrams.rounding.MOST_RATIOS", (0,))
     monkeypatch.setattr(sweep + "lists.slice_graph.window_size", lambda size, _: 6 + size % 7)
     monkeypatch.setattr(sweep + "lists.stores.THREAD_WORK", 30)
     monkeypatch.setattr(sweep + "lists.stores.CACHED_WORK", 20)
@@ -69,6 +65,12 @@ def lists_only(monkeypatch, no_plain_method):
     monkeypatch.setattr(sweep + "lists.graphs.FORK_EDGES", 50)
     monkeypatch.setattr(sweep + "lists.sweep.PILE_SIZE", 8)
     monkeypatch.setattr(sweep + "lists.sweep.TRIM_ROUNDS", 1)
+
+
+@pytest.fixture
+def always_rounded(monkeypatch):
+    monkeypatch.setattr("tilework.engines.sweep.diagrams.rounding.LEAST_NODES", 0)
+    monkeypatch.setattr("tilework.engines.sweep.diagrams.rounding.MOST_RATIOS", (10**6,) * 2)
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """One kernel for each SIMD operation, so that a test can call it."""
 
+import math
+
 from tilework.arrays import F64, I32, I64
 from tilework.native import simd
 from tilework.native.kernel import Kernel
@@ -43,6 +45,30 @@ def add_limb(rows: I32, other: I32, number: int) -> int:
 def restore_limb(rows: I32, other: I32, number: int) -> int:
     simd.restore_limb(rows, 0, number, other, 16)
     return 0
+
+
+@Kernel
+def least_key(words: I64, word: int, chosen: int) -> int:
+    counts = simd.add_shared_bits(simd.in_every_lane(1), words, 2, word)
+    return simd.least_lane(simd.lower_keys(simd.in_every_lane(1 << 30), counts, 32, chosen))
+
+
+@Kernel
+def language(words: I64, reals: F64, number: int) -> int:
+    """Each statement and operator that a kernel may have."""
+    total, other = 0, number
+    for at in range(7, -1, -2):
+        if words[at] % 5 == 1 and not words[at] > number:
+            continue
+        total += words[at] // 7 if words[at] < 0 or at == 3 else ~words[at] >> 1
+        total, other = other ^ total, total & 255 | 1
+    while other != 0:
+        other -= 1
+        if other * other <= -number:
+            break
+    reals[0] = max(reals[1], total / 4, 2) - math.sqrt(min(other, 81))
+    words[0] = math.floor(reals[1]) + math.ceil(-reals[1]) * int(reals[2]) + bool(number << 2)
+    return total - other
 
 
 @Kernel

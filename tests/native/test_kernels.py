@@ -65,6 +65,15 @@ def test_each_simd_operation_matches_its_plain_form(seed):
     both_ways(probe_kernels.scalars, reals, np.array(words))
 
 
+@pytest.mark.parametrize("seed", seeds(20))
+def test_the_translator_keeps_the_meaning_of_python(seed):
+    chance = np.random.default_rng(seed)
+    words, number = chance.integers(-999, 999, 8), int(chance.integers(-300, 300))
+    both_ways(probe_kernels.language, words, chance.normal(0, 50, 3), number)
+    words = chance.integers(-(2**63), 2**63, 19)
+    both_ways(probe_kernels.least_key, words, int(words[0]), int(words[1]) % 2**16)
+
+
 def test_compiled_logarithms_only_round_up():
     for gap in range(5000):
         rows = np.array([7000] * 32 + [7000 - gap] * 32, np.int32)
@@ -173,6 +182,17 @@ def test_compiling_survives_its_surroundings():
     )
     for _ in ("cold", "warm"):
         assert python(code, PYTHONPATH="site").stdout == "hello\n2\n"
+
+
+def test_a_kernel_outside_the_language_is_refused_by_its_line():
+    Path("mine.py").write_text(KERNEL.format(1).replace("number + ANSWER", "len([number])"))
+    assert "line 6 of answer" in python("import mine; mine.answer(0)", PYTHONPATH=".").stderr
+
+
+def test_a_run_that_times_out_keeps_what_it_has_compiled():
+    command = [*COMMAND, "count", "40x40", "-t", "mosaic", "--timeout", "0.7", "--memory", "900GB"]
+    subprocess.run(command, env=os.environ | {"TILEWORK_CACHE": "cache"}, capture_output=True)
+    assert list(Path("cache").glob("*diagram_kernels*.o"))
 
 
 def test_the_cache_follows_the_code_that_was_imported():

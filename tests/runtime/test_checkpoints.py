@@ -44,6 +44,10 @@ def test_a_stopped_listing_goes_on_from_there(transitions, lists_only, mod, stop
     test_a_stopped_count_goes_on_from_there(transitions, mod, stop_at)
 
 
+def test_a_stopped_sweep_of_rounded_profiles_goes_on_from_there(transitions, always_rounded):
+    test_a_stopped_count_goes_on_from_there(transitions, 10**9 + 7, 20)
+
+
 @pytest.mark.parametrize("mod", [None, 10**9 + 7])
 def test_a_stopped_half_goes_on_from_there(transitions, monkeypatch, mod):
     monkeypatch.setattr("tilework.methods.sweeps._HALVED_NANOSECONDS", 0)

@@ -100,6 +100,13 @@ class Schedule:
     def length(self) -> int:
         return sum(repeats for _, repeats in self.runs)
 
+    @functools.cached_property
+    def has_dead_ends(self) -> bool:
+        """False if each cell of the longest run has a move that covers it alone."""
+        slice_ = max(self.runs, key=lambda run: run[1])[0]
+        alone = slice_.firsts[(slice_.moves >= 0).sum(axis=1) == 1]
+        return not set(slice_.keys.tolist()) <= set(alone.tolist())
+
     def is_image_of(self, other: "Schedule") -> bool:
         """Whether both make the same additions, as when a symmetry takes one to the other."""
         return self._is_like(other, lambda slice_: slice_.outline)

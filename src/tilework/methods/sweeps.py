@@ -26,7 +26,7 @@ from tilework.methods.candidate import Ask, Candidate, Counts, Estimate, Part, S
 from tilework.methods.conditions import is_huge, is_long
 from tilework.methods.counts import schedules_for
 from tilework.runtime.checkpoint import Ledger, Store
-from tilework.runtime.limits import memory_limit, memory_used, thread_count
+from tilework.runtime.limits import memory_limit, memory_used, thread_count, working_clock
 from tilework.runtime.settings import current
 from tilework.runtime.workers import cluster_slots
 
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 
 _LISTED_VISITS = 3e9  # that a list can check in under a minute
 _TRIAL_SECONDS = 3.0
+_TRIED_EFFORT = 5e8  # nanoseconds on diagrams, from which their plans are measured
 _HALVED_NANOSECONDS = 2e7  # below this, joining the halves costs more than it saves
 _LIMBS_AREA = 20_000  # of an exact count; past it, primes are quicker than limbs
 _HALVED_BYTES = 13  # for each word: two buffers, a copy for the other half, and some to spare
@@ -61,14 +62,19 @@ def prepared(ask: Ask) -> Prepared:
     if saved.order or half.order:
         return Prepared(_begun(ask, saved if saved.order else half), saved, half)
     limbs = planes_for(ask.modulus or 1)
-    sweep = choosing.cheapest(orders.schedules(problem), planes_of(ask), limbs, may_shard=True, may_round=not is_long(ask))
+    sweep = choosing.cheapest(
+        orders.schedules(problem), planes_of(ask), limbs, may_shard=True, may_round=not is_long(ask)
+    )
     if is_long(ask):
         sweep.find_size()
     return Prepared(sweep, saved, half)
 
 
 def _begun(ask: Ask, saved: SavedPass) -> Sweep:
-    schedules, limbs = list(orders.schedules(ask.problem, only=Order(*saved.order))), planes_for(ask.modulus or 1)
+    schedules, limbs = (
+        list(orders.schedules(ask.problem, only=Order(*saved.order))),
+        planes_for(ask.modulus or 1),
+    )
     if saved.is_listed:
         return choosing.listing(schedules, planes_of(ask))
     exact = DiagramSweep(schedules[0], planes_of(ask))
@@ -108,7 +114,25 @@ def _whole(ask: Ask, ready: Prepared) -> Candidate[Counts]:
     planes = sweep.planes if ask.modulus else min(passes.batch_size(sweep), sweep.planes)
     seconds = (figures.seconds or 0) * (1 if (ask.modulus or 0) < WORD else 2)
     figures = replace(figures, seconds=seconds, bytes=8 * sweep.peak * planes)
-    return Candidate(figures, _counting(ask, ready))
+    return _planned(sweep, figures, _counting(ask, ready))
+
+
+def _planned(sweep: Sweep, figures: Estimate, run: Callable[[], Counts]) -> Candidate[Counts]:
+    """Irregular diagrams can take far longer to plan than was guessed, so a trial measures it."""
+
+    def measure() -> Estimate:
+        if not isinstance(sweep, DiagramSweep) or sweep.has_run or sweep.effort < _TRIED_EFFORT:
+            return figures
+        began, kept, times = working_clock(), 0.0, 1.0
+        for times, size in sweep.plan_largest():  # noqa: B007
+            kept += size
+            if working_clock() > began + _TRIAL_SECONDS:
+                break
+        seconds = (figures.seconds or 0) + (working_clock() - began) * times / thread_count()
+        plans = min(kept * times, memory_limit() / 2)
+        return replace(figures, seconds=seconds, bytes=(figures.bytes or 0) + memory_used() + plans)
+
+    return Candidate(figures, run, measure)
 
 
 def _measured(sweep: ListSweep) -> Estimate:
@@ -192,7 +216,7 @@ def in_exact_halves(ask: Ask) -> Candidate[Counts] | None:
                 ready.saved_half.finish()
         return ledger.results["0x0"]
 
-    return Candidate(halved[1], run)
+    return _planned(*halved, run)
 
 
 def in_halves(ask: Ask) -> Candidate[Counts] | None:
@@ -205,7 +229,7 @@ def in_halves(ask: Ask) -> Candidate[Counts] | None:
     from tilework.engines.sweep import halves
 
     one_pass = functools.partial(halves.one_pass, halved[0], ready.saved)
-    return Candidate(halved[1], _counting(ask, ready, one_pass))
+    return _planned(*halved, _counting(ask, ready, one_pass))
 
 
 def in_shards(ask: Ask) -> Candidate[Counts] | None:

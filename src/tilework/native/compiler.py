@@ -17,7 +17,11 @@ from tilework.native.translator import Translation
 from tilework.runtime.child import die_with_parent
 
 # Unrolling loops of unknown length takes half of LLVM's time, and gains these kernels nothing.
-_LESS_UNROLLING = ("-unroll-runtime=false", "-force-vector-interleave=1", "-enable-epilogue-vectorization=false")
+_LESS_UNROLLING = (
+    "-unroll-runtime=false",
+    "-force-vector-interleave=1",
+    "-enable-epilogue-vectorization=false",
+)
 
 
 def _add_entry(kernel: Any) -> None:

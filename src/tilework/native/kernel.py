@@ -6,11 +6,13 @@ It sees arrays as bare pointers: flat indices, no length, no allocation, no exce
 
 import ctypes
 import functools
+import importlib
 import inspect
 import operator
 import os
 import struct
 from collections.abc import Callable
+from pathlib import Path
 from types import ModuleType
 from typing import Any, Generic, ParamSpec, TypeVar, cast, get_args
 
@@ -30,6 +32,12 @@ def prepare(*modules: ModuleType) -> None:
     """Load these kernels now, so that those not yet cached compile side by side."""
     if not PLAIN:
         loader.load(*(module.__name__ for module in modules))
+
+
+def prepare_all() -> None:
+    package = Path(__file__).parents[1]
+    files = (path.relative_to(package.parent) for path in package.rglob("*_kernels.py"))
+    prepare(*(importlib.import_module(".".join(path.with_suffix("").parts)) for path in files))
 
 
 def helper(function: Function) -> Function:

@@ -1,7 +1,7 @@
 """Single instructions and SIMD operations for kernels.
 
-The bodies here run in the plain mode, and `instructions.py` has the compiled forms. `width` must be a
-constant.
+The bodies here run in the plain mode, and `instructions.py` has the compiled forms. `width` must
+be a constant.
 """
 
 from fractions import Fraction

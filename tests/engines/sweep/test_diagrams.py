@@ -1,21 +1,23 @@
 """The sweep by diagrams, against the reference."""
 
+import json
 import math
 import operator
 import random
 
 import numpy as np
 import pytest
-from helpers import MODULI, agrees, problem_of, seeds
+from helpers import MODULI, agrees, problem_of, run, seeds
 from problems import random_problem, random_tiles
 
 import tilework as tw
-from tilework.engines.sweep.choosing import by_diagrams
+from tilework.engines.sweep.choosing import by_diagrams, cheapest
 from tilework.engines.sweep.diagrams import plan, stretches
 from tilework.engines.sweep.diagrams import sweep as diagram_sweep
 from tilework.engines.sweep.sums import Logarithms
 from tilework.geometry.orders import schedules
 from tilework.native import simd
+from tilework.questions.optimum import packing
 
 
 @pytest.mark.parametrize("seed", seeds(26))
@@ -142,3 +144,31 @@ def test_a_stretch_whose_plan_is_too_large_goes_cell_by_cell(monkeypatch, diagra
     monkeypatch.setattr("tilework.engines.sweep.choosing.listing", None)
     agrees("9x8", "I3,O4", 0)
     assert refused
+
+
+@pytest.mark.parametrize("seed", seeds(16))
+def test_profiles_that_are_rounded_up_give_the_same_count(seed, always_rounded):
+    chance = random.Random(seed)
+    tiles = [*random_tiles(chance, copies=False), "I3"][seed % 2 :]
+    board = tw.board(f"{chance.randint(3, 6)}x18", wrap=chance.choice((None, None, "rows")))
+    agrees(board, tiles, seed)
+
+
+def test_rounding_adds_profiles_that_cannot_be_reached(always_rounded):
+    options = list(schedules(problem_of("6x18", "I3,O4")))
+    assert cheapest(options, 1, may_round=True).first.size > cheapest(options, 1).first.size == 1
+
+
+def test_a_packing_is_swept_by_diagrams():
+    options = schedules(packing(problem_of("12x12", "V5")), whole=True)
+    assert isinstance(cheapest(options, 2, whole=True), diagram_sweep.DiagramSweep)
+
+
+def test_a_dry_run_counts_the_memory_of_the_plans(monkeypatch):
+    def figure():
+        return json.loads(run("count 12x12 -t trominoes --dry-run --json").out)["bytes"]
+
+    guessed = figure()
+    monkeypatch.setattr("tilework.methods.sweeps._TRIED_EFFORT", 0)
+    monkeypatch.setattr("tilework.methods.sweeps.memory_used", lambda: 0)
+    assert figure() > guessed

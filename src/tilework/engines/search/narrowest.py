@@ -54,8 +54,12 @@ class Narrowest:
         ordered, uses = self.ordered, self.cover.uses
         flags = np.zeros((64 * self._move_words, self._slots), dtype=bool)
         covers = flags[: len(uses)]
-        np.put_along_axis(covers, self._first_item + ordered.firsts[:, None] + ordered.steps, True, axis=1)
-        covers[:, self._first_single :][:, : len(self.fields.singles)] = uses[:, self.fields.singles]
+        np.put_along_axis(
+            covers, self._first_item + ordered.firsts[:, None] + ordered.steps, True, axis=1
+        )
+        covers[:, self._first_single :][:, : len(self.fields.singles)] = uses[
+            :, self.fields.singles
+        ]
         rows = _as_words(flags)
         covers[:, : self._first_item] = uses[:, self.fields.digits]
         return _as_words(flags.T).T.copy(), rows
@@ -69,8 +73,12 @@ class Narrowest:
         fields, size = self.fields, self.ordered.size
         taken, needed = np.zeros((2, self._slots), bool)
         filled = np.frombuffer(subtree.filled.to_bytes(size // 8 + 1, "little"), np.uint8)
-        taken[self._first_item : self._first_single] = np.unpackbits(filled, count=size, bitorder="little")
-        taken[[self._first_single + bit for bit, d in enumerate(fields.singles) if subtree.tally[d]]] = True
+        taken[self._first_item : self._first_single] = np.unpackbits(
+            filled, count=size, bitorder="little"
+        )
+        taken[
+            [self._first_single + bit for bit, d in enumerate(fields.singles) if subtree.tally[d]]
+        ] = True
         needed[self._first_item : self._first_single] = True
         needed[[self._first_single + bit for bit in fields.needed]] = True
         copies = fields.start + int(fields.copies(np.array([subtree.tally], np.int64))[0])
@@ -92,11 +100,24 @@ class Narrowest:
         frames[0, [TABLE, WORDS, SLOTS, COPIES]] = 0, len(live), self._slots, copies
         frames[0, OPEN:] = np.concatenate([slots, live])
         table = *self._first_table, np.arange(64 * len(live)), _as_words(optional & ~is_open)
-        return Tree._make([
-            *(len(live), self._slots, len(slots), *map(with_room, table), self._copies),
-            *(fields.guards, fields.ones, fields.shortfall, fields.tracked_shift, fields.tracked_mask),
-            *(frames, np.empty_like(slots), np.zeros(fields.tracked_mask + 1, np.int64), np.array([-1])),
-        ])
+        return Tree._make(
+            [
+                *(len(live), self._slots, len(slots), *map(with_room, table), self._copies),
+                *(
+                    fields.guards,
+                    fields.ones,
+                    fields.shortfall,
+                    fields.tracked_shift,
+                    fields.tracked_mask,
+                ),
+                *(
+                    frames,
+                    np.empty_like(slots),
+                    np.zeros(fields.tracked_mask + 1, np.int64),
+                    np.array([-1]),
+                ),
+            ]
+        )
 
     def after(self, subtree: Subtree, move: int, weight: int = 1) -> Subtree:
         option = self.ordered.option(move)
@@ -150,5 +171,7 @@ class Narrowest:
     def freest(self, subtree: Subtree) -> list[tuple[float, int]]:
         """The narrowest item's moves that are no dead end, each after the freedom it leaves."""
         scores, moves = np.empty(len(self._copies)), np.empty(len(self._copies), np.int64)
-        places = np.flatnonzero(scores[: kernels.freedoms(self._tree(subtree), scores, moves)] > -1e8)
+        places = np.flatnonzero(
+            scores[: kernels.freedoms(self._tree(subtree), scores, moves)] > -1e8
+        )
         return list(zip(scores[places].tolist(), moves[places].tolist(), strict=True))

@@ -221,7 +221,9 @@ def explore(tree: Tree, budget: int, listing: int) -> int:
         budget -= 10 + (frames[frame + WORDS] * frames[frame + SLOTS] >> 5)
         slot = _narrowest(tree, child) if _descend(tree, frame, move) else DEAD
         if slot >= 0:
-            _begin(tree, child, _prepared(tree, child) if frames[child + WORDS] >= _FEW_WORDS else slot)
+            _begin(
+                tree, child, _prepared(tree, child) if frames[child + WORDS] >= _FEW_WORDS else slot
+            )
             depth += 1
         elif slot == SOLVED:
             tree.totals[frames[child + COPIES] >> tree.tracked_shift & tree.tracked_mask] += 1

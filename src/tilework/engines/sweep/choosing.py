@@ -48,7 +48,7 @@ def cheapest(
         for _ in progress:
             if sweep.peak > room or _is_hopeless(sweep):
                 break
-            is_irregular = _is_irregular(sweep)
+            is_irregular = _is_irregular(sweep, whole)
             if may_round and (is_irregular or sweep.widest > rounding.LEAST_NODES):
                 if rounded := rounding.rounded_up(sweep, progress, whole_room(limbs)):
                     return rounded
@@ -64,7 +64,7 @@ def _room(limbs: int, may_shard: bool) -> float:
     return sharded_room(limbs) if may_shard and has_shards() else whole_room(limbs)
 
 
-def _is_irregular(sweep: DiagramSweep) -> bool:
+def _is_irregular(sweep: DiagramSweep, whole: bool) -> bool:
     """Plans cost by the node, and lists by the profile. The constants are fitted to measurements.
 
     Early diagrams hold few profiles however regular they are, so it takes more to judge them.
@@ -76,7 +76,9 @@ def _is_irregular(sweep: DiagramSweep) -> bool:
     ratio = min(0.8 * evidence**0.7, 5) * (15 if sweep.span > 0.7 else 1)
     if evidence > 10 and len(sweep.cycles) > 4 and sweep.peak < _QUICK_LIST:
         ratio = max(ratio, 10)  # by now most of the growth is over, so no huge list can come
-    if sweep.schedule.has_conditions:  # whose items make lists longer, and hide dead ends from them
+    # Lists gain by dropping dead profiles, which conditions hide. With none to drop, as in a
+    # packing, a whole sweep must list and keep every profile of every slice.
+    if sweep.schedule.has_conditions or (whole and not sweep.schedule.has_dead_ends):
         ratio /= 40
     return _is_too_wide(sweep) or bool(sweep.distinct_visits < sweep.node_effort * ratio)
 

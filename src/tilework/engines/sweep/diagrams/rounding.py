@@ -23,7 +23,7 @@ _MOST_EFFORT = 3e8  # nanoseconds spent on the exact diagrams
 
 
 def rounded_up(sweep: DiagramSweep, progress: Iterator[None], room: float) -> DiagramSweep | None:
-    """A sweep for counting only, judged by the exact one's first slices. None if it would not pay."""
+    """A sweep for counting only, judged by the exact one's first slices. None if it cannot pay."""
     # Only while the first slice repeats is each of its keys an item from the very start.
     if sweep.counters.limits or sweep.schedule.runs[0][1] < len(MOST_RATIOS):
         return None

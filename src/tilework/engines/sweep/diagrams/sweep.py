@@ -76,6 +76,7 @@ class DiagramSweep:
         self.peak, self.work, self.effort, self.visits = max(self.last.size, 1.0), 0.0, 0.0, 0.0
         self.node_effort = self.distinct_visits = 0.0  # the parts of those that do not repeat
         self.plan_room = 0.0  # bytes that kept plans may still take
+        self.has_run = False
         self._known: dict[tuple[Slice, Diagram], Transition] = {}
         self._twins: dict[tuple[object, Diagram], Transition] = {}
         self.cells = self.widest = self.cell_effort = self._nodes = self._held = 0
@@ -247,10 +248,22 @@ class DiagramSweep:
         cells, steps = range(stretch.first, stretch.last), transition.slice_.steps
         return [self.plan(transition, diagrams, cell_stretch(steps, diagrams, c)) for c in cells]
 
+    def plan_largest(self) -> Iterator[tuple[float, float]]:
+        """Plan its largest transition as a trial, pausing after each stretch.
+
+        Each pause gives how many times that work the whole sweep plans, and the bytes of the plan.
+        """
+        sizes = {transition: len(transition.exit) for transition in self._twins.values()}
+        largest = max(sizes, key=sizes.__getitem__)
+        diagrams = self.diagrams(largest)
+        for stretch in self.stretches(largest, diagrams):
+            size = sum(part.bytes for part in self._plans_of(largest, diagrams, stretch))
+            yield sum(sizes.values()) / sizes[largest] * len(diagrams) / (stretch.last + 1), size
+
     def vector(self, summed: Sum) -> Vector:
         """Plans may keep half the memory that it leaves."""
         prepare(replay_kernels, table_kernels, record_kernels)
-        vector = Vector(summed, self.schedule.weights, self.peak)
+        vector, self.has_run = Vector(summed, self.schedule.weights, self.peak), True
         kept = sum(
             part.bytes for transition in self._known.values() for part in transition.plans or ()
         )
