@@ -167,8 +167,9 @@ def probabilities(board: BoardLike, tiles: Tiles = None, **options: Any) -> heat
 
 
 def pack(board: BoardLike, tiles: Tiles = None, **options: Any) -> Optimum:
-    """The most cells that the tiles can cover, with gaps allowed."""
-    return optimum(packing(_plain(board, tiles, options)))
+    """The most cells that can be covered, with gaps allowed; or the greatest sum of `values`."""
+    described = Description.of(tiles, options, "values")
+    return optimum(packing(described.finite(board), described.values))
 
 
 def cheapest(board: BoardLike, tiles: Tiles = None, **options: Any) -> Optimum:

@@ -12,15 +12,16 @@ class TileworkError(Exception):
     """The base of every error below.
 
     `advice` is the way out. It names an option in braces, as in "use {mod}", since the command
-    line, Python and the explorer each have their own word for it.
+    line, Python and the explorer each have their own word for it. `drawing` is some lines that
+    follow the message.
     """
 
-    def __init__(self, cause: object = "", advice: str = "") -> None:
+    def __init__(self, cause: object = "", advice: str = "", drawing: str = "") -> None:
         super().__init__(cause)
-        self._advice = advice
+        self._advice, self.drawing = advice, drawing
 
     def __str__(self) -> str:
-        return explain(self, lambda option: _IN_PYTHON.get(option, f"{option}="))
+        return explain(self, lambda option: _IN_PYTHON.get(option, f"{option}=")) + self.drawing
 
 
 def explain(error: TileworkError, spell: Callable[[str], str | None]) -> str:

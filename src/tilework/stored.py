@@ -7,7 +7,7 @@ from tilework.arithmetic.exact import ModularWork, joined
 
 def upgraded_tiling(data: dict[str, Any]) -> dict[str, Any]:
     """A saved tiling with every key of the latest version."""
-    return {"grid": "square", "optional": []} | data
+    return {"grid": "square", "optional": [], "rules": [], "colors": [], "color_pairs": None} | data
 
 
 def order_name(order: tuple[Any, ...]) -> list[Any]:

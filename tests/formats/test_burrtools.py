@@ -37,13 +37,12 @@ def test_burrtools_files_hold_board_and_tiles(pack):
         (puzzle(grid=2), 2, "spheres"),
         (puzzle(problems=2), 2, "--problem"),
         (puzzle(result="###"), 2, "do not match"),
-        (puzzle(result="#1###+_", piece="#2#"), 2, "colours"),
         (puzzle(pieces='<shape id="7" count="1"/>'), 2, "missing"),
         (puzzle()[:-9], 2, "not a readable"),
         (gzip.compress(puzzle())[:-20], 2, "not a readable"),
         (gzip.compress(puzzle() + b" " * 10**6), 3, "unpacks to more"),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_burrtools_refusals(content, status, words, monkeypatch):
     monkeypatch.setattr(burrtools, "MAX_FILE_BYTES", 10**6)

@@ -79,7 +79,7 @@ def run(arguments: list[str], may_fork: bool = False) -> int:
         return 130
     except Exception as error:
         message, status = _ending(error)
-        log.error("%s", " ".join(message.splitlines()))
+        log.error("%s%s", " ".join(message.splitlines()), getattr(error, "drawing", ""))
         return status
     finally:
         log.removeHandler(handler)

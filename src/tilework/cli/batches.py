@@ -36,6 +36,8 @@ class Batch:
         """A person at a terminal ends with `0 0`, so their lines are read as they come."""
         from tilework.formats.files import batches, lines
 
+        if described.colors:
+            raise InputError("--batch and --colors cannot be combined")
         if (self.skip or 0) < 0:
             raise InputError("--batch takes a --skip of 0 or more")
         if sys.stdin.isatty():

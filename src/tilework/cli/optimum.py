@@ -10,7 +10,7 @@ from tilework.arithmetic.digits import decimal
 from tilework.cli import answers
 from tilework.cli.batches import Batch, OptionalBoard
 from tilework.cli.declaring import option
-from tilework.cli.options import Costed, Limits, Plain, Splitting, refuse_together
+from tilework.cli.options import Costed, Limits, Splitting, Valued, refuse_together
 from tilework.cli.output import print_json, print_lines, summary
 from tilework.cli.showing import Showing, each_in_turn, explained
 from tilework.errors import InputError, Refusal, warn
@@ -18,7 +18,8 @@ from tilework.formats.saved import document
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling
 from tilework.questions import choices
-from tilework.questions.optimum import Optimum, Unproved, count_best, optimum, packing
+from tilework.questions.description import Description
+from tilework.questions.optimum import Optimum, Unproved, count_best, counts_cells, optimum, packing
 from tilework.runtime.settings import current, using
 
 
@@ -28,7 +29,7 @@ class CountingBest(Splitting):
 
 
 def pack(
-    described: Plain,
+    described: Valued,
     counting: CountingBest,
     showing: Showing,
     limits: Limits,
@@ -39,8 +40,10 @@ def pack(
 
     tilework pack 10x10 -t T4
     tilework pack 5x5 -t O4 --count
+    tilework pack 8x8 -t domino:5 --values values.txt
     """
-    _answer_all(packing, described, counting, showing, limits, many, board)
+    pose = functools.partial(packing, values=described.values)
+    _answer_all(pose, described, counting, showing, limits, many, board)
 
 
 def cheapest(
@@ -62,7 +65,7 @@ def cheapest(
 
 def _answer_all(
     pose: Callable[[Problem], Problem],
-    described: Plain,
+    described: Description,
     counting: CountingBest,
     showing: Showing,
     limits: Limits,
@@ -116,7 +119,8 @@ def _answer(problem: Problem, counting: CountingBest, showing: Showing, limits: 
             showing.show([best.tiling])
     if not showing.as_json:
         area = decimal(problem.board.area)
-        words = f"covers {{}} of {area} cells" if problem.gaps else "costs {}"
+        covers = f"covers {{}} of {area} cells" if counts_cells(problem) else "covers a sum of {}"
+        words = covers if problem.gaps else "costs {}"
         print(words.format(facts["value"]), file=sys.stderr)
 
 

@@ -34,6 +34,7 @@ OUTPUT = output("-o --output", "Save by extension.")
 # The description of a problem, with the extra options that a command takes.
 Plain = Annotated[Description, ()]
 Weighted = Annotated[Description, ("weights",)]
+Valued = Annotated[Description, ("values",)]
 Costed = Annotated[Description, ("costs",)]
 
 

@@ -15,7 +15,7 @@ from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling
 from tilework.questions import puzzles
 from tilework.questions.given import read_given, with_given
-from tilework.render import picture_files
+from tilework.render import picture_files, views
 from tilework.runtime.saving import save_file
 
 
@@ -76,7 +76,7 @@ def _read(described: Plain, board: str) -> tuple[Problem, dict[Laid, str]]:
 
 
 def _show(tiling: Tiling, marks: dict[Laid, str], showing: Showing, kind: str | None) -> None:
-    letters = puzzles.as_letters(tiling, marks)
+    letters = views.in_words(tiling, marks)
     if showing.output and kind == "txt":
         save_file(showing.output, letters + "\n")
     elif showing.output or showing.as_json:

@@ -79,7 +79,7 @@ class Showing(ToSize):
             scene = views.scene(tiling, self.color_by) if is_coloured else None
             if index:
                 print()
-            if scene and in_colour(sys.stdout):
+            if scene and in_colour(sys.stdout) and not views.needs_words(tiling):
                 print_scenes([scene])
             else:
                 print(tiling, flush=index < 100)

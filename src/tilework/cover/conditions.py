@@ -23,6 +23,7 @@ class Conditions:
         self._homes: list[I64] = []
         self._taken: list[I64] = [np.empty((2, 0), np.int64)]
         self._slack: list[I64] = []
+        self._forbidden: list[I64] = []
 
     def _items(self, homes: I64) -> I64:
         self._homes.append(homes)
@@ -35,6 +36,13 @@ class Conditions:
     def take(self, moves: I64, marks: I64) -> None:
         """Each of these moves takes the mark beside it. A move of -1 is passed over."""
         self._taken.append(np.array([moves, marks])[:, moves >= 0])
+
+    def forbid(self, moves: I64) -> None:
+        self._forbidden.append(moves[moves >= 0])
+
+    def one(self, homes: I64) -> I64:
+        """A mark for each home, which one move must take."""
+        return self._items(homes)
 
     def at_most_one(self, homes: I64) -> I64:
         """A mark for each home, which one move may take."""
@@ -72,7 +80,7 @@ class Conditions:
         return stacked(self._homes)
 
     def cover(self) -> tuple[Cover, I64]:
-        """The larger cover, and the moves that must leave it, as they take a mark twice."""
+        """The larger cover, and the moves that leave it: forbidden, or taking a mark twice."""
         old, taken = self._cover, np.concatenate(self._taken, axis=1)
         moves, marks = taken[:, np.lexsort(taken[::-1])]
         clashing = moves[1:][(moves[1:] == moves[:-1]) & (marks[1:] == marks[:-1])]
@@ -85,7 +93,9 @@ class Conditions:
         longer = np.pad(old.moves, ((0, 0), (0, more)), constant_values=-1)
         longer[moves, places] = marks
         marked = replace(old, item_count=self._count, moves=longer, has_conditions=True)
-        return with_slack(marked, stacked(self._slack)), clashing
+        return with_slack(marked, stacked(self._slack)), np.concatenate(
+            [clashing, *self._forbidden]
+        )
 
 
 def stacked(blocks: list[I64] | list[I32]) -> I32:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from tilework.arithmetic.digits import decimal
 from tilework.engines.sat.cnf import clauses_of
 from tilework.errors import InputError
+from tilework.geometry.marks import spelling
 from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.traits import UNWEIGHTED
@@ -61,6 +62,7 @@ def cnf(problem: Problem) -> str:
     pieces = zip(lowering.shapes, lowering.pieces.tolist(), strict=True)
     for variable, (shape, items) in enumerate(pieces, 1):
         name = tiles.tiles[tiles.owners[shape]].name
+        name += f" as {spelling(tiles.lattice, tiles.shapes[shape])}" if tiles.is_marked else ""
         lines.append(f"c {variable} {name} " + " ".join(cells[item] for item in items if item >= 0))
     lines.append(f"p cnf {formula.variables} {len(formula.clauses)}")
     if problem.weights:

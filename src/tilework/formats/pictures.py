@@ -2,6 +2,7 @@
 
 import functools
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -20,6 +21,7 @@ OPTIONAL = "?"  # a cell of a board that may stay empty
 SOLID = set("#*1@█■▓▪◼◾⬛●")
 DOTS = set(".·□▢▫◻◽⬜░○")  # blanks that are cells when they stand alone
 BLANK = DOTS | set(" _0-")
+_PRIVATE = 0xE000  # the first character that Unicode gives no meaning
 _INLINE, _POINTING = set("Xx#1._0 */"), set("A^V")
 _SPELLINGS = {"squares": "square", "triangles": "triangle", "triangular": "triangle"}
 _SPELLINGS |= dict.fromkeys(("hexagon", "hexagons", "hexagonal"), "hex")
@@ -61,6 +63,10 @@ class Picture:
         layers = [[Line(n, text.replace(old, new)) for n, text in rows] for rows in self.layers]
         return replace(self, layers=layers)
 
+    def disguised(self, colours: str) -> "Picture":
+        layers = [[Line(n, disguised(text, colours)) for n, text in rows] for rows in self.layers]
+        return replace(self, layers=layers) if colours else self
+
     def mask(self, *marks: str) -> Mask:
         if math.prod(self.shape) > MAX_CELLS:
             raise LimitError(f"{self.source} spans more than the limit of {MAX_CELLS:,} cells")
@@ -74,13 +80,17 @@ class Picture:
         return mask
 
 
+_Reader = Callable[[Picture, Lattice | None, str | None], Mask]
+
+
 def inline(word: str) -> Picture:
     layers = word.removesuffix("//").split("//")
     rows = [[Line(0, row) for row in layer.removesuffix("/").split("/")] for layer in layers]
     return Picture(f"the picture {quoted(word)}", rows, solid="//" in word)
 
 
-def is_drawable(word: str, grid: Lattice | None) -> bool:
+def is_drawable(word: str, grid: Lattice | None, colours: str = "") -> bool:
+    word = word.translate(dict.fromkeys(map(ord, colours), "."))
     is_triangles = shows_triangles(set(word), grid) and "a" not in word
     return bool(word.strip()) and (set(word) <= _INLINE or is_triangles)
 
@@ -99,32 +109,87 @@ def read_grid(grid: str | None) -> Lattice | None:
     return lattice
 
 
-def drawn_board(picture: Picture, grid: Lattice | None, cell: str | None) -> Board:
+def read_colours(colours: object) -> str:
+    """The characters that are colours, each once. None names none."""
+    if colours is None:
+        return ""
+    if not isinstance(colours, str) or not (names := re.sub(r"[\s,]", "", colours)):
+        raise InputError(f"colours are named by their characters, such as 'rb'; not {colours!r}")
+    for name in (name for name in names if name in '/?:=@%;"_' or not name.isprintable()):
+        raise InputError(f"{name!r} has another meaning, so it cannot be a colour")
+    return "".join(dict.fromkeys(names))
+
+
+def disguised(text: str, colours: str) -> str:
+    """With a private character for each colour, which no reader takes for a word or a number."""
+    return text.translate({ord(name): _PRIVATE + n for n, name in enumerate(colours)})
+
+
+def drawn_board(
+    picture: Picture, grid: Lattice | None, cell: str | None, colours: str = ""
+) -> Board:
     """`cell` is the mark of the cells, if it is named."""
-    if cell == OPTIONAL or OPTIONAL not in picture.marks:
-        return board_of(_on_grid(picture, grid, cell, _board_mask), grid)
-    # It is read as the picture's own mark for a cell; or among triangles, as the one that fits.
-    drawn = [mark for mark in picture.marks if mark not in BLANK | {OPTIONAL}]
-    has_triangles = not cell and shows_triangles(set(drawn), grid)
-    plain = picture.replaced(OPTIONAL, " " if has_triangles else cell or [*drawn, "X"][0])
-    read = functools.partial(_board_mask, may_be_sparse=True)
-    cells, optional = _on_grid(plain, grid, cell, read), picture.mask(OPTIONAL)
-    whole = board_of(cells._replace(mask=cells.mask | optional), grid)
-    return whole.with_optional(list(map(tuple, np.argwhere(optional).tolist())))
+    picture = picture.disguised(colours)
+    has_optional = cell != OPTIONAL and OPTIONAL in picture.marks
+    others = [*disguised(colours, colours), *[OPTIONAL] * has_optional]
+    is_named = not set(others).isdisjoint(picture.marks)
+    read = functools.partial(_board_mask, may_be_sparse=is_named)
+    whole = board_of(_with_others(picture, grid, cell, colours, others, read), grid)
+    optional = np.argwhere(picture.mask(OPTIONAL)).tolist() if has_optional else []
+    return whole.with_optional(list(map(tuple, optional)))
 
 
-def drawn_cells(picture: Picture, grid: Lattice | None, cell: str | None = None) -> Cells:
+def drawn_cells(
+    picture: Picture, grid: Lattice | None, cell: str | None = None, colours: str = ""
+) -> Cells:
     """The cells of a tile."""
-    advice = "a tile is drawn with one mark, with an empty line between tiles"
-    return _on_grid(picture, grid, cell, lambda *_: _marked(picture, cell, advice))
+
+    def read(plain: Picture, _: Lattice | None, cell: str | None) -> Mask:
+        return _marked(
+            plain, cell, "a tile is drawn with one mark, with an empty line between tiles"
+        )
+
+    others = list(disguised(colours, colours))
+    return _with_others(picture.disguised(colours), grid, cell, colours, others, read)
 
 
-def _on_grid(
+def _with_others(
     picture: Picture,
     grid: Lattice | None,
     cell: str | None,
-    read: Callable[[Picture, Lattice | None, str | None], Mask],
+    colours: str,
+    others: list[str],
+    read: _Reader,
 ) -> Cells:
+    """The `others` are cells too. Each reads as the picture's own mark, or a triangle that fits."""
+    drawn = [mark for mark in picture.marks if mark not in BLANK and mark not in others]
+    for mark in set(drawn) & set(colours.upper()) - {*"XAV", (cell or "").upper()}:
+        raise InputError(f"{picture.where(mark)}: {mark!r} and a colour differ only in case")
+    if not (present := [mark for mark in others if mark in picture.marks]):
+        return _on_grid(picture, grid, cell, read)
+    is_unsaid = grid == TRIANGLES and not (cell or drawn or picture.solid or present == [OPTIONAL])
+    is_triangles = not cell and shows_triangles(set(drawn), grid)
+    plain, mask = picture, picture.mask(*present)
+    for mark in present:
+        plain = plain.replaced(mark, " " if is_triangles else cell or [*drawn, "X"][0])
+    cells = _coloured_triangles(picture, mask) if is_unsaid else _on_grid(plain, grid, cell, read)
+    masks = ((name, picture.mask(disguised(name, colours))) for name in colours)
+    found = sorted((tuple(at), name) for name, own in masks for at in np.argwhere(own).tolist())
+    return cells._replace(mask=cells.mask | mask, colours=tuple(found))
+
+
+def _coloured_triangles(picture: Picture, mask: Mask) -> Cells:
+    """With no A or V to show it, the position at the top left points down."""
+    down, up = (Cells(mask, TRIANGLES, phase) for phase in (0, 1))
+    if len(up.parts()) < len(down.parts()):
+        raise InputError(
+            f"{picture.source} falls apart, since its top left position points down",
+            "start each row with a dot to turn its triangles over",
+        )
+    return down
+
+
+def _on_grid(picture: Picture, grid: Lattice | None, cell: str | None, read: _Reader) -> Cells:
     """`read` finds the cells of a picture that shows no triangles."""
     if cell or not shows_triangles(set(picture.marks), grid):
         return fitted(read(picture, grid, cell), grid, picture.source)

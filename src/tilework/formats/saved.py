@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from tilework.arrays import Cell
@@ -12,6 +13,7 @@ from tilework.formats.notation import boards
 from tilework.formats.pictures import read_grid
 from tilework.geometry.board import Board, notation, wrap_names
 from tilework.geometry.lattice import TURNS, Lattice
+from tilework.geometry.marks import colours_of, edges_of, marked
 from tilework.geometry.shapes import Shape
 from tilework.geometry.tile import Tile, TileSet, tile_set
 from tilework.geometry.tiling import Tiling
@@ -21,7 +23,7 @@ from tilework.stored import upgraded_tiling
 
 MAX_BYTES = 500 * 10**6
 _TILE_KEYS = "name", "label", "cells", "turns", "copies"
-FORMAT, VERSION = "tilework tiling", 2
+FORMAT, VERSION = "tilework tiling", 3
 
 
 def document(tiling: Tiling) -> dict[str, Any]:
@@ -29,18 +31,29 @@ def document(tiling: Tiling) -> dict[str, Any]:
     if tiling.labels.size > MAX_CELLS:
         raise LimitError(f"JSON holds tilings of up to {MAX_CELLS:,} cells; save this one as PNG")
     numbers = {id(tile): index for index, tile in enumerate(tiles.tiles)}
-    placements = []
+    placements: list[dict[str, Any]] = []
     for placed in tiling.placements:
         tick()
-        entry = {"tile": numbers[id(placed.tile)], "orientation": placed.orientation}
+        entry: dict[str, Any] = {
+            "tile": numbers[id(placed.tile)],
+            "orientation": placed.orientation,
+        }
         placements.append(entry | {"offset": placed.offset, "cells": placed.cells})
     entries = [
         {key: getattr(tile, key) for key in _TILE_KEYS} | {"orientations": shapes}
         for tile, shapes in zip(tiles.tiles, tiles.orientations, strict=True)
     ]
     named = {"notation": notation(board), "holes": sorted(board.holes), "wrap": wrap_names(board)}
-    data = {"format": FORMAT, "version": VERSION, "grid": tiles.lattice.grid, "board": named}
+    data = {"format": FORMAT, "version": 2, "grid": tiles.lattice.grid, "board": named}
     data |= {"tiles": entries, "optional": sorted(board.optional.union(tiling.gaps))}
+    if tiles.is_marked or board.colours:  # without marks, an earlier release can read it
+        data |= {"version": VERSION, "rules": tiles.edge_rules, "colors": board.colours}
+        data["color_pairs"] = board.colour_pairs
+        for entry, tile in zip(entries, tiles.tiles, strict=True):
+            entry |= {"edges": tile.edges, "colors": tile.colors}
+        for entry, index in zip(placements, tiling.pieces.shapes.tolist(), strict=True):
+            shape = tiles.shapes[index]
+            entry |= {"edges": edges_of(tiles.lattice, shape), "colors": colours_of(shape)}
     return data | {"recursive": tiling.is_recursive, "placements": placements}
 
 
@@ -111,7 +124,32 @@ def _tile(data: dict[str, Any], lattice: Lattice) -> Tile:
     copies = _number(least), None if most is None else _number(most)
     if not lattice.holds(cells):
         raise ValueError(f"a tile's cells are no {lattice.name}")
-    return Tile(data["name"], cells, data["turns"], copies, data["label"], _grid=lattice.grid)
+    marks = _marks(data, len(cells))
+    return Tile(
+        data["name"], cells, data["turns"], copies, data["label"], *marks, _grid=lattice.grid
+    )
+
+
+def _words(value: Any) -> tuple[str, ...]:
+    if isinstance(value, str) or not all(isinstance(word, str) for word in value):
+        raise ValueError(f"{quoted(str(value))} is no list of marks")
+    return tuple(value)
+
+
+def _marks(data: dict[str, Any], cells: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The edges and the colours of a tile or a piece."""
+    if len(colours := _words(data.get("colors", ()))) not in (0, cells):
+        raise ValueError("a tile has not one colour for each cell")
+    return _words(data.get("edges", ())), colours
+
+
+def _coloured(board: Board, data: dict[str, Any]) -> Board:
+    colours = {_cell(cell, len(board.shape)): _words([name])[0] for cell, name in data["colors"]}
+    if not all(board.has_cell(cell) for cell in colours):
+        raise ValueError("a colour is on no cell")
+    pairs = data["color_pairs"]
+    table = None if pairs is None else tuple((own, laid) for own, laid in map(_words, pairs))
+    return replace(board, colours=tuple(sorted(colours.items())), colour_pairs=table)
 
 
 def from_data(data: dict[str, Any]) -> ClaimedTiling:
@@ -122,6 +160,7 @@ def from_data(data: dict[str, Any]) -> ClaimedTiling:
     optional = [_cell(cell, size) for cell in data["optional"]]
     board = boards.adjusted(whole, holes, ",".join(data["board"]["wrap"]) or None, optional)
     tiles = tile_set([_tile(tile, board.lattice) for tile in data["tiles"]], board.lattice)
+    board, tiles = _coloured(board, data), replace(tiles, edge_rules=_words(data["rules"]))
     if len(tiles.tiles) != len(data["tiles"]):
         raise ValueError("it lists a tile twice")
     shapes = [
@@ -132,6 +171,7 @@ def from_data(data: dict[str, Any]) -> ClaimedTiling:
     for entry in data["placements"]:
         tile = _number(entry["tile"], len(shapes))
         shape = shapes[tile][_number(entry["orientation"], len(shapes[tile]))]
+        shape = marked(board.lattice, shape, *_marks(entry, len(shape)), tiles.tiles[tile].name)
         cells = tuple(_cell(cell, size) for cell in entry["cells"])
         claims.append(Claim(tile, shape, _cell(entry["offset"], size), cells))
     return ClaimedTiling(board, tiles, claims, data.get("recursive") is True)

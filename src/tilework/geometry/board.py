@@ -40,6 +40,9 @@ class Board:
     _grid: str = "square"
     phase: int = 0  # as in Outline
     _lengths: tuple[tuple[int, int], ...] = ()  # (a, b) for each side aN + b, unless all are N
+    colours: tuple[tuple[Cell, str], ...] = ()  # of the cells that have one, in reading order
+    colour_pairs: tuple[tuple[str, str], ...] | None = None  # a cell's and a piece's, if not equal
+    colour_names: str = field(default="", compare=False)  # that were named when it was read
     own_tiles: tuple[Any, ...] = field(default=(), compare=False)  # that its file holds too
     open_grid: str = field(default="", compare=False)  # "name" or "picture": tiles may choose
 
@@ -68,6 +71,10 @@ class Board:
             mask[hole] = False
         mask.flags.writeable = False
         return mask
+
+    @functools.cached_property
+    def colour_at(self) -> dict[Cell, str]:
+        return dict(self.colours)
 
     @functools.cached_property
     def surface(self) -> Surface:
@@ -115,6 +122,12 @@ class Board:
 
     def unmarked(self) -> "Board":
         return replace(self, holes=frozenset(), optional=frozenset())
+
+    def admits(self, own: str, laid: str) -> bool:
+        """Whether a cell of one colour may lie under one of another. A plain cell has ""."""
+        if not own or not laid:
+            return True
+        return own == laid if self.colour_pairs is None else (own, laid) in self.colour_pairs
 
     def on_lattice(self, cell: Sequence[Any]) -> Coordinates:
         """A position in the board's picture, as the lattice and the tiles have it."""
@@ -168,9 +181,9 @@ class Board:
 
     def with_holes(self, holes: list[Cell]) -> "Board":
         _require_cells(replace(self, holes=frozenset()), holes, "hole")
-        return replace(
-            self, holes=self.holes | frozenset(holes), optional=self.optional - set(holes)
-        )
+        gone = self.holes | frozenset(holes)
+        colours = tuple(pair for pair in self.colours if pair[0] not in gone)
+        return replace(self, holes=gone, optional=self.optional - gone, colours=colours)
 
     def with_optional(self, cells: list[Cell]) -> "Board":
         _require_cells(self, cells, "optional cell")
@@ -223,6 +236,8 @@ class Board:
             words += " without " + " and ".join(",".join(map(brief, h)) for h in sorted(self.holes))
         if self.optional:
             words += f", {plural(len(self.optional), 'cell')} optional"
+        if self.colours:
+            words += f", {plural(len(self.colours), 'cell')} coloured"
         if any(self.wrap):
             words += ", wrapping " + " and ".join(wrap_names(self))
         return words

@@ -11,9 +11,10 @@ from tilework.arrays import Cell, Mask
 from tilework.errors import InputError, LimitError
 from tilework.geometry.board import MAX_CELLS, Board, from_mask, named, with_open_grid
 from tilework.geometry.lattice import SQUARES, TRIANGLES, Lattice, lattice_named
+from tilework.geometry.marks import marked_picture
 from tilework.geometry.outlines import Outline
 from tilework.geometry.pictures import shape_in, shape_picture
-from tilework.geometry.shapes import connected, normal, show_cell
+from tilework.geometry.shapes import MarkedShape, connected, normal, show_cell
 from tilework.geometry.tile import Tile, require_small, tile_on
 
 AXIAL = "a hexagon at axial (q, r) has row r and column 2q + r"
@@ -23,6 +24,7 @@ class Cells(NamedTuple):
     mask: Mask
     lattice: Lattice = SQUARES  # which stands for cubes too
     phase: int = 0
+    colours: tuple[tuple[Cell, str], ...] = ()  # as a board has them
 
     def parts(self) -> list[list[Cell]]:
         """The connected parts, in the lattice's own positions."""
@@ -35,7 +37,7 @@ def mixed(subject: str, made_of: str, grid: Lattice) -> InputError:
 
 
 def board_of(cells: Cells, grid: Lattice | None) -> Board:
-    whole = from_mask(*cells)
+    whole = replace(from_mask(*cells[:3]), colours=cells.colours)
     return whole if grid or cells.lattice != SQUARES else with_open_grid(whole, "picture")
 
 
@@ -43,9 +45,19 @@ def tile_of(cells: Cells) -> Tile:
     if not cells.mask.any():
         raise InputError("the tile has no cells")
     require_small(int(np.count_nonzero(cells.mask)), cells.mask.size)
-    shape, lattice = shape_in(*cells), cells.lattice
+    shape, lattice = shape_in(*cells[:3]), cells.lattice
     is_plain = len(shape) == lattice.sites == 1
-    return tile_on(lattice, "monomino" if is_plain else shape_picture(shape, lattice), shape)
+    tile = tile_on(lattice, "monomino" if is_plain else shape_picture(shape, lattice), shape)
+    named = dict(cells.colours)
+    return coloured(tile, [named.get(tuple(at), "") for at in np.argwhere(cells.mask).tolist()])
+
+
+def coloured(tile: Tile, colours: Sequence[str]) -> Tile:
+    """With a colour or "" for each cell, and the picture of that as its name."""
+    if not any(colours):
+        return tile
+    name = marked_picture(tile.lattice, MarkedShape(tile.cells, (), colours))
+    return replace(tile, name=name, colors=tuple(colours))
 
 
 def fitted(mask: Mask, grid: Lattice | None, source: str) -> Cells:

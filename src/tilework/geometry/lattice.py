@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from tilework.arrays import Cell
-from tilework.geometry.shapes import Motion, Shape, normal
+from tilework.geometry.shapes import MarkedShape, Motion, Shape, normal
 
 TURNS = ("free", "one-sided", "fixed")
 Coordinates = tuple[Any, ...]  # of one cell as ints, or of many as arrays
@@ -122,6 +122,29 @@ class Lattice:
         top, left = cell[0] * self.row_height, cell[1]
         return [(top + down, left + right) for down, right in self.polygons[self.site(cell)]]
 
+    def ends(self, cell: Cell, side: int) -> list[Corner]:
+        """The two corners of a cell's side, which is named by the neighbour beyond it."""
+        shared = self.corners(self.around(cell)[side])
+        return [corner for corner in self.corners(cell) if corner in shared]
+
+    @functools.cached_property
+    def clockwise(self) -> list[list[int]]:
+        """[site] its sides from the top; or from the upper right, if it has a point on top."""
+        found = []
+        for cell in ((0, site) for site in range(self.sites)):
+            sides = [set(self.ends(cell, side)) for side in range(len(self.around(cell)))]
+            corners = self.corners(cell)
+            found.append(
+                [sides.index({*ends}) for ends in itertools.pairwise(corners + corners[:1])]
+            )
+        return found
+
+    @functools.cached_property
+    def opposites(self) -> list[list[int]]:
+        """[site, side] that side's number in the cell beyond it."""
+        cells = ((0, site) for site in range(self.sites))
+        return [[self.around(near).index(cell) for near in self.around(cell)] for cell in cells]
+
     def allowed(self, turns: str) -> tuple[Motion, ...]:
         return {"fixed": self.motions[:1], "free": self.motions}.get(turns, self.rotations)
 
@@ -222,7 +245,15 @@ def lattice_named(grid: str, dimensions: int) -> Lattice:
 
 @functools.lru_cache(maxsize=1 << 14)
 def moved(lattice: Lattice, shape: Shape, motion: Motion) -> Shape:
-    return lattice.moved(shape, motion)
+    cells = lattice.moved(shape, motion)
+    if not isinstance(shape, MarkedShape):
+        return cells
+    images = [lattice.image(cell, motion) for cell in shape]
+    order, sides = sorted(range(len(shape)), key=images.__getitem__), []
+    for cell, side, mark in shape.sides:
+        near = lattice.image(lattice.around(shape[cell])[side], motion)
+        sides.append((order.index(cell), lattice.around(images[cell]).index(near), mark))
+    return MarkedShape(cells, sides, (shape.colours[cell] for cell in order if shape.colours))
 
 
 @functools.lru_cache(maxsize=1 << 12)

@@ -13,6 +13,7 @@ from tilework.cover import Cover
 from tilework.cover.counters import ANY_NUMBER, Copies, Counters
 from tilework.errors import LimitError
 from tilework.geometry.board import Board
+from tilework.geometry.marks import colours_of
 from tilework.geometry.shapes import Shape
 from tilework.geometry.tile import TileSet
 from tilework.runtime.limits import need_memory, tick
@@ -106,7 +107,23 @@ def lower(board: Board, tiles: TileSet, digits: list[Digit], counters: Counters)
     moves = np.concatenate([np.empty((0, width), np.int32), *blocks])
     cover = Cover(len(cells), moves, uses[shapes], counters)
     items = np.arange(len(cells), dtype=np.int32)
-    return Lowering(board, tiles, cover, cells, items, shapes, moves)
+    lowering = Lowering(board, tiles, cover, cells, items, shapes, moves)
+    return lowering.without(_miscoloured(lowering)) if board.colours else lowering
+
+
+def _miscoloured(lowering: Lowering) -> I64:
+    """The placements that have a colour on a cell which does not admit it."""
+    board, pieces = lowering.board, lowering.pieces
+    colours, is_wrong = board.colour_at, np.zeros(len(pieces), bool)
+    names, kinds = np.unique(
+        [colours.get(cell, "") for cell in map(tuple, lowering.cells.tolist())], return_inverse=True
+    )
+    for index in np.unique(lowering.shapes).tolist():
+        own = np.flatnonzero(lowering.shapes == index)
+        for cell, laid in enumerate(colours_of(lowering.tiles.shapes[index])):
+            refuses = np.array([not board.admits(name, laid) for name in names.tolist()])
+            is_wrong[own] |= refuses[kinds[pieces[own, cell]]]
+    return np.flatnonzero(is_wrong)
 
 
 def cell_numbers(board: Board) -> I32:

@@ -50,7 +50,10 @@ class Problem:
             Trait.OPTIONAL: board.optional,
             Trait.GAPS: self.gaps,
             Trait.GIVEN: self.given,
-            Trait.RULES: self.rules,
+            Trait.RULES: any(not rule.is_about_marks for rule in self.rules),
+            Trait.EDGES: self.tiles.edge_marks,
+            Trait.TILE_COLOURS: any(any(tile.colors) for tile in tiles),
+            Trait.BOARD_COLOURS: board.colours,
             Trait.UNEVEN_LINES: any(
                 rule.is_uneven(board, lambda: self.shortest_length) for rule in self.rules
             ),
@@ -147,8 +150,9 @@ class Problem:
             sides = self.board.sides
             long_axis = sides.index(OPEN if OPEN in sides else max(sides))
             conditions = Conditions(lowering.cover)
+            site = Site(placements, conditions, of_piece, optional, long_axis, OPEN in sides)
             for rule in self.rules:
-                rule.impose(Site(placements, conditions, of_piece, optional, long_axis))
+                rule.impose(site)
             cover, clashing = conditions.cover()
             lowering = replace(lowering, cover=cover, homes=conditions.homes).without(clashing)
         return without_weightless(lowering)
@@ -219,7 +223,12 @@ class Problem:
             "optional": [[hex(x) for x in cell] for cell in sorted(board.optional)],
             "gaps": self.gaps,
             "given": [[tiles.owners[n], tiles.shapes[n], first] for n, first in self.given],
-            "rules": [[rule.kind, digest(rule.chosen, tiles)] for rule in self.rules],
+            "rules": [
+                rule.words if rule.is_about_marks else [rule.kind, digest(rule.chosen, tiles)]
+                for rule in self.rules
+            ],
+            "marks": tiles.is_marked and repr((tiles.shapes, self.given, self.tracked)),
+            "colours": board.colours and [board.colours, board.colour_pairs],
             "weights": self.weights and digest(self.scales.weights, tiles),
             "costs": self.costs and digest(self.scales.costs, tiles),
         }

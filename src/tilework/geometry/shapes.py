@@ -1,13 +1,48 @@
 """Shapes as sorted tuples of cells, and the motions that turn and mirror them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from tilework.arrays import Cell, Mask
 
 Shape = tuple[Cell, ...]
+
+
+WILD = "_"  # the mark of a side that meets anything
+
+
+class MarkedShape(tuple[Cell, ...]):
+    """A shape with marks on some sides or colours on some cells. Other marks make another shape."""
+
+    sides: tuple[tuple[int, int, str], ...]  # a cell's number, its side towards a neighbour, a mark
+    colours: tuple[str, ...]  # for each cell, where "" is plain; or none at all
+
+    def __new__(
+        cls,
+        cells: Iterable[Cell],
+        sides: Iterable[tuple[int, int, str]] = (),
+        colours: Iterable[str] = (),
+    ) -> Self:
+        shape = super().__new__(cls, cells)
+        shape.sides, shape.colours = tuple(sorted(sides)), tuple(colours)
+        return shape
+
+    def _parts(self) -> tuple[Any, ...]:
+        return tuple(self), self.sides, self.colours
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, MarkedShape) and self._parts() == other._parts()
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self._parts())
+
+    def __repr__(self) -> str:
+        return f"MarkedShape{self._parts()}"
 
 
 class Motion(NamedTuple):

@@ -134,7 +134,9 @@ def _keeps_board(symmetry: Symmetry, board: Board) -> bool:
     def keeps(cells: frozenset[Cell]) -> bool:
         return all(image_of(symmetry, board, cell) in cells for cell in cells)
 
-    if not keeps(board.optional):
+    colours = {colour for _, colour in board.colours}
+    alike = (frozenset(cell for cell, own in board.colours if own == colour) for colour in colours)
+    if not keeps(board.optional) or not all(map(keeps, alike)):
         return False
     if not board.area or _fills_its_box(board):
         return not board.area or keeps(board.holes)

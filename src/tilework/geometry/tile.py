@@ -9,6 +9,7 @@ from tilework.cover.counters import ANY_NUMBER, Copies
 from tilework.display import views
 from tilework.errors import InputError, LimitError
 from tilework.geometry.lattice import (
+    CUBES,
     GRIDS,
     SQUARES,
     Lattice,
@@ -16,7 +17,8 @@ from tilework.geometry.lattice import (
     orientations,
     polyforms,
 )
-from tilework.geometry.shapes import Shape, extent
+from tilework.geometry.marks import marked, outline
+from tilework.geometry.shapes import WILD, MarkedShape, Shape, extent
 from tilework.geometry.traits import unknown_fields
 
 MAX_TILE_CELLS = 10_000
@@ -31,6 +33,7 @@ class Tile:
 
     `turns` is "free", "one-sided", "fixed", or None to move as a real piece does.
     `copies` is (least, most), where a most of None is no limit.
+    `edges` has a mark for each side of its outline, and `colors` one for each cell, or "".
     """
 
     name: str
@@ -38,6 +41,9 @@ class Tile:
     turns: str | None = None
     copies: Copies = ANY_NUMBER
     label: str | None = None
+    edges: tuple[str, ...] = ()
+    colors: tuple[str, ...] = ()
+    _colour_names: str = field(default="", compare=False)  # that were named when it was read
     _in_set: bool = field(default=False, compare=False)
     _grid: str = "square"
     _fits_any_grid: bool = field(default=False, compare=False)  # one cell, or two that share a side
@@ -60,12 +66,21 @@ class Tile:
         (cells,) = polyforms(GRIDS[lattice.grid], len(self.cells))
         return replace(self, cells=cells, _grid=lattice.grid)
 
+    def fits_edges(self, lattice: Lattice) -> bool:
+        """Whether it has no marks, or one for each of its sides on this flat grid."""
+        if not self.edges or (self._grid != lattice.grid and not self._fits_any_grid):
+            return not self.edges
+        return lattice != CUBES and len(self.edges) == len(
+            outline(lattice, self.on_grid(lattice).cells)
+        )
+
     @property
     def text(self) -> str:
         return self.name + suffixes(self)
 
     def orientations_on(self, lattice: Lattice) -> tuple[Shape, ...]:
-        return orientations(lattice, _on_lattice(self, lattice), self.turns or lattice.turns)
+        turns = self.turns or ("one-sided" if self.edges else lattice.turns)
+        return orientations(lattice, _on_lattice(self, lattice), turns)
 
     def __repr__(self) -> str:
         return f"<Tile {self.text}>"
@@ -107,6 +122,7 @@ class TileSet:
     tiles: tuple[Tile, ...]
     orientations: tuple[tuple[Shape, ...], ...]
     dropped: tuple[Tile, ...] = field(default=(), compare=False)  # given with no copies
+    edge_rules: tuple[str, ...] = field(default=(), compare=False)  # which its tilings keep to
 
     @functools.cached_property
     def shapes(self) -> list[Shape]:
@@ -128,6 +144,21 @@ class TileSet:
     def reach(self) -> tuple[int, ...]:
         """The largest extent of any orientation in each direction."""
         return tuple(map(max, zip(*map(self.lattice.span, self.shapes), strict=True)))
+
+    @functools.cached_property
+    def edge_marks(self) -> tuple[str, ...]:
+        marks = {mark for tile in (*self.tiles, *self.dropped) for mark in tile.edges}
+        return tuple(sorted(marks - {WILD}))
+
+    @functools.cached_property
+    def colour_names(self) -> str:
+        return "".join(
+            dict.fromkeys("".join(t._colour_names for t in (*self.tiles, *self.dropped)))
+        )
+
+    @functools.cached_property
+    def is_marked(self) -> bool:
+        return any(isinstance(shape, MarkedShape) for shape in self.shapes)
 
     @property
     def unlimited(self) -> bool:
@@ -187,6 +218,12 @@ def tile_set(given: Sequence[Tile], lattice: Lattice) -> TileSet:
 
 
 def _on_lattice(tile: Tile, lattice: Lattice) -> Shape:
+    if tile.edges and len(tile.cells[0]) > 2:
+        lattice = CUBES  # which has no marks
+    return marked(lattice, _cells_on(tile, lattice), tile.edges, tile.colors, tile.name)
+
+
+def _cells_on(tile: Tile, lattice: Lattice) -> Shape:
     tile, dimensions = tile.on_grid(lattice), len(lattice.axes)
     if len(tile.cells[0]) == dimensions:
         return tile.cells
@@ -226,6 +263,10 @@ def find_shapes(tiles: TileSet, wanted: Tile) -> list[int]:
     """The orientations that `wanted` picks, as indices into `shapes`; under its label, if any."""
     turned = set(wanted.orientations_on(tiles.lattice))
     drawn = _on_lattice(wanted, tiles.lattice)
+    if turned.isdisjoint(tiles.shapes) and not isinstance(drawn, MarkedShape):
+        # A bare shape that is no tile itself picks those that have marks on it.
+        bare = tuple(tuple(map(tuple, shapes)) for shapes in tiles.orientations)
+        tiles = replace(tiles, orientations=bare)
     holders = [n for n, held in enumerate(tiles.orientations) if turned & set(held)]
     same_label = [n for n in holders if tiles.tiles[n].label == wanted.label]
     if same_label or wanted.label:

@@ -13,6 +13,8 @@ from tilework.arrays import I32, I64, Cell
 from tilework.display import views
 from tilework.geometry.board import Board
 from tilework.geometry.lowering import Lowering
+from tilework.geometry.marks import colours_of, edges_of
+from tilework.geometry.shapes import Shape
 from tilework.geometry.tile import Tile, TileSet
 from tilework.runtime.limits import tick
 
@@ -26,6 +28,13 @@ class Placement:
     orientation: int  # 0 is the tile as drawn
     offset: Cell  # of the orientation's bounding box
 
+    @property
+    def edges(self) -> tuple[str, ...]:
+        """The marks as they lie, clockwise from the first cell's top. A bare tile has none."""
+        lattice = self.tile.lattice
+        shapes = self.tile.orientations_on(lattice) if self.tile.edges else ()
+        return edges_of(lattice, shapes[self.orientation]) if shapes else ()
+
 
 class Pieces(NamedTuple):
     """For each label: its index in TileSet.shapes, and where that shape's first cell lies."""
@@ -37,9 +46,19 @@ class Pieces(NamedTuple):
 def placement(board: Board, tiles: TileSet, index: int, first: Sequence[int]) -> Placement:
     shape, owner = tiles.shapes[index], tiles.owners[index]
     offset = board.wrapped([x - start for x, start in zip(first, shape[0], strict=True)])
-    cells = (board.wrapped(list(map(operator.add, cell, offset))) for cell in shape)
+    cells = cells_at(board, shape, offset)
     orientation = index - tiles.ranges[owner].start
     return Placement(tiles.tiles[owner], tuple(sorted(cells)), orientation, offset)
+
+
+def cells_at(board: Board, shape: Shape, offset: Cell) -> list[Cell]:
+    """Where each cell of a shape lies, in the shape's order."""
+    return [board.wrapped(list(map(operator.add, cell, offset))) for cell in shape]
+
+
+def fits_colours(board: Board, shape: Shape, offset: Cell) -> bool:
+    pairs = zip(cells_at(board, shape, offset), colours_of(shape), strict=False)
+    return all(board.admits(board.colour_at.get(cell, ""), colour) for cell, colour in pairs)
 
 
 def all_placements(lowering: Lowering) -> Iterator[Placement]:

@@ -23,6 +23,9 @@ class Trait(StrEnum):
     COPIES = "limits on copies"
     TRACKED = "counting by a tile"
     SYMMETRY = "symmetry"
+    EDGES = "marks on edges"
+    TILE_COLOURS = "colours on tiles"
+    BOARD_COLOURS = "colours on the board"
     OPTIONAL = "optional cells"
     GAPS = "gaps"
     GIVEN = "given pieces"
@@ -40,9 +43,10 @@ FLAT = Traits({Trait.HOLES, Trait.PICTURE, Trait.DIAMOND})  # any region of squa
 SLANTED = Traits({Trait.TRIANGLES, Trait.HEXAGONS})
 SURFACE = FLAT | SLANTED | {Trait.WRAP, Trait.GIVEN}  # any region of a plane, cylinder or torus
 # Pieces cover each cell once, and no more is asked.
-EXACT = SURFACE | {Trait.CUBES, Trait.COPIES, Trait.TRACKED, Trait.SYMMETRY}
+COLOURS = Traits({Trait.TILE_COLOURS, Trait.BOARD_COLOURS})
+EXACT = SURFACE | COLOURS | {Trait.CUBES, Trait.COPIES, Trait.TRACKED, Trait.SYMMETRY}
 GAPS = Traits({Trait.OPTIONAL, Trait.GAPS})
-RULES = Traits({Trait.RULES, Trait.UNEVEN_LINES})
+RULES = Traits({Trait.RULES, Trait.UNEVEN_LINES, Trait.EDGES})
 WEIGHTS = Traits({Trait.WEIGHTS, Trait.FRACTIONS, Trait.FUNCTION})
 UNWEIGHTED = EXACT | GAPS | RULES  # what the items and moves of the cover hold in full
 LOWERED = UNWEIGHTED | WEIGHTS  # and with its factors
@@ -50,13 +54,14 @@ COSTED = LOWERED | {Trait.COSTS}  # and with its powers
 SYMMETRIC = COSTED - {Trait.SYMMETRY}  # what `symmetries` knows how to keep
 # What leaves the slices of a long box alike.
 BOX = LOWERED - {Trait.PICTURE, Trait.DIAMOND, Trait.TRACKED, Trait.SYMMETRY}
-BOX -= {Trait.UNEVEN_LINES, Trait.FUNCTION}
+BOX -= {Trait.BOARD_COLOURS, Trait.UNEVEN_LINES, Trait.FUNCTION}
 
 _KNOWN_FIELDS = {
     "Problem": "board tiles tracked fixed_by rules weights costs gaps given",
-    "Board": "shape wrap holes optional _outline _picture _grid phase _lengths own_tiles open_grid",
-    "TileSet": "lattice tiles orientations dropped",
-    "Tile": "name cells turns copies label _in_set _grid _fits_any_grid",
+    "Board": "shape wrap holes optional _outline _picture _grid phase _lengths own_tiles open_grid "
+    "colours colour_pairs colour_names",
+    "TileSet": "lattice tiles orientations dropped edge_rules",
+    "Tile": "name cells turns copies label edges colors _colour_names _in_set _grid _fits_any_grid",
 }
 
 

@@ -68,6 +68,14 @@ def is_tromino_rectangle(problem: Problem) -> bool:
     return problem.tiles.is_only(L_TROMINO) and len(board.holes) <= 1 and 0 not in board.shape
 
 
+def has_colours(problem: Problem) -> bool:
+    return bool(problem.board.colours)
+
+
+def has_edges(problem: Problem) -> bool:
+    return any(rule.kind == "meet" for rule in problem.rules)
+
+
 def is_packing(problem: Problem) -> bool:
     return problem.gaps
 

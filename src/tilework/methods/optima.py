@@ -5,7 +5,7 @@ import math
 from typing import NamedTuple
 
 from tilework.engines import program, reference
-from tilework.engines.dimer import matching
+from tilework.engines.dimer import flow, matching
 from tilework.engines.obstruction import Obstruction
 from tilework.engines.reference.least import Least
 from tilework.engines.reference.plain_backtrace import PlainBacktrace
@@ -72,6 +72,14 @@ def by_matching(ask: Ask) -> Best | None:
     moves = matching.largest(lowering.cover, colourings.black_cells(lowering)).moves
     gaps = problem.board.area - 2 * len(moves)
     return Best(from_moves(lowering, moves), gaps, gaps)
+
+
+def by_flow(ask: Ask) -> Outcome | None:
+    cover, black = ask.problem.cover, colourings.black_cells(ask.problem.lowering)
+    if not flow.applies(cover, black):
+        return None
+    moves = killable(lambda: flow.cheapest(cover, black), cover.item_count > 20_000)
+    return _of_moves(ask.problem, moves)
 
 
 def by_reference(ask: Ask) -> Outcome:

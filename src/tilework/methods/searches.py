@@ -15,8 +15,6 @@ from tilework.methods.counts import schedules_for
 from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.limits import memory_limit
 
-_PERMUTED = EXACT - {Trait.SYMMETRY}  # under which every move is one placement
-
 
 def in_search_order(ask: Ask) -> OrderedCover:
     """Going along the longest side keeps the front short, so dead ends show soonest."""
@@ -74,10 +72,16 @@ def _offer(ask: Ask, jobs: Jobs, role: str, part: Part, order: Order | None) -> 
     return Candidate(figures, run)
 
 
+def _is_permuted(problem: Problem) -> bool:
+    """Whether every move is one placement."""
+    is_plain = problem.traits <= EXACT - {Trait.SYMMETRY} | {Trait.EDGES}
+    return is_plain and len(problem.cover.moves) == len(problem.lowering.pieces)
+
+
 def _group(problem: Problem) -> I64:
     """[symmetry, move] its image."""
     moves = len(problem.cover.moves)
-    group = problem.symmetries() if problem.traits <= _PERMUTED else []
+    group = problem.symmetries() if _is_permuted(problem) else []
     if not 0 < 100 * moves * len(group) < memory_limit():
         return np.arange(moves)[None]
     return np.array([permutation(problem.lowering, symmetry).moves for symmetry in group])
@@ -86,7 +90,7 @@ def _group(problem: Problem) -> I64:
 def _first_piece(problem: Problem) -> I64 | None:
     """The images of a one-off tile's placements. It is placed first, once for each class."""
     one_offs = [index for index, tile in enumerate(problem.tiles.tiles) if tile.copies == (1, 1)]
-    if not problem.traits <= _PERMUTED or not one_offs:
+    if not _is_permuted(problem) or not one_offs:
         return None
     owners, group = problem.lowering.owners, problem.symmetries()
     tile = min(one_offs, key=lambda t: (owners == t).sum() / sum(g.tiles[t] == t for g in group))

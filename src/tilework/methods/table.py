@@ -33,11 +33,12 @@ class _Later:
 
 if TYPE_CHECKING:
     from . import constructions, dimer_samples, kasteleyn, listings, optima, recurrences, samples
-    from . import searches, strips, sweeps, tilings  # isort: skip
+    from . import mark_proofs, searches, strips, sweeps, tilings  # isort: skip
 else:
     constructions, dimer_samples = _Later("constructions"), _Later("dimer_samples")
     kasteleyn, listings, optima = _Later("kasteleyn"), _Later("listings"), _Later("optima")
     recurrences, samples, searches = _Later("recurrences"), _Later("samples"), _Later("searches")
+    mark_proofs = _Later("mark_proofs")
     strips, sweeps, tilings = _Later("strips"), _Later("sweeps"), _Later("tilings")
 
 
@@ -54,6 +55,7 @@ RECTANGLE, DIAMOND, WRAP = Traits(), Traits({Trait.DIAMOND}), Traits({Trait.WRAP
 HEXAGON, DIMERS = Traits({Trait.TRIANGLES, Trait.PICTURE}), traits.SURFACE | WEIGHTS
 MATCHED, LONG_BOX = traits.SURFACE | {Trait.CUBES}, BOX | {Trait.SYMMETRY}
 RING, OPTIMUM = BOX - RULES - {Trait.COPIES, Trait.GIVEN}, COSTED - {Trait.WEIGHTS}
+UNRULED = UNWEIGHTED - RULES | {Trait.EDGES}
 Offer = Callable[[Ask], Candidate[Iterable[int]] | None]
 COUPLED = traits.FLAT | WEIGHTS | {Trait.TRIANGLES, Trait.GIVEN}
 _WIDE: dict[str, Any] = {"needs": when.is_dimers, "suits": when.is_wide}
@@ -154,6 +156,8 @@ SOLVE: Rows[Tiling | Obstruction] = (
     AREA,
     TROMINOES,
     REPETITION,
+    tried("proof", mark_proofs.by_colours, UNWEIGHTED, needs=when.has_colours),
+    tried("proof", mark_proofs.by_edges, UNWEIGHTED, needs=when.has_edges),
     tried("proof", tilings.by_plain_proof, UNWEIGHTED),
     SHORT_SEARCH,
     tried("proof", tilings.by_parts, UNWEIGHTED),
@@ -180,7 +184,7 @@ LIST: Rows[Iterator[I64]] = (
 )
 # The same, for only a few. Where these decline, they are listed.
 FEW: Rows[list[list[int]]] = (
-    tried("search", listings.few, UNWEIGHTED - RULES, suits=when.is_puzzle),
+    tried("search", listings.few, UNRULED, suits=when.is_puzzle),
     tried("search", listings.few_in_python, UNWEIGHTED),
 )
 
@@ -194,10 +198,7 @@ SAMPLE: Rows[list[Tiling]] = (
     tried("sweep", samples.by_sweep, LOWERED),
 )
 # The same, where any random tiling will do.
-ANY_SAMPLE = (
-    tried("search", samples.by_shuffled_search, UNWEIGHTED - RULES, suits=when.is_puzzle),
-    *SAMPLE,
-)
+ANY_SAMPLE = (tried("search", samples.by_shuffled_search, UNRULED, suits=when.is_puzzle), *SAMPLE)
 # The weight of the tilings that hold each move, and then of all tilings.
 HEATMAP: Rows[list[int]] = (
     tried("inverse", dimer_samples.uses_by_inverse, DIMERS, **_WIDE),
@@ -225,6 +226,7 @@ BEST: "Rows[optima.Best | Obstruction]" = (
         "matching", optima.by_matching, MATCHED | traits.GAPS | {Trait.COSTS}, needs=when.is_packing
     ),
     tried("reference", optima.by_reference, OPTIMUM),
+    tried("flow", optima.by_flow, OPTIMUM - RULES, needs=when.is_dimers),
     tried("sweep", optima.by_sweep, OPTIMUM, head_start=when.lead_over_solver),
     tried("solver", optima.by_solver, OPTIMUM),
 )

@@ -26,6 +26,7 @@ from tilework.numbers import Number
 from tilework.questions import choices, grid_pieces, validation
 from tilework.questions.description import Description
 from tilework.questions.given import content_of, read_given
+from tilework.stored import upgraded_tiling
 
 
 def check(
@@ -36,11 +37,21 @@ def check(
     tried: list[Grid] | None = None,
 ) -> list[Tiling]:
     """The tilings of an answer, or else CheckFailed. `tried` gains each way to read letters."""
-    content = [from_data(document(answer))] if isinstance(answer, Tiling) else content_of(answer)
+    content = (
+        [from_data(upgraded_tiling(document(answer)))]
+        if isinstance(answer, Tiling)
+        else content_of(answer)
+    )
     plain = replace(described, given=None, weights=(), rules=())
     if isinstance(content, Document):
         tilings: Iterable[Tiling] = [
-            _from_letters(content, board, plain, gaps, [] if tried is None else tried)
+            _from_letters(
+                content,
+                board,
+                replace(plain, rules=described.rules),
+                gaps,
+                [] if tried is None else tried,
+            )
         ]
     elif board is not None or gaps or replace(plain, tiles=plain.tiles or ()) != Description():
         raise InputError("a saved tiling names its own board and tiles, so it takes no others")
@@ -71,7 +82,9 @@ def _from_letters(
     def from_grid(grid: Grid) -> Tiling:
         tried.append(grid)
         frame = "x".join(map(str, grid.marks.shape))
-        bare = Description(described.tiles, grid=described.grid)
+        bare = Description(
+            described.tiles, grid=described.grid, colors=described.colors, rules=described.rules
+        )
         tiles, faults = (named or bare.finite(frame)).tiles, []
         for board in (
             [named.board] if named else map(described.board, grid_pieces.boards_under(grid, tiles))
@@ -85,7 +98,7 @@ def _from_letters(
                 faults.append(fault)
         raise faults[0]
 
-    known = Known(read_grid(described.chosen_grid))
+    known = Known(read_grid(described.chosen_grid), has_marks=described.has_marks)
     if named:
-        known = Known(named.tiles.lattice, named.board.shape[-1], is_anchored=True)
+        known = Known(named.tiles.lattice, named.board.shape[-1], True, named.tiles.is_marked)
     return letter_grids.read(letters, known, from_grid)

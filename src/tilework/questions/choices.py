@@ -28,7 +28,11 @@ def selection(tiles: TileSet, choice: TileLike, purpose: str, files: bool = True
     if word and word in (tile.label for tile in (*tiles.tiles, *tiles.dropped)):
         return tuple(n for n, tile in enumerate(tiles.owners) if tiles.tiles[tile].label == word)
     try:
-        wanted = read_tiles(choice, Context(tiles.lattice, tiles.reach, files), known=tiles.tiles)
+        wanted = read_tiles(
+            choice,
+            Context(tiles.lattice, tiles.reach, files, colours=tiles.colour_names),
+            known=tiles.tiles,
+        )
     except InputError as error:
         raise InputError(f"cannot {purpose} {quoted(str(choice))}: {error.args[0]}") from None
     chosen = set[int]()

@@ -14,7 +14,7 @@ from tilework.errors import CheckFailed, OverBudget
 from tilework.geometry.given import Laid
 from tilework.geometry.problem import Problem
 from tilework.geometry.rules import require_rules
-from tilework.geometry.tiling import Pieces, Placement, Tiling, placement
+from tilework.geometry.tiling import Pieces, Placement, Tiling, fits_colours, placement
 from tilework.numbers import Number
 from tilework.runtime.limits import tick
 
@@ -30,7 +30,8 @@ def placements(problem: Problem) -> dict[Laid, Placement]:
             if tiles.lattice.site(shape[0]) == tiles.lattice.site(board.on_lattice(cell)):
                 placed = placement(board, tiles, index, cell)
                 cells = {cell for cell in placed.cells if board.has_cell(cell)}
-                if len(cells) == len(shape) and placed.tile.copies[1] != 0:
+                fits = len(cells) == len(shape) and fits_colours(board, shape, placed.offset)
+                if fits and placed.tile.copies[1] != 0:
                     found[Laid(index, cell)] = placed
     return found
 

@@ -6,19 +6,21 @@ An option is a field here, and `Description.family` is where it takes effect.
 import functools
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
+from tilework.errors import InputError
 from tilework.formats.cells import Position
 from tilework.formats.files import text
 from tilework.formats.notation import boards
 from tilework.formats.notation.boards import BoardLike
-from tilework.formats.notation.tiles import Context, TileLike, lattices_of, read_tiles
+from tilework.formats.notation.tiles import Context, TileLike, previewed, read_tiles
+from tilework.formats.pictures import read_colours
 from tilework.geometry import rules as kinds_of_rule
 from tilework.geometry.board import Board
 from tilework.geometry.lattice import SQUARES
 from tilework.geometry.problem import Problem
-from tilework.geometry.tile import tile_set
+from tilework.geometry.tile import Tile, tile_set
 from tilework.numbers import Integer
 from tilework.questions.choices import Rules, Valuing, costed, read_rules, weighted
 from tilework.questions.given import Given, read_given, with_given
@@ -46,7 +48,7 @@ class Description:
         "t tile tiles",
         "TILE",
         "A name, block, picture or file, or a list with commas. The default is domino. "
-        "Suffixes: :one-sided, :fixed, :2, :0-1, :3-. To leave gaps, add monomino.",
+        "Suffixes: @abcd for edges, :one-sided, :fixed, :2, :0-1, :3-. For gaps, add monomino.",
         repeats=True,
     )
     holes: Iterable[Position] | os.PathLike[str] = _option(
@@ -63,6 +65,9 @@ class Description:
     )
     cell: str | None = _option("cell", "CHAR", "The mark of a picture's cells.")
     grid: str | None = _option("grid", "square|triangle|hex", "The default is that of the tiles.")
+    colors: str | None = _option(
+        "colors colours", "CHARS", "The characters that are colours, in the board and the tiles."
+    )
     problem: Integer | None = _option(
         "problem", "K", "Of a BurrTools file, counting from 0.", is_file=True
     )
@@ -75,6 +80,9 @@ class Description:
     )
     costs: Valuing = _option(
         "cost", "TILE=N", "Any integer; others cost 1.", repeats=True, is_extra=True
+    )
+    values: Any = _option(
+        "values", "FILE", "A grid of integers. Cover the greatest sum.", is_extra=True, is_file=True
     )
     files: bool = True  # whether a word may name a file
 
@@ -90,15 +98,35 @@ class Description:
         return "domino" if self.tiles is None or self.tiles == () else self.tiles
 
     @functools.cached_property
+    def _preview(self) -> list[Tile]:
+        return previewed(self._tiles, self.files, read_colours(self.colors))
+
+    @property
+    def has_marks(self) -> bool:
+        return any(tile.edges or tile.colors for tile in self._preview)
+
+    @property
+    def chosen_colours(self) -> str:
+        """Those that are named here, or in the tiles' files."""
+        named = read_colours(self.colors) + "".join(tile._colour_names for tile in self._preview)
+        return "".join(dict.fromkeys(named))
+
+    @functools.cached_property
     def chosen_grid(self) -> str | None:
         """The grid that is named, or that the tiles ask for, unless it is the usual one."""
-        grids = (lattice.grid for lattice in lattices_of(self._tiles, self.files))
+        grids = (tile.lattice.grid for tile in self._preview)
         return self.grid or next((grid for grid in grids if grid != SQUARES.grid), None)
 
     def board(self, source: BoardLike) -> Board:
         wrap = ",".join(self.wrap) or None if isinstance(self.wrap, tuple) else self.wrap
         reading: dict[str, Any] = {"wrap": wrap, "cell": self.cell, "grid": self.chosen_grid}
-        whole = boards.board(source, holes=self.holes, problem=self.problem, **reading)
+        whole = boards.board(
+            source,
+            holes=self.holes,
+            problem=self.problem,
+            colors=self.chosen_colours or None,
+            **reading,
+        )
         for path in self.hole_files:
             whole = boards.adjusted(whole, boards.holes_in(path), None)
         return boards.adjusted(whole, (), None, self.optional)
@@ -108,12 +136,24 @@ class Description:
         with text.rereading():
             board = self.board(source)
             last = board.unmarked().at(longest) if board.is_family and longest is not None else None
-            context = Context(board.lattice, (last or board).shape, self.files, board.is_family)
+            context = Context(
+                board.lattice,
+                (last or board).shape,
+                self.files,
+                board.is_family,
+                board.colour_names,
+            )
             found = (self._tiles is not self.tiles and board.own_tiles) or read_tiles(
                 self._tiles, context
             )
         tiles = tile_set(found, board.lattice)
-        problem = Problem(board, tiles, rules=read_rules(tiles, self.rules, self.files))
+        if self.colors and not (board.colours or any(any(tile.colors) for tile in found)):
+            raise InputError(
+                f"no cell has any of the colours {self.colors!r}", "leave out {colors}"
+            )
+        rules = read_rules(tiles, self.rules, self.files)
+        words = tuple(word for rule in rules if rule.is_about_marks for word in rule.words)
+        problem = Problem(board, replace(tiles, edge_rules=words), rules=rules)
         problem = weighted(problem, self.weights, self.files)
         laid = () if self.given is None else read_given(problem, self.given, self.files)
         return with_given(problem, laid)

@@ -16,12 +16,13 @@ from tilework.formats.files.lines import Document, is_word
 from tilework.formats.saved import ClaimedTiling
 from tilework.geometry.board import Board
 from tilework.geometry.given import Laid
+from tilework.geometry.marks import spelling
 from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.tile import TileSet
 from tilework.geometry.tiling import Placement, Tiling
 from tilework.questions import validation
-from tilework.questions.grid_pieces import interpreted, matches, parts_of
+from tilework.questions.grid_pieces import as_marked, interpreted, matches, parts_of
 
 Given = str | os.PathLike[str] | Tiling | Iterable[Placement] | None
 
@@ -30,6 +31,7 @@ class Marked(NamedTuple):
     mark: str  # its letter or word, or its tile's name
     cells: tuple[Cell, ...]
     offset: Cell | None = None
+    marks: str = ""  # of a placement, as they lie
 
 
 def read_given(problem: Problem, given: Given, files: bool = True) -> dict[Laid, str]:
@@ -45,9 +47,15 @@ def read_given(problem: Problem, given: Given, files: bool = True) -> dict[Laid,
             return _from_letters(content, board, tiles)
         given = validation.only_tiling(content, given)
     pieces = given.placements if isinstance(given, Tiling) else _placements(given)
-    return _laid(
-        (Marked(piece.tile.name, piece.cells, piece.offset) for piece in pieces), board, tiles
-    )
+    return _laid((_of_placement(piece, tiles) for piece in pieces), board, tiles)
+
+
+def _of_placement(piece: Placement, tiles: TileSet) -> Marked:
+    marks = ""
+    if tiles.is_marked:
+        shape = piece.tile.orientations_on(tiles.lattice)[piece.orientation]
+        marks = spelling(tiles.lattice, shape) or "@"
+    return Marked(piece.tile.name, piece.cells, piece.offset, marks)
 
 
 def _laid(pieces: Iterable[Marked], board: Board, tiles: TileSet) -> dict[Laid, str]:
@@ -108,7 +116,7 @@ def _from_letters(document: Document, board: Board, tiles: TileSet) -> dict[Laid
         parts = parts_of(grid, board, tiles)
         return _laid((Marked(mark, tuple(cells)) for mark, cells in parts), board, tiles)
 
-    known = Known(tiles.lattice, board.shape[-1], is_anchored=True)
+    known = Known(tiles.lattice, board.shape[-1], True, tiles.is_marked)
     try:
         return letter_grids.read(
             document, known, lambda grid: interpreted(grid, board, tiles, take, is_answer=False)
@@ -125,8 +133,13 @@ def _identified(piece: Marked, board: Board, tiles: TileSet) -> Laid:
             f"the given piece {piece.mark} at {show_cell(piece.cells[0])} "
             f"is none of the tiles ({tiles})"
         )
-    names = {claim.tile: tiles.tiles[claim.tile].name.casefold() for claim in options}
     mark = piece.mark.casefold()
+    if tiles.is_marked:
+        word = piece.mark.partition("@")[0] + piece.marks if piece.marks else piece.mark
+        options, mark = as_marked(board, tiles, word, options), mark.partition("@")[0]
+    names = {
+        claim.tile: tiles.tiles[claim.tile].name.casefold().partition("@")[0] for claim in options
+    }
     tests = mark.__eq__, re.sub(r"#?[0-9]+$", "", mark).__eq__, lambda name: name.startswith(mark)
     chosen = next(
         filter(None, ([tile for tile in names if test(names[tile])] for test in tests)), list(names)

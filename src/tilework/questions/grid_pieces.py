@@ -1,7 +1,6 @@
 """Which pieces a grid of letters shows."""
 
 import functools
-import operator
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
@@ -14,9 +13,11 @@ from tilework.formats.readings import Ambiguous, Reading, Value, the_reading
 from tilework.formats.saved import Claim, ClaimedTiling
 from tilework.geometry.board import Board, from_mask
 from tilework.geometry.cells import fitted
+from tilework.geometry.marks import spelling
 from tilework.geometry.pictures import shape_picture
 from tilework.geometry.shapes import Shape, connected, show_cell
 from tilework.geometry.tile import TileSet
+from tilework.geometry.tiling import cells_at, fits_colours
 from tilework.runtime.limits import tick
 
 _WALLS = ("#", "*", "█", "■")
@@ -25,12 +26,38 @@ _HALVES = ("LRUD", "<>^v", "<>^V", "lrud")  # of dominoes: left, right, upper an
 
 
 def placed(board: Board, shape: Shape, offset: Cell) -> list[Cell]:
-    return sorted(board.wrapped(list(map(operator.add, cell, offset))) for cell in shape)
+    return sorted(cells_at(board, shape, offset))
 
 
 def keeps_sites(board: Board, offset: Cell) -> bool:
     """Slid by one column, a triangle would point the other way."""
     return bool(board.lattice.site(board.on_lattice(offset)) == 0)
+
+
+def as_marked(board: Board, tiles: TileSet, mark: str, options: list[Claim]) -> list[Claim]:
+    """Of the ways to lay some cells, those that fit the colours, and the marks after any `@`.
+
+    A bare `@` picks a tile that has none.
+    """
+    _, at, marks = mark.partition("@")
+    spelt = [
+        claim
+        for claim in options
+        if not at or spelling(tiles.lattice, claim.shape) == (marks and at + marks)
+    ]
+    fitting = [claim for claim in spelt if fits_colours(board, claim.shape, claim.offset)]
+    where = f"the piece {mark} at {show_cell(options[0].cells[0])}"
+    if not fitting:
+        raise CheckFailed(
+            f"{where} "
+            + ("does not fit the colours there" if spelt else "has marks that no tile has")
+        )
+    if len(ways := {spelling(tiles.lattice, claim.shape) for claim in fitting}) > 1:
+        raise InputError(
+            f"{where} could lie with several marks; put spaces between the cells, and write "
+            f"each of its own with the marks as they lie, such as {mark}{max(ways)}"
+        )
+    return fitting
 
 
 def boards_under(grid: Grid, tiles: TileSet) -> list[Board]:
@@ -48,7 +75,7 @@ def boards_under(grid: Grid, tiles: TileSet) -> list[Board]:
         mask &= ~walls
     if tiles.lattice.sites > 1 and mask.ndim == 2:
         return [from_mask(mask, tiles.lattice, phase) for phase in (0, 1)]
-    return [from_mask(*fitted(mask, tiles.lattice, "the grid"))]
+    return [from_mask(*fitted(mask, tiles.lattice, "the grid")[:3])]
 
 
 def parts_of(grid: Grid, board: Board, tiles: TileSet) -> Iterator[tuple[str, list[Cell]]]:
@@ -79,6 +106,7 @@ def claims_of(grid: Grid, board: Board, tiles: TileSet) -> ClaimedTiling:
                 f"the piece {mark} at {show_cell(part[0])} ({picture}) "
                 f"is none of the tiles ({tiles})"
             )
+        options = as_marked(board, tiles, mark, options) if tiles.is_marked else options
         claims.append(min(options, key=lambda claim: _reluctance(tiles, claim.tile, used)))
         used[claims[-1].tile] += 1
     return ClaimedTiling(board, tiles, claims)

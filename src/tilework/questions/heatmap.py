@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tilework.geometry.pictures import shape_picture
+from tilework.geometry.marks import marked_picture
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Placement, all_placements
 from tilework.methods import choose, table
@@ -54,8 +54,8 @@ def heat_map(problem: Problem, shares: Mapping[Placement, Fraction]) -> list[sce
     for placed, share in shares.items():
         caption = placed.tile.name
         if len(tiles.shapes) <= _MAX_PANELS and len(shapes[placed.tile]) > 1:
-            caption += " as " + shape_picture(
-                shapes[placed.tile][placed.orientation], tiles.lattice
+            caption += " as " + marked_picture(
+                tiles.lattice, shapes[placed.tile][placed.orientation]
             )
         if (placed.tile, caption) not in panels:
             panels[placed.tile, caption] = np.zeros(mask.shape, object)

@@ -1,12 +1,16 @@
 """The best tiling: the one that covers most, or that costs least."""
 
+import functools
 import math
 from dataclasses import replace
+from typing import Any
 
+from tilework.arrays import Cell
 from tilework.engines.obstruction import Obstruction
 from tilework.errors import CheckFailed, NoTiling, OutOfTime
 from tilework.geometry.problem import Problem
-from tilework.geometry.tiling import Tiling
+from tilework.geometry.tiling import Placement, Tiling
+from tilework.geometry.traits import Trait
 from tilework.geometry.values import Values
 from tilework.methods import choose, table
 from tilework.methods.candidate import Ask
@@ -22,7 +26,7 @@ _SPARE_AREA = 20_000
 
 
 class Optimum:
-    """A proved optimum. `value` is the cells covered for `pack`, and the cost for `cheapest`."""
+    """A proved optimum. `value` is what `pack` covers, or what `cheapest` costs."""
 
     def __init__(self, problem: Problem, cost: int, tiling: Tiling | None) -> None:
         self._problem, self._cost, self._tiling = problem, cost, tiling
@@ -58,7 +62,7 @@ class Unproved(OutOfTime):
         self.value = None if best.cost is None else _value(problem, best.cost)
         found = "none was found" if self.value is None else f"the best found has {self.value}"
         limit = (
-            f"covers more than {self.bound} cells"
+            f"covers more than {self.bound}" + " cells" * counts_cells(problem)
             if problem.gaps
             else f"costs less than {self.bound}"
         )
@@ -67,19 +71,35 @@ class Unproved(OutOfTime):
         )
 
 
-def packing(problem: Problem) -> Problem:
-    return replace(problem, gaps=True, costs=Values((0,) * len(problem.tiles.shapes)))
+def packing(problem: Problem, values: Any = None) -> Problem:
+    """An empty cell costs 1. With `values`, a covered one costs 1 less its value."""
+    if values is None:
+        return replace(problem, gaps=True, costs=Values((0,) * len(problem.tiles.shapes)))
+    from tilework.formats.files.number_grids import read_numbers
+
+    cost = functools.partial(_cost_on, read_numbers(values, problem.board))
+    return replace(problem, gaps=True, costs=Values(function=cost))
+
+
+def _cost_on(values: dict[Cell, int], placed: Placement) -> int:
+    return sum(1 - values[cell] for cell in placed.cells)
+
+
+def counts_cells(problem: Problem) -> bool:
+    """Whether it is a packing without values."""
+    return problem.gaps and Trait.FUNCTION not in problem.traits
 
 
 def _value(problem: Problem, cost: int) -> int:
     area = problem.board.area
-    return area - cost if problem.gaps else int(cost - problem.scales.surcharge * area)
+    cost = int(cost - problem.scales.surcharge * area)
+    return area - cost if problem.gaps else cost
 
 
 def _attainable(problem: Problem, bound: int) -> int:
     """The pieces of a packing cover a multiple of what divides all their sizes."""
     step = math.gcd(*map(len, problem.tiles.shapes))
-    return bound + (problem.board.area - bound) % step if problem.gaps else bound
+    return bound + (problem.board.area - bound) % step if counts_cells(problem) else bound
 
 
 def _best(rows: Rows[Best | Obstruction], problem: Problem) -> Best | Obstruction:
@@ -126,6 +146,6 @@ def optimum(problem: Problem) -> Optimum:
 def count_best(best: Optimum, question: Question) -> Answer:
     """`question` has the optimum's problem, which may now track some pieces."""
     problem, cost = question.problem, best._cost
-    if problem.gaps and not cost and not problem.board.optional:
+    if counts_cells(problem) and not cost and not problem.board.optional:
         return count(replace(question, problem=problem.without_gaps()))
     return count(question, table.COUNT_BEST, cost)

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -22,7 +21,7 @@ from tilework.questions.given import with_given
 from tilework.questions.optimum import optimum
 from tilework.questions.sample import generators_for, samples
 from tilework.questions.solve import solve
-from tilework.render import colours, scenes, terminal, views
+from tilework.render import colours, scenes, views
 from tilework.render.sheets import Sheet, arrange
 from tilework.runtime.limits import tick
 
@@ -110,30 +109,6 @@ def challenge(problem: Problem, seed: Integer | None) -> tuple[Tiling, Tiling]:
     return as_tiling(problem, sorted(kept)), answer
 
 
-def as_letters(tiling: Tiling, marks: dict[Laid, str]) -> str:
-    """What `read_given` reads. Pieces keep their `marks`, and the others get new ones."""
-    tiles, pieces = tiling.tiles, laid_in(tiling)
-    names, taken = [], set(marks.values())
-    needs_names = len(set(tiles.shapes)) < len(tiles.shapes)  # as tiles of one shape differ by them
-    for laid in pieces:
-        tile = tiles.tiles[tiles.owners[laid.shape]].name
-        word = re.sub(r"[\s,;:/]", "_", tile) if needs_names else ""
-        initial = tile[0] if re.fullmatch("[A-Za-z][0-9]?", tile) else "A"
-        letters = "" if needs_names else initial + terminal.LETTERS
-        options = itertools.chain(
-            letters, (f"{word}#{n}" if word else str(n) for n in itertools.count(1))
-        )
-        names.append(marks.get(laid) or next(name for name in options if name not in taken))
-        taken.add(names[-1])
-    width = max(map(len, names), default=1)
-    cells = np.array([name.ljust(width) for name in (*names, ".")])[tiling.labels]
-    layers = [
-        "\n".join((" " if width > 1 else "").join(row).rstrip() for row in layer)
-        for layer in (cells if cells.ndim == 3 else [cells])
-    ]
-    return "\n//\n".join(layers) + ("\n//" if cells.ndim == 3 and len(cells) == 1 else "")
-
-
 def card(start: Tiling, answer: Tiling, color_by: str | None) -> Sheet:
     """The board over the pieces that are left to place, in the colours of the answer."""
     whole, tiles = views.scene(answer, color_by), answer.tiles
@@ -143,14 +118,19 @@ def card(start: Tiling, answer: Tiling, color_by: str | None) -> Sheet:
     is_open = np.isin(whole.labels, [*left, whole.gap]) & (whole.labels >= 0)
     classes = np.append(whole.classes, np.int32(len(whole.palette)))
     shown = replace(whole, labels=np.where(is_open, ground, whole.labels), classes=classes)
-    shown = replace(shown, palette=[*whole.palette, colours.GROUND], gap=ground)
+    shown = replace(
+        shown,
+        palette=[*whole.palette, colours.GROUND],
+        gap=ground,
+        patches=views.scene(start).patches,
+    )
     offered = []
     for index, tile in enumerate(tiles.tiles):
         labels = [label for label in left if tiles.owners[pieces[label].shape] == index]
         laid = sum(tiles.owners[piece.shape] == index for piece in given)
         if (most := tile.copies[1]) is None or most > laid:
             caption = tile.name + (f" x {most - laid}" if most and most - laid > 1 else "")
-            drawn = scenes.of_tile(tile, caption, index)
+            drawn = scenes.of_tile(tile, caption, index, tiles.tiles)
             offered.append(
                 replace(drawn, palette=[whole.palette[whole.classes[labels[0]]]])
                 if labels

@@ -31,6 +31,8 @@ def solve(problem: Problem) -> Tiling:
 def absence(problem: Problem, found: Obstruction) -> NoTiling:
     if found.kind == "search" and problem.rules:
         found = replace(found, reason=_blame(problem))
+    elif problem.board.colours and found.kind not in ("area", "marks"):
+        found = replace(found, reason=found.reason + ", given the colours")
     if found.weights is not None:
         on_board = np.zeros(problem.board.shape, np.int64)
         on_board[problem.board.mask] = found.weights

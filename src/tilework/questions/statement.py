@@ -45,7 +45,7 @@ def checked(
         return None
     shared = list(verdict.unchecked)
     if Part.PLACEMENTS in shared:
-        stated = {Trait.RULES: "the items for rules"}
+        stated = {Trait.RULES: "the items for rules", Trait.EDGES: "the items for marks"}
         stated[Trait.OPTIONAL] = "the moves that leave a cell empty"
         stated |= {Trait.GIVEN: "the given pieces", Trait.COPIES: "the limits on copies"}
         shared += [words for trait, words in stated.items() if trait in problem.traits]

@@ -14,9 +14,11 @@ from tilework.formats.files import letter_grids, lines, text
 from tilework.formats.files.lines import Document
 from tilework.formats.saved import ClaimedTiling
 from tilework.geometry.board import Board
+from tilework.geometry.rules import require_rules
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.tile import TileSet
-from tilework.geometry.tiling import Pieces, Tiling
+from tilework.geometry.tiling import Pieces, Tiling, fits_colours
+from tilework.questions.choices import read_rules
 from tilework.questions.grid_pieces import claims_of, keeps_sites, placed
 from tilework.runtime.limits import tick
 
@@ -33,6 +35,8 @@ def validate(found: ClaimedTiling) -> Tiling:
             raise CheckFailed(f"{name} is in an orientation that its tile may not take")
         if placed(board, shape, offset) != sorted(cells) or not keeps_sites(board, offset):
             raise CheckFailed(f"{name} lists other cells than its orientation and offset cover")
+        if not fits_colours(board, shape, offset):
+            raise CheckFailed(f"{name} has a colour on a cell that does not admit it")
         for cell in cells:
             if cell not in owners:
                 raise CheckFailed(f"{name} covers {show_cell(cell)}, which is not on the board")
@@ -54,7 +58,9 @@ def validate(found: ClaimedTiling) -> Tiling:
             )
     labels = np.full(board.mask.shape, -1, np.int32)
     labels[board.mask] = [-1 if owner is None else owner for owner in owners.values()]
-    return _as_tiling(found, labels)
+    tiling = _as_tiling(found, labels)
+    require_rules(tiling, read_rules(tiles, ()))
+    return tiling
 
 
 def from_grid(board: Board, tiles: TileSet, grid: letter_grids.Grid) -> Tiling:

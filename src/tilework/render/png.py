@@ -1,5 +1,6 @@
 """Sheets as PNG, painted as arrays, so millions of pieces take seconds."""
 
+import functools
 import io
 import itertools
 import math
@@ -16,11 +17,12 @@ from tilework.runtime.limits import need_memory
 
 _TARGET_PIXELS = 2400  # along the longer side
 _OUTLINE_FROM = 4  # pixels a cell
+_font = functools.lru_cache(32)(ImageFont.load_default)
 
 
 def draw(sheet: Sheet) -> bytes:
-    rows, cols = sheet.size
-    scale = min(max(_TARGET_PIXELS // max(rows, cols), 1), 48)
+    (rows, cols), has_patches = sheet.size, any(scene.patches for _, scene in sheet.scenes)
+    scale = min(max(_TARGET_PIXELS // max(rows, cols), 1), 96 if has_patches else 48)
     margin = scale // 4
     need_memory(16 * rows * cols * scale**2, "the picture")
     image = Image.new("RGB", (cols * scale + 2 * margin, rows * scale + 2 * margin), colours.PAPER)
@@ -112,6 +114,15 @@ def _annotate(
     for col in scene.dividers:
         x = centre(0, col)[0]
         pen.line([(x, origin[1]), (x, origin[1] + len(scene.labels) * scale)], colours.FAINT)
+    for corners, patch, (y, x), size in scene.painted():
+        points = [(origin[0] + right * scale, origin[1] + down * scale) for down, right in corners]
+        pen.polygon(points, patch.colour, colours.INK if scale >= 24 else None)
+        if size * scale >= 6:
+            place, ink = (
+                (origin[0] + x * scale, origin[1] + y * scale),
+                colours.text_on(patch.colour),
+            )
+            pen.text(place, patch.name, ink, _font(size * scale), anchor="mm")
     if scene.notes and scale >= 14:
         longest = max(map(len, scene.notes.values()))
         font = ImageFont.load_default(scale * scene.room * min(0.45, 1.3 / longest))

@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 from tilework.arrays import I32, I64
 from tilework.errors import LimitError
 from tilework.geometry.board import Board
-from tilework.geometry.lattice import SQUARES, Lattice
+from tilework.geometry.lattice import GRIDS, SQUARES, Lattice
+from tilework.geometry.marks import marked
 from tilework.geometry.pictures import drawn
 from tilework.geometry.tile import Tile
 from tilework.render import colours
+from tilework.render.patches import SPOT, Paints, Patch
 from tilework.runtime.limits import tick
 
 Point = tuple[int, int]
@@ -22,6 +24,7 @@ Place = tuple[float, float]  # down and right, where a cell is 1 wide
 Loops = tuple[tuple[Place, ...], ...]
 _MAX_NOTES = 1000  # cells; past this, numbers would be too small to read
 _MAX_OUTLINED = 2 * 10**6
+_SPOT_REACH, _WEDGE_REACH = 0.5, 0.92  # of the way from a cell's centre to its corners
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +42,7 @@ class Scene:
     gap: int = -1  # the label of the empty cells, which get no letter
     has_solid_view: bool = False  # whether a box is also shown whole
     is_transposed: bool = False  # its rows run down the page
+    patches: Sequence[Patch] = ()  # at positions of the board, which may have layers
 
     @property
     def size(self) -> Place:
@@ -82,6 +86,26 @@ class Scene:
         stride = (self.labels.shape[1] + 1) // max(self.layers, 1)
         return range(stride - 1, self.labels.shape[1], stride)
 
+    def point_of(self, cell: Sequence[int]) -> Point:
+        """Where a position of the board stands, with the layers side by side."""
+        return cell[-2], cell[-1] + (cell[0] * self.dividers.step if self.layers else 0)
+
+    def painted(self) -> Iterator[tuple[list[Place], Patch, Place, float]]:
+        """Each patch's polygon, with the place and the height of its name. Small ones have none."""
+        lattice = SQUARES if self.layers else self.lattice
+        for patch in self.patches:
+            tick()
+            row, col = self.point_of(patch.cell)
+            cell, (y, x) = (row, col + self.phase), self.centre((row, col))
+            ends = lattice.corners(cell) if patch.side == SPOT else lattice.ends(cell, patch.side)
+            rays = [_scaled(lattice, down, right - self.phase) for down, right in ends]
+            reach = _SPOT_REACH if patch.side == SPOT else _WEDGE_REACH
+            corners = [(y + reach * (down - y), x + reach * (right - x)) for down, right in rays]
+            corners += [] if patch.side == SPOT else [(y, x)]
+            down, right = (sum(part) / len(corners) for part in zip(*corners, strict=True))
+            height = self.room * min(0.27, 0.7 / len(patch.name)) * (self.labels.size <= _MAX_NOTES)
+            yield corners, patch, (down, right), height
+
     def colour_at(self, cell: Point) -> str:
         label = self.labels[cell]
         return self.palette[self.classes[label]] if label >= 0 else colours.PAPER
@@ -121,12 +145,22 @@ def of_cells(
 
 
 def of_board(board: Board) -> Scene:
-    return of_cells(board, np.zeros(board.shape, np.int64), [colours.GROUND])
+    scene = of_cells(board, np.zeros(board.shape, np.int64), [colours.GROUND])
+    return replace(scene, patches=list(Paints((), board).spots(board.colours)))
 
 
-def of_tile(tile: Tile, caption: str = "", colour: int = 0) -> Scene:
+def of_tile(tile: Tile, caption: str = "", colour: int = 0, others: Sequence[Tile] = ()) -> Scene:
+    """Its marks have the colours that they have among the `others`."""
+    tile = tile.on_grid(next(filter(tile.fits_edges, (tile.lattice, *GRIDS.values()))))
     (mask, phase), palette = drawn(tile.cells), [colours.DISTINCT[colour % len(colours.DISTINCT)]]
-    scene = of_labels(mask.astype(np.int32) - 1, np.zeros(1, np.int32), palette)
+    shape = marked(tile.lattice, tile.cells, tile.edges, tile.colors, tile.name)
+    cells = [(*cell[:-1], cell[-1] - phase) for cell in shape]
+    scene = of_labels(
+        mask.astype(np.int32) - 1,
+        np.zeros(1, np.int32),
+        [colours.GROUND] if tile.edges else palette,
+    )
+    scene = replace(scene, patches=list(Paints([tile, *others]).on_shape(shape, cells)))
     return replace(
         scene, caption=caption, letters="", lattice=tile.lattice, phase=phase, has_solid_view=True
     )

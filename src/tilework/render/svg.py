@@ -12,6 +12,7 @@ from tilework.render.scenes import Loops, Scene, outlines
 from tilework.render.sheets import NOTE_SIZE, Sheet, for_cutting
 
 _MARGIN = 0.25
+_PATCH_LINE = f'stroke="{colours.INK}" stroke-width="0.012"'
 _CUT_WIDTH = 0.1  # millimetres
 _MAX_PIXELS = 32_767  # along a side; many viewers refuse more
 
@@ -72,6 +73,11 @@ def _shapes(scene: Scene, caption_height: float) -> list[str]:
         f'stroke="{colours.FAINT}" stroke-dasharray="0.2"/>'
         for col in scene.dividers
     ]
+    for corners, patch, (y, x), size in scene.painted():
+        points = " ".join(f"{right:.7g},{down:.7g}" for down, right in corners)
+        parts.append(f'<polygon points="{points}" fill="{patch.colour}" {_PATCH_LINE}/>')
+        style = f'fill="{colours.text_on(patch.colour)}" text-anchor="middle"'
+        parts += [_text(patch.name, x, y + size / 3, size, style)] if size else []
     for cell, note in scene.notes.items():
         ink, (y, x) = colours.text_on(scene.colour_at(cell)), scene.centre(cell)
         size = min(0.45, 1.3 / len(note)) * scene.room

@@ -12,6 +12,7 @@ from tilework.geometry.board import Board, from_mask
 from tilework.geometry.lattice import SQUARES
 from tilework.geometry.pictures import picture_of
 from tilework.render import colours
+from tilework.render.patches import SPOT
 from tilework.render.scenes import Scene
 
 LETTERS = string.ascii_uppercase + string.ascii_lowercase
@@ -73,9 +74,11 @@ def _texts(scene: Scene) -> NDArray[np.str_]:
     if scene.values is not None:
         return np.append(scene.values.astype(str), ".").take(labels)
     if scene.letters == "" and scene.gap < 0 and labels.size:
-        return np.array(
-            [list(row) for row in picture_of(labels >= 0, lattice, scene.phase).split("/")]
-        )
+        rows = [list(row) for row in picture_of(labels >= 0, lattice, scene.phase).split("/")]
+        for patch in (patch for patch in scene.patches if patch.side == SPOT):
+            row, col = scene.point_of(patch.cell)
+            rows[row][col] = patch.name
+        return np.array(rows)
     board = from_mask(labels >= 0, lattice, scene.phase) if lattice != SQUARES else None
     return np.where(
         labels == scene.gap, ".", _marks(labels, scene.letters, board).view("S1").astype(str)

@@ -21,6 +21,7 @@ def draw(sheet: Sheet) -> str:
     if sum(len(scene.classes) for scene in scenes) > _MAX_PIECES:
         warn(f"past {_MAX_PIECES:,} pieces, a TikZ picture may need LuaLaTeX; PNG suits it better")
     used = {colours.INK, colours.PAPER}.union(*(scene.palette for scene in scenes))
+    used |= {patch.colour for scene in scenes for patch in scene.patches}
     options = f"x={unit * cells:.4f}cm, y=-{unit * cells:.4f}cm, line width={0.06 * unit:.4f}cm"
     lines = [rf"\begin{{tikzpicture}}[{options}, line join=round, even odd rule]"]
     lines += [rf"\definecolor{{{_name(rgb)}}}{{HTML}}{{{rgb[1:].upper()}}}" for rgb in sorted(used)]
@@ -44,6 +45,12 @@ def _commands(scene: Scene, corner: Point, cells: int, unit: float) -> Iterator[
         yield rf"\fill[gray] {at(*scene.centre(hole))} circle ({0.28 * scene.room / cells:.6f});"
     for col in scene.dividers:
         yield rf"\draw[gray, dashed] {at(0, col + 0.5)} -- {at(len(scene.labels), col + 0.5)};"
+    for corners, patch, place, size in scene.painted():
+        path = "".join(f"{at(*corner)} -- " for corner in corners)
+        yield rf"\filldraw[fill={_name(patch.colour)}, ultra thin] {path}cycle;"
+        if size:
+            style = f"text={_name(colours.text_on(patch.colour))}, scale={2.7 * unit * size:.3f}"
+            yield rf"\node[{style}] at {at(*place)} {{{escape(patch.name)}}};"
     for cell, note in scene.notes.items():
         ink = _name(colours.text_on(scene.colour_at(cell)))
         style = f"text={ink}, scale={unit * scene.room:.3f}"

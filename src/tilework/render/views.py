@@ -4,20 +4,25 @@ import itertools
 import json
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tilework.arrays import I32
+from tilework.arrays import I32, Cell
 from tilework.errors import InputError, LimitError
 from tilework.formats.saved import document
 from tilework.geometry.board import Board
+from tilework.geometry.given import Laid, laid_in
 from tilework.geometry.lattice import TRIANGLES, orientations
+from tilework.geometry.marks import sides_of, spelling
+from tilework.geometry.shapes import Shape
 from tilework.geometry.tile import DOMINO, Tile, TileSet
-from tilework.geometry.tiling import Batch, Tiling
+from tilework.geometry.tiling import Batch, Tiling, cells_at, fits_colours
 from tilework.render import colours, formulas, picture_files, scenes, svg, terminal
+from tilework.render.patches import SPOT, Paints, Patch
 from tilework.render.picture_files import AS_PICTURE, Cutting
 from tilework.render.sheets import arrange
 from tilework.runtime.saving import save_file
@@ -29,6 +34,7 @@ COLOURINGS = ("tile", "orientation", "depth", "contrast")
 
 def scene(tiling: Tiling, color_by: str | None = None) -> scenes.Scene:
     tiles = tiling.tiles
+    is_bare = color_by is None and bool(tiles.edge_marks)  # so that the marks stand out
     if color_by is None:
         several = 1 < len(tiles.tiles) <= len(colours.DISTINCT) and tiling.labels.ndim == 2
         one_offs = all(tile.copies[1] == 1 for tile in tiles.tiles)
@@ -40,6 +46,7 @@ def scene(tiling: Tiling, color_by: str | None = None) -> scenes.Scene:
     if color_by == "orientation" and tiles.lattice == TRIANGLES and tiles.are_dimers:
         lozenges = sorted(orientations(TRIANGLES, tiles.shapes[0], "free"), reverse=True)
         palette = [colours.CUBE_FACES[lozenges.index(shape)] for shape in tiles.shapes]
+    palette = [colours.PAPER] * len(palette) if is_bare else palette
     labels, gap = tiling.labels, -1
     letters = _letters(tiling) if len(classes) <= len(terminal.LETTERS) else None
     if tiling.gaps:  # which are drawn as one more piece
@@ -47,7 +54,69 @@ def scene(tiling: Tiling, color_by: str | None = None) -> scenes.Scene:
         labels = np.where(tiling.board.mask & (labels < 0), gap, labels)
         classes, palette = np.append(classes, np.int32(len(palette))), [*palette, colours.GROUND]
     drawn = scenes.of_labels(labels, classes, palette, sorted(tiling.board.holes)).on(tiling.board)
-    return replace(drawn, letters=letters, gap=gap, has_solid_view=True)
+    return replace(drawn, letters=letters, gap=gap, has_solid_view=True, patches=_patches(tiling))
+
+
+def _patches(tiling: Tiling) -> list[Patch]:
+    """The pieces' marks, and the board's colours where no piece has one."""
+    board, tiles, found = tiling.board, tiling.tiles, list[Patch]()
+    paints = Paints(tiles.tiles, board)
+    for index, first in laid_in(tiling) if tiles.is_marked else ():
+        shape = tiles.shapes[index]
+        found += paints.on_shape(shape, cells_at(board, shape, _offset(shape, first)))
+    spotted = {patch.cell for patch in found if patch.side == SPOT}
+    return [*found, *paints.spots(pair for pair in board.colours if pair[0] not in spotted)]
+
+
+def _offset(shape: Shape, first: Cell) -> Cell:
+    return tuple(x - start for x, start in zip(first, shape[0], strict=True))
+
+
+def _suffixes(tiling: Tiling) -> list[str]:
+    """For each piece its marks as they lie, where its cells do not tell them."""
+    board, tiles, found = tiling.board, tiling.tiles, []
+    alike: dict[Shape, set[Shape]] = {}
+    for shape in tiles.shapes:
+        alike.setdefault(tuple(shape), set()).add(shape)
+    for index, first in laid_in(tiling):
+        shape, offset = tiles.shapes[index], _offset(tiles.shapes[index], first)
+        others = (other for other in alike[tuple(shape)] if other != shape)
+        is_clear = not sides_of(shape) and not any(fits_colours(board, o, offset) for o in others)
+        found.append("" if is_clear else spelling(tiles.lattice, shape) or "@")
+    return found
+
+
+def words(tiling: Tiling, kept: Mapping[Laid, str]) -> list[str]:
+    """For each piece, a word that `--given` reads back. Those that are `kept` stay."""
+    tiles, pieces = tiling.tiles, laid_in(tiling)
+    found, taken = [], {word.partition("@")[0] for word in kept.values()}
+    needs_names = len(set(tiles.shapes)) < len(tiles.shapes)  # as tiles of one shape differ by them
+    numbers: dict[str, Iterator[int]] = defaultdict(lambda: itertools.count(1))
+    for laid, suffix in zip(pieces, _suffixes(tiling), strict=True):
+        tile = tiles.tiles[tiles.owners[laid.shape]].name.partition("@")[0]
+        stem = re.sub(r"[\s,;:/]", "_", tile) + "#" if needs_names else ""
+        initial = tile[0] if re.fullmatch("[A-Za-z][0-9]?", tile) else "A"
+        letters = "" if needs_names else initial + terminal.LETTERS
+        options = itertools.chain(letters, (f"{stem}{n}" for n in numbers[stem]))
+        found.append(kept.get(laid) or next(name for name in options if name not in taken) + suffix)
+        taken.add(found[-1].partition("@")[0])
+    return found
+
+
+def in_words(tiling: Tiling, kept: Mapping[Laid, str]) -> str:
+    names = words(tiling, kept)
+    width = max(map(len, names), default=1)
+    cells = np.array([name.ljust(width) for name in (*names, ".")])[tiling.labels]
+    layers = [
+        "\n".join((" " if width > 1 else "").join(row).rstrip() for row in layer)
+        for layer in (cells if cells.ndim == 3 else [cells])
+    ]
+    return "\n//\n".join(layers) + ("\n//" if cells.ndim == 3 and len(cells) == 1 else "")
+
+
+def needs_words(tiling: Tiling) -> bool:
+    """Whether letters would not show how its marks lie."""
+    return tiling.tiles.is_marked and any(_suffixes(tiling))
 
 
 def _classes(tiling: Tiling, color_by: str) -> I32:
@@ -90,6 +159,8 @@ def _letters(tiling: Tiling) -> str:
 
 def letters(tiling: Tiling) -> str:
     labels = tiling.labels
+    if needs_words(tiling):
+        return in_words(tiling, {})
     if labels.max(initial=-1) < len(terminal.LETTERS):
         return terminal.plain(labels, _letters(tiling))
     return terminal.plain(labels, None, tiling.board)
@@ -98,7 +169,8 @@ def letters(tiling: Tiling) -> str:
 def letters_of_batch(batch: Batch) -> str:
     """The `letters` of each, with empty lines between."""
     lowering, pieces = batch.lowering, batch.pieces
-    if not 0 < pieces.shape[1] <= len(terminal.LETTERS) or batch.labels.ndim > 3:
+    is_plain = batch.labels.ndim == 3 and not lowering.tiles.is_marked
+    if not is_plain or not 0 < pieces.shape[1] <= len(terminal.LETTERS):
         return "\n\n".join(map(letters, batch))
     codes = _letter_codes(lowering.tiles, np.where(pieces < 0, -1, lowering.shapes[pieces]))
     return terminal.plain_grids(batch.labels, codes)

@@ -7,6 +7,7 @@ from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import placement
 from tilework.questions import puzzles
 from tilework.questions.given import read_given, with_given
+from tilework.render import views
 from tilework.web.board_calls import MAX_SEED, reading
 from tilework.web.requests import Data, number, problem_of, text
 
@@ -16,7 +17,7 @@ def move(request: Data) -> Data:
     marks = read_given(plain, text(request, "given", "") or None, files=False)
     pieces = _after(with_given(plain, marks), marks, request)
     kept = {laid: mark for laid, mark in marks.items() if laid in pieces}
-    letters = puzzles.as_letters(puzzles.as_tiling(plain, pieces), kept) if pieces else ""
+    letters = views.in_words(puzzles.as_tiling(plain, pieces), kept) if pieces else ""
     given = letters.replace("\n", "/")
     return {"given": given, "reading": reading(request | {"given": given})}
 

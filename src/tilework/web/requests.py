@@ -60,7 +60,13 @@ def described(request: Data) -> Description:
 
 def board_of(request: Data) -> Board:
     word, description = text(request, "board"), described(request)
-    board = boards.from_word(word, drawn_mark(word), False, read_grid(description.chosen_grid))
+    board = boards.from_word(
+        word,
+        drawn_mark(word),
+        False,
+        read_grid(description.chosen_grid),
+        colours=description.chosen_colours,
+    )
     if len(board.shape) != 2 or not 0 < min(sides(board)) <= max(sides(board)) <= MAX_SIDE:
         raise InputError(f"the explorer takes flat boards with sides from 1 to {MAX_SIDE}")
     return description.board(board)

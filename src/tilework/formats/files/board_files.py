@@ -26,7 +26,9 @@ def read_holes(path: str | os.PathLike[str]) -> list[Cell]:
     return positions.read_list(document, "hole|wall|blocked|x|1|yes|true").cells(base=base)
 
 
-def read_board(document: Document, cell: str | None, grid: Lattice | None, wraps: bool) -> Board:
+def read_board(
+    document: Document, cell: str | None, grid: Lattice | None, wraps: bool, colours: str
+) -> Board:
     if cell and cell.upper() != document.settings.setdefault("cell", cell).upper():
         raise InputError(f"{document.source} names another mark than {cell!r} for its cells")
     cell = document.settings.get("cell")
@@ -43,7 +45,7 @@ def read_board(document: Document, cell: str | None, grid: Lattice | None, wraps
             choices = {"a cell that may stay empty": "add a first line 'optional: ?'"}
             choices["no cell"] = "draw it as the other gaps are"
             raise Ambiguous(f"{picture.where(OPTIONAL)}: '?'", choices)
-        return pictures.drawn_board(picture, grid, cell)
+        return pictures.drawn_board(picture, grid, cell, colours)
 
     as_picture = functools.partial(layout.read_picture, document, grid, drawn)
     readings = positions.readings(document, as_picture, list(_as_lists(document, grid, wraps)))

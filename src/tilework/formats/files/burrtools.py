@@ -6,6 +6,7 @@ import math
 import re
 import zlib
 from collections import Counter
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 from tilework.errors import InputError, LimitError
 from tilework.formats.files.text import MAX_FILE_BYTES, decode
 from tilework.geometry.board import Board, from_mask, with_tiles
+from tilework.geometry.cells import coloured
 from tilework.geometry.lattice import CUBES
 from tilework.geometry.pictures import shape_in
 from tilework.geometry.tile import MAX_TILE_CELLS, Tile
@@ -77,10 +79,10 @@ def _problem(problem: ElementTree.Element, shapes: list[ElementTree.Element]) ->
 
     if problem.get("maxHoles") is not None:
         raise InputError("a limit on the number of holes is not supported")
-    result = _voxels(shapes, index_of(problem.find("result"), "the result shape"))
+    result, tints = _voxels(shapes, index_of(problem.find("result"), "the result shape"))
     tiles, names = [], _names(shapes)
     for entry in problem.iterfind("shapes/shape"):
-        voxels = _voxels(shapes, index := index_of(entry, "a piece's shape"))
+        voxels, colours = _voxels(shapes, index := index_of(entry, "a piece's shape"))
         name, what = names[index], f"the copies of {names[index]}"
         if (voxels == "+").any() or not 0 < (voxels == "#").sum() <= MAX_TILE_CELLS:
             raise InputError(f"{name} must have 1 to {MAX_TILE_CELLS:,} cells, and no variable one")
@@ -91,11 +93,23 @@ def _problem(problem: ElementTree.Element, shapes: list[ElementTree.Element]) ->
         if most < least:
             raise InputError(f"{what} run backwards")
         tile = Tile(name, shape_in(voxels == "#", CUBES), copies=(least, most))
-        tiles.append(tile.labelled(name))
+        tiles.append(coloured(tile, colours[voxels == "#"].tolist()).labelled(name))
     if not tiles:
         raise InputError("it has no pieces")
     optional = list(map(tuple, np.argwhere(result == "+").tolist()))
-    return with_tiles(from_mask(result != "_").with_optional(optional), tiles)
+    whole = from_mask(result != "_").with_optional(optional)
+    cells = np.argwhere(whole.mask & (tints != "")).tolist()
+    # Its table numbers the colours from 0, where a shape has 0 for none.
+    pairs = (
+        [str(read_integer(pair.get(key, ""), "a colour") + 1) for key in ("result", "piece")]
+        for pair in problem.iterfind("bitmap/pair")
+    )
+    whole = replace(
+        whole,
+        colours=tuple((tuple(cell), str(tints[*cell])) for cell in cells),
+        colour_pairs=tuple(sorted((own, laid) for own, laid in pairs)) if cells else None,
+    )
+    return with_tiles(whole, tiles)
 
 
 def _names(shapes: list[ElementTree.Element]) -> list[str]:
@@ -109,14 +123,13 @@ def _names(shapes: list[ElementTree.Element]) -> list[str]:
     ]
 
 
-def _voxels(shapes: list[ElementTree.Element], index: int) -> NDArray[np.str_]:
-    """[z, y, x]: `#` is a cell, `+` one that may stay empty, and `_` none."""
+def _voxels(shapes: list[ElementTree.Element], index: int) -> tuple[NDArray[np.str_], ...]:
+    """[z, y, x]: `#` is a cell, `+` one that may stay empty, and `_` none. Then the colours."""
     shape, name = shapes[index], f"shape S{index + 1}"
     sides = [read_integer(shape.get(axis, ""), f"a side of {name}") for axis in "zyx"]
     text = "".join((shape.text or "").split())
-    if re.search("[#+]0*[1-9]", text):
-        raise InputError(f"{name} has colours, which are not supported")
     marks = re.sub("[0-9]", "", text)
     if len(marks) != math.prod(sides) or not set(marks) <= set("#+_"):
         raise InputError(f"the cells of {name} do not match its size")
-    return np.array(list(marks), "U1").reshape(sides if marks else (0, 0, 0))
+    parts = list(marks), re.findall("[#+_]0*([0-9]*)", text)
+    return tuple(np.array(part, str).reshape(sides if marks else (0, 0, 0)) for part in parts)

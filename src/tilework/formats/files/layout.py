@@ -26,6 +26,7 @@ class Known(NamedTuple):
     grid: Lattice | None = None
     width: int | None = None
     is_anchored: bool = False  # whether it lies on a board, so that a margin may be part of it
+    has_marks: bool = False  # whether a piece may be written with its marks, as in A@abcd
 
 
 def split_fields(lines: Sequence[Line], source: str) -> list[list[str]] | None:
@@ -97,6 +98,9 @@ def _spacings(
 ) -> Iterator[Rows]:
     """Where blanks are written out, spaces only set marks apart. Otherwise they may be gaps."""
     words = [text.split() for text in texts]
+    if known.has_marks and any("@" in text for text in texts):
+        yield words
+        return
     marks, width = set("".join(texts)), max(map(len, texts))
     has_blanks = bool((BLANK - {" "}) & marks)
     is_spaced = [len(row) > 1 and all(len(word) == 1 for word in row) for row in words]

@@ -39,7 +39,7 @@ def saved(lines: list[Line], source: str) -> Document:
     for index, line in enumerate(titles):
         words = re.split(r"[\s,;]+", text := bare(line))
         is_as_long = len(words) == len(below) and bool(bare(titles[-1]))
-        is_row = is_as_long or len(set(words)) < len(words) or "#" in text[1:]
+        is_row = is_as_long or len(set(words)) < len(words) or bool({*"#@"} & {*text[1:]})
         is_title = ":" in text or "=" in text or not text or text.startswith("# ")
         if not is_title and (is_row if words[1:] else not text.istitle()):
             return document._replace(titles=titles[:index], data=titles[index:] + document.data)

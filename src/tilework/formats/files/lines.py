@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from tilework.errors import InputError, LimitError
 from tilework.formats.files.text import ZIP_MARK, decode
-from tilework.formats.pictures import Line
+from tilework.formats.pictures import BLANK, Line, disguised, read_colours
+from tilework.formats.readings import Ambiguous
 from tilework.numbers import quoted
 
 SETTINGS = {  # each with its values; an empty tuple leaves them to the setting's reader
@@ -17,7 +18,7 @@ SETTINGS = {  # each with its values; an empty tuple leaves them to the setting'
     "tiles": ("separate", "side by side", "in parts"),
     "marks": ("pieces", "halves"),
     "optional": ("?",),
-    **dict.fromkeys(("cell", "grid", "wrap", "name", "copies", "turns"), ()),
+    **dict.fromkeys(("cell", "grid", "wrap", "name", "copies", "turns", "edges", "colors"), ()),
 }
 _SETTING = re.compile(r"([^\W\d_][\w-]*) ?[:=][\s,;\"]*(.*)")
 _REMARK = re.compile(r"\W*(title|name|author|by|date|source|notes?|comment|exported|sep)\b", re.I)
@@ -149,7 +150,7 @@ def setting_on(line: Line) -> tuple[str, str] | None:
     """The name and value on a line such as `cell: X`."""
     if not (match := _SETTING.fullmatch(bare(line)[:1000])):
         return None
-    name = "cell" if match[1].lower() == "cells" else match[1].lower()
+    name = {"cells": "cell", "colours": "colors"}.get(match[1].lower(), match[1].lower())
     return (name, match[2]) if name in SETTINGS and (match[2] or name == "name") else None
 
 
@@ -169,6 +170,22 @@ def take_settings(lines: list[Line], source: str, names: Collection[str]) -> Doc
         if document.settings.setdefault(name, value) != value:
             raise InputError(f"{document.at(line)}: '{name}:' is given twice")
     return document
+
+
+def with_colours(lines: list[Line], source: str, named: str) -> tuple[list[Line], str]:
+    """The lines without the setting for colours, and the colours. Their rows are `disguised`."""
+    document = take_settings(lines, source, ("colors",))
+    own = read_colours(document.settings.get("colors"))
+    colours, kept = "".join(dict.fromkeys(named + own)), list[Line]()
+    for line in document.data if colours else ():
+        marks = [mark for mark in line.text if mark not in BLANK and mark not in ',;"\t']
+        drawn = sum(mark in colours + "XxAV^v#?" for mark in marks)
+        is_row = 2 * drawn > len(marks) and not setting_on(line) and not line.text.endswith(":")
+        if is_row and re.fullmatch(r"[0-9]+[ x]+[0-9]+", bare(line)) and not any(map(bare, kept)):
+            choices = {"a size": "drop it", "a row of colours": "write it without spaces"}
+            raise Ambiguous(document.at(line), choices)
+        kept.append(Line(line.number, disguised(line.text, colours)) if is_row else line)
+    return kept if colours else lines, colours
 
 
 def account(lines: list[Line], source: str, names: Collection[str]) -> Document:

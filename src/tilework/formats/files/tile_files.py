@@ -20,16 +20,17 @@ from tilework.formats.files.lines import (
     marks_in,
     setting_on,
     take_settings,
+    with_colours,
 )
 from tilework.formats.pictures import BLANK, Line, Picture
 from tilework.formats.readings import Ambiguous, Reading, the_reading
 from tilework.geometry.catalogue import NAMED
-from tilework.geometry.cells import Cells, fitted, mask_from_cells, tile_of
+from tilework.geometry.cells import Cells, coloured, fitted, mask_from_cells, tile_of
 from tilework.geometry.lattice import HEXAGONS, Lattice
 from tilework.geometry.tile import Tile, require_few
 from tilework.runtime.limits import tick
 
-_SHARED, _OWN = ("cell", "tiles", "positions", "grid"), ("name", "turns", "copies")
+_SHARED, _OWN = ("cell", "tiles", "positions", "grid"), ("name", "turns", "copies", "edges")
 _SHORT_NAME = re.compile(r"([0-9]+|[^\W_]{1,2}|[^\W\d_][0-9]+) ?:")
 _LIMIT = re.compile(r":(free|fixed|one-sided|[0-9]+$)|(?<!\w)[x×] ?[0-9]|[0-9] ?[x×](?!\w)|cop[yi]")
 _SEPARATE = "add a first line 'tiles: separate'"
@@ -39,9 +40,13 @@ class Drawing(NamedTuple):
     tile: Tile
     heading: str  # its label, turns and copies, as in `A:fixed:2`
     where: str
+    edges: str | None
 
 
-def drawings(lines: list[Line], source: str, grid: Lattice | None) -> Iterator[Drawing]:
+def drawings(
+    lines: list[Line], source: str, grid: Lattice | None, colours: str
+) -> Iterator[Drawing]:
+    lines, colours = with_colours(lines, source, colours)
     shared = take_settings(lines, source, _SHARED)
     grid = pictures.read_grid(shared.settings.get("grid")) or grid
     if shared.settings.get("positions", "cells") != "cells":
@@ -58,15 +63,22 @@ def drawings(lines: list[Line], source: str, grid: Lattice | None) -> Iterator[D
         if not entry.data and (entry.settings or title):
             raise InputError(f"{where}: no picture follows this")
         others = [other.settings for *_, other in blocks[1:] if other.data] if not index else []
-        if "name" not in entry.settings and any(entry.settings.keys() - other for other in others):
+        shareable = entry.settings.keys() - {"edges"}
+        if "name" not in entry.settings and any(shareable - other.keys() for other in others):
             choices = {"the first tile": "put a line 'name:' above it", "all": "repeat it for each"}
             raise Ambiguous(f"{where}: this setting", choices)
-        tiles = _tiles(entry._replace(settings=shared.settings), grid) if entry.data else []
-        if (title or entry.settings.get("name")) and tiles[1:]:
-            raise InputError(f"{where}: a name is for one tile, and these are {len(tiles)}")
-        suffixes = [entry.settings[name] for name in _OWN[1:] if name in entry.settings]
+        tiles = (
+            _tiles(entry._replace(settings=shared.settings), grid, colours) if entry.data else []
+        )
+        if (title or entry.settings.keys() & {"name", "edges"}) and tiles[1:]:
+            raise InputError(
+                f"{where}: a name or edges are for one tile, and these are {len(tiles)}"
+            )
+        suffixes = [entry.settings[name] for name in _OWN[1:3] if name in entry.settings]
         heading = ":".join([entry.settings.get("name", ""), *suffixes])
-        yield from (Drawing(replace(one, name=title or one.name), heading, where) for one in tiles)
+        for one in tiles:
+            named = replace(one, name=title or one.name, _colour_names=colours)
+            yield Drawing(named, heading, where, entry.settings.get("edges"))
 
 
 def _blocks(lines: list[Line]) -> Iterator[tuple[list[Line], str]]:
@@ -90,33 +102,38 @@ def _blocks(lines: list[Line]) -> Iterator[tuple[list[Line], str]]:
         yield block, title
 
 
-def _tiles(document: Document, grid: Lattice | None) -> list[Tile]:
+def _tiles(document: Document, grid: Lattice | None, colours: str) -> list[Tile]:
     cell, where = document.settings.get("cell"), document.at(document.data[0])
 
     def as_cells() -> list[Tile]:
         mask = mask_from_cells(positions.read_list(document).figure(grid), "tile")
         return [tile_of(fitted(mask, grid, where))]
 
-    split = functools.partial(_split, where, grid, cell, document.settings.get("tiles"))
+    split = functools.partial(_split, where, grid, cell, colours, document.settings.get("tiles"))
     as_picture = functools.partial(layout.read_picture, document, grid, split)
     listed = Reading("a list of cells", "add a first line 'positions: cells'", as_cells)
     return the_reading(where, positions.readings(document, as_picture, [listed]))
 
 
 def _split(
-    where: str, grid: Lattice | None, cell: str | None, how: str | None, picture: Picture
+    where: str,
+    grid: Lattice | None,
+    cell: str | None,
+    colours: str,
+    how: str | None,
+    picture: Picture,
 ) -> list[Tile]:
     """The tiles of one picture. `how` is what the file's line `tiles:` says."""
-    letters = [mark for mark in picture.marks if mark not in BLANK]
+    letters = [mark for mark in picture.disguised(colours).marks if mark not in BLANK]
     is_lettered = letters[1:] and all(map(str.isalpha, letters))
     if is_lettered and not cell and not pictures.shows_triangles(set(letters), grid):
         return _lettered(picture, letters, grid, how)
-    whole = pictures.drawn_cells(picture, grid, cell)
+    whole = pictures.drawn_cells(picture, grid, cell, colours)
     require_few(1, int(np.count_nonzero(whole.mask)))
     if how == "in parts" or len(parts := whole.parts()) <= 1:
         return [tile_of(whole)]
     if how == "separate":
-        return [_tile(part, whole.lattice) for part in parts]
+        return [_tile(part, whole) for part in parts]
     inked = whole.mask if how else picture.mask(*set(picture.marks) - {" "})
     columns = np.flatnonzero(inked.reshape(-1, inked.shape[-1]).any(axis=0))
     cuts = columns[1:][np.diff(columns) > (2 if grid == HEXAGONS else 1)] + whole.phase
@@ -127,7 +144,7 @@ def _split(
         choices = {f"{len(parts)} tiles": _SEPARATE}
         choices[f"one tile in {len(parts)} parts"] = "add a first line 'tiles: in parts'"
         raise Ambiguous(where, choices)
-    return [_tile(sum(beside[place], []), whole.lattice) for place in sorted(beside)]
+    return [_tile(sum(beside[place], []), whole) for place in sorted(beside)]
 
 
 def _are_stacked(parts: list[list[tuple[int, ...]]]) -> bool:
@@ -154,9 +171,11 @@ def _lettered(
     if how not in ("separate", "side by side") and not (is_plain and max(map(len, rows)) == 1):
         choices = {f"{len(pieces)} tiles": _SEPARATE, "one tile": "draw it with one mark"}
         raise Ambiguous(f"{picture.where(letters[1])}: the letter {letters[1]!r}", choices)
-    return [replace(_tile(part, drawn[0].lattice), name=letter) for letter, part in pieces]
+    return [replace(_tile(part, drawn[0]), name=letter) for letter, part in pieces]
 
 
-def _tile(cells: list[tuple[int, ...]], lattice: Lattice) -> Tile:
-    phase = sum(map(min, zip(*cells, strict=True))) % lattice.stride
-    return tile_of(Cells(mask_from_cells(cells, "tile"), lattice, phase))
+def _tile(cells: list[tuple[int, ...]], whole: Cells) -> Tile:
+    phase = sum(map(min, zip(*cells, strict=True))) % whole.lattice.stride
+    tile = tile_of(Cells(mask_from_cells(cells, "tile"), whole.lattice, phase))
+    named = {(*cell[:-1], cell[-1] + whole.phase): colour for cell, colour in whole.colours}
+    return coloured(tile, [named.get(cell, "") for cell in sorted(cells)])

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from tilework.arrays import Cell
@@ -31,6 +32,7 @@ def board(
     grid: str | None = None,
     optional: Iterable[Position] = (),
     problem: Integer | None = None,
+    colors: str | None = None,
 ) -> Board:
     """A board from its notation, a path, a boolean array or a set of cells.
 
@@ -39,23 +41,25 @@ def board(
     `cell` is the character that marks the cells of a picture. `grid` is "square", "triangle" or
     "hex"; without it, the board's marks or the tiles choose. `problem` picks one of the problems
     of a BurrTools file.
-    `holes` may also be the path of a file of positions.
+    `holes` may also be the path of a file of positions. `colors` names the characters of a picture
+    that are colours.
     """
-    lattice = pictures.read_grid(grid)
+    lattice, colours = pictures.read_grid(grid), pictures.read_colours(colors)
     if cell is not None and (not isinstance(cell, str) or len(cell) != 1 or cell in " /"):
         raise InputError(f"the cell mark must be one character, not {cell!r}")
     is_word = isinstance(source, str) and (problem is None or not text.exists(source))
     if problem is not None and (is_word or not isinstance(source, str | os.PathLike)):
         raise InputError("only a BurrTools file has problems to choose from")
     if isinstance(source, str) and is_word:
-        whole = from_word(source, cell, True, lattice, wrap)
+        whole = from_word(source, cell, True, lattice, wrap, colours)
     elif isinstance(source, str | os.PathLike):
-        whole = _from_file(source, cell, lattice, wrap, problem)
+        whole = _from_file(source, cell, lattice, wrap, colours, problem)
     else:
         _refuse_mark(cell)
         if not isinstance(source, Board):
             source = board_from(mask_from_data(source, "board", lattice), lattice)
         whole = regridded(source, lattice)
+    whole = replace(whole, colour_names=pictures.read_colours(colours + whole.colour_names or None))
     return adjusted(
         whole, holes_in(holes) if isinstance(holes, os.PathLike) else holes, wrap, optional
     )
@@ -81,11 +85,16 @@ def adjusted(
 
 
 def from_word(
-    word: str, cell: str | None, files: bool, grid: Lattice | None, wrap: str | None = None
+    word: str,
+    cell: str | None,
+    files: bool,
+    grid: Lattice | None,
+    wrap: str | None = None,
+    colours: str = "",
 ) -> Board:
     """A size or a name, else a file, else an inline picture."""
     as_drawn = word.replace(cell, "X").replace(cell.swapcase(), "X") if cell else word
-    drawable = pictures.is_drawable(as_drawn.replace(pictures.OPTIONAL, "."), grid)
+    drawable = pictures.is_drawable(as_drawn.replace(pictures.OPTIONAL, "."), grid, colours)
     try:
         known = _named(word, grid)
     except InputError:
@@ -96,9 +105,9 @@ def from_word(
         _refuse_mark(cell)
         return known
     if files and text.exists(word):
-        return _from_file(word, cell, grid, wrap)
+        return _from_file(word, cell, grid, wrap, colours)
     if drawable:
-        return pictures.drawn_board(pictures.inline(word), grid, cell)
+        return pictures.drawn_board(pictures.inline(word), grid, cell, colours)
     forms = "a size such as 8x8, an existing file," if files else "a size such as 8x8,"
     raise InputError(f"{quoted(word)} is not {forms} or a picture such as XXX/X.X or .A./AVA")
 
@@ -187,6 +196,7 @@ def _from_file(
     cell: str | None,
     grid: Lattice | None,
     wrap: str | None,
+    colours: str,
     problem: Integer | None = None,
 ) -> Board:
     from tilework.formats.files import board_files, burrtools, lines
@@ -200,11 +210,12 @@ def _from_file(
     if data.startswith(text.NUMPY_MARK):
         _refuse_mark(cell)
         return board_from(mask_from_data(text.array_from(data, source), "board"), grid, source)
-    document = lines.account(lines.read_lines(data, source), source, board_files.SETTINGS)
+    rows, colours = lines.with_colours(lines.read_lines(data, source), source, colours)
+    document = lines.account(rows, source, board_files.SETTINGS)
     own_wrap = document.settings.get("wrap")
     whole = adjusted(
-        board_files.read_board(document, cell, grid, bool(wrap or own_wrap)), (), own_wrap
+        board_files.read_board(document, cell, grid, bool(wrap or own_wrap), colours), (), own_wrap
     )
     if own_wrap and adjusted(whole, (), wrap) != whole:
         raise InputError(f"{source} says 'wrap: {own_wrap}', but {wrap!r} is asked for")
-    return whole
+    return replace(whole, colour_names=colours)

@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-import operator
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,7 +20,8 @@ from tilework.formats.readings import Ambiguous
 from tilework.geometry import catalogue
 from tilework.geometry.board import named
 from tilework.geometry.cells import Cells, fitted, tile_of
-from tilework.geometry.lattice import CUBES, SQUARES, TURNS, Lattice
+from tilework.geometry.lattice import CUBES, GRIDS, SQUARES, TURNS, Lattice
+from tilework.geometry.marks import joined
 from tilework.geometry.outlines import Outline
 from tilework.geometry.tile import Tile, as_member, require_few, require_small
 from tilework.numbers import quoted, read_integer
@@ -39,6 +39,7 @@ class Context(NamedTuple):
     room: Sequence[int] = ()  # the board's sides
     files: bool = True  # whether a word may name a file
     is_family: bool = False
+    colours: str = ""  # the characters that are colours
 
 
 def tile(
@@ -48,16 +49,19 @@ def tile(
     turns: str | None = None,
     copies: int | str | tuple[int, int | None] | None = None,
     grid: str | None = None,
+    edges: str | Iterable[str | int] | None = None,
+    colors: str | None = None,
 ) -> Tile:
     """One tile from its notation, a path, a boolean array or a set of cells.
 
     `name` labels it, which keeps equal shapes apart. `turns` is "free", "one-sided" or "fixed".
     `copies` is a number, a pair (least, most), or text such as "0-1" or "3-".
-    `grid` is "square", "triangle" or "hex".
+    `grid` is "square", "triangle" or "hex". `edges` has a mark for each side, clockwise from the
+    top of the first cell. `colors` names the characters of its picture that are colours.
     """
     lattice = pictures.read_grid(grid)
     if isinstance(source, Tile | str | os.PathLike):
-        found = read_tiles(source, Context(lattice))
+        found = read_tiles(source, Context(lattice, colours=pictures.read_colours(colors)))
         found = [one.on_grid(lattice) for one in found] if lattice else found
     else:
         found = [tile_of(fitted(mask_from_data(source, "tile", lattice), lattice, "the tile"))]
@@ -65,18 +69,41 @@ def tile(
         raise InputError(f"{quoted(str(source))} is {len(found)} tiles; pass it as `tiles` instead")
     if turns is not None and turns not in TURNS:
         raise InputError(f"turns must be free, one-sided or fixed, not {turns!r}")
-    return _with(found[0], name, turns, None if copies is None else _read_copies(copies))
+    if colors is not None and not any(found[0].colors):
+        raise InputError(f"the tile has no cell in any of the colours {colors!r}")
+    one = found[0] if edges is None else _edged(found[0], _read_edges(edges), lattice)
+    return _with(one, name, turns, None if copies is None else _read_copies(copies))
 
 
-def lattices_of(source: TileLike, files: bool = True) -> list[Lattice]:
-    """The lattices that the tiles are on, where each may choose. Faults are left for later."""
-    found: dict[Lattice, None] = {}
+def _read_edges(edges: str | Iterable[str | int]) -> list[str]:
+    """One word is a mark for each of its characters."""
+    if isinstance(edges, str):
+        words = edges.replace(",", " ").split()
+        return words if words[1:] else list(edges.strip())
+    if not isinstance(edges, Iterable):
+        raise InputError(f"edges must be text such as 'abcd', or a list of marks; not {edges!r}")
+    return list(map(str, edges))
+
+
+def _edged(one: Tile, marks: list[str], grid: Lattice | None) -> Tile:
+    """Until the grid is known, a monomino or a domino may have the marks for any."""
+    if one.edges or not marks:
+        raise InputError(f"tile {one.name} is given marks {'twice' if marks else 'but has none'}")
+    for mark in (mark for mark in marks if not re.fullmatch(r"[^\s,:=/@]+", mark)):
+        raise InputError(f"{quoted(mark)} is no mark; a mark has no space and none of , : = / @")
+    edged = replace(one, edges=tuple(marks))
+    if len(one.cells[0]) > 2 or not any(map(edged.fits_edges, [grid] if grid else GRIDS.values())):
+        edged.orientations_on(grid or one.lattice)  # which says what is wrong
+    return edged if one.label else replace(edged, name=f"{one.name}@{joined(marks)}")
+
+
+def previewed(source: TileLike, files: bool = True, colours: str = "") -> list[Tile]:
+    """The tiles before the board is known, each on a grid of its choice. Faults wait for later."""
+    found = list[Tile]()
     for item in _items(source, files):
         with contextlib.suppress(InputError):
-            found |= dict.fromkeys(
-                map(operator.attrgetter("lattice"), _from_item(item, Context(files=files)))
-            )
-    return list(found)
+            found += _from_item(item, Context(files=files, colours=colours))
+    return found
 
 
 def read_tiles(source: TileLike, context: Context, known: Sequence[Tile] = ()) -> list[Tile]:
@@ -115,7 +142,7 @@ def _items(source: TileLike, files: bool) -> Iterator[Tile | str | os.PathLike[s
     if isinstance(source, Tile | os.PathLike):
         yield source
     elif isinstance(source, str):
-        if files and re.search("[,=:]", source) and text.exists(source):
+        if files and re.search("[,=:@]", source) and text.exists(source):
             yield Path(source)
         else:
             require_few(source.count(",") + 1, 0)
@@ -152,11 +179,12 @@ def _from_item(item: Tile | str | os.PathLike[str], context: Context) -> list[Ti
     if isinstance(item, Tile):
         return [as_member(item, False)]
     if isinstance(item, os.PathLike):
-        return _from_file(item, context.lattice)
+        return _from_file(item, context)
     if not item.strip():
         raise InputError("the tile list has an empty item")
     label, equals, rest = item.rpartition("=")
     body, turns, copies = _split_suffixes(rest)
+    body, at, marks = body.partition("@")
     if not (name := names.canonical(body)):
         found = _from_body(body, context)
     else:
@@ -170,6 +198,8 @@ def _from_item(item: Tile | str | os.PathLike[str], context: Context) -> list[Ti
         else:
             found = catalogue.named(name, listed)
         found = [as_member(one, name in catalogue.SETS) for one in found]
+    if at:
+        found = [_edged(one, list(marks.strip()), context.lattice) for one in found]
     return [_with(one, label if equals else None, turns, copies) for one in found]
 
 
@@ -216,7 +246,10 @@ def _with(one: Tile, label: str | None, turns: str | None, copies: Copies | None
 
 
 def _from_body(body: str, context: Context) -> list[Tile]:
-    lattice, drawable = context.lattice, pictures.is_drawable(body, context.lattice)
+    lattice, drawable = (
+        context.lattice,
+        pictures.is_drawable(body, context.lattice, context.colours),
+    )
     try:
         sides = read_sides(body)
     except InputError:
@@ -232,30 +265,32 @@ def _from_body(body: str, context: Context) -> list[Tile]:
         block = tile_of(Cells(named(Outline("box", sides, lattice)).mask, lattice))
         return [replace(block, name="x".join(map(str, sides)))]
     if context.files and text.exists(body.strip()):
-        return _from_file(body.strip(), lattice)
-    if lattice in (None, SQUARES, CUBES):
+        return _from_file(body.strip(), context)
+    if lattice in (None, SQUARES, CUBES) and body not in context.colours:
         names.refuse_bare_letter(body)
     if drawable:
-        return [tile_of(pictures.drawn_cells(pictures.inline(body), lattice))]
+        cells = pictures.drawn_cells(pictures.inline(body), lattice, None, context.colours)
+        return [replace(tile_of(cells), _colour_names=context.colours)]
     raise names.unknown(body.strip())
 
 
-def _from_file(path: str | os.PathLike[str], grid: Lattice | None) -> list[Tile]:
+def _from_file(path: str | os.PathLike[str], context: Context) -> list[Tile]:
     from tilework.formats.files import lines, tile_files
 
-    data, source = text.read_file(path, _MAX_FILE_BYTES)
+    (data, source), grid = text.read_file(path, _MAX_FILE_BYTES), context.lattice
     if data.startswith(text.NUMPY_MARK):
         return [
             tile_of(fitted(mask_from_data(text.array_from(data, source), "tile"), grid, source))
         ]
-    drawings = tile_files.drawings(lines.read_lines(data, source), source, grid)
+    drawings = tile_files.drawings(lines.read_lines(data, source), source, grid, context.colours)
     tiles = _gather([_headed(*drawing)] for drawing in drawings)
     return [as_member(one, len(tiles) > 1) for one in tiles]
 
 
-def _headed(drawn: Tile, heading: str, where: str) -> Tile:
+def _headed(drawn: Tile, heading: str, where: str, edges: str | None) -> Tile:
     try:
+        drawn = _edged(drawn, _read_edges(edges), None) if edges else drawn
         name, turns, copies = _split_suffixes(heading)
         return _with(drawn, name.strip() or None, turns, copies)
     except InputError as error:
-        raise InputError(f"{where}: {error}") from None
+        raise InputError(f"{where}: {error.args[0]}", drawing=error.drawing) from None

@@ -26,6 +26,7 @@ class Rule:
 
     kind: ClassVar[str]
     form: ClassVar[str]  # how it is written
+    is_about_marks: ClassVar = False  # if so, a tiling is saved with it
 
     @classmethod
     def parse(cls, text: str, argument: str | None, tiles: TileSet, select: Select) -> Self | None:
@@ -45,6 +46,11 @@ class Rule:
         """What a tiling that breaks it has."""
         raise NotImplementedError
 
+    @property
+    def words(self) -> list[str]:
+        """What `parse` would make it from."""
+        return [self.text]
+
     def image(self, symmetry: Symmetry) -> Self:
         return self
 
@@ -61,6 +67,7 @@ class Site(NamedTuple):
     of_piece: I64  # the move that each placement is in
     optional: Mask  # [cell]
     long_axis: int
+    is_endless: bool  # whether it stands for a strip, which may end after any slice
 
     def take(self, pieces: I64, marks: I64) -> None:
         self.conditions.take(self.of_piece[pieces], marks)

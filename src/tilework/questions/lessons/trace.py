@@ -1,5 +1,6 @@
 """The broken-profile DP as it is taught: each cell, its profiles, their counts and moves."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -10,16 +11,18 @@ from tilework.arrays import Cell
 from tilework.engines.reference import Profile, Walker
 from tilework.engines.reference.plain_backtrace import PlainBacktrace
 from tilework.errors import LimitError, OverBudget
+from tilework.geometry.marks import marked_picture, sides_of
 from tilework.geometry.orders import lengthwise, positions, schedules
-from tilework.geometry.pictures import shape_picture
 from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import show_cell
+from tilework.geometry.tiling import cells_at
 from tilework.geometry.traits import LOWERED, RULES, Trait
 from tilework.render import colours, scenes
 from tilework.render.picture_files import Figure
 from tilework.render.sheets import Sheet, arrange, note_width
 
 MAX_CELLS, MAX_PROFILES = 200, 5000
+_TRACED = LOWERED - RULES - {Trait.FRACTIONS, Trait.FUNCTION} | {Trait.EDGES}
 _OPEN, _DONE, _AHEAD, _NEXT = range(4)
 _MARKS = np.array([*".#Xo", " "])
 _PALETTE = [colours.PAPER, colours.GROUND, colours.DISTINCT[2], colours.DISTINCT[3]]
@@ -28,7 +31,7 @@ _PALETTE = [colours.PAPER, colours.GROUND, colours.DISTINCT[2], colours.DISTINCT
 @dataclass(frozen=True)
 class TracedProfile:
     covered: tuple[Cell, ...]  # the cells beyond the front that are covered already
-    used: str  # the limited tiles used so far
+    used: str  # the limited tiles used so far, and the marks that wait to be met
     count: int
     moves: tuple[tuple[int, str], ...]  # each with the index of its profile in the step before
 
@@ -43,7 +46,7 @@ class Trace(Figure):
     """`steps` has the profiles at the start, and after each cell. `count` is the answer."""
 
     def __init__(self, problem: Problem) -> None:
-        problem.require(LOWERED - RULES - {Trait.FRACTIONS, Trait.FUNCTION}, "a trace")
+        problem.require(_TRACED, "a trace")
         most = f"{MAX_CELLS} cells and {MAX_PROFILES:,} profiles"
         too_large = LimitError(f"a trace shows up to {most}", "try a smaller board")
         if problem.board.area > MAX_CELLS:
@@ -54,44 +57,74 @@ class Trace(Figure):
             plain = PlainBacktrace(Walker(schedule, 200 * MAX_PROFILES))
         except OverBudget:
             raise too_large from None
-        tables = [*(visit[0] for visit in plain.visits), plain.last]
-        if sum(map(len, tables)) > MAX_PROFILES:
-            raise too_large
         along, across = positions(problem.lowering, order)
-        bits = (along * plain.walker.breadth + across).tolist()
-        self._cells = dict(
-            sorted(zip(bits, map(tuple, problem.lowering.cells.tolist()), strict=True))
-        )
-        self.count, self.steps = sum(plain.totals.values()), list[TracedStep]()
-        for index, (cell, ways) in enumerate(
-            zip([None, *self._cells.values()], tables, strict=True)
-        ):
+        bits, cells = (along * plain.walker.breadth + across).tolist(), problem.lowering.cells
+        self._cells = dict(sorted(zip(bits, map(tuple, cells.tolist()), strict=False)))
+        # The items for marks that follow a cell belong to its step.
+        ends = [
+            n for n, visit in enumerate(plain.visits) if visit[1].bit_length() - 1 in self._cells
+        ]
+        ends.append(len(plain.visits))
+        every = [*(visit[0] for visit in plain.visits), plain.last]
+        if sum(len(every[end]) for end in ends) > MAX_PROFILES:
+            raise too_large
+        self.count = sum(plain.totals.values())
+        laid: dict[Profile, list[int]] = {profile: [] for profile in every[0]}  # one way to each
+        self.steps = [TracedStep(None, tuple(self._profile(0, p, [], 1, []) for p in laid))]
+        for index, cell in enumerate(self._cells.values(), 1):
+            ways, numbers = every[ends[index]], {profile: n for n, profile in enumerate(laid)}
             moves: dict[Profile, list[tuple[int, str]]] = {profile: [] for profile in ways}
-            numbers = {profile: n for n, profile in enumerate(tables[index - 1])}
-            for before, move, factor, after in plain.edges(index - 1) if index else ():
-                words = "covered already"
-                if move >= 0:
-                    words = self._move_text(int(schedule.sources[move]), factor)
-                moves[after].append((numbers[before], words))
-            self.steps.append(
-                TracedStep(cell, tuple(self._profile(key, ways[key], moves[key]) for key in ways))
-            )
+            before, laid = laid, {profile: [] for profile in ways}
+            for source, move, factor, after in _edges(plain, ends[index - 1], ends[index]):
+                chosen = [int(schedule.sources[move])] if move >= 0 else []
+                words = self._move_text(chosen[0], factor) if chosen else "covered already"
+                moves[after].append((numbers[source], words))
+                laid[after] = before[source] + chosen
+            profiles = (self._profile(index, p, laid[p], ways[p], moves[p]) for p in ways)
+            self.steps.append(TracedStep(cell, tuple(profiles)))
 
     def _move_text(self, move: int, factor: int) -> str:
         shapes, tiles = self._problem.lowering.shapes, self._problem.tiles
         if move >= len(shapes):
             return "left empty"
         name, shape = tiles.tiles[tiles.owners[shapes[move]]].name, tiles.shapes[shapes[move]]
-        return f"{name} as {shape_picture(shape, tiles.lattice)}" + (
+        return f"{name} as {marked_picture(tiles.lattice, shape)}" + (
             f", times {decimal(factor)}" if factor != 1 else ""
         )
 
-    def _profile(self, profile: Profile, count: int, moves: list[tuple[int, str]]) -> TracedProfile:
+    def _profile(
+        self,
+        index: int,
+        profile: Profile,
+        laid: list[int],
+        count: int,
+        moves: list[tuple[int, str]],
+    ) -> TracedProfile:
         covered = tuple(cell for bit, cell in self._cells.items() if profile[0] >> bit & 1)
-        used = ", ".join(
+        used = [
             f"{n} {name}" for name, n in zip(self._problem.digit_names(), profile[1], strict=True)
+        ]
+        behind = {*list(self._cells.values())[:index]}
+        return TracedProfile(
+            covered, ", ".join([*used, *self._waiting(laid, behind)]), count, tuple(moves)
         )
-        return TracedProfile(covered, used, count, tuple(moves))
+
+    def _waiting(self, moves: list[int], behind: set[Cell]) -> Iterator[str]:
+        """The marks of these pieces that are on a cell beyond the front, or face one."""
+        board, lowering, lattice = (
+            self._problem.board,
+            self._problem.lowering,
+            self._problem.tiles.lattice,
+        )
+        for move in (move for move in moves if move < len(lowering.shapes)):
+            shape = lowering.tiles.shapes[lowering.shapes[move]]
+            for number, side, mark in sides_of(shape):
+                cell = tuple(lowering.cells[lowering.pieces[move, number]].tolist())
+                (near,) = cells_at(
+                    board, (lattice.neighbours[lattice.site(shape[number])][side],), cell
+                )
+                if board.has_cell(near) and not {cell, near} <= behind:
+                    yield f"{mark} from {show_cell(cell)} to {show_cell(near)}"
 
     def _states(self, index: int, profile: TracedProfile | None) -> np.ndarray:
         """Shaped like the board. With no profile, it shows the front and the cell just visited."""
@@ -165,6 +198,15 @@ class Trace(Figure):
                         (top - 2.1, before * across + middle), (top - 0.15, n * across + middle)
                     )
         return sheet
+
+
+def _edges(plain: PlainBacktrace, first: int, end: int) -> list[tuple[Profile, int, Any, Profile]]:
+    """Those of one visit, each taken on through the next few, which leave no choice."""
+    edges = list(plain.edges(first))
+    for index in range(first + 1, end):
+        onward = {before: after for before, _, _, after in plain.edges(index)}
+        edges = [(*edge[:3], onward[edge[3]]) for edge in edges if edge[3] in onward]
+    return edges
 
 
 def steps_as_data(trace: Trace) -> list[dict[str, Any]]:

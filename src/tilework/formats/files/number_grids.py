@@ -1,0 +1,65 @@
+"""A grid of integers that is shaped like a board."""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from tilework.arrays import Cell
+from tilework.errors import InputError
+from tilework.formats.files import layout, lines, text
+from tilework.geometry.board import Board
+from tilework.geometry.shapes import show_cell
+from tilework.numbers import plural, read_integer
+
+Row = tuple[str, list[Any]]  # where it stands, and its entries
+_BLANKS = ("", ".", "_", "-", "#", None)
+
+
+def read_numbers(source: Any, board: Board) -> dict[Cell, int]:
+    """From a path, an array or nested lists. A row has an entry for each position, or each cell."""
+    is_path = isinstance(source, str | os.PathLike)
+    name, rows = (
+        _in_file(source) if is_path else ("the values", list(_in_data(source, "the values")))
+    )
+    places = list(np.ndindex(board.mask.shape[:-1]))
+    if len(rows) != len(places):
+        count = plural(len(rows), "row")
+        raise InputError(f"{name} has {count} of numbers, but the board has {len(places)}")
+    found = {}
+    for place, (where, row) in zip(places, rows, strict=True):
+        columns, width = np.flatnonzero(board.mask[place]).tolist(), board.shape[-1]
+        entries = [entry for entry in row if entry not in _BLANKS]
+        if len(row) >= width and all(entry in _BLANKS for entry in row[width:]):
+            entries = [row[col] for col in columns]
+        if len(entries) != len(columns):
+            count = plural(len(entries), "number")
+            raise InputError(
+                f"{where} has {count}, but that row has {plural(len(columns), 'cell')}"
+            )
+        for col, entry in zip(columns, entries, strict=True):
+            what = f"{where}: the value of {show_cell((*place, col))}"
+            is_whole = isinstance(entry, float) and entry.is_integer() and abs(entry) <= 2**53
+            found[*place, col] = read_integer(int(entry) if is_whole else entry, what, least=None)
+    return found
+
+
+def _in_data(data: Any, name: str) -> Iterator[Row]:
+    array = np.array(data, dtype=object)
+    if array.ndim not in (2, 3):
+        raise InputError(f"{name} must be a grid of integers, with rows of one length")
+    for number, row in enumerate(array.reshape(-1, array.shape[-1]) if array.size else ()):
+        yield f"{name}, row {number}", row.tolist()
+
+
+def _in_file(path: str | os.PathLike[str]) -> tuple[str, list[Row]]:
+    data, source = text.read_file(path)
+    if data.startswith(text.NUMPY_MARK):
+        return source, list(_in_data(text.array_from(data, source), source))
+    document = lines.account(lines.read_lines(data, source), source, ())
+    used = [line for line in document.data if lines.bare(line) not in ("", "//")]
+    fields = layout.split_fields(used, source) or [[line.text] for line in used]
+    rows = [[word for field in row for word in re.split(r"\s+", field.strip())] for row in fields]
+    return source, list(zip(map(document.at, used), rows, strict=True))

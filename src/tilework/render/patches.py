@@ -1,0 +1,59 @@
+"""Marks and colours in pictures. Each is a patch: a wedge on a side, or a spot in a cell."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from tilework.arrays import Cell
+from tilework.geometry.board import Board
+from tilework.geometry.marks import colours_of, sides_of
+from tilework.geometry.shapes import Shape
+from tilework.geometry.tile import Tile
+from tilework.render import colours
+
+SPOT = -1  # in place of a side
+_NAMED = {"red": "#d9402b", "blue": "#1f5fbf", "green": "#1d9a5b", "yellow": "#f2d93b"}
+_NAMED |= {"white": "#ffffff", "orange": "#e69f00", "black": "#222222", "purple": "#8e5bb5"}
+_INITIALS = {name[0]: colour for name, colour in reversed(_NAMED.items())} | {"k": _NAMED["black"]}
+
+
+class Patch(NamedTuple):
+    cell: Cell
+    side: int
+    name: str
+    colour: str
+
+
+class Paints:
+    """A colour for each mark. Marks that spell colours have those, and `a` is a paler `A`."""
+
+    def __init__(self, tiles: Iterable[Tile], board: Board | None = None) -> None:
+        edges, spots = set[str](), {name for _, name in board.colours} if board else set()
+        for tile in tiles:
+            edges.update(tile.edges)
+            spots.update(tile.colors)
+        self._edges, self._spots = _paints(edges - {"_"}), _paints(spots - {""})
+
+    def on_shape(self, shape: Shape, cells: list[Cell]) -> Iterator[Patch]:
+        """`cells` are where those of the shape lie."""
+        for number, side, mark in sides_of(shape):
+            yield Patch(cells[number], side, mark, self._edges[mark])
+        yield from self.spots(zip(cells, colours_of(shape), strict=False))
+
+    def spots(self, named: Iterable[tuple[Cell, str]]) -> Iterator[Patch]:
+        return (Patch(cell, SPOT, name, self._spots[name]) for cell, name in named if name)
+
+
+def _paints(names: set[str]) -> dict[str, str]:
+    families = sorted({name.casefold() for name in names})
+    known = _NAMED | _INITIALS | ({"b": _NAMED["black"]} if families == ["b", "w"] else {})
+    if not set(families) <= known.keys():
+        known = dict(zip(families, itertools.cycle(colours.distinct(len(families)))))
+
+    def paint(name: str) -> str:
+        colour = known[name.casefold()]
+        if name.islower() and name.upper() in names:
+            return colours.hex_of([(part + 255) / 2 for part in colours.rgb_of(colour)])
+        return colour
+
+    return {name: paint(name) for name in names}
