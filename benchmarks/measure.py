@@ -70,6 +70,10 @@ def agree(what: str, *answers: object) -> None:
         sys.exit(f"the answers for {what} differ")
 
 
+def seconds(value: float) -> str:
+    return f"{value:.3g} s"
+
+
 def heading(*columns: str) -> None:
     print()
     row(*columns)

@@ -17,7 +17,20 @@ from unittest import mock
 
 import numpy as np
 import peers
-from measure import BASELINES, PRIME, agree, build, heading, in_turns, release, row, run, tilework
+from marks import marks
+from measure import (
+    BASELINES,
+    PRIME,
+    agree,
+    build,
+    heading,
+    in_turns,
+    release,
+    row,
+    run,
+    seconds,
+    tilework,
+)
 
 import tilework as tw
 from tilework.engines.dimer.determinant import pfaffian
@@ -75,10 +88,6 @@ def timed(work, repeats=REPEATS):
         result = work()
         times.append(time.perf_counter() - began)
     return result, min(times)
-
-
-def seconds(value):
-    return f"{value:.3g} s"
 
 
 def versus(work, against, ours, theirs):
@@ -483,6 +492,7 @@ if __name__ == "__main__":
         weights,
         optima,
         puzzles,
+        marks,
         cluster,
         shards,
     )

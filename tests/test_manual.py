@@ -58,6 +58,7 @@ def test_python_examples(page):
 def test_help_examples(name):
     for output in ("tiling.json", "letters.txt"):
         run(f"solve 6x10 -t pentominoes:1 -o {output}")
+    Path("values.txt").write_text("1 2 3 4 5 6 7 8\n" * 8)
     for line in re.findall(r"^ +tilework (.*)", run(f"{name} --help").out, re.M):
         outcome = run(line)
         assert outcome.status == outcome.err.startswith("no tiling"), line

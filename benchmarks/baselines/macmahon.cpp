@@ -1,5 +1,6 @@
 // Baseline: a plain backtracker for MacMahon's 24 triangles on the hexagon of side 2, with a border
-// of the first colour. It fills the rows in turn, from lists of the pieces that fit the known sides.
+// of the first colour. It goes round the outer ring and then the inner, and takes its pieces from
+// lists of those that fit the known sides.
 // Build: g++ -O3 -march=native macmahon.cpp -o macmahon
 #include <algorithm>
 #include <array>
@@ -7,41 +8,44 @@
 #include <map>
 #include <vector>
 
-struct Turn { int bit, right, level; };  // its piece, and the colours of its right and level sides
-struct Cell { bool is_up, is_first, is_last; int row, col; };
+using Three = std::array<int, 3>;  // clockwise
+struct Turn { int bit; Three colours; };
+const int ANY = 4;
 
-std::vector<Turn> fitting[2][4][5];  // [points up][left side][level side, or 4 for any]
-std::vector<Cell> cells;
-int below[5][7];  // [row][column] the colour on top of that row
+std::vector<Turn> fitting[5][5][5];
+std::vector<Three> cells;  // the numbers of their sides, where 0 is the border
+int colour[31];
 
-long count(size_t at, int left, int used) {
+long count(size_t at, int used) {
     if (at == cells.size()) return 1;
-    const Cell& cell = cells[at];
-    const int level = !cell.is_up ? below[cell.row][cell.col] : cell.row == 3 ? 0 : 4;
+    const auto [a, b, c] = cells[at];
+    const Three known{colour[a], colour[b], colour[c]};
     long total = 0;
-    for (const Turn& turn : fitting[cell.is_up][cell.is_first ? 0 : left][level]) {
-        if (used & turn.bit || (cell.is_last && turn.right)) continue;
-        if (cell.is_up) below[cell.row + 1][cell.col] = turn.level;
-        total += count(at + 1, turn.right, used | turn.bit);
+    for (const Turn& turn : fitting[known[0]][known[1]][known[2]]) {
+        if (used & turn.bit) continue;
+        colour[a] = turn.colours[0], colour[b] = turn.colours[1], colour[c] = turn.colours[2];
+        total += count(at + 1, used | turn.bit);
     }
+    colour[a] = known[0], colour[b] = known[1], colour[c] = known[2];
     return total;
 }
 
 int main() {
-    std::map<std::array<int, 3>, int> pieces;
+    std::map<Three, int> pieces;
     for (int code = 0; code < 64; code++) {
-        const int a = code & 3, b = code >> 2 & 3, c = code >> 4;  // clockwise from the level side
-        const auto least = std::min({std::array{a, b, c}, std::array{b, c, a}, std::array{c, a, b}});
+        const int a = code & 3, b = code >> 2 & 3, c = code >> 4;
+        const Three least = std::min({Three{a, b, c}, Three{b, c, a}, Three{c, a, b}});
         const int bit = 1 << pieces.emplace(least, pieces.size()).first->second;
-        for (int level : {a, 4}) {
-            fitting[0][c][level].push_back({bit, b, a});
-            fitting[1][b][level].push_back({bit, c, a});
-        }
+        for (int x : {a, ANY})
+            for (int y : {b, ANY})
+                for (int z : {c, ANY}) fitting[x][y][z].push_back({bit, {a, b, c}});
     }
-    for (int row = 0; row < 4; row++) {
-        const int first = row == 0 || row == 3;
-        for (int col = first; col < 7 - first; col++)
-            cells.push_back({(row + col) % 2 == 1, col == first, col == 6 - first, row, col});
+    // Sides 1 to 18 cross the outer ring, 19 to 24 lie between the rings, and 25 to 30 are spokes.
+    for (int n = 0; n < 18; n++) {
+        const int before = 1 + n, after = 1 + (n + 1) % 18;
+        cells.push_back(n % 3 == 1 ? Three{before, after, 19 + n / 3} : Three{before, 0, after});
     }
-    printf("%ld\n", count(0, 0, 0));
+    for (int n = 0; n < 6; n++) cells.push_back({25 + n, 19 + n, 25 + (n + 1) % 6});
+    std::fill(colour + 1, colour + 31, ANY);
+    printf("%ld\n", count(0, 0));
 }

@@ -34,33 +34,32 @@ void colouring_cell(int side, int row, int col) {
                     branch(3 | uint64_t(col ? 3 : 0) << last, above | left << last, colour << 2 * side, 2);
 }
 
-// Ice reaches about a sixth of all profiles, so an array of them all is quicker.
-uint32_t ice(int side) {
-    std::vector<uint32_t> counts(size_t(2) << side), next(counts.size());
-    counts[counts.size() - 1] = 1;  // bit `col` is the side on the left, and the next the one above
-    for (int row = 0; row < side; row++) {
-        for (int col = 0; col < side; col++)
-            for (size_t high = 0; high < counts.size(); high += size_t(4) << col)
-                for (size_t low = high; low < high + (size_t(1) << col); low++) {
-                    uint32_t &left = counts[low + (size_t(1) << col)], &above = counts[low + (size_t(2) << col)];
-                    const uint32_t sum = left + above;
-                    left = above = std::min(sum, sum - modulus);
-                }
-        if (row == side - 1) break;
-        for (size_t profile = 0; profile < counts.size() / 2; profile++) next[2 * profile + 1] = counts[profile];
-        counts = next;
-    }
-    return counts[0];
+// The lowest bit is the side above, and the highest the side to the left. Paths enter at the top
+// and leave to the right.
+void ice_cell(int side, int col) {
+    const uint64_t left = uint64_t(1) << side;
+    for (uint64_t entering : {uint64_t(0), uint64_t(1), left, left | 1})
+        for (uint64_t leaving : {0, 1, 2, 3}) {
+            const bool is_last = col == side - 1;
+            if (__builtin_popcountll(entering) != __builtin_popcountll(leaving) || (is_last && leaving < 2)) continue;
+            part.select(ways, left | 1, entering, 0, 1);
+            const uint64_t flipped = ((entering >> side) ^ (is_last ? leaving & 1 : leaving)) << (side - 1);
+            for (size_t i = 0; i < part.size; i++) part.profiles[i] ^= flipped;
+            spare.merge(after, part);
+            std::swap(after, spare);
+        }
 }
 
 int main(int, char** argv) {
     const std::string model = argv[1];
     const int side = atoi(argv[2]);
-    if (model == "ice") return printf("%u\n", ice(side)) < 0;
+    if (model == "ice") ways.profiles[0] = (uint64_t(1) << side) - 1;
     for (int row = 0; row < side; row++)
         for (int col = 0; col < side; col++) {
             after.size = 0;
-            model == "hard" ? hard_cell(side, col) : colouring_cell(side, row, col);
+            if (model == "hard") hard_cell(side, col);
+            else if (model == "ice") ice_cell(side, col);
+            else colouring_cell(side, row, col);
             std::swap(ways, after);
         }
     uint64_t total = 0;

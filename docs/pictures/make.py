@@ -11,6 +11,8 @@ from playwright.sync_api import sync_playwright
 
 HERE = Path(__file__).parent
 TILEWORK = (sys.executable, "-m", "tilework")
+EDGES = "abCA", "BcaB", "aCbC", "cAbb", "ABca", "BaaB", "BcAc", "CbbC", "ACcB"
+EDGE_PUZZLE = ",".join(f"monomino@{marks}:1" for marks in EDGES)
 PICTURES = {
     "tiles.svg": "tiles",
     "fibonacci.svg": "list 2x4",
@@ -19,6 +21,7 @@ PICTURES = {
     "pentominoes.svg": "solve 8x8 -t pentominoes:1 --hole 3,3 --hole 3,4 --hole 4,3 --hole 4,4",
     "cubes.png": "sample hexagon:12 --seed 1",
     "hexiamonds.svg": "solve 6x6 -t hexiamonds:1",
+    "edges.svg": "solve 3x3 --rule meet:a/A --rule meet:b/B --rule meet:c/C -t " + EDGE_PUZZLE,
     "arctic.png": "sample aztec:100 --seed 1",
     **{f"level-{n}.svg": f"solve 8x8 -t L3 --hole 1,5 --depth {n}" for n in (1, 2, 3)},
 }

@@ -25,6 +25,7 @@ from tilework.methods.conditions import stocks
 from tilework.methods.searches import in_search_order
 from tilework.runtime.child import killable
 from tilework.runtime.limits import tick
+from tilework.runtime.rivals import within
 
 if TYPE_CHECKING:
     from tilework.engines.sweep.lists.backtrace import ListBacktrace
@@ -33,7 +34,7 @@ Outcome = Tiling | Obstruction
 QUICK_STEPS = 20_000
 PLAIN_STEPS = 400_000
 NARROWEST_STEPS = 200_000_000
-_SHORT_SWEEP_EDGES = 10_000_000
+_SHORT_SWEEP_EDGES, _SHORT_SECONDS = 10_000_000, 1.5
 _BEAM_WIDTHS = (300, 1500, 6000, 20_000)
 EXHAUSTED = Obstruction("search", "an exhaustive search found no tiling")
 
@@ -145,8 +146,10 @@ def short_backtrace(ask: Ask) -> tuple[I64, "ListBacktrace | None"]:
     return sweep.schedule.sources, sweep.backtrace()
 
 
-def by_short_sweep(ask: Ask) -> Outcome:
-    sources, backtrace = short_backtrace(ask)
+def by_short_sweep(ask: Ask) -> Outcome | None:
+    if not (found := within(_SHORT_SECONDS, lambda: short_backtrace(ask))):
+        return None
+    sources, backtrace = found
     return _outcome(ask.problem, sources[backtrace.cheapest()].tolist() if backtrace else None)
 
 

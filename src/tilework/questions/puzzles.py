@@ -129,7 +129,9 @@ def card(start: Tiling, answer: Tiling, color_by: str | None) -> Sheet:
         labels = [label for label in left if tiles.owners[pieces[label].shape] == index]
         laid = sum(tiles.owners[piece.shape] == index for piece in given)
         if (most := tile.copies[1]) is None or most > laid:
-            caption = tile.name + (f" x {most - laid}" if most and most - laid > 1 else "")
+            caption = tile.name.partition("@")[0] + (
+                f" x {most - laid}" if most and most - laid > 1 else ""
+            )
             drawn = scenes.of_tile(tile, caption, index, tiles.tiles)
             offered.append(
                 replace(drawn, palette=[whole.palette[whole.classes[labels[0]]]])

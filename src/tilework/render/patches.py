@@ -1,6 +1,5 @@
 """Marks and colours in pictures. Each is a patch: a wedge on a side, or a spot in a cell."""
 
-import itertools
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from tilework.geometry.tile import Tile
 from tilework.render import colours
 
 SPOT = -1  # in place of a side
+_UNLIKE = [colours.DISTINCT[n] for n in (0, 1, 4, 6, 3, 5, 2)]  # with no two blues among the first
 _NAMED = {"red": "#d9402b", "blue": "#1f5fbf", "green": "#1d9a5b", "yellow": "#f2d93b"}
 _NAMED |= {"white": "#ffffff", "orange": "#e69f00", "black": "#222222", "purple": "#8e5bb5"}
 _INITIALS = {name[0]: colour for name, colour in reversed(_NAMED.items())} | {"k": _NAMED["black"]}
@@ -48,7 +48,7 @@ def _paints(names: set[str]) -> dict[str, str]:
     families = sorted({name.casefold() for name in names})
     known = _NAMED | _INITIALS | ({"b": _NAMED["black"]} if families == ["b", "w"] else {})
     if not set(families) <= known.keys():
-        known = dict(zip(families, itertools.cycle(colours.distinct(len(families)))))
+        known = dict(zip(families, [*_UNLIKE, *colours.distinct(len(families))[7:]], strict=False))
 
     def paint(name: str) -> str:
         colour = known[name.casefold()]
