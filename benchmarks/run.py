@@ -31,6 +31,7 @@ from measure import (
     seconds,
     tilework,
 )
+from PIL import Image
 
 import tilework as tw
 from tilework.engines.dimer.determinant import pfaffian
@@ -437,6 +438,28 @@ def puzzles():
             row(name, seconds(timed(work, 1)[1]))
 
 
+def walks():
+    heading("Work", "Time", "Memory")
+    with tempfile.TemporaryDirectory() as folder:
+        plan = with_holes(100, 300).mask.copy()
+        plan[:40, 60:] = False
+        Image.fromarray(plan).save(f"{folder}/plan.png")
+        for line in (
+            "sample 100x100 -t tetrominoes --approx",
+            "sample 90x90 -t trominoes --approx",
+            "sample 500x500 -t monomino,domino --approx",
+            "sample 1000x1000 -t monomino,domino --approx",
+            "sample plan.png --cell white -t 1x1,1x2:20%,2x2:40%,2x3:20% --approx",
+            "solve 50x50 -t monomino,O4:10",
+            "solve 12x12 -t 1x1,1x2:5,2x2:5,2x3:5",
+            "solve 50x50 -t I4:125,O4:125,T4:124,L4:125,S4:126",
+            "challenge 30x30 -t trominoes",
+        ):
+            seeded = line + " --seed 1" * (not line.startswith("solve"))
+            found = tilework(seeded.replace("plan.png", f"{folder}/plan.png"))
+            row(f"`{line}`", seconds(found.seconds), f"{found.megabytes:,.0f} MB")
+
+
 def local_cluster(workers, **options):
     from distributed import LocalCluster
 
@@ -493,6 +516,7 @@ if __name__ == "__main__":
         optima,
         puzzles,
         marks,
+        walks,
         cluster,
         shards,
     )

@@ -6,8 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 from playwright.sync_api import sync_playwright
+
+import tilework as tw
 
 HERE = Path(__file__).parent
 TILEWORK = (sys.executable, "-m", "tilework")
@@ -28,6 +31,9 @@ PICTURES = {
 
 for name, line in PICTURES.items():
     subprocess.run([*TILEWORK, *line.split(), "-o", HERE / name], check=False)
+plan = np.ones((28, 48), bool)
+plan[:10, 30:] = plan[12:16, 12:16] = False
+tw.sample(plan, "1x1,1x2:20%,2x2:40%,2x3:30%", approx=True, seed=1).save(HERE / "floor.svg")
 for name, factor in (("arctic.png", 4), ("cubes.png", 2)):
     Image.open(HERE / name).reduce(factor).quantize(32).save(HERE / name)
 

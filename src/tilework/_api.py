@@ -16,7 +16,7 @@ from tilework.geometry.board import Board
 from tilework.geometry.problem import Problem
 from tilework.geometry.tile import Tile
 from tilework.geometry.tiling import Placement, Tiling
-from tilework.numbers import Integer
+from tilework.numbers import Integer, read_integer
 from tilework.questions import batch, choices, heatmap, listing, puzzles
 from tilework.questions import check as checking
 from tilework.questions import count as counting
@@ -25,6 +25,7 @@ from tilework.questions import sample as sampling
 from tilework.questions import sequence as sequences
 from tilework.questions import solve as solving
 from tilework.questions.burnside import read_symmetry
+from tilework.questions.challenges import challenges
 from tilework.questions.count import Question
 from tilework.questions.description import Description
 from tilework.questions.lessons.equations import MAX_MATRIX, Strip
@@ -155,15 +156,30 @@ def tilings(
 
 
 def sample(
-    board: BoardLike, tiles: Tiles = None, *, seed: Integer | None = None, **options: Any
+    board: BoardLike,
+    tiles: Tiles = None,
+    *,
+    seed: Integer | None = None,
+    approx: bool = False,
+    **options: Any,
 ) -> Tiling:
-    """A random tiling, exactly as likely as its weight says. With none, it raises NoTiling."""
-    return sampling.samples(_weighted(board, tiles, options), 1, seed)[0]
+    """A random tiling, as likely as its weight says: exactly, or with `approx` nearly so.
+
+    If there is none, it raises NoTiling.
+    """
+    return sampling.samples(_weighted(board, tiles, options), 1, seed, approx)[0]
 
 
-def probabilities(board: BoardLike, tiles: Tiles = None, **options: Any) -> heatmap.Probabilities:
+def probabilities(
+    board: BoardLike,
+    tiles: Tiles = None,
+    *,
+    approx: bool = False,
+    seed: Integer | None = None,
+    **options: Any,
+) -> heatmap.Probabilities:
     """For each placement, the share of the tilings that hold it. With none, it raises NoTiling."""
-    return heatmap.probabilities(_weighted(board, tiles, options))
+    return heatmap.probabilities(_weighted(board, tiles, options), approx, seed)
 
 
 def pack(board: BoardLike, tiles: Tiles = None, **options: Any) -> Optimum:
@@ -183,10 +199,19 @@ def hint(board: BoardLike, tiles: Tiles = None, **options: Any) -> Tiling:
 
 
 def challenge(
-    board: BoardLike, tiles: Tiles = None, *, seed: Integer | None = None, **options: Any
+    board: BoardLike,
+    tiles: Tiles = None,
+    *,
+    seed: Integer | None = None,
+    leave: Integer | None = None,
+    **options: Any,
 ) -> Tiling:
-    """Pieces with just one completion, of which none can be spared. `solve` takes it as `given`."""
-    return puzzles.challenge(_plain(board, tiles, options), seed)[0]
+    """Pieces with just one completion, which `solve` takes as `given`.
+
+    That completion adds `leave` pieces. Without it, none of the pieces can be spared.
+    """
+    left = None if leave is None else read_integer(leave, "the number of pieces to leave")
+    return challenges(_plain(board, tiles, options), seed, 1, left)[0].start
 
 
 def check(

@@ -20,6 +20,10 @@ class TileworkError(Exception):
         super().__init__(cause)
         self._advice, self.drawing = advice, drawing
 
+    def advise(self, advice: str) -> None:
+        """Add another way out."""
+        self._advice = "; ".join(filter(None, (self._advice, advice)))
+
     def __str__(self) -> str:
         return explain(self, lambda option: _IN_PYTHON.get(option, f"{option}=")) + self.drawing
 

@@ -12,6 +12,7 @@ from tilework.geometry import problem as problems
 from tilework.geometry.orders import schedules
 from tilework.methods import table
 from tilework.questions import count, heatmap, listing, puzzles, recurrence, sample, sequence, solve
+from tilework.questions.challenges import challenges
 from tilework.questions.choices import costed, tracking
 from tilework.questions.lessons.equations import Strip
 from tilework.questions.lessons.trace import Trace
@@ -59,7 +60,7 @@ QUESTIONS = {
     "pack": ("30x30", lambda problem: optimum(packing(problem))),
     "cheapest": ("4x4", lambda problem: optimum(costed(problem, ()))),
     "hint": ("4x4", puzzles.hint),
-    "challenge": ("4x4", lambda problem: puzzles.challenge(problem, 0)),
+    "challenge": ("4x4", lambda problem: challenges(problem, 0)),
     "export": ("4x4", export.cnf),
     "trace": ("2x2", Trace),
     "recurrence": ("3xN", recurrence.recurrence),

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pypdf
 import pytest
 from helpers import run, seeds
 from ruled import as_cells, mixture
@@ -151,3 +152,31 @@ def test_the_plainest_reason_comes_first():
     holes = [(0, 1), (1, 0), (0, 4), (1, 5), (3, 3), (4, 1), (5, 2)]
     with pytest.raises(tw.NoTiling, match=r"\(0,0\) and \(0,5\) are cut off .* 1 monomino"):
         tw.solve(tw.board("6x6", holes=holes), "monomino:1,domino:1,trominoes:1,tetrominoes:1")
+
+
+def test_a_challenge_on_a_large_board_is_unique_and_spares_nothing():
+    start = tw.challenge("12x9", "trominoes", seed=1)
+    assert tw.count("12x9", "trominoes", given=start) == 1
+    for spared in range(0, len(start.placements), 3):
+        rest = [piece for n, piece in enumerate(start.placements) if n != spared]
+        assert tw.count("12x9", "trominoes", given=rest) > 1
+
+
+def test_a_booklet_is_numbered_from_the_easiest():
+    outcome = run("challenge 4x6 -t trominoes -n 7 --seed 1 -o book.pdf")
+    starts = outcome.out.strip().split("\n\n")
+    assert len(set(starts)) == 7 and {tw.count("4x6", "trominoes", given=s) for s in starts} == {1}
+    left = [start.count(".") // 3 for start in starts]
+    pages = [page.extract_text() for page in pypdf.PdfReader("book.pdf").pages]
+    assert left == sorted(left) and len(pages) == 9 and "Answer 7" in pages[-1]
+    assert all(f"Challenge {n + 1}: place {left[n]}" in pages[n] for n in range(7))
+
+
+def test_a_challenge_leaves_what_is_asked_for():
+    start = tw.challenge("6x10", "pentominoes:1", seed=2, leave=3)
+    assert len(start.placements) == 9 and tw.count("6x10", "pentominoes:1", given=start) == 1
+    assert "the most was" in run("challenge 4x4 --leave 8").err
+    assert run("challenge 4x4 --leave 9").status == 2
+    assert "only 2 challenges" in run("challenge 2x2 -n 9 --leave 0").err
+    run("challenge 4x4 --leave 3 -o card.svg")
+    assert "<polyline" in Path("card.svg").read_text()

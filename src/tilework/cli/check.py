@@ -13,7 +13,7 @@ from tilework.errors import CheckFailed
 from tilework.formats.files.letter_grids import Grid
 from tilework.numbers import plural
 from tilework.questions import check as checking
-from tilework.render import colours, picture_files, scenes
+from tilework.render import colours, picture_files, scenes, views
 
 
 def check(
@@ -70,5 +70,5 @@ def _draw_grid(grid: Grid, output: str | None) -> None:
         scene = replace(scene, letters="".join(grid.names))
     if output is None:
         print_scenes([scene])
-    elif picture_files.kind_of(output, also=("json", "txt")) in picture_files.PICTURES:
+    elif picture_files.kind_of(output, views.DATA_KINDS) in picture_files.PICTURES:
         picture_files.save([scene], output)

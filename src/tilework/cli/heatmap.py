@@ -1,17 +1,22 @@
 """The command heatmap."""
 
+from fractions import Fraction
+
 from tilework.arithmetic.digits import decimal
-from tilework.cli.options import JSON, OUTPUT, BoardWord, Limits, Weighted
+from tilework.cli.options import APPROX, JSON, OUTPUT, SEED, BoardWord, Limits, Weighted
 from tilework.cli.output import print_json, print_scenes, summary
 from tilework.cli.showing import explained, shown_plainly
-from tilework.questions.heatmap import heat_map, probabilities
-from tilework.render import picture_files
+from tilework.geometry.tiling import Placement
+from tilework.questions.heatmap import Probabilities, heat_of
+from tilework.render import arrays, picture_files
 
 
 def heatmap(
     described: Weighted,
     limits: Limits,
     board: BoardWord,
+    approx: bool = APPROX,
+    seed: str | None = SEED,
     output: str | None = OUTPUT,
     as_json: bool = JSON,
 ) -> None:
@@ -22,19 +27,23 @@ def heatmap(
     """
     problem = described.finite(board)
     if output is not None:
-        picture_files.kind_of(output)
-    limits.tell(summary(problem, "exact probabilities"))
+        picture_files.kind_of(output, arrays.KINDS)
+    limits.tell(summary(problem, "probabilities" if approx else "exact probabilities"))
     with explained(problem, shown_plainly(output=output, as_json=as_json)):
-        shares = probabilities(problem)
+        heat = heat_of(problem, approx, seed)
     if as_json:
-        placements = [
-            vars(placed)
-            | {"tile": placed.tile.name, "probability": f"{decimal(above)}/{decimal(below)}"}
-            for placed, share in shares.items()
-            for above, below in [share.as_integer_ratio()]
-        ]
-        print_json({"placements": placements})
+        shares = Probabilities(heat)
+        entries = [_entry(placed, share) for placed, share in shares.items()]
+        for entry, error in zip(entries, shares.errors.values(), strict=True) if approx else ():
+            entry["error"] = str(error)
+        print_json({"placements": entries})
     elif output is not None:
-        picture_files.save(heat_map(problem, shares), output)
+        heat.save(output)
     else:
-        print_scenes(heat_map(problem, shares))
+        print_scenes(heat.scenes())
+
+
+def _entry(placed: Placement, share: Fraction | float) -> dict[str, object]:
+    above, below = share.as_integer_ratio()
+    chance = str(share) if isinstance(share, float) else f"{decimal(above)}/{decimal(below)}"
+    return vars(placed) | {"tile": placed.tile.name, "probability": chance}

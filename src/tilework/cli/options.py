@@ -27,6 +27,7 @@ _ENDINGS = re.compile(r"\.(tex|tikz|svg|png|pdf|json|[ct]sv|xlsx|np[yz]|mat|gz)"
 BOARD = argument("BOARD", "8x8, 3x4x5, aztec:20, hexagon:3, XXX/X.X, a file, or - for input.")
 BoardWord = Annotated[str, BOARD]
 SEED = option("--seed N", "The same seed gives the same answer.")
+APPROX = option("--approx", "Nearly exact will do, so the board may be large.")
 JSON = option("--json", "Print JSON. Counts in it are strings.")
 OUTPUT = output("-o --output", "Save by extension.")
 

@@ -49,7 +49,7 @@ class Showing(ToSize):
             raise InputError(
                 f"--color-by must be one of {', '.join(COLOURINGS)}; not {self.color_by!r}"
             )
-        kind = None if self.output is None else picture_files.kind_of(self.output, ("json", "txt"))
+        kind = None if self.output is None else picture_files.kind_of(self.output, views.DATA_KINDS)
         self.cutting.check(kind)
         if self.output is None:
             if self.color_by and not in_colour(sys.stdout):

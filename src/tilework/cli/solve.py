@@ -12,7 +12,7 @@ from tilework.geometry.problem import Problem
 from tilework.numbers import read_integer
 from tilework.questions import solve as solving
 from tilework.questions.lessons.window import patch_of
-from tilework.render import picture_files, terminal
+from tilework.render import arrays, picture_files, terminal
 from tilework.runtime.saving import save_file
 
 
@@ -62,6 +62,8 @@ def _show_patch(
         picture_files.save([patch.scene(showing.color_by)], showing.output, showing.cutting)
     elif not showing.output and not showing.as_json and in_colour(sys.stdout):
         print_scenes([patch.scene(showing.color_by)])
+    elif kind in arrays.KINDS and showing.output:
+        save_file(showing.output, (arrays.as_csv if kind == "csv" else arrays.as_npy)(patch.labels))
     else:
         letters = terminal.LETTERS if len(patch.depths) <= len(terminal.LETTERS) else None
         as_json = showing.as_json or kind == "json"

@@ -4,10 +4,12 @@ import functools
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 
 from tilework.cover.counters import ANY_NUMBER, Copies
 from tilework.display import views
 from tilework.errors import InputError, LimitError
+from tilework.geometry.board import Board
 from tilework.geometry.lattice import (
     CUBES,
     GRIDS,
@@ -43,6 +45,7 @@ class Tile:
     label: str | None = None
     edges: tuple[str, ...] = ()
     colors: tuple[str, ...] = ()
+    share: Fraction | None = None  # of the board, which sets its copies once that is known
     _colour_names: str = field(default="", compare=False)  # that were named when it was read
     _in_set: bool = field(default=False, compare=False)
     _grid: str = "square"
@@ -65,6 +68,15 @@ class Tile:
             )
         (cells,) = polyforms(GRIDS[lattice.grid], len(self.cells))
         return replace(self, cells=cells, _grid=lattice.grid)
+
+    def with_share_of(self, board: Board) -> "Tile":
+        """With the number of copies that comes nearest to covering its share."""
+        if self.share is None:
+            return self
+        if board.is_family:
+            raise InputError(f"{self.text} is a share of the board, so it cannot serve a family")
+        copies = int(self.share * board.area / len(self.cells) + Fraction(1, 2))
+        return replace(self, copies=(copies, copies), share=None)
 
     def fits_edges(self, lattice: Lattice) -> bool:
         """Whether it has no marks, or one for each of its sides on this flat grid."""
@@ -111,7 +123,9 @@ def tile_on(lattice: Lattice, name: str, cells: Shape) -> Tile:
 def suffixes(tile: Tile) -> str:
     least, most = tile.copies
     copies = f":{least}" if least == most else f":{least}-{'' if most is None else most}"
-    return (f":{tile.turns}" if tile.turns else "") + (copies if tile.copies != ANY_NUMBER else "")
+    copies = "" if tile.copies == ANY_NUMBER else copies
+    copies = copies if tile.share is None else f":{float(100 * tile.share):.10g}%"
+    return (f":{tile.turns}" if tile.turns else "") + copies
 
 
 @dataclass(frozen=True)

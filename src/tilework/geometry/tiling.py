@@ -112,8 +112,9 @@ class Tiling:
         cell_size: float | None = None,
         outlines: bool = False,
     ) -> None:
-        """Save as .svg, .png, .tex, .txt or .json. A failed save leaves an existing file whole.
+        """Save as .svg, .png, .tex, .txt or .json, or the labels as .csv or .npy.
 
+        A failed save leaves an existing file whole.
         `color_by` is "tile", "orientation", "depth" or "contrast". An SVG file can take a
         `cell_size` in millimetres, and hold `outlines` alone.
         """
@@ -208,7 +209,7 @@ def to_moves(lowering: Lowering, tiling: Tiling) -> list[int]:
     starts = lowering.cells[lowering.pieces[:, 0]]
     keys = lowering.shapes * size + np.ravel_multi_index(starts.T, sides)
     wanted = shapes * size + np.ravel_multi_index(firsts.T, sides)
-    return [int(move) for move in np.searchsorted(keys, wanted)]
+    return list(np.searchsorted(keys, wanted).tolist())
 
 
 def _read_pieces(labels: I32, tiles: TileSet) -> Pieces:

@@ -158,6 +158,15 @@ def is_puzzle(ask: Ask) -> bool:
     return is_varied and board.area - len(board.optional) - covered <= 8
 
 
+def has_many_pieces(ask: Ask) -> bool:
+    return ask.problem.board.area > 100 and not is_puzzle(ask)
+
+
+def has_loose_limits(ask: Ask) -> bool:
+    """Whether copies are limited, among so many pieces that their numbers can drift."""
+    return Trait.COPIES in ask.problem.traits and has_many_pieces(ask)
+
+
 def is_large_puzzle(ask: Ask) -> bool:
     return is_puzzle(ask) and ask.problem.board.area > 30
 

@@ -3,18 +3,20 @@
 import itertools
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from tilework.arrays import I64
+from tilework.engines import sat
 from tilework.engines.dimer import matching
 from tilework.engines.dimer.all_matchings import matchings
 from tilework.engines.search import plain
 from tilework.engines.search.bitboard import Bitboard
 from tilework.engines.search.narrowest import Narrowest
 from tilework.engines.search.ordering import OrderedCover
+from tilework.geometry.given import Laid
 from tilework.geometry.orders import lengthwise, positions
 from tilework.geometry.traits import Trait
 from tilework.methods.candidate import Ask, Candidate, Counts
@@ -85,6 +87,13 @@ def few(ask: Ask, generator: random.Random | None = None) -> list[list[int]] | N
 
 def few_in_python(ask: Ask) -> list[list[int]]:
     return list(itertools.islice(plain.solutions(in_search_order(ask), QUICK_STEPS), ask.most))
+
+
+def avoiding_by_sat(ask: Ask) -> Callable[[Collection[Laid], Laid], bool]:
+    lowering, asker = ask.problem.lowering, sat.Asker(ask.problem.cover)
+    firsts = map(tuple, lowering.cells[lowering.pieces[:, 0]].tolist())
+    moves = {laid: move for move, laid in enumerate(map(Laid, lowering.shapes.tolist(), firsts))}
+    return lambda kept, other: asker.has_solution(map(moves.__getitem__, kept), moves[other])
 
 
 def one_by_one(ask: Ask) -> Candidate[Counts] | None:

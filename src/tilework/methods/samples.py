@@ -12,6 +12,7 @@ from tilework.geometry.orders import schedules
 from tilework.geometry.tiling import Tiling, from_moves
 from tilework.methods import candidate, listings
 from tilework.methods.candidate import Ask
+from tilework.methods.tilings import short_backtrace
 from tilework.runtime.limits import need_memory
 
 Traced = tuple[I64, Backtrace | None]  # the cover's number for each move, and the ways back
@@ -77,6 +78,14 @@ def by_reference(ask: Ask) -> list[Tiling]:
 
 def by_sweep(ask: Ask) -> list[Tiling]:
     return _samples(ask, *_by_sweep(ask))
+
+
+def by_short_sweep(ask: Ask) -> list[Tiling]:
+    return _samples(ask, *short_backtrace(ask))
+
+
+def uses_by_short_sweep(ask: Ask) -> list[int]:
+    return _uses(*short_backtrace(ask))
 
 
 def uses_by_reference(ask: Ask) -> list[int]:

@@ -2,13 +2,15 @@
 
 import importlib
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from tilework.arithmetic.recurrence import Recurrence
 from tilework.arrays import I64
 from tilework.engines.obstruction import Obstruction
 from tilework.geometry import traits
+from tilework.geometry.given import Laid
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling
 from tilework.geometry.traits import BOX, COSTED, LOWERED, RULES, UNWEIGHTED, WEIGHTS, Trait, Traits
@@ -33,12 +35,12 @@ class _Later:
 
 if TYPE_CHECKING:
     from . import constructions, dimer_samples, kasteleyn, listings, optima, recurrences, samples
-    from . import mark_proofs, searches, strips, sweeps, tilings  # isort: skip
+    from . import chains, mark_proofs, searches, strips, sweeps, tilings  # isort: skip
 else:
     constructions, dimer_samples = _Later("constructions"), _Later("dimer_samples")
     kasteleyn, listings, optima = _Later("kasteleyn"), _Later("listings"), _Later("optima")
     recurrences, samples, searches = _Later("recurrences"), _Later("samples"), _Later("searches")
-    mark_proofs = _Later("mark_proofs")
+    chains, mark_proofs = _Later("chains"), _Later("mark_proofs")
     strips, sweeps, tilings = _Later("strips"), _Later("sweeps"), _Later("tilings")
 
 
@@ -159,6 +161,7 @@ SOLVE: Rows[Tiling | Obstruction] = (
     tried("proof", mark_proofs.by_colours, UNWEIGHTED, needs=when.has_colours),
     tried("proof", mark_proofs.by_edges, UNWEIGHTED, needs=when.has_edges),
     tried("proof", tilings.by_plain_proof, UNWEIGHTED),
+    tried("chain", chains.one_tiling, UNWEIGHTED, suits=when.has_loose_limits),
     SHORT_SEARCH,
     tried("proof", tilings.by_parts, UNWEIGHTED),
     tried("matching", tilings.by_matching, MATCHED),
@@ -188,23 +191,60 @@ FEW: Rows[list[list[int]]] = (
     tried("search", listings.few_in_python, UNWEIGHTED),
 )
 
+# Whether some pieces have a completion without another. Where this declines, they are listed.
+AVOIDING: Rows[Callable[[Collection[Laid], Laid], bool]] = (
+    tried("sat", listings.avoiding_by_sat, UNWEIGHTED, suits=when.has_many_pieces),
+)
 # A tiling for each generator. None is raced, so that a seed repeats.
+SHUFFLING = tried(
+    "shuffling", dimer_samples.by_shuffling, DIAMOND | WEIGHTS, needs=when.is_domino_diamond
+)
 SAMPLE: Rows[list[Tiling]] = (
-    tried("shuffling", dimer_samples.by_shuffling, DIAMOND | WEIGHTS, needs=when.is_domino_diamond),
+    SHUFFLING,
     tried("coupling", dimer_samples.by_coupling, COUPLED, **_WIDE),
     tried("inverse", dimer_samples.by_inverse, DIMERS, **_WIDE),
     tried("list", samples.by_list, UNWEIGHTED, suits=when.is_puzzle),
     tried("reference", samples.by_reference, LOWERED),
     tried("sweep", samples.by_sweep, LOWERED),
 )
-# The same, where any random tiling will do.
-ANY_SAMPLE = (tried("search", samples.by_shuffled_search, UNRULED, suits=when.is_puzzle), *SAMPLE)
 # The weight of the tilings that hold each move, and then of all tilings.
 HEATMAP: Rows[list[int]] = (
     tried("inverse", dimer_samples.uses_by_inverse, DIMERS, **_WIDE),
     tried("list", samples.uses_by_list, UNWEIGHTED, suits=when.is_puzzle),
     tried("reference", samples.uses_by_reference, LOWERED),
     tried("sweep", samples.uses_by_sweep, LOWERED),
+)
+
+
+def _quick(rows: Rows[Answer], **areas: int) -> Rows[Answer]:
+    """Those of these names, each for boards up to an area. Time is not used, so a seed repeats."""
+
+    def limited(row: Row[Answer]) -> Row[Answer]:
+        return replace(
+            row, suits=lambda ask: ask.problem.board.area <= areas[row.name] and row.suits(ask)
+        )
+
+    return [limited(row) for row in rows if row.name in areas]
+
+
+_QUICK_AREAS = {"coupling": 40_000, "inverse": 4000, "list": 1000, "reference": 2000}
+# The same two, where nearly right will do.
+APPROX_SAMPLE: Rows[list[Tiling]] = (
+    SHUFFLING,
+    *_quick(SAMPLE, **_QUICK_AREAS),
+    tried("sweep", samples.by_short_sweep, LOWERED, suits=when.is_narrow),
+    tried("chain", chains.samples, LOWERED),
+)
+QUICK_HEATMAP: Rows[list[int]] = (
+    *_quick(HEATMAP, **_QUICK_AREAS),
+    tried("sweep", samples.uses_by_short_sweep, LOWERED, suits=when.is_narrow),
+)
+FREQUENCIES: Rows[Iterator[tuple[I64, int]]] = (tried("chain", chains.batches, LOWERED),)
+# Where any random tiling will do.
+ANY_SAMPLE = (
+    tried("search", samples.by_shuffled_search, UNRULED, suits=when.is_puzzle),
+    *APPROX_SAMPLE,
+    *SAMPLE,
 )
 
 

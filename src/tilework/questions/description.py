@@ -48,7 +48,7 @@ class Description:
         "t tile tiles",
         "TILE",
         "A name, block, picture or file, or a list with commas. The default is domino. "
-        "Suffixes: @abcd for edges, :one-sided, :fixed, :2, :0-1, :3-. For gaps, add monomino.",
+        "Suffixes: @abcd, :one-sided, :fixed, :2, :0-1, :3-, :40%. For gaps, add monomino.",
         repeats=True,
     )
     holes: Iterable[Position] | os.PathLike[str] = _option(
@@ -63,7 +63,9 @@ class Description:
     wrap: str | tuple[str, ...] | None = _option(
         "wrap", "rows|cols|both", "Join opposite edges.", repeats=True
     )
-    cell: str | None = _option("cell", "CHAR", "The mark of a picture's cells.")
+    cell: str | None = _option(
+        "cell", "CHAR", "The mark of a picture's cells; for a PNG, black or white."
+    )
     grid: str | None = _option("grid", "square|triangle|hex", "The default is that of the tiles.")
     colors: str | None = _option(
         "colors colours", "CHARS", "The characters that are colours, in the board and the tiles."
@@ -146,7 +148,7 @@ class Description:
             found = (self._tiles is not self.tiles and board.own_tiles) or read_tiles(
                 self._tiles, context
             )
-        tiles = tile_set(found, board.lattice)
+        tiles = tile_set([tile.with_share_of(board) for tile in found], board.lattice)
         if self.colors and not (board.colours or any(any(tile.colors) for tile in found)):
             raise InputError(
                 f"no cell has any of the colours {self.colors!r}", "leave out {colors}"

@@ -1,4 +1,4 @@
-"""Hints, and challenges: given pieces that have just one completion."""
+"""The completions of some given pieces, and hints."""
 
 import itertools
 import math
@@ -15,14 +15,11 @@ from tilework.geometry.tiling import Tiling, from_moves, placement
 from tilework.geometry.values import Values
 from tilework.methods import choose, table
 from tilework.methods.candidate import Ask
-from tilework.numbers import Integer, plural
+from tilework.numbers import plural
 from tilework.questions import listing
 from tilework.questions.given import with_given
 from tilework.questions.optimum import optimum
-from tilework.questions.sample import generators_for, samples
 from tilework.questions.solve import solve
-from tilework.render import colours, scenes, views
-from tilework.render.sheets import Sheet, arrange
 from tilework.runtime.limits import tick
 
 _MAX_TRIALS = 400  # ways to take back so many pieces; past that, the cheapest tiling is sought
@@ -85,59 +82,3 @@ def _fewest_to_take_back(problem: Problem) -> list[Laid]:
         replace(problem, given=(), costs=Values(function=lambda placed: -(placed in kept)))
     )
     return sorted(set(given) - set(laid_in(best.tiling)))
-
-
-def challenge(problem: Problem, seed: Integer | None) -> tuple[Tiling, Tiling]:
-    """Pieces with just one completion, of which none can be spared; and that completion.
-
-    The problem's own given pieces stay.
-    """
-    (generator,) = generators_for(seed, 1)
-    (answer,) = samples(problem, 1, seed, table.ANY_SAMPLE)
-    # A piece may still fit among cells that are optional.
-    while others := [
-        t for t in completions(with_given(problem, laid_in(answer)), 2) if t != answer
-    ]:
-        answer = others[0]
-    pieces = sorted(set(laid_in(answer)) - set(problem.given))
-    generator.shuffle(pieces)
-    kept = {*pieces, *problem.given}
-    for done, laid in enumerate(pieces):
-        tick("taking pieces away", done / len(pieces))
-        if len(completions(with_given(problem, kept - {laid}), 2)) == 1:
-            kept.remove(laid)
-    return as_tiling(problem, sorted(kept)), answer
-
-
-def card(start: Tiling, answer: Tiling, color_by: str | None) -> Sheet:
-    """The board over the pieces that are left to place, in the colours of the answer."""
-    whole, tiles = views.scene(answer, color_by), answer.tiles
-    pieces, given = laid_in(answer), set(laid_in(start))
-    left = [label for label, laid in enumerate(pieces) if laid not in given]
-    ground = len(whole.classes)
-    is_open = np.isin(whole.labels, [*left, whole.gap]) & (whole.labels >= 0)
-    classes = np.append(whole.classes, np.int32(len(whole.palette)))
-    shown = replace(whole, labels=np.where(is_open, ground, whole.labels), classes=classes)
-    shown = replace(
-        shown,
-        palette=[*whole.palette, colours.GROUND],
-        gap=ground,
-        patches=views.scene(start).patches,
-    )
-    offered = []
-    for index, tile in enumerate(tiles.tiles):
-        labels = [label for label in left if tiles.owners[pieces[label].shape] == index]
-        laid = sum(tiles.owners[piece.shape] == index for piece in given)
-        if (most := tile.copies[1]) is None or most > laid:
-            caption = tile.name.partition("@")[0] + (
-                f" x {most - laid}" if most and most - laid > 1 else ""
-            )
-            drawn = scenes.of_tile(tile, caption, index, tiles.tiles)
-            offered.append(
-                replace(drawn, palette=[whole.palette[whole.classes[labels[0]]]])
-                if labels
-                else drawn
-            )
-    sheet = arrange([shown])
-    sheet.add(arrange(offered), sheet.size[0] + 1, 0)
-    return sheet

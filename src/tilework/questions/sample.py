@@ -1,13 +1,16 @@
 """Random tilings, each as likely as its weight says."""
 
+import contextlib
+import logging
 import random
+from collections.abc import Iterator
 
-from tilework.errors import LimitError
+from tilework.errors import LimitError, OutOfTime, Unanswerable
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling
 from tilework.methods import choose, table
 from tilework.methods.candidate import Ask
-from tilework.methods.choose import Rows
+from tilework.methods.choose import Outcome, Rows
 from tilework.numbers import Integer, read_integer
 from tilework.questions.solve import explain_absence, require_chances
 from tilework.runtime.limits import need_memory
@@ -23,15 +26,42 @@ def generators_for(seed: Integer | None, number: int) -> list[random.Random]:
 
 
 def samples(
-    problem: Problem, number: int, seed: Integer | None, rows: Rows[list[Tiling]] = table.SAMPLE
+    problem: Problem, number: int, seed: Integer | None, approx: bool = False
 ) -> list[Tiling]:
     """The first of several samples is the one that the same seed gives alone."""
+    if not approx:
+        with pointing_to_approx():
+            return drawn(problem, number, seed, table.SAMPLE).value
+    found = drawn(problem, number, seed, table.APPROX_SAMPLE)
+    if found.estimate.method == "chain":
+        say_approximate(
+            "this is close to uniform, from a random walk that passed its test of mixing"
+        )
+    return found.value
+
+
+def drawn(
+    problem: Problem, number: int, seed: Integer | None, rows: Rows[list[Tiling]]
+) -> Outcome[list[Tiling]]:
     if number > MAX_SAMPLES:
-        raise LimitError(f"the limit is {MAX_SAMPLES:,} samples at once")
+        raise Unanswerable(f"the limit is {MAX_SAMPLES:,} samples at once")
     if choose.attempt([table.AREA], Ask(problem)):
         explain_absence(problem)
     need_memory((20 * problem.board.require_listable() + 4000) * number, "the samples")
     require_chances(problem)
-    generators = generators_for(seed, number)
-    found = choose.answer(rows, Ask(problem, generators=generators)).value
-    return found or explain_absence(problem)
+    found = choose.answer(rows, Ask(problem, generators=generators_for(seed, number)))
+    return found if found.value else explain_absence(problem)
+
+
+def say_approximate(words: str) -> None:
+    logging.getLogger("tilework").warning("approximate: %s", words)
+
+
+@contextlib.contextmanager
+def pointing_to_approx() -> Iterator[None]:
+    try:
+        yield
+    except LimitError as error:
+        if isinstance(error, OutOfTime) or not isinstance(error, Unanswerable):
+            error.advise("{approx} gives a nearly exact answer on a large board")
+        raise

@@ -20,6 +20,7 @@ from tilework.geometry.tile import TileSet
 from tilework.geometry.tiling import Pieces, Tiling, fits_colours
 from tilework.questions.choices import read_rules
 from tilework.questions.grid_pieces import claims_of, keeps_sites, placed
+from tilework.render import arrays
 from tilework.runtime.limits import tick
 
 
@@ -80,6 +81,11 @@ def _as_tiling(found: ClaimedTiling, labels: I32) -> Tiling:
 def read(path: str | os.PathLike[str]) -> Iterator[ClaimedTiling] | Document:
     """The tilings that a file has saved as JSON, or else its grid of letters."""
     data, source = text.read_file(path, saved.MAX_BYTES)
+    if data.startswith(text.NUMPY_MARK):
+        labels = text.array_from(data, source)
+        if labels.dtype.kind not in "iu" or labels.ndim not in (2, 3):
+            raise InputError(f"{source} must hold whole numbers, along 2 or 3 axes")
+        return letter_grids.typed(arrays.as_csv(labels).replace("\n", ",\n"), source)
     if not data.startswith(text.ZIP_MARK) and saved.is_json(content := text.decode(data, source)):
         return saved.from_json(content, source)
     return letter_grids.saved(lines.read_lines(data, source), source)

@@ -11,7 +11,7 @@ from tilework.render.scenes import Scene
 from tilework.render.sheets import Sheet, arrange
 from tilework.runtime.saving import save_file
 
-PICTURES = ("svg", "png", "tex", "tikz")
+PICTURES = ("svg", "png", "tex", "tikz", "pdf")
 
 
 def kind_of(path: str | os.PathLike[str], also: Sequence[str] = ()) -> str:
@@ -47,6 +47,10 @@ def encode(drawn: Sequence[Scene] | Sheet, kind: str, cutting: Cutting = AS_PICT
         from tilework.render import png
 
         return png.draw(sheet)
+    if kind == "pdf":
+        from tilework.render import pdf
+
+        return pdf.draw([pdf.Page(sheet)])
     return (svg.draw(sheet, *cutting) if kind == "svg" else tikz.draw(sheet)).encode()
 
 

@@ -42,6 +42,7 @@ class Scene:
     gap: int = -1  # the label of the empty cells, which get no letter
     has_solid_view: bool = False  # whether a box is also shown whole
     is_transposed: bool = False  # its rows run down the page
+    has_grid: bool = False  # whether lines part the empty cells
     patches: Sequence[Patch] = ()  # at positions of the board, which may have layers
 
     @property
@@ -89,6 +90,16 @@ class Scene:
     def point_of(self, cell: Sequence[int]) -> Point:
         """Where a position of the board stands, with the layers side by side."""
         return cell[-2], cell[-1] + (cell[0] * self.dividers.step if self.layers else 0)
+
+    def grid_lines(self) -> Iterator[list[Place]]:
+        lattice = SQUARES if self.layers else self.lattice
+        empty = {
+            (row, col + self.phase) for row, col in np.argwhere(self.labels == self.gap).tolist()
+        }
+        for cell in sorted(empty):
+            for side, near in enumerate(lattice.around(cell)):
+                if near > cell and near in empty:
+                    yield [_scaled(lattice, y, x - self.phase) for y, x in lattice.ends(cell, side)]
 
     def painted(self) -> Iterator[tuple[list[Place], Patch, Place, float]]:
         """Each patch's polygon, with the place and the height of its name. Small ones have none."""
@@ -172,6 +183,14 @@ def of_probabilities(board: Board, ways: NDArray[Any], total: int, caption: str)
     notes = np.where((percents == 0) & (ways > 0), "<1", percents.astype("U3"))
     notes[(percents == 100) & (ways < total)] = ">99"
     return replace(of_cells(board, percents, colours.ramp(101), notes), caption=caption)
+
+
+def colour_scale(panel: Scene) -> Scene:
+    """The key to a panel of probabilities, as wide as that is."""
+    width = max(round(panel.size[1]), 21)
+    labels = np.tile(np.arange(width, dtype=np.int32) * 21 // width, (width // 20 + 1, 1))
+    scale = of_labels(labels, np.arange(21, dtype=np.int32), colours.ramp(21))
+    return replace(scale, caption="from 0% to 100%, in steps of 5")
 
 
 def of_weights(board: Board, weights: I64, modular: bool) -> Scene:

@@ -22,18 +22,22 @@ class Sheet:
     @property
     def caption_size(self) -> float:
         """The height of a caption's letters, in cells."""
-        return min(0.45 + max((scene.size[1] for _, scene in self.scenes), default=0) / 50, 0.9)
+        width = max((scene.size[1] for _, scene in self.scenes), default=0)
+        return max(min(0.45 + width / 50, 0.9), width / 28)
 
     @property
     def size(self) -> Point:
         """Its rows and columns."""
         ends: list[Place] = [(1, 1), *itertools.chain(*self.lines)]
         ends += [(y + 0.5, x + note_width(note) / 2) for (y, x), note in self.notes]
-        letter = self.caption_size * _LETTER_WIDTH
+        letter, depth = self.caption_size * _LETTER_WIDTH, math.ceil(self.caption_size * 1.1)
         for (top, left), scene in self.scenes:
             height, width = scene.size
             ends.append(
-                (top + height + bool(scene.caption), left + max(width, letter * len(scene.caption)))
+                (
+                    top + height + depth * bool(scene.caption),
+                    left + max(width, letter * len(scene.caption)),
+                )
             )
         rows, cols = (math.ceil(max(part)) for part in zip(*ends, strict=True))
         return rows, cols
@@ -56,21 +60,26 @@ def note_width(note: str) -> float:
 
 def _block(scene: Scene) -> Sheet:
     """A box gets the numbers of its layers, and perhaps a view of the whole above them."""
+    flat = Sheet([((0, 0), scene)], list(scene.grid_lines()) if scene.has_grid else [])
     if not scene.layers or not scene.labels.size:
-        return Sheet([((0, 0), scene)])
+        return flat
     block = Sheet([((0, 0), isometric(scene))] if scene.has_solid_view else [])
     top, stride = block.size[0] + 1 if block.scenes else 1, (scene.size[1] + 1) / scene.layers
     word = "layer " if stride >= 3 else ""
     block.notes += [
         ((top - 0.45, (n + 0.5) * stride - 0.5), f"{word}{n}") for n in range(scene.layers)
     ]
-    block.scenes.append(((top, 0), scene))
+    block.add(flat, top, 0)
     return block
 
 
 def arrange(scenes: Sequence[Scene], across: int | None = None) -> Sheet:
     """A contact sheet."""
-    blocks, sheet = list(map(_block, scenes)), Sheet()
+    return in_rows(list(map(_block, scenes)), across)
+
+
+def in_rows(blocks: Sequence[Sheet], across: int | None = None) -> Sheet:
+    sheet = Sheet()
     sizes = [block.size for block in blocks] or [(1, 1)]
     rows, cols = (max(part) + 1 for part in zip(*sizes, strict=True))
     across = across or max(

@@ -13,6 +13,7 @@ from tilework.render.sheets import NOTE_SIZE, Sheet, for_cutting
 
 _MARGIN = 0.25
 _PATCH_LINE = f'stroke="{colours.INK}" stroke-width="0.012"'
+_FAINT_LINE = f'stroke="{colours.FAINT}" stroke-width="0.04"'
 _CUT_WIDTH = 0.1  # millimetres
 _MAX_PIXELS = 32_767  # along a side; many viewers refuse more
 
@@ -41,7 +42,7 @@ def draw(sheet: Sheet, cell_size: float | None = None, outlines_only: bool = Fal
         parts += [f'<g transform="translate({left} {top})">', *shapes, "</g>"]
     for places in sheet.lines:
         points = " ".join(f"{x:.6g},{y:.6g}" for y, x in places)
-        parts.append(f'<polyline points="{points}" fill="none" stroke="{colours.FAINT}"/>')
+        parts.append(f'<polyline points="{points}" fill="none" {_FAINT_LINE}/>')
     style = f'fill="{colours.INK}" text-anchor="middle"'
     parts += [_text(note, x, y + NOTE_SIZE / 3, NOTE_SIZE, style) for (y, x), note in sheet.notes]
     return "\n".join([*parts, "</svg>\n"])

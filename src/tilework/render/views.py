@@ -21,7 +21,7 @@ from tilework.geometry.marks import sides_of, spelling
 from tilework.geometry.shapes import Shape
 from tilework.geometry.tile import DOMINO, Tile, TileSet
 from tilework.geometry.tiling import Batch, Tiling, cells_at, fits_colours
-from tilework.render import colours, formulas, picture_files, scenes, svg, terminal
+from tilework.render import arrays, colours, formulas, picture_files, scenes, svg, terminal
 from tilework.render.patches import SPOT, Paints, Patch
 from tilework.render.picture_files import AS_PICTURE, Cutting
 from tilework.render.sheets import arrange
@@ -29,6 +29,7 @@ from tilework.runtime.saving import save_file
 
 recurrence_text, recurrence_latex = formulas.as_text, formulas.as_latex
 _MAX_SHEET = 10_000
+DATA_KINDS = ("json", "txt", *arrays.KINDS)
 COLOURINGS = ("tile", "orientation", "depth", "contrast")
 
 
@@ -191,12 +192,16 @@ def save(
     color_by: str | None = None,
     cutting: Cutting = AS_PICTURE,
 ) -> None:
-    kind = picture_files.kind_of(path, also=("json", "txt"))
+    kind = picture_files.kind_of(path, also=DATA_KINDS)
     cutting.check(kind)
     if kind in picture_files.PICTURES:
         picture_files.save([scene(tiling, color_by) for tiling in tilings], path, cutting)
     elif color_by:
         raise InputError(f"a .{kind} file has no colours, so it cannot be coloured")
+    elif kind in arrays.KINDS:
+        if len(tilings) != 1:
+            raise InputError(f"a .{kind} file holds one tiling; save several as .json or .txt")
+        save_file(path, (arrays.as_csv if kind == "csv" else arrays.as_npy)(tilings[0].labels))
     elif kind == "txt":
         save_file(path, "\n\n".join(map(letters, tilings)) + "\n")
     else:

@@ -112,7 +112,7 @@ def _scenes(problem: Problem, request: Data) -> tuple[list[Scene], str | None]:
     """What the view shows, and the reason if there is no tiling."""
     try:
         if text(request, "show", "tiling") == "heat":
-            return heatmap.heat_map(problem, heatmap.probabilities(problem)), None
+            return heatmap.heat_of(problem).scenes(), None
         return [views.scene(_tiling(problem, request))], None
     except NoTiling as failure:
         return _disproof(problem, failure)

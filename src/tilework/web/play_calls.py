@@ -6,6 +6,7 @@ from tilework.geometry.given import Laid, laid_in
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import placement
 from tilework.questions import puzzles
+from tilework.questions.challenges import challenges
 from tilework.questions.given import read_given, with_given
 from tilework.render import views
 from tilework.web.board_calls import MAX_SEED, reading
@@ -27,7 +28,7 @@ def _after(problem: Problem, marks: dict[Laid, str], request: Data) -> list[Laid
     if kind == "hint":
         return laid_in(puzzles.hint(problem, dict.fromkeys(marks, "")))
     if kind == "challenge":
-        start, _ = puzzles.challenge(with_given(problem, ()), number(request, "seed", MAX_SEED))
+        ((start, _),) = challenges(with_given(problem, ()), number(request, "seed", MAX_SEED))
         return laid_in(start)
     cell = read_position(text(request, "cell"), "the cell", (2,))
     if kind == "lift":

@@ -1,7 +1,29 @@
-"""One solution from the Kissat SAT solver."""
+"""Solutions from SAT solvers."""
+
+from collections.abc import Iterable
 
 from tilework.cover import Cover
 from tilework.engines.sat.cnf import clauses_of
+from tilework.runtime.limits import tick
+
+_CONFLICTS = 5000  # between two looks at the clock
+
+
+class Asker:
+    """Answers many questions about one cover, each with the help of what the others taught it."""
+
+    def __init__(self, cover: Cover) -> None:
+        from pysat.solvers import Cadical195
+
+        self._solver = Cadical195(bootstrap_with=clauses_of(cover).clauses)
+
+    def has_solution(self, using: Iterable[int], avoiding: int) -> bool:
+        assumed, found = [*(move + 1 for move in using), -avoiding - 1], None
+        while found is None:
+            tick()
+            self._solver.conf_budget(_CONFLICTS)
+            found = self._solver.solve_limited(assumed)
+        return bool(found)
 
 
 def solution(cover: Cover) -> list[int] | None:

@@ -98,7 +98,8 @@ def _spacings(
 ) -> Iterator[Rows]:
     """Where blanks are written out, spaces only set marks apart. Otherwise they may be gaps."""
     words = [text.split() for text in texts]
-    if known.has_marks and any("@" in text for text in texts):
+    is_column = known.width == 1 and all(re.fullmatch("-?[0-9]+", text) for text in texts)
+    if is_column or (known.has_marks and any("@" in text for text in texts)):
         yield words
         return
     marks, width = set("".join(texts)), max(map(len, texts))

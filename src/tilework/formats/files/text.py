@@ -13,7 +13,7 @@ from tilework.errors import InputError, LimitError
 from tilework.runtime.saving import refuse_output
 
 MAX_FILE_BYTES = 64 * 10**6
-NUMPY_MARK, ZIP_MARK = b"\x93NUMPY", b"PK\x03\x04"
+NUMPY_MARK, ZIP_MARK, PNG_MARK = b"\x93NUMPY", b"PK\x03\x04", b"\x89PNG"
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\ufe0e\ufe0f\x1a")) | {0xA0: " ", 0x3000: " "}
 _remembered: ContextVar[dict[object, bytes]] = ContextVar("files read")
 

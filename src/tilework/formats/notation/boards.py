@@ -38,15 +38,27 @@ def board(
 
     `holes` are positions to remove, counted from 0, and `optional` those that may stay empty.
     `wrap` is "rows", "cols" or "both".
-    `cell` is the character that marks the cells of a picture. `grid` is "square", "triangle" or
+    `cell` is the character that marks the cells of a picture, or for a PNG file "black" or "white".
+    `grid` is "square", "triangle" or
     "hex"; without it, the board's marks or the tiles choose. `problem` picks one of the problems
     of a BurrTools file.
     `holes` may also be the path of a file of positions. `colors` names the characters of a picture
     that are colours.
     """
     lattice, colours = pictures.read_grid(grid), pictures.read_colours(colors)
-    if cell is not None and (not isinstance(cell, str) or len(cell) != 1 or cell in " /"):
-        raise InputError(f"the cell mark must be one character, not {cell!r}")
+    is_shade = (
+        cell in ("black", "white")
+        and isinstance(source, str | os.PathLike)
+        and text.exists(os.fspath(source))
+    )
+    if (
+        cell is not None
+        and not is_shade
+        and (not isinstance(cell, str) or len(cell) != 1 or cell in " /")
+    ):
+        raise InputError(
+            f"the cell mark must be one character, or for a PNG file black or white; not {cell!r}"
+        )
     is_word = isinstance(source, str) and (problem is None or not text.exists(source))
     if problem is not None and (is_word or not isinstance(source, str | os.PathLike)):
         raise InputError("only a BurrTools file has problems to choose from")
@@ -199,9 +211,13 @@ def _from_file(
     colours: str,
     problem: Integer | None = None,
 ) -> Board:
-    from tilework.formats.files import board_files, burrtools, lines
+    from tilework.formats.files import board_files, burrtools, images, lines
 
     data, source = text.read_file(path)
+    if data.startswith(text.PNG_MARK) and problem is None:
+        return board_from(images.read_cells(data, source, cell), grid, source)
+    if cell in images.SHADES:
+        raise InputError(f"{source} is no PNG file, so its cells are not {cell}")
     if burrtools.is_puzzle(data, source):
         _refuse_mark(cell)
         return regridded(burrtools.read(data, source, problem), grid)

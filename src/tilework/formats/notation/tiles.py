@@ -6,10 +6,11 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tilework.cover.counters import Copies
+from tilework.cover.counters import ANY_NUMBER, Copies
 from tilework.errors import InputError, LimitError
 from tilework.formats import pictures
 from tilework.formats.cells import mask_from_data
@@ -24,10 +25,11 @@ from tilework.geometry.lattice import CUBES, GRIDS, SQUARES, TURNS, Lattice
 from tilework.geometry.marks import joined
 from tilework.geometry.outlines import Outline
 from tilework.geometry.tile import Tile, as_member, require_few, require_small
-from tilework.numbers import quoted, read_integer
+from tilework.numbers import quoted, read_fraction, read_integer
 from tilework.runtime.limits import tick
 
 TileLike = Tile | str | os.PathLike[str] | Iterable[Any]
+Amount = Copies | Fraction  # the latter is a share of the board
 _MAX_FILE_BYTES = 4 * 10**6
 _MAX_COPIES = 10**18
 
@@ -55,7 +57,7 @@ def tile(
     """One tile from its notation, a path, a boolean array or a set of cells.
 
     `name` labels it, which keeps equal shapes apart. `turns` is "free", "one-sided" or "fixed".
-    `copies` is a number, a pair (least, most), or text such as "0-1" or "3-".
+    `copies` is a number, a pair (least, most), or text such as "0-1", "3-" or "40%".
     `grid` is "square", "triangle" or "hex". `edges` has a mark for each side, clockwise from the
     top of the first cell. `colors` names the characters of its picture that are colours.
     """
@@ -157,7 +159,7 @@ def _items(source: TileLike, files: bool) -> Iterator[Tile | str | os.PathLike[s
             yield from _items(item, files)
 
 
-def _reference(item: object) -> tuple[str | None, str | None, Copies | None]:
+def _reference(item: object) -> tuple[str | None, str | None, Amount | None]:
     """The label that an item could name, with its turns and copies."""
     if not isinstance(item, str) or "=" in item:
         return None, None, None
@@ -193,7 +195,7 @@ def _from_item(item: Tile | str | os.PathLike[str], context: Context) -> list[Ti
         listed = None if flat_in_a_box and turns == "one-sided" else turns
         if name in catalogue.EVERY_SIZE:
             found = catalogue.every_size(name, turns, context.room)
-            if copies and copies[0] and context.is_family:
+            if isinstance(copies, tuple) and copies[0] and context.is_family:
                 raise InputError(f"{name} differ through a family, so they take no least number")
         else:
             found = catalogue.named(name, listed)
@@ -203,7 +205,7 @@ def _from_item(item: Tile | str | os.PathLike[str], context: Context) -> list[Ti
     return [_with(one, label if equals else None, turns, copies) for one in found]
 
 
-def _split_suffixes(item: str) -> tuple[str, str | None, Copies | None]:
+def _split_suffixes(item: str) -> tuple[str, str | None, Amount | None]:
     body, *suffixes = item.split(":")
     turns, copies = None, None
     for suffix in (word.strip().lower() for word in suffixes):
@@ -215,12 +217,17 @@ def _split_suffixes(item: str) -> tuple[str, str | None, Copies | None]:
         else:
             raise InputError(
                 f"tile {quoted(item)} has the suffix {quoted(':' + suffix)}; it takes one of "
-                ":free, :one-sided and :fixed, and one number of copies such as :2, :0-1 or :3-"
+                ":free, :one-sided and :fixed, and copies such as :2, :0-1, :3- or :40%"
             )
     return body, turns, copies
 
 
-def _read_copies(copies: Any) -> Copies:
+def _read_copies(copies: Any) -> Amount:
+    if isinstance(copies, str) and copies.strip().endswith("%"):
+        share = Fraction(read_fraction(copies.strip()[:-1], "a share in percent")) / 100
+        if not 0 <= share <= 1:
+            raise InputError(f"a share must be from 0% to 100%, not {copies.strip()}")
+        return share
     if isinstance(copies, str) and "-" in copies:
         first, _, last = copies.partition("-")
         copies = (first, last.strip() or None)
@@ -237,12 +244,16 @@ def _read_copies(copies: Any) -> Copies:
     return least, most
 
 
-def _with(one: Tile, label: str | None, turns: str | None, copies: Copies | None) -> Tile:
+def _with(one: Tile, label: str | None, turns: str | None, copies: Amount | None) -> Tile:
     if label is not None:
         if not isinstance(label, str) or not label.strip() or not label.isprintable():
             raise InputError(f"a tile's label must be printable text, not {label!r}")
         one = one.labelled(label.strip())
-    return replace(one, turns=turns or one.turns, copies=copies or one.copies)
+    if isinstance(copies, Fraction):
+        one = replace(one, copies=ANY_NUMBER, share=copies)
+    elif copies:
+        one = replace(one, copies=copies, share=None)
+    return replace(one, turns=turns or one.turns)
 
 
 def _from_body(body: str, context: Context) -> list[Tile]:

@@ -1,0 +1,170 @@
+"""Ways by the Markov chain: samples and frequencies that are nearly right, and one tiling."""
+
+import contextlib
+import itertools
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from tilework.arrays import I64
+from tilework.cover.counters import ANY_NUMBER, Counters
+from tilework.engines.chain import mixing
+from tilework.engines.chain.mixing import Pair
+from tilework.engines.chain.walker import Layout, Terrain, Window
+from tilework.engines.search import plain
+from tilework.engines.search.ordering import OrderedCover
+from tilework.errors import OverBudget
+from tilework.geometry.lowering import Lowering, cell_numbers
+from tilework.geometry.orders import Order, lengthwise, positions
+from tilework.geometry.problem import Problem
+from tilework.geometry.symmetry import permutation
+from tilework.geometry.tiling import Tiling, from_moves, to_moves
+from tilework.methods import choose, table
+from tilework.methods.candidate import Ask
+from tilework.methods.searches import in_search_order
+from tilework.methods.tilings import QUICK_STEPS
+from tilework.runtime.limits import need_memory
+from tilework.runtime.rivals import within
+
+_MORE_SIDES = 10  # of windows, beyond the one that just holds a tile
+_BLOCKS, _KINDS = 3, 24  # along a side; and of moves
+_SEARCHED_AREA, _TURNED_AREA = 40_000, 300_000  # up to which a second start is made in each way
+_BATCHES, _BATCH_WORK = 32, 4e9
+_SOLVING_SWEEPS, _START_SECONDS = 300, 5
+
+
+def _layout(lowering: Lowering) -> Layout:
+    """Windows are boxes in the board's picture."""
+    board, lattice = lowering.board, lowering.tiles.lattice
+    is_wrapped = [wraps or (any(board.wrap) and not lattice.fills_boxes) for wraps in board.wrap]
+    rooms = [
+        math.inf if wraps else 2 * side for wraps, side in zip(is_wrapped, board.shape, strict=True)
+    ]
+    reach, boxes = max(lowering.tiles.reach), dict[tuple[int, ...], int]()
+    for side in range(max(reach, 2), reach + _MORE_SIDES + 1):
+        sides = *(side,) * (len(board.shape) - 1), side * lattice.stride
+        boxes.setdefault(tuple(int(min(pair)) for pair in zip(sides, rooms, strict=True)), side)
+    margins = np.max(list(boxes), axis=0) // 2 + 1
+    lines = [
+        np.arange(-more, side + more, dtype=np.int32)
+        for side, more in zip(board.shape, margins, strict=True)
+    ]
+    spread = np.meshgrid(*lines, indexing="ij")
+    grid = board.values_at(cell_numbers(board), spread).astype(np.int32)
+    strides = np.array(grid.strides) // grid.itemsize
+    windows = [
+        Window(
+            side,
+            ((np.argwhere(np.ones(box)) - np.array(box) // 2) @ strides).astype(np.int32),
+            max(math.prod(map(min, box, board.shape)) * lattice.sites // lattice.stride, 1),
+        )
+        for box, side in boxes.items()
+    ]
+    blocks = np.zeros(len(lowering.cells), np.int32)
+    for line, side in zip(lowering.cells.T, board.shape, strict=True):
+        blocks = blocks * _BLOCKS + (line * _BLOCKS // side).astype(np.int32)
+    slack = len(lowering.cover.moves) - len(lowering.shapes)
+    kinds = np.pad(lowering.shapes % _KINDS + 1, (0, slack))
+    homes = np.empty((0, 1), np.int32) if lowering.homes is None else lowering.homes
+    places = ((lowering.cells + margins) @ strides).astype(np.int32)
+    return Layout(grid, places, homes, windows, blocks, kinds)
+
+
+def _terrain(problem: Problem) -> Terrain:
+    need_memory(40 * len(problem.cover.moves) + 100 * problem.board.area, "the random walk")
+    return Terrain(problem.cover, _layout(problem.lowering))
+
+
+def _unlimited(problem: Problem) -> Problem:
+    """With no weights, and no limits but those that the given pieces use up."""
+    tiles = problem.tiles
+    used = Counter(tiles.owners[laid.shape] for laid in problem.given)
+    free = tuple(
+        tile if used[index] == tile.copies[1] else replace(tile, copies=ANY_NUMBER)
+        for index, tile in enumerate(tiles.tiles)
+    )
+    if free == tiles.tiles and not problem.weights:
+        return problem
+    return replace(problem, tiles=replace(tiles, tiles=free), weights=None)
+
+
+def _moves_of(problem: Problem, tiling: Tiling) -> I64 | None:
+    """With the slack moves, whatever the limits. None if it has a piece that weighs 0."""
+    lowering, cover = problem.lowering, problem.cover
+    moves = np.array(to_moves(lowering, tiling), np.int64).clip(max=len(lowering.pieces) - 1)
+    shapes, firsts = lowering.shapes[moves], lowering.cells[lowering.pieces[moves, 0]]
+    if (shapes != tiling.pieces.shapes).any() or (firsts != tiling.pieces.firsts).any():
+        return None
+    if len(cover.moves) == len(lowering.pieces):
+        return moves
+    kept = np.append(moves, np.arange(len(lowering.pieces), len(cover.moves)))
+    rest = replace(cover, moves=cover.moves[kept], uses=cover.uses[kept, :0], counters=Counters(()))
+    ordered = OrderedCover(rest, positions(lowering, lengthwise(problem)))
+    return kept[next(plain.solutions(ordered, first=range(len(moves))))]
+
+
+def _other_starts(problem: Problem, tiling: Tiling) -> Iterator[Tiling]:
+    """Its images, and what a search from another corner finds."""
+    lowering, area = problem.lowering, problem.board.area
+    if area <= _TURNED_AREA:
+        moves, group = to_moves(lowering, tiling), problem.symmetries(shifts=False)
+        yield from (from_moves(lowering, permutation(lowering, g).moves[moves]) for g in group[1:8])
+    if area <= _SEARCHED_AREA:
+        free, (axes, signs, *_) = _unlimited(problem), lengthwise(problem)
+        order = Order(axes[::-1], tuple(-sign for sign in signs))
+        ordered = OrderedCover(free.cover, positions(free.lowering, order))
+        last_first = range(len(free.lowering.pieces) // 2, len(free.lowering.pieces))
+        with contextlib.suppress(OverBudget):
+            found = plain.solutions(ordered, QUICK_STEPS + ordered.size, last_first)
+            yield from (from_moves(free.lowering, moves) for moves in itertools.islice(found, 1))
+
+
+def _starts(problem: Problem) -> tuple[I64, I64] | None:
+    """Two that are as unlike as can be had quickly. None if there is no tiling."""
+    tiling = choose.answer(
+        table.SOLVE, Ask(replace(problem, weights=None) if problem.weights else problem)
+    ).value
+    if not isinstance(tiling, Tiling):
+        return None
+    if (first := _moves_of(problem, tiling)) is None:
+        found = next(plain.solutions(in_search_order(Ask(problem))), None)
+        if found is None:
+            return None
+        first, tiling = np.array(found), from_moves(problem.lowering, found)
+    others = (_moves_of(problem, other) for other in _other_starts(problem, tiling))
+    usable = [moves for moves in others if moves is not None] or [first]
+    return first, min(usable, key=lambda moves: np.isin(moves, first).sum())
+
+
+def _mixed(ask: Ask) -> Pair | None:
+    starts = _starts(ask.problem)
+    return starts and Pair(_terrain(ask.problem), starts, ask.generators[0])
+
+
+def samples(ask: Ask) -> list[Tiling]:
+    found = itertools.islice(pair.samples() if (pair := _mixed(ask)) else (), len(ask.generators))
+    return [from_moves(ask.problem.lowering, moves.astype(np.int64)) for moves in found]
+
+
+def batches(ask: Ask) -> Iterator[tuple[I64, int]]:
+    """For each of some stretches of the chain, how often each move was seen, in how many looks."""
+    return pair.batches(_BATCHES, _BATCH_WORK) if (pair := _mixed(ask)) else iter(())
+
+
+def one_tiling(ask: Ask) -> Tiling | None:
+    """From a tiling with any numbers of copies, it walks to one with the right numbers."""
+    if (free := _unlimited(problem := ask.problem)) is problem:
+        return None
+    found = within(
+        _START_SECONDS + problem.board.area / 2e4, lambda: choose.attempt(table.SOLVE, Ask(free))
+    )
+    if not found or not isinstance(found.value, Tiling):
+        return None
+    start = _moves_of(problem, found.value)
+    moves = (
+        None if start is None else mixing.within_limits(_terrain(problem), start, _SOLVING_SWEEPS)
+    )
+    return None if moves is None else from_moves(problem.lowering, moves.astype(np.int64))

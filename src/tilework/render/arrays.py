@@ -1,0 +1,21 @@
+"""Arrays as the content of CSV and .npy files."""
+
+import io
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+KINDS = ("csv", "npy")
+
+
+def as_csv(array: NDArray[Any]) -> str:
+    """A line `//` ends each layer of a box."""
+    if array.ndim == 3:
+        return "".join(as_csv(layer) + "//\n" for layer in array)
+    return "".join(",".join(map(str, row)) + "\n" for row in array.tolist())
+
+
+def as_npy(array: NDArray[Any]) -> bytes:
+    np.save(output := io.BytesIO(), array)
+    return output.getvalue()
