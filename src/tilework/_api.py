@@ -20,10 +20,13 @@ from tilework.numbers import Integer, read_integer
 from tilework.questions import batch, choices, heatmap, listing, puzzles
 from tilework.questions import check as checking
 from tilework.questions import count as counting
+from tilework.questions import growth as growths
+from tilework.questions import plane as planes
 from tilework.questions import recurrence as recurrences
 from tilework.questions import sample as sampling
 from tilework.questions import sequence as sequences
 from tilework.questions import solve as solving
+from tilework.questions import survey as surveys
 from tilework.questions.burnside import read_symmetry
 from tilework.questions.challenges import challenges
 from tilework.questions.count import Question
@@ -46,7 +49,7 @@ __all__ = [
     "board", "tile", "load", "settings", "sheet",
     "count", "count_by", "sequence", "recurrence", "transfer", "trace", "tromino_at",
     "solve", "tilings", "sample", "probabilities", "pack", "cheapest",
-    "hint", "challenge", "check", "export",
+    "hint", "challenge", "check", "export", "plane", "survey", "growth",
 ]
 # fmt: on
 Tiles = TileLike | None  # None is dominoes, or the tiles of the board's own file
@@ -212,6 +215,28 @@ def challenge(
     """
     left = None if leave is None else read_integer(leave, "the number of pieces to leave")
     return challenges(_plain(board, tiles, options), seed, 1, left)[0].start
+
+
+def plane(tiles: Tiles = None, **options: Any) -> planes.Plane:
+    """Whether the tiles can cover the whole plane."""
+    return planes.plane(Description.of(tiles, options).boardless())
+
+
+def survey(
+    boards: BoardLike,
+    tiles: Tiles = None,
+    *,
+    to: Integer | None = None,
+    each: str | None = None,
+    **options: Any,
+) -> surveys.Survey:
+    """Which sizes of "MxN" can be tiled; or with `each="hole"`, which cells a board may lack."""
+    return surveys.survey(Description.of(tiles, options), boards, to, each)
+
+
+def growth(tiles: Tiles = None, **options: Any) -> growths.Growth:
+    """The logarithm of the count for each cell of a large board: an estimate, and proved bounds."""
+    return growths.growth(Description.of(tiles, options, "weights").boardless())
 
 
 def check(

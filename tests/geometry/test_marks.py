@@ -35,8 +35,8 @@ def test_counts_match_the_enumerator(seed):
 
 
 def test_the_enumerator_catches_a_planted_fault(monkeypatch):
-    conflicts = edges.Meet._conflicts
-    monkeypatch.setattr(edges.Meet, "_conflicts", lambda *given: conflicts(*given)[1:])
+    conflicts = edges.Meet.conflicts
+    monkeypatch.setattr(edges.Meet, "conflicts", lambda *given: conflicts(*given)[1:])
     with pytest.raises(AssertionError):
         for seed in range(9):
             test_counts_match_the_enumerator(seed)

@@ -12,8 +12,9 @@ from tilework._version import VERSION
 from tilework.errors import CheckFailed, InputError, NoTiling, TileworkError, explain
 
 _NAMES = "count sequence recurrence solve list sample heatmap pack cheapest hint challenge trace "
-_NAMES += "check export tiles serve"
+_NAMES += "plane survey growth check export tiles serve"
 _HOMES = {"pack": "optimum", "cheapest": "optimum", "hint": "puzzles", "challenge": "puzzles"}
+_HOMES["growth"] = "plane"
 _COMMANDS = {name: f"{_HOMES.get(name, name)}.{name}" for name in _NAMES.split()}
 _COMMANDS["list"] = "listing.list_tilings"
 _STATUSES = (NoTiling, "no tiling", 1), (CheckFailed, "check failed", 1), (InputError, "error", 2)

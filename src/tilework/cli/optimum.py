@@ -1,10 +1,9 @@
 """The commands pack and cheapest."""
 
 import functools
-import math
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from tilework.arithmetic.digits import decimal
 from tilework.cli import answers
@@ -20,7 +19,7 @@ from tilework.geometry.tiling import Tiling
 from tilework.questions import choices
 from tilework.questions.description import Description
 from tilework.questions.optimum import Optimum, Unproved, count_best, counts_cells, optimum, packing
-from tilework.runtime.settings import current, using
+from tilework.runtime.settings import without_deadline
 
 
 @dataclass
@@ -97,7 +96,7 @@ def _answer(problem: Problem, counting: CountingBest, showing: Showing, limits: 
     try:
         best = optimum(problem)
     except Unproved as stop:
-        with using(replace(current(), deadline=math.inf)):
+        with without_deadline():
             value = None if stop.value is None else decimal(stop.value)
             unproved: dict[str, object] = {
                 "value": value,

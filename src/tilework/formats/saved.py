@@ -46,7 +46,7 @@ def document(tiling: Tiling) -> dict[str, Any]:
     named = {"notation": notation(board), "holes": sorted(board.holes), "wrap": wrap_names(board)}
     data = {"format": FORMAT, "version": 2, "grid": tiles.lattice.grid, "board": named}
     data |= {"tiles": entries, "optional": sorted(board.optional.union(tiling.gaps))}
-    if tiles.is_marked or board.colours:  # without marks, an earlier release can read it
+    if tiles.is_marked or board.colours or board.twist:  # else an earlier release can read it
         data |= {"version": VERSION, "rules": tiles.edge_rules, "colors": board.colours}
         data["color_pairs"] = board.colour_pairs
         for entry, tile in zip(entries, tiles.tiles, strict=True):

@@ -40,6 +40,7 @@ class Board:
     _grid: str = "square"
     phase: int = 0  # as in Outline
     _lengths: tuple[tuple[int, int], ...] = ()  # (a, b) for each side aN + b, unless all are N
+    twist: bool = False  # whether the last column is joined to the first upside down
     colours: tuple[tuple[Cell, str], ...] = ()  # of the cells that have one, in reading order
     colour_pairs: tuple[tuple[str, str], ...] | None = None  # a cell's and a piece's, if not equal
     colour_names: str = field(default="", compare=False)  # that were named when it was read
@@ -78,7 +79,7 @@ class Board:
 
     @functools.cached_property
     def surface(self) -> Surface:
-        return Surface.of_box(self.lattice, self.sides, self.wrap)
+        return Surface.of_box(self.lattice, self.sides, self.wrap, self.twist)
 
     @property
     def lattice(self) -> Lattice:
@@ -145,6 +146,11 @@ class Board:
         inside = [(x >= 0) & (x < side) for x, side in zip(cells, self.shape, strict=True)]
         found = array.take(np.ravel_multi_index(cells, self.shape, mode="clip"))
         return np.where(functools.reduce(np.logical_and, inside), found, outside)
+
+    @property
+    def long_axis(self) -> int:
+        """The side N, or else the first of the longest sides."""
+        return self.sides.index(OPEN if OPEN in self.sides else max(self.sides))
 
     @property
     def is_family(self) -> bool:
@@ -238,7 +244,9 @@ class Board:
             words += f", {plural(len(self.optional), 'cell')} optional"
         if self.colours:
             words += f", {plural(len(self.colours), 'cell')} coloured"
-        if any(self.wrap):
+        if self.twist:
+            words += " as a Klein bottle" if all(self.wrap) else " as a Moebius strip"
+        elif any(self.wrap):
             words += ", wrapping " + " and ".join(wrap_names(self))
         return words
 
@@ -342,4 +350,6 @@ def notation(board: Board) -> str:
 
 
 def wrap_names(board: Board) -> list[str]:
+    if board.twist:
+        return ["klein" if all(board.wrap) else "mobius"]
     return [name for name, on in zip(board.lattice.axes, board.wrap, strict=True) if on]

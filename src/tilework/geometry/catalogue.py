@@ -51,6 +51,12 @@ GENERATED = {
     )
     for size, name in enumerate(names.split(), least)
 }
+_FAMILIES = {"ominoes": (SQUARES, 10), "iamonds": (TRIANGLES, 12), "hexes": (HEXAGONS, 8)}
+NUMBERED = {  # up to the largest that has no more members than a set may
+    f"{size}-{name}": (lattice, size)
+    for name, (lattice, most) in _FAMILIES.items()
+    for size in range(1, most + 1)
+}
 EVERY_SIZE = ("squares", "rectangles")
 NAMED = (*PICTURES, *_SLANTED)
 SETS = (*GENERATED, "tetris", "mosaic", "soma", *EVERY_SIZE)
@@ -72,7 +78,7 @@ def named(name: str, turns: str | None) -> list[Tile]:
         return named("O4", None) + named("L3", None)
     if name == "tetris":
         return [Tile(key, _shape(PICTURES[key]), "one-sided") for key in PICTURES if "4" in key]
-    tiles, (lattice, size) = [], GENERATED[name]
+    tiles, (lattice, size) = [], (GENERATED | NUMBERED)[name]
     for key, shape in _free_shapes(lattice, size).items():
         distinct: dict[Shape, Shape] = {}
         for oriented in orientations(lattice, shape, "free"):
@@ -86,7 +92,7 @@ def named(name: str, turns: str | None) -> list[Tile]:
 
 def grid_of(name: str) -> Lattice | None:
     """The lattice of a name that is not made of squares."""
-    lattice, _ = (_SLANTED | GENERATED).get(name, (SQUARES, 0))
+    lattice, _ = (_SLANTED | GENERATED | NUMBERED).get(name, (SQUARES, 0))
     return CUBES if name == "soma" else None if lattice == SQUARES else lattice
 
 

@@ -123,7 +123,9 @@ def regridded(whole: Board, grid: Lattice | None) -> Board:
     else:
         again = outlined(*whole.outline[:2], grid).with_lengths(whole.length_forms)
         holes = sorted(whole.holes)
-    again = with_wrap(replace(whole.unmarked().with_cells_of(again), holes=again.holes), whole.wrap)
+    again = with_wrap(
+        replace(whole.unmarked().with_cells_of(again), holes=again.holes), whole.wrap, whole.twist
+    )
     return again.with_holes(holes).with_optional(sorted(whole.optional))
 
 
@@ -137,10 +139,14 @@ def outlined(name: str, sizes: tuple[int, ...], grid: Lattice | None) -> Board:
     return named(Outline(name, sizes, grid))
 
 
-def with_wrap(whole: Board, wrap: tuple[bool, ...]) -> Board:
+def with_wrap(whole: Board, wrap: tuple[bool, ...], twist: bool) -> Board:
+    if twist and whole.lattice != SQUARES:
+        raise InputError(
+            f"only a flat board of squares can be twisted, and not {whole.lattice.name}"
+        )
     if any(wrap) and not (whole.lattice.fills_boxes or whole.is_box):
         raise InputError(
             f"of {whole.lattice.name}, only a parallelogram such as 4x9 can wrap",
             "give any gaps in it as holes",
         )
-    return replace(whole, wrap=wrap)
+    return replace(whole, wrap=wrap, twist=twist)

@@ -88,7 +88,7 @@ def lower(board: Board, tiles: TileSet, digits: list[Digit], counters: Counters)
     """Every placement as a move, in order of shape and then of first cell."""
     board.require_listable()
     has_copies = [tiles.tiles[owner].copies[1] != 0 for owner in tiles.owners]
-    usable = [n for n, shape in enumerate(tiles.shapes) if has_copies[n] and _can_fit(shape, board)]
+    usable = [n for n, shape in enumerate(tiles.shapes) if has_copies[n] and _offsets(shape, board)]
     width = max((len(tiles.shapes[index]) for index in usable), default=1)
     entries = sum(min(board.area, _offsets(tiles.shapes[i], board)) for i in usable) * width
     if max(entries, board.area) > MAX_ENTRIES:
@@ -151,15 +151,6 @@ def _offsets(shape: Shape, board: Board) -> int:
     return math.prod(side if wraps else max(side - size + 1, 0) for side, size, wraps in sides)
 
 
-def _can_fit(shape: Shape, board: Board) -> bool:
-    """On a narrow cylinder a long tile would overlap itself."""
-    if not _offsets(shape, board):
-        return False
-    if not any(board.wrap):
-        return True
-    return len(np.unique(board.wrapped(tuple(np.transpose(shape))), axis=1).T) == len(shape)
-
-
 def _placements(
     shapes: list[Shape], board: Board, cells: I64, numbers: I32, width: int
 ) -> Iterator[I32]:
@@ -179,9 +170,10 @@ def _placements(
         tick()
         steps, site = np.array(shape) - shape[0], lattice.site(shape[0])
         if any(board.wrap):
-            firsts = cells[sites == site].T
-            reached = [first[:, None] + step for first, step in zip(firsts, steps.T, strict=True)]
-            covered = board.values_at(numbers, reached)
+            offsets = np.array(board.surface.offset(shape[0], cells[sites == site].T))
+            covered = board.values_at(numbers, offsets[:, :, None] + np.transpose(shape)[:, None])
+            # On a narrow cylinder a long tile would overlap itself.
+            covered = covered[np.diff(np.sort(covered), axis=1).all(axis=1)]
         else:
             reaches = tuple((-min(line), max(line)) for line in steps.T.tolist())
             firsts = cells[first_cells(site, reaches)]

@@ -1,6 +1,7 @@
 """One problem, described once for every method."""
 
 import functools
+import itertools
 import json
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,13 +11,15 @@ import numpy as np
 from tilework.arrays import Cell
 from tilework.cover import Cover
 from tilework.cover.conditions import Conditions, with_slack
-from tilework.cover.counters import Counters
-from tilework.geometry.board import Board, notation
+from tilework.cover.counters import ANY_NUMBER, Counters
+from tilework.errors import InputError
+from tilework.geometry.board import Board, box, notation
 from tilework.geometry.given import Laid, around, cells_under, is_kept
 from tilework.geometry.lattice import SQUARES
 from tilework.geometry.lowering import Digit, Lowering, Selection, digits_for, lower, optional_cells
 from tilework.geometry.outlines import OPEN
 from tilework.geometry.rules.rule import Rule, Site
+from tilework.geometry.surface import UPSIDE_DOWN
 from tilework.geometry.symmetry import Symmetry, fixed_part, permutation, shortened, symmetries
 from tilework.geometry.tile import TileSet
 from tilework.geometry.traits import COSTED, SYMMETRIC, Trait, Traits, unknown_fields, unsupported
@@ -35,6 +38,35 @@ class Problem:
     gaps: bool = False  # any cell may stay empty; with `costs`, each that does costs 1
     given: tuple[Laid, ...] = ()  # in order
 
+    def __post_init__(self) -> None:
+        if self.board.twist:
+            self._require_own_mirror_image()
+
+    def _require_own_mirror_image(self) -> None:
+        """A piece that crosses a twisted seam comes back upside down, and must be as before."""
+        if any(rule.kind == "fault-free" for rule in self.rules):
+            raise unsupported("the rule fault-free", Traits({Trait.TWIST}))
+        flips = (
+            g
+            for g in symmetries(box(1, 1), self.tiles, self._selections)
+            if g.motion == UPSIDE_DOWN
+        )
+        if flip := next(flips, None):
+            swapped = (self.tiles.tiles[n] for n, image in enumerate(flip.tiles) if n != image)
+            is_limited = any(tile.copies != ANY_NUMBER for tile in swapped)
+            if not is_limited and {rule.image(flip) for rule in self.rules} == set(self.rules):
+                return
+        raise InputError(
+            "on a twisted board a piece comes back upside down, so the tiles must be their own "
+            f"mirror image, with their limits, weights and rules; {self.pieces_text} are not"
+        )
+
+    @property
+    def _selections(self) -> list[Selection]:
+        """The sets of orientations that a symmetry must keep."""
+        valued = (values.selections() for values in (self.weights, self.costs) if values)
+        return [*self.tracked, *itertools.chain(*valued)]
+
     @functools.cached_property
     def traits(self) -> Traits:
         board, tiles = self.board, self.tiles.tiles
@@ -43,6 +75,8 @@ class Problem:
             Trait.DIAMOND: board.is_diamond,
             Trait.PICTURE: not board.is_box and not board.is_diamond,
             Trait.WRAP: any(board.wrap),
+            Trait.TWIST: board.twist,
+            Trait.TWIST_ACROSS: board.twist and board.long_axis == 0,
             self.tiles.lattice.name: self.tiles.lattice != SQUARES,
             Trait.COPIES: len(self.digits) > len(self.tracked) or tiles[0].copies[1] == 0,
             Trait.TRACKED: self.tracked,
@@ -147,10 +181,15 @@ class Problem:
             cover = self.scales.applied(lowering.cover, placements, of_piece, gap_sizes, gap_cost)
             lowering = replace(lowering, cover=cover)
         if self.rules:
-            sides = self.board.sides
-            long_axis = sides.index(OPEN if OPEN in sides else max(sides))
             conditions = Conditions(lowering.cover)
-            site = Site(placements, conditions, of_piece, optional, long_axis, OPEN in sides)
+            site = Site(
+                placements,
+                conditions,
+                of_piece,
+                optional,
+                self.board.long_axis,
+                self.board.is_family,
+            )
             for rule in self.rules:
                 rule.impose(site)
             cover, clashing = conditions.cover()
@@ -166,13 +205,7 @@ class Problem:
 
     def _symmetries(self, shifts: bool) -> list[Symmetry]:
         self.require(SYMMETRIC, "symmetry")
-        kept = [
-            selection
-            for values in (self.weights, self.costs)
-            if values
-            for selection in values.selections()
-        ]
-        found = symmetries(self.board, self.tiles, [*self.tracked, *kept], shifts)
+        found = symmetries(self.board, self.tiles, self._selections, shifts)
         return list(filter(self._keeps_the_rest, found))
 
     def _keeps_the_rest(self, symmetry: Symmetry) -> bool:
@@ -221,6 +254,7 @@ class Problem:
         added = {
             "grid": tiles.lattice.grid != SQUARES.grid and tiles.lattice.grid,
             "optional": [[hex(x) for x in cell] for cell in sorted(board.optional)],
+            "twist": board.twist,
             "gaps": self.gaps,
             "given": [[tiles.owners[n], tiles.shapes[n], first] for n, first in self.given],
             "rules": [

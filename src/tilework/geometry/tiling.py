@@ -45,7 +45,7 @@ class Pieces(NamedTuple):
 
 def placement(board: Board, tiles: TileSet, index: int, first: Sequence[int]) -> Placement:
     shape, owner = tiles.shapes[index], tiles.owners[index]
-    offset = board.wrapped([x - start for x, start in zip(first, shape[0], strict=True)])
+    offset = board.surface.offset(shape[0], first)
     cells = cells_at(board, shape, offset)
     orientation = index - tiles.ranges[owner].start
     return Placement(tiles.tiles[owner], tuple(sorted(cells)), orientation, offset)

@@ -17,6 +17,8 @@ class Trait(StrEnum):
     DIAMOND = "a diamond"
     PICTURE = "a board that is no box"
     WRAP = "wrapping"
+    TWIST = "a twisted board"
+    TWIST_ACROSS = "a twist across the long side"
     CUBES = "cubes"
     TRIANGLES = "triangles"
     HEXAGONS = "hexagons"
@@ -44,22 +46,23 @@ SLANTED = Traits({Trait.TRIANGLES, Trait.HEXAGONS})
 SURFACE = FLAT | SLANTED | {Trait.WRAP, Trait.GIVEN}  # any region of a plane, cylinder or torus
 # Pieces cover each cell once, and no more is asked.
 COLOURS = Traits({Trait.TILE_COLOURS, Trait.BOARD_COLOURS})
-EXACT = SURFACE | COLOURS | {Trait.CUBES, Trait.COPIES, Trait.TRACKED, Trait.SYMMETRY}
+TWISTS = Traits({Trait.TWIST, Trait.TWIST_ACROSS})
+EXACT = SURFACE | TWISTS | COLOURS | {Trait.CUBES, Trait.COPIES, Trait.TRACKED, Trait.SYMMETRY}
 GAPS = Traits({Trait.OPTIONAL, Trait.GAPS})
 RULES = Traits({Trait.RULES, Trait.UNEVEN_LINES, Trait.EDGES})
 WEIGHTS = Traits({Trait.WEIGHTS, Trait.FRACTIONS, Trait.FUNCTION})
 UNWEIGHTED = EXACT | GAPS | RULES  # what the items and moves of the cover hold in full
 LOWERED = UNWEIGHTED | WEIGHTS  # and with its factors
 COSTED = LOWERED | {Trait.COSTS}  # and with its powers
-SYMMETRIC = COSTED - {Trait.SYMMETRY}  # what `symmetries` knows how to keep
+SYMMETRIC = COSTED - TWISTS - {Trait.SYMMETRY}  # what `symmetries` knows how to keep
 # What leaves the slices of a long box alike.
 BOX = LOWERED - {Trait.PICTURE, Trait.DIAMOND, Trait.TRACKED, Trait.SYMMETRY}
-BOX -= {Trait.BOARD_COLOURS, Trait.UNEVEN_LINES, Trait.FUNCTION}
+BOX -= {Trait.TWIST_ACROSS, Trait.BOARD_COLOURS, Trait.UNEVEN_LINES, Trait.FUNCTION}
 
 _KNOWN_FIELDS = {
     "Problem": "board tiles tracked fixed_by rules weights costs gaps given",
     "Board": "shape wrap holes optional _outline _picture _grid phase _lengths own_tiles open_grid "
-    "colours colour_pairs colour_names",
+    "twist colours colour_pairs colour_names",
     "TileSet": "lattice tiles orientations dropped edge_rules",
     "Tile": "name cells turns copies label edges colors _colour_names _in_set _grid _fits_any_grid",
 }

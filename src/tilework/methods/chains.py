@@ -22,6 +22,7 @@ from tilework.geometry.orders import Order, lengthwise, positions
 from tilework.geometry.problem import Problem
 from tilework.geometry.symmetry import permutation
 from tilework.geometry.tiling import Tiling, from_moves, to_moves
+from tilework.geometry.traits import SYMMETRIC
 from tilework.methods import choose, table
 from tilework.methods.candidate import Ask
 from tilework.methods.searches import in_search_order
@@ -109,7 +110,7 @@ def _moves_of(problem: Problem, tiling: Tiling) -> I64 | None:
 def _other_starts(problem: Problem, tiling: Tiling) -> Iterator[Tiling]:
     """Its images, and what a search from another corner finds."""
     lowering, area = problem.lowering, problem.board.area
-    if area <= _TURNED_AREA:
+    if area <= _TURNED_AREA and problem.traits <= SYMMETRIC:
         moves, group = to_moves(lowering, tiling), problem.symmetries(shifts=False)
         yield from (from_moves(lowering, permutation(lowering, g).moves[moves]) for g in group[1:8])
     if area <= _SEARCHED_AREA:

@@ -9,7 +9,7 @@ from tilework.engines.search.subtrees import Jobs
 from tilework.geometry.orders import Order, lengthwise, positions
 from tilework.geometry.problem import Problem
 from tilework.geometry.symmetry import permutation
-from tilework.geometry.traits import EXACT, Trait
+from tilework.geometry.traits import EXACT, SYMMETRIC, Trait
 from tilework.methods.candidate import Ask, Candidate, Counts, Estimate, Part
 from tilework.methods.counts import schedules_for
 from tilework.runtime.checkpoint import Ledger
@@ -74,7 +74,7 @@ def _offer(ask: Ask, jobs: Jobs, role: str, part: Part, order: Order | None) -> 
 
 def _is_permuted(problem: Problem) -> bool:
     """Whether every move is one placement."""
-    is_plain = problem.traits <= EXACT - {Trait.SYMMETRY} | {Trait.EDGES}
+    is_plain = problem.traits <= EXACT & SYMMETRIC | {Trait.EDGES}
     return is_plain and len(problem.cover.moves) == len(problem.lowering.pieces)
 
 

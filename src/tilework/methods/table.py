@@ -55,8 +55,8 @@ def tried(
 NAMES = (AUTO, "reference", "sweep", "recurrence", "kasteleyn", "search")  # that a user may give
 RECTANGLE, DIAMOND, WRAP = Traits(), Traits({Trait.DIAMOND}), Traits({Trait.WRAP})
 HEXAGON, DIMERS = Traits({Trait.TRIANGLES, Trait.PICTURE}), traits.SURFACE | WEIGHTS
-MATCHED, LONG_BOX = traits.SURFACE | {Trait.CUBES}, BOX | {Trait.SYMMETRY}
-RING, OPTIMUM = BOX - RULES - {Trait.COPIES, Trait.GIVEN}, COSTED - {Trait.WEIGHTS}
+MATCHED, LONG_BOX = traits.SURFACE | traits.TWISTS | {Trait.CUBES}, BOX | {Trait.SYMMETRY}
+RING, OPTIMUM = BOX - RULES - {Trait.COPIES, Trait.GIVEN, Trait.TWIST}, COSTED - {Trait.WEIGHTS}
 UNRULED = UNWEIGHTED - RULES | {Trait.EDGES}
 Offer = Callable[[Ask], Candidate[Iterable[int]] | None]
 COUPLED = traits.FLAT | WEIGHTS | {Trait.TRIANGLES, Trait.GIVEN}

@@ -17,7 +17,9 @@ def of_pairs(question: Question, sizes: list[tuple[int, ...]]) -> Iterator[Answe
     board = question.problem.board
     assert board.is_family
     square = board.unmarked().resized((2, 2))
-    group = replace(question.problem, board=square, given=()).symmetries()
+    group = (
+        replace(question.problem, board=square, given=()).symmetries() if not board.twist else []
+    )
     motions = [(member.motion.axes[:2], member.motion.signs[:2]) for member in group]
     is_bare = question.problem.traits <= BOX - {Trait.HOLES, Trait.OPTIONAL, Trait.GIVEN}
     turns = is_bare and ((1, 0), (1, 1)) in motions

@@ -61,7 +61,7 @@ class Description:
         "optional", "R,C", "Let a cell stay empty.", repeats=True
     )
     wrap: str | tuple[str, ...] | None = _option(
-        "wrap", "rows|cols|both", "Join opposite edges.", repeats=True
+        "wrap", "rows|cols|both|mobius|klein", "Join opposite edges.", repeats=True
     )
     cell: str | None = _option(
         "cell", "CHAR", "The mark of a picture's cells; for a PNG, black or white."
@@ -164,6 +164,16 @@ class Description:
         problem = self.family(source, 0)
         problem.board.require_finite()
         return problem
+
+    def boardless(self) -> Problem:
+        """For a question about the plane, for which a family of boards stands."""
+        options = options_for()
+        for name in ("holes", "hole_files", "optional", "wrap", "cell", "problem", "given"):
+            if getattr(self, name) not in (None, (), []):
+                raise InputError(
+                    "this question has no board", f"leave out {{{options[name].words[0]}}}"
+                )
+        return self.family("NxN")
 
     def costed(self, source: BoardLike) -> Problem:
         return costed(self.finite(source), self.costs, self.files)

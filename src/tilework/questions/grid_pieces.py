@@ -124,7 +124,7 @@ def matches(board: Board, tiles: TileSet, cells: Sequence[Cell]) -> list[Claim]:
         for first in (
             (wanted if any(board.wrap) else wanted[:1]) if len(shape) == len(cells) else ()
         ):
-            offset = tuple(x - start for x, start in zip(first, shape[0], strict=True))
+            offset = board.surface.offset(shape[0], first)
             if keeps_sites(board, offset) and placed(board, shape, offset) == wanted:
                 found.append(Claim(tile, shape, offset, tuple(wanted)))
     return found

@@ -38,7 +38,7 @@ def recurrence(problem: Problem, symmetry: str | None = None) -> Recurrence:
     is_ring = board.sides.count(OPEN) == 1 and board.is_box and not is_open_strip(problem)
     if is_ring and symmetry:
         raise InputError("up to symmetry, the counts of a ring follow no linear recurrence")
-    unwrapped = replace(strip.board, wrap=(False,) * len(board.wrap))
+    unwrapped = replace(strip.board, wrap=(False,) * len(board.wrap), twist=False)
     require_strip(replace(strip, board=unwrapped) if is_ring else strip)
     by_members = (is_ring or symmetry) and 0 not in board.sides
     if by_members:

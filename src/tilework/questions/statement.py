@@ -35,9 +35,10 @@ def checked(
 
     Where the board is too large for that, they are held against `count` on small boards.
     """
+    slowness = 5 if Trait.EDGES in problem.traits else 1  # since marks are compared side by side
     if problem.board.area <= _ENUMERATED_AREA:
         with contextlib.suppress(OverBudget):
-            _compare(problem, modulus, counts, definitions.totals(problem, _STEPS))
+            _compare(problem, modulus, counts, definitions.totals(problem, _STEPS // slowness))
             return Verdict(
                 f"{verdict.route}, and the definitions" if verdict else "the definitions"
             )
@@ -57,7 +58,7 @@ def checked(
         for has_gaps in (False, True):
             with contextlib.suppress(OverBudget):
                 for small in _small_boards(problem, has_gaps):
-                    expected = definitions.totals(small, _SMALL_STEPS)
+                    expected = definitions.totals(small, _SMALL_STEPS // slowness)
                     _compare(small, None, count(small), expected)
     return verdict._replace(unchecked=tuple(shared))
 
@@ -91,7 +92,11 @@ def _small_boards(problem: Problem, has_gaps: bool) -> Iterator[Problem]:
         for most, longer in itertools.product(range(2, 7), range(len(sides)))
     }
     for size in sorted(sizes):
-        board = replace(named(Outline("box", size, tiles.lattice)), wrap=problem.board.wrap)
+        board = replace(
+            named(Outline("box", size, tiles.lattice)),
+            wrap=problem.board.wrap,
+            twist=problem.board.twist,
+        )
         if board.area > _ENUMERATED_AREA:
             return
         if has_gaps:

@@ -36,6 +36,8 @@ def validate(found: ClaimedTiling) -> Tiling:
             raise CheckFailed(f"{name} is in an orientation that its tile may not take")
         if placed(board, shape, offset) != sorted(cells) or not keeps_sites(board, offset):
             raise CheckFailed(f"{name} lists other cells than its orientation and offset cover")
+        if board.twist and not 0 <= offset[1] < board.shape[1]:
+            raise CheckFailed(f"{name} has an offset beyond the seam")
         if not fits_colours(board, shape, offset):
             raise CheckFailed(f"{name} has a colour on a cell that does not admit it")
         for cell in cells:

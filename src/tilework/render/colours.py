@@ -28,6 +28,10 @@ def rgb_of(colour: str) -> tuple[int, int, int]:
     return red, green, blue
 
 
+def paler(colour: str) -> str:
+    return hex_of([(part + 255) / 2 for part in rgb_of(colour)])
+
+
 def text_on(colour: str) -> str:
     red, green, blue = rgb_of(colour)
     return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 125 else PAPER
@@ -58,7 +62,7 @@ def _side_by_side(labels: I32, board: Board | None) -> Iterator[tuple[I32, I32]]
         lines = np.moveaxis(labels, axis, 0)
         yield lines[:-1], lines[1:]
         if board and board.wrap[axis]:
-            yield lines[-1:], lines[:1]
+            yield lines[-1:], lines[:1, ::-1] if board.twist and axis else lines[:1]
 
 
 def _neighbours(labels: I32, board: Board | None) -> tuple[I32, I32]:

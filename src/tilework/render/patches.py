@@ -7,6 +7,7 @@ from tilework.arrays import Cell
 from tilework.geometry.board import Board
 from tilework.geometry.marks import colours_of, sides_of
 from tilework.geometry.shapes import Shape
+from tilework.geometry.surface import Surface
 from tilework.geometry.tile import Tile
 from tilework.render import colours
 
@@ -34,9 +35,10 @@ class Paints:
             spots.update(tile.colors)
         self._edges, self._spots = _paints(edges - {"_"}), _paints(spots - {""})
 
-    def on_shape(self, shape: Shape, cells: list[Cell]) -> Iterator[Patch]:
+    def on_shape(self, shape: Shape, cells: list[Cell], surface: Surface) -> Iterator[Patch]:
         """`cells` are where those of the shape lie."""
         for number, side, mark in sides_of(shape):
+            side = surface.side_as_laid(side, shape[number], cells[number])
             yield Patch(cells[number], side, mark, self._edges[mark])
         yield from self.spots(zip(cells, colours_of(shape), strict=False))
 
@@ -52,8 +54,6 @@ def _paints(names: set[str]) -> dict[str, str]:
 
     def paint(name: str) -> str:
         colour = known[name.casefold()]
-        if name.islower() and name.upper() in names:
-            return colours.hex_of([(part + 255) / 2 for part in colours.rgb_of(colour)])
-        return colour
+        return colours.paler(colour) if name.islower() and name.upper() in names else colour
 
     return {name: paint(name) for name in names}

@@ -14,6 +14,7 @@ from tilework.geometry.board import Board
 from tilework.geometry.lattice import GRIDS, SQUARES, Lattice
 from tilework.geometry.marks import marked
 from tilework.geometry.pictures import drawn
+from tilework.geometry.surface import Surface
 from tilework.geometry.tile import Tile
 from tilework.render import colours
 from tilework.render.patches import SPOT, Paints, Patch
@@ -171,7 +172,10 @@ def of_tile(tile: Tile, caption: str = "", colour: int = 0, others: Sequence[Til
         np.zeros(1, np.int32),
         [colours.GROUND] if tile.edges else palette,
     )
-    scene = replace(scene, patches=list(Paints([tile, *others]).on_shape(shape, cells)))
+    scene = replace(
+        scene,
+        patches=list(Paints([tile, *others]).on_shape(shape, cells, Surface(tile.lattice, ()))),
+    )
     return replace(
         scene, caption=caption, letters="", lattice=tile.lattice, phase=phase, has_solid_view=True
     )

@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from tilework.arrays import I32, Cell
+from tilework.arrays import I32
 from tilework.errors import InputError, LimitError
 from tilework.formats.saved import document
 from tilework.geometry.board import Board
@@ -64,13 +64,11 @@ def _patches(tiling: Tiling) -> list[Patch]:
     paints = Paints(tiles.tiles, board)
     for index, first in laid_in(tiling) if tiles.is_marked else ():
         shape = tiles.shapes[index]
-        found += paints.on_shape(shape, cells_at(board, shape, _offset(shape, first)))
+        found += paints.on_shape(
+            shape, cells_at(board, shape, board.surface.offset(shape[0], first)), board.surface
+        )
     spotted = {patch.cell for patch in found if patch.side == SPOT}
     return [*found, *paints.spots(pair for pair in board.colours if pair[0] not in spotted)]
-
-
-def _offset(shape: Shape, first: Cell) -> Cell:
-    return tuple(x - start for x, start in zip(first, shape[0], strict=True))
 
 
 def _suffixes(tiling: Tiling) -> list[str]:
@@ -80,7 +78,7 @@ def _suffixes(tiling: Tiling) -> list[str]:
     for shape in tiles.shapes:
         alike.setdefault(tuple(shape), set()).add(shape)
     for index, first in laid_in(tiling):
-        shape, offset = tiles.shapes[index], _offset(tiles.shapes[index], first)
+        shape, offset = tiles.shapes[index], board.surface.offset(tiles.shapes[index][0], first)
         others = (other for other in alike[tuple(shape)] if other != shape)
         is_clear = not sides_of(shape) and not any(fits_colours(board, o, offset) for o in others)
         found.append("" if is_clear else spelling(tiles.lattice, shape) or "@")

@@ -44,6 +44,13 @@ def current() -> Settings:
 
 
 @contextmanager
+def without_deadline() -> Iterator[None]:
+    """For showing what was found before the time ran out."""
+    with using(replace(current(), deadline=math.inf)):
+        yield
+
+
+@contextmanager
 def using(chosen: Settings) -> Iterator[None]:
     token = _current.set(chosen)
     try:

@@ -11,7 +11,7 @@ from tilework.engines.sweep.choosing import cheapest
 from tilework.engines.sweep.protocol import Profiles, Sweep, Transition
 from tilework.engines.sweep.saved_pass import SavedPass
 from tilework.engines.sweep.sums import modulo
-from tilework.engines.sweep.vector import Vector
+from tilework.engines.sweep.vector import Vector, bits_of
 from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.limits import tick
 from tilework.runtime.workers import cluster_slots, job_memory
@@ -90,6 +90,22 @@ def terms(
     run = other or functools.partial(_terms_pass, sendable(sweep), lengths)
     work = ModularWork(run, 1 if other else batch_size(sweep), ledger=ledger, local=bool(other))
     return _answer(work, sweep, modulus)
+
+
+def sums(sweep: Sweep) -> list[int]:
+    """After each slice, the exact sum over all profiles."""
+
+    def run(moduli: list[int]) -> Rows:
+        forward, columns = Pass(sweep, sweep.vector(modulo(moduli))), []
+        for position in range(1, sweep.schedule.length + 1):
+            counts = forward.advance(position).vector.counts
+            if moduli:
+                columns.append((counts.sum(axis=1) % moduli).tolist())
+            else:
+                columns.append([bits_of(int(counts.max(initial=0))) + counts.size.bit_length()])
+        return list(map(list, zip(*columns, strict=True)))
+
+    return ModularWork(run, batch_size(sweep), local=True).exactly()
 
 
 def sendable(sweep: Sweep) -> Sweep | Schedule:

@@ -20,6 +20,7 @@ from tilework.numbers import Integer, quoted, read_integer
 BoardLike = Board | str | os.PathLike[str] | Iterable[Any]
 _SIZE_NAMES = {"aztec": "a diamond's order", "triangle": "a side", "hexagon": "a side"}
 _LINEAR = re.compile(r"(?:([1-9][0-9]{0,8}) ?\*? ?)?n(?: ?([-+]) ?([0-9]{1,9}))?")
+_TWISTED = dict.fromkeys(("mobius", "moebius", "möbius"), (False, True)) | {"klein": (True, True)}
 _SIDE = re.compile(r"[0-9][-0-9_^*+.,e ]*")
 
 
@@ -37,7 +38,7 @@ def board(
     """A board from its notation, a path, a boolean array or a set of cells.
 
     `holes` are positions to remove, counted from 0, and `optional` those that may stay empty.
-    `wrap` is "rows", "cols" or "both".
+    `wrap` is "rows", "cols", "both", "mobius" or "klein".
     `cell` is the character that marks the cells of a picture, or for a PNG file "black" or "white".
     `grid` is "square", "triangle" or
     "hex"; without it, the board's marks or the tiles choose. `problem` picks one of the problems
@@ -90,7 +91,7 @@ def adjusted(
         if isinstance(cells, str) or not isinstance(cells, Iterable):
             raise InputError(f"{name} must be a list of positions, such as [(0, 0)]")
     if wrap is not None:
-        whole = with_wrap(whole, _read_wrap(wrap, whole.lattice.axes))
+        whole = with_wrap(whole, *_read_wrap(wrap, whole.lattice.axes))
     positions = [read_position(hole, "a hole") for hole in holes]
     whole = whole.with_holes(positions) if positions else whole
     return whole.with_optional([read_position(cell, "an optional cell") for cell in optional])
@@ -194,13 +195,20 @@ def _refuse_mark(cell: str | None) -> None:
         raise InputError("this board is no picture, so no mark names its cells", "leave out {cell}")
 
 
-def _read_wrap(wrap: str, axes: tuple[str, ...]) -> tuple[bool, ...]:
+def _read_wrap(wrap: str, axes: tuple[str, ...]) -> tuple[tuple[bool, ...], bool]:
+    """A flag for each axis, and whether there is a twist."""
     spellings = {"both": "rows,cols", "all": ",".join(axes), "columns": "cols", "none": ""}
     words = [word.strip() for word in str(wrap).lower().split(",")]
+    if twisted := {_TWISTED[word] for word in words if word in _TWISTED}:
+        if len(set(words)) > 1:
+            raise InputError(f"a twisted board takes no other wrap, but this is {quoted(wrap)}")
+        return twisted.pop(), True
     chosen = set(",".join(spellings.get(word, word) for word in words).split(",")) - {""}
     if not chosen <= set(axes) or not all(words):
-        raise InputError(f"wrap must be {', '.join(axes)} or both, not {quoted(str(wrap))}")
-    return tuple(axis in chosen for axis in axes)
+        raise InputError(
+            f"wrap must be {', '.join(axes)}, both, mobius or klein, not {quoted(str(wrap))}"
+        )
+    return tuple(axis in chosen for axis in axes), False
 
 
 def _from_file(

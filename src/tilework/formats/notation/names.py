@@ -2,8 +2,9 @@
 
 import re
 
-from tilework.errors import InputError
-from tilework.geometry.catalogue import GENERATED, NAMED, PICTURES, SETS
+from tilework.errors import InputError, LimitError
+from tilework.geometry.catalogue import GENERATED, NAMED, NUMBERED, PICTURES, SETS
+from tilework.geometry.tile import MAX_TILES
 from tilework.numbers import quoted
 
 _BY_LOWER = {name.lower(): name for name in (*NAMED, *SETS)}
@@ -15,6 +16,11 @@ _STEMS |= {"penta": "pento", "hexa": "hexo", "hepta": "hepto", "septo": "hepto"}
 def canonical(word: str) -> str | None:
     """The catalogue's spelling of a name, if it is one."""
     word = word.strip().lower()
+    if match := re.fullmatch(r"([1-9][0-9]{0,5})[- ]?(omino|iamond|hex)(?:e?s)?", word):
+        name = f"{match[1]}-{match[2]}{'s' if match[2] == 'iamond' else 'es'}"
+        if name not in NUMBERED:
+            raise LimitError(f"the {name} are more than the limit of {MAX_TILES:,} tiles")
+        return name
     word = _ALIASES.get(word.removesuffix("s"), word)
     if match := re.fullmatch(r"(?:([a-z])[-_ ])?([a-z]+)mino(?:e?s)?", word):
         letter, stem = match[1], _STEMS.get(match[2], match[2])

@@ -199,7 +199,7 @@ def _from_item(item: Tile | str | os.PathLike[str], context: Context) -> list[Ti
                 raise InputError(f"{name} differ through a family, so they take no least number")
         else:
             found = catalogue.named(name, listed)
-        found = [as_member(one, name in catalogue.SETS) for one in found]
+        found = [as_member(one, name not in catalogue.NAMED) for one in found]
     if at:
         found = [_edged(one, list(marks.strip()), context.lattice) for one in found]
     return [_with(one, label if equals else None, turns, copies) for one in found]

@@ -9,14 +9,14 @@ import numpy as np
 
 from tilework.arrays import I64, Cell, Mask
 from tilework.errors import InputError
-from tilework.geometry.lattice import SQUARES
+from tilework.geometry.lattice import SQUARES, Lattice
 from tilework.geometry.lowering import Lowering, cell_numbers
 from tilework.geometry.marks import numbered_outline, sides_of
 from tilework.geometry.rules.rule import Rule, Select, Site, neighbour
 from tilework.geometry.shapes import WILD, show_cell
 from tilework.geometry.symmetry import Symmetry
 from tilework.geometry.tile import TileSet
-from tilework.geometry.tiling import Tiling
+from tilework.geometry.tiling import Tiling, cells_at
 from tilework.numbers import quoted
 from tilework.runtime.limits import need_memory, tick
 
@@ -42,7 +42,9 @@ class Sides(NamedTuple):
             tick()
             pieces = np.flatnonzero(placements.shapes == index)
             for cell, side, mark in sides_of(shape) if len(pieces) else ():
-                row = pieces, placements.pieces[pieces, cell], side, tiles.edge_marks.index(mark)
+                under = placements.pieces[pieces, cell]
+                laid = board.surface.side_as_laid(side, shape[cell], placements.cells[under].T)
+                row = pieces, under, laid, tiles.edge_marks.index(mark)
                 blocks.append(np.array(np.broadcast_arrays(*row)))
         sites = lattice.site(board.on_lattice(tuple(placements.cells.T)))
         near = placements.cells[:, None] + np.array(lattice.neighbours)[sites]
@@ -70,14 +72,14 @@ def _marks_in(rule: str, argument: str, tiles: TileSet) -> list[str]:
 
 def _marks_laid(tiling: Tiling) -> dict[tuple[Cell, Cell], str]:
     """The mark on each side that has one, by its cell and the step across it."""
-    lattice, found = tiling.tiles.lattice, {}
+    board, lattice, found = tiling.board, tiling.tiles.lattice, {}
     for index, first in zip(*(part.tolist() for part in tiling.pieces), strict=True):
         tick()
         shape = tiling.tiles.shapes[index]
+        cells = cells_at(board, shape, board.surface.offset(shape[0], first))
         for cell, side, mark in sides_of(shape):
-            steps = (x - start for x, start in zip(shape[cell], shape[0], strict=True))
-            step = lattice.neighbours[lattice.site(shape[cell])][side]
-            found[neighbour(tiling, first, steps), step] = mark
+            laid = board.surface.side_as_laid(side, shape[cell], cells[cell])
+            found[cells[cell], lattice.neighbours[lattice.site(shape[cell])][laid]] = mark
     return found
 
 
@@ -121,14 +123,13 @@ class Meet(Rule):
         tiles, lattice = placements.tiles, placements.tiles.lattice
         sites = lattice.site(placements.board.on_lattice(tuple(placements.cells.T)))
         may_be_bare = site.is_endless or site.optional.any()
-        for cell, other in lattice.pairs:
-            side, back = lattice.around(cell).index(other), lattice.around(other).index(cell)
+        for cell, side, other, back in forward_sides(lattice):
             cells = np.flatnonzero((sites == lattice.site(cell)) & (table.beyond[:, side] >= 0))
             edges = np.column_stack([cells, table.beyond[cells, side]])
             ends = _on_edges(table, edges[:, 0], side), _on_edges(table, edges[:, 1], back)
-            ours, theirs = _marks_on(tiles, cell, side), _marks_on(tiles, other, back)
+            ours, theirs = marks_on(tiles, cell, side), marks_on(tiles, other, back)
             met = [pair for pair in itertools.product(ours, theirs) if self.allows(*pair)]
-            for takers in self._conflicts(ours, theirs):
+            for takers in self.conflicts(ours, theirs):
                 tick()
                 is_taken = not may_be_bare and all(a in takers[0] or b in takers[1] for a, b in met)
                 items = (site.conditions.one if is_taken else site.conditions.at_most_one)(edges)
@@ -136,7 +137,7 @@ class Meet(Rule):
                     taking = np.isin(tiles.edge_marks, marks)[table.marks[rows]]
                     site.take(table.pieces[rows[taking]], items[edge[taking]])
 
-    def _conflicts(self, ours: list[str], theirs: list[str]) -> list[tuple[list[str], list[str]]]:
+    def conflicts(self, ours: list[str], theirs: list[str]) -> list[tuple[list[str], list[str]]]:
         """Pairs of groups, where no mark of the first may meet any of the second."""
         shunning: dict[tuple[str, ...], list[str]] = {}
         for mark in ours:
@@ -152,7 +153,13 @@ class Meet(Rule):
                 yield f"the mark {mark} on {show_cell(cell)} touches {other} on {show_cell(near)}"
 
 
-def _marks_on(tiles: TileSet, like: Cell, side: int) -> list[str]:
+def forward_sides(lattice: Lattice) -> Iterator[tuple[Cell, int, Cell, int]]:
+    """For each way that a side can lie: the cell before it and that side, then those beyond."""
+    for cell, other in lattice.pairs:
+        yield cell, lattice.around(cell).index(other), other, lattice.around(other).index(cell)
+
+
+def marks_on(tiles: TileSet, like: Cell, side: int) -> list[str]:
     """What this side of such a cell can have. Inside a piece it has the wild mark."""
     found = set()
     for shape in tiles.shapes:

@@ -90,8 +90,11 @@ def groups_under(placements: Lowering, shape: Shape, least: int) -> I64:
     """[group, k] the cells under a shape, or -1, wherever that has at least so many."""
     board, lattice, cells = placements.board, placements.tiles.lattice, placements.cells
     sites = lattice.site(board.on_lattice(tuple(cells.T)))
-    starts = [cells[sites == lattice.site(cell)] - cell for cell in shape[: len(shape) - least + 1]]
-    offsets = np.unique(board.wrapped(tuple(np.concatenate(starts).T)), axis=1)
+    starts = [
+        board.surface.offset(cell, cells[sites == lattice.site(cell)].T)
+        for cell in shape[: len(shape) - least + 1]
+    ]
+    offsets: I64 = np.unique(np.concatenate(starts, axis=1), axis=1)
     under: I32 = board.values_at(
         cell_numbers(board), offsets[:, :, None] + np.transpose(shape)[:, None]
     )

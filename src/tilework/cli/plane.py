@@ -1,0 +1,74 @@
+"""The commands plane and growth, which need no board."""
+
+import click
+
+from tilework.cli.declaring import STATUS, option
+from tilework.cli.options import JSON, OUTPUT, Limits, Plain, Weighted, refuse_together
+from tilework.cli.output import print_json
+from tilework.cli.showing import shown_plainly
+from tilework.formats.saved import document
+from tilework.questions.plane import Plane, each_alone
+from tilework.questions.plane import plane as decide
+from tilework.render import picture_files
+from tilework.runtime.settings import without_deadline
+
+
+def plane(
+    described: Plain,
+    limits: Limits,
+    each: bool = option("--each", "Try each tile alone, one line for each."),
+    output: str | None = OUTPUT,
+    as_json: bool = JSON,
+) -> None:
+    """Say whether the tiles can cover the whole plane.
+
+    tilework plane -t Y5 -o patch.svg
+    tilework plane -t hexominoes --each
+    """
+    refuse_together(each=each, output=output)
+    showing = shown_plainly(output=output, as_json=as_json)
+    kind, problem, status = showing.check(), described.boardless(), 0
+    limits.tell(f"the plane of {problem.tiles.lattice.name} with {problem.pieces_text}")
+    for name, found in each_alone(problem) if each else ():
+        status = 3 if found.tiles_plane is None else status
+        if as_json:
+            print_json({"tile": name} | _data(found))
+        else:
+            print(f"{name}: {found}", flush=True)
+    if not each:
+        found = decide(problem)
+        status = {True: 0, False: 1, None: 3}[found.tiles_plane]
+        with without_deadline():
+            if as_json:
+                print_json(_data(found) | {"patch": document(found.tiling)})
+            else:
+                print(found)
+                if output and kind in picture_files.PICTURES:
+                    found.save(output)
+                else:
+                    showing.show([found.tiling])
+    click.get_current_context().meta[STATUS] = status
+
+
+def _data(found: Plane) -> dict[str, object]:
+    data: dict[str, object] = {"tiles_plane": found.tiles_plane}
+    if found.tiles_plane:
+        return data | {"shifts": found.shifts}
+    data |= {"rings": found.rings, "largest_period": found.largest_period}
+    return data if found.heesch is None else data | {"heesch": found.heesch}
+
+
+def growth(described: Weighted, limits: Limits, as_json: bool = JSON) -> None:
+    """Estimate the logarithm of the count, for each cell of a large board.
+
+    tilework growth -t monomino,1x2:fixed
+    """
+    from tilework.questions.growth import growth as estimate
+
+    problem = described.boardless()
+    limits.tell(f"the plane of {problem.tiles.lattice.name} with {problem.pieces_text}")
+    found = estimate(problem)
+    if as_json:
+        print_json(found.figures)
+    else:
+        print(found)
