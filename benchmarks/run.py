@@ -460,6 +460,25 @@ def walks():
             row(f"`{line}`", seconds(found.seconds), f"{found.megabytes:,.0f} MB")
 
 
+def planes():
+    heading("Work", "Time", "Answer")
+    for line in (
+        "plane -t 9-ominoes --each",
+        "survey MxN -t Y5 --to 25 --json",
+        "growth -t monomino,domino",
+        "growth -t I3",
+    ):
+        found = tilework(line)  # which fails if anything is left undecided
+        answer = found.output.splitlines()[0].removeprefix("estimate: ")
+        if line.startswith("plane"):
+            answer = (
+                f"{found.output.count(': yes'):,} tile, and {found.output.count(': no')} do not"
+            )
+        if line.startswith("survey"):
+            answer = f"{len(json.loads(answer)['primes'])} primes"
+        row(f"`{line}`", seconds(found.seconds), answer)
+
+
 def local_cluster(workers, **options):
     from distributed import LocalCluster
 
@@ -517,6 +536,7 @@ if __name__ == "__main__":
         puzzles,
         marks,
         walks,
+        planes,
         cluster,
         shards,
     )

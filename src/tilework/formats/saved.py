@@ -96,7 +96,7 @@ def from_json(content: str, source: str) -> Iterator[ClaimedTiling]:
                 f"reads versions 1 to {VERSION}; upgrade tilework"
             )
         try:
-            yield from_data(upgraded_tiling(data))
+            yield from_data(data)
         except (KeyError, TypeError, ValueError, IndexError, AttributeError) as error:
             fault = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
             raise InputError(f"{source} is not a well-formed tiling: {fault}") from None
@@ -153,6 +153,7 @@ def _coloured(board: Board, data: dict[str, Any]) -> Board:
 
 
 def from_data(data: dict[str, Any]) -> ClaimedTiling:
+    data = upgraded_tiling(data)
     word, grid = data["board"]["notation"], read_grid(data["grid"])
     whole = boards.from_word(word, boards.drawn_mark(word), False, grid)
     size = len(whole.shape)

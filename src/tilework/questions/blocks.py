@@ -144,7 +144,7 @@ def by_frame(known: Repeating, problem: Problem, side: int) -> float:
     rows, cols = -(-_LONGER * side // period) * period, side // across * across
     weights, area = problem.scales.weights, down * across * lattice.sites
     own = sum(_log(weights[shape]) for shape, *_ in known.pieces) / area
-    if side != cols or not math.isfinite(own):
+    if not 0 < side == cols or not math.isfinite(own):
         return own
     pieces = known.meeting(problem, rows, cols)
     patch = planes.as_tiling(problem.tiles, pieces)

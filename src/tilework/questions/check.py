@@ -26,7 +26,6 @@ from tilework.numbers import Number
 from tilework.questions import choices, grid_pieces, validation
 from tilework.questions.description import Description
 from tilework.questions.given import content_of, read_given
-from tilework.stored import upgraded_tiling
 
 
 def check(
@@ -37,11 +36,7 @@ def check(
     tried: list[Grid] | None = None,
 ) -> list[Tiling]:
     """The tilings of an answer, or else CheckFailed. `tried` gains each way to read letters."""
-    content = (
-        [from_data(upgraded_tiling(document(answer)))]
-        if isinstance(answer, Tiling)
-        else content_of(answer)
-    )
+    content = [from_data(document(answer))] if isinstance(answer, Tiling) else content_of(answer)
     plain = replace(described, given=None, weights=(), rules=())
     if isinstance(content, Document):
         tilings: Iterable[Tiling] = [

@@ -8,12 +8,11 @@ from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from typing import TypeVar
 
-from tilework.arithmetic.extrapolation import Limit, limit_in_width
+from tilework.arithmetic.extrapolation import PERIODS, Limit, limit_in_width
 from tilework.errors import LimitError, NoTiling
 from tilework.geometry.problem import Problem
 from tilework.geometry.traits import Trait
-from tilework.methods import cylinders
-from tilework.questions import blocks
+from tilework.questions import blocks, cylinders
 from tilework.questions.plane import require_plane
 from tilework.questions.solve import require_chances
 from tilework.runtime.limits import tick, working_clock
@@ -21,10 +20,11 @@ from tilework.runtime.rivals import within
 from tilework.runtime.settings import current, using
 
 Result = TypeVar("Result")
-_USUAL_SECONDS, _TIMEOUT_SHARE = 12, 0.75
-_BOUND_SHARE = 0.08  # of the time, for each of three kinds of block
-_FINEST_ERROR, _MOST_WIDTH, _MOST_SIDE = 1e-12, 60, 48
-_FIRST_LENGTH, _MOST_LENGTH = 24, 10  # the latter in widths
+_USUAL_SECONDS, _MOST_SECONDS, _TIMEOUT_SHARE = 6.0, 40.0, 0.5
+_BOUND_SHARE = 0.12  # of the time, for each of three kinds of block
+_FINEST_ERROR, _ROUGH_ERROR = 1e-12, 1e-4
+_LEAST_WIDTH, _MOST_WIDTH, _MOST_SIDE = 12, 60, 48
+_FIRST_LENGTH, _MOST_LENGTH = 24, 120
 _BOUND_PLACES = Decimal("0.0001")
 _SLACK = 1e-12  # far more than the rounding of a few logarithms
 
@@ -36,9 +36,9 @@ class Growth:
     All are Decimals.
     """
 
-    def __init__(self, estimate: Limit | None, lower: float, upper: float) -> None:
+    def __init__(self, estimate: Limit, lower: float, upper: float) -> None:
         self.lower, self.upper = _bound(lower, ROUND_FLOOR), _bound(upper, ROUND_CEILING)
-        if not estimate or not lower - estimate.error <= estimate.value <= upper + estimate.error:
+        if not lower - estimate.error <= estimate.value <= upper + estimate.error:
             estimate = Limit(upper, math.inf)
         low = max(estimate.value - estimate.error, lower)
         high = min(estimate.value + estimate.error, upper)
@@ -84,58 +84,94 @@ def _boxed(work: Callable[[int], Result], size: int) -> list[Result]:
 
 
 def _while_quick(
-    work: Callable[[int], Result], sizes: Iterable[int], seconds: float, stage: str
+    work: Callable[[int], Result], sizes: Iterable[int], end: Callable[[], float], stage: str
 ) -> Iterator[Result]:
-    """For ever larger sizes, until one does not end in the time that is left."""
-    end, last = working_clock() + seconds, 0.0
+    """For ever larger sizes, while each is likely to be done by the `end` on the working clock."""
+    times = [0.01, 0.01]
     for size in sizes:
-        tick(f"{stage} of {size}", None)
+        tick(f"{stage} of {size}")
         began = working_clock()
-        if began + 1.5 * last > end:
+        if began + times[-1] * min(times[-1] / times[-2], 4) > end():
             return
         with using(replace(current(), progress=None)):
-            found = within(end - began, functools.partial(_boxed, work, size))
-        if not found:
-            return
-        last = working_clock() - began
+            if not (found := within(end() - began, functools.partial(_boxed, work, size))):
+                return
+        times.append(max(working_clock() - began, 0.01))
         yield from found
 
 
-def _estimate(problem: Problem, seconds: float) -> Limit | None:
-    by_width, length, best = dict[int, Limit](), _FIRST_LENGTH, None
+def _after(seconds: float) -> Callable[[], float]:
+    return functools.partial(float, working_clock() + seconds)
 
-    def measure(width: int) -> None:
-        nonlocal length
-        if rate := cylinders.rate_for_each_cell(problem, width, length):
-            by_width[width] = rate
-            if best and 30 * rate.error > best.error:
-                length = max(min(length + length // 5, _MOST_LENGTH * width), length)
 
-    for _ in _while_quick(measure, range(1, _MOST_WIDTH + 1), seconds, "a cylinder"):
-        if (best := limit_in_width(by_width)) and best.error < _FINEST_ERROR and len(by_width) > 11:
-            break
-    return best
+class _Cylinders:
+    """The rates of ever wider ones, each as long as it must be for its error not to matter."""
+
+    def __init__(self, problem: Problem, rate: Callable[[Problem, int, int], Limit | None]) -> None:
+        self._rate, self._length = functools.partial(rate, problem), _FIRST_LENGTH
+        self.by_width: dict[int, Limit] = {}
+        self.limit, self.widest_tried = Limit(0, math.inf), 0
+
+    def measure(self, width: int) -> None:
+        if width not in self.by_width and (rate := self._rate(width, self._length)):
+            self.by_width[width] = rate
+            self.limit = limit_in_width(self.by_width)
+            if 100 * rate.error > min(self.limit.error, 1e-3) and self._length < _MOST_LENGTH:
+                self._length += self._length // 4
+        self.widest_tried = max(self.widest_tried, width)
+
+    def widen(self, period: int, end: Callable[[], float]) -> None:
+        for _ in _while_quick(
+            self.measure, range(period, _MOST_WIDTH + 1, period), end, "a cylinder"
+        ):
+            if self.limit.error < _FINEST_ERROR and max(self.by_width) >= _LEAST_WIDTH:
+                return
+
+    def agrees(self, other: "_Cylinders", period: int) -> bool:
+        """On the widest two multiples of a period that the other has tried too."""
+        widths = [w for w in self.by_width if w % period == 0 and w <= other.widest_tried][-2:]
+        pairs = [(self.by_width[w], other.by_width[w]) for w in widths if w in other.by_width]
+        return len(pairs) == 2 and all(
+            abs(one.value - two.value) <= 2 * (one.error + two.error) + 1e-9 for one, two in pairs
+        )
+
+
+def _estimate(problem: Problem, seconds: float, most_seconds: float) -> Limit:
+    """Flat ends are used where they give the same rates. A rough answer gets more time."""
+    ragged = _Cylinders(problem, cylinders.with_ragged_ends)
+    flat = _Cylinders(problem, cylinders.with_flat_ends)
+    soon, late = _after(seconds), _after(most_seconds)
+    ragged.widen(1, _after(most_seconds / 20))
+    list(_while_quick(flat.measure, list(ragged.by_width), soon, "a cylinder"))
+    periods = [period for period in PERIODS if ragged.agrees(flat, period)]
+    period = min(periods, key=lambda one: limit_in_width(flat.by_width, [one]).error, default=0)
+    flat.by_width = {
+        width: rate for width, rate in flat.by_width.items() if not width % (period or 1)
+    }
+    flat.limit = limit_in_width(flat.by_width)
+    chosen = flat if period else ragged
+    chosen.widen(period or 1, lambda: soon() if chosen.limit.error < _ROUGH_ERROR else late())
+    return chosen.limit
 
 
 def growth(problem: Problem) -> Growth:
-    """It takes about ten seconds, or most of a timeout."""
+    """It takes from ten seconds to a minute; or most of a timeout."""
     require_plane(problem, frozenset({Trait.RULES, Trait.WEIGHTS, Trait.FRACTIONS}))
     require_chances(problem)
-    seconds: float = _USUAL_SECONDS
+    seconds, most_seconds = _USUAL_SECONDS, _MOST_SECONDS
     if current().timeout:
-        seconds = _TIMEOUT_SHARE * (current().deadline - time.monotonic())
+        seconds = most_seconds = _TIMEOUT_SHARE * (current().deadline - time.monotonic())
+    share = _BOUND_SHARE * seconds
 
     def bounds(bound: Callable[[Problem, int], float], stage: str) -> list[float]:
-        sides = range(2, _MOST_SIDE + 1)
-        return list(
-            _while_quick(functools.partial(bound, problem), sides, _BOUND_SHARE * seconds, stage)
-        )
+        work, sides = functools.partial(bound, problem), range(2, _MOST_SIDE + 1)
+        return list(_while_quick(work, sides, _after(share), stage))
 
     upper = min([blocks.upper_bound(problem, 1), *bounds(blocks.upper_bound, "a ragged block")])
-    lowers = [] if problem.rules else bounds(blocks.by_rectangles, "a block")
-    if upper > -math.inf and (repeating := blocks.repeating(problem, _BOUND_SHARE * seconds)):
-        lowers += bounds(functools.partial(blocks.by_frame, repeating), "a framed block")
     if upper == -math.inf:
         raise NoTiling("these tiles cannot cover a large square, even if they may stick out")
-    estimate = _estimate(problem, (1 - 3 * _BOUND_SHARE) * seconds)
-    return Growth(estimate, max(lowers, default=-math.inf), upper)
+    lowers = [] if problem.rules else bounds(blocks.by_rectangles, "a block")
+    if repeating := blocks.repeating(problem, share):
+        framed = functools.partial(blocks.by_frame, repeating)
+        lowers += framed(problem, 0), *bounds(framed, "a framed block")
+    return Growth(_estimate(problem, seconds, most_seconds), max(lowers, default=-math.inf), upper)

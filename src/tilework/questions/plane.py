@@ -4,7 +4,8 @@ import contextlib
 import functools
 import itertools
 import math
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -29,7 +30,8 @@ from tilework.runtime.threads import spread
 
 SUPPORTED = SLANTED | {Trait.EDGES, Trait.TILE_COLOURS}
 _MOST_WORK = 6e9  # without a timeout; about fifteen seconds
-_BATCH = 16  # tiles that are shared among the threads at once
+_SHORT_WORK = 1e8
+_BATCH = 64  # tiles that are shared among the threads at once
 
 
 class Plane(Figure):
@@ -65,6 +67,11 @@ class Plane(Figure):
         pieces = ((n, row + y, col + x) for y, x in steps for n, row, col in self._pieces)
         return planes.as_tiling(self._problem.tiles, pieces)
 
+    def repeated(self) -> Tiling:
+        """A few copies of the patch."""
+        shortest = min(math.hypot(*shift) for shift in self.shifts)
+        return self._copies(min(max(round(6 / shortest), 1), 3))
+
     @property
     def tiling(self) -> Tiling:
         return planes.as_tiling(self._problem.tiles, self._pieces)
@@ -87,8 +94,7 @@ class Plane(Figure):
     def _sheet(self) -> Sheet:
         if not self.tiles_plane:
             return arrange([views.scene(self.tiling, None if self._problem.rules else "contrast")])
-        shortest = min(math.hypot(*shift) for shift in self.shifts)
-        tiling = self._copies(min(max(round(6 / shortest), 1), 3))
+        tiling = self.repeated()
         scene, count = views.scene(tiling), len(self._pieces)
         # The copies are paler than the patch itself.
         pale = [colours.paler(colour) for colour in scene.palette]
@@ -146,6 +152,8 @@ def require_plane(problem: Problem, more: Traits = frozenset()) -> None:
 
 
 def _searched(problem: Problem, most_work: float) -> Plane:
+    if time.monotonic() > current().deadline:
+        return Plane(problem, Finding(None, [(0, 0, 0)], 0, 0))
     search = planes.search_for(problem)
     with contextlib.suppress(OutOfTime):
         spread(search.run, [most_work])  # on a thread, since one search may be deaf for long
@@ -168,12 +176,23 @@ def each_alone(problem: Problem) -> Iterator[tuple[str, Plane]]:
     )
     problems, chosen = [replace(problem, tiles=one) for one in alone], current()
 
-    def answer(one: Problem) -> Plane:
-        with using(replace(chosen, progress=None)):
-            return _searched(one, _MOST_WORK)
+    def answers(part: Sequence[Problem], most_work: float) -> list[Plane]:
+        def answer(one: Problem) -> Plane:
+            with using(replace(chosen, progress=None)):
+                return _searched(one, most_work)
 
+        with without_deadline():
+            return spread(answer, part)
+
+    # All get a short look first, so that a hard tile does not use up the time of the others.
+    found = list[Plane]()
     for done in range(0, len(tiles), _BATCH):
         with without_deadline():
             tick("trying each tile", done / len(tiles))
-            found = spread(answer, problems[done : done + _BATCH])
-        yield from zip((tile.text for tile in tiles[done:]), found, strict=False)
+        found += answers(problems[done : done + _BATCH], _SHORT_WORK)
+    for tile, one, first in zip(tiles, problems, found, strict=True):
+        looks = [first, *answers([one] * (first.tiles_plane is None), _MOST_WORK)]
+        yield (
+            tile.text,
+            max(looks, key=lambda look: (look.tiles_plane is not None, look.largest_period)),
+        )

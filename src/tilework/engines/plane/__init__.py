@@ -11,16 +11,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilework.arrays import I32
+from tilework.arrays import I32, I64
 from tilework.engines.plane import ring_kernels as kernels
-from tilework.engines.plane.ring_kernels import FOUND, NONE, PIECES, ROWS, SKEW, WORK, Patch, Shapes
-from tilework.errors import OverBudget
+from tilework.engines.plane.ring_clauses import RingFormula
+from tilework.engines.plane.ring_kernels import (
+    FOUND,
+    NONE,
+    PIECES,
+    ROWS,
+    SKEW,
+    UNFINISHED,
+    WORK,
+    Patch,
+    Shapes,
+)
+from tilework.errors import OverBudget, Refusal
 from tilework.runtime.limits import tick
 from tilework.runtime.threads import abandoned
 
 Spot = tuple[int, int, int]  # a row, a column and a layer
 Piece = tuple[int, int, int]  # a stencil, and the row and the column of its origin
-_FIRST_WORK, _TORUS_WORK = 200_000, 400  # for rings; and for a torus, by its area squared
+# Work is counted in units of a few nanoseconds.
+_SEARCH_WORKS = [int(2e5 * 1.5**restart) for restart in range(11)]
+_FORMULA_WORK = 40_000_000  # between two pauses of the solver
+_TORUS_WORK = 400  # times the square of a torus's area
 _MAX_SPOTS = 2 * 10**7
 
 
@@ -86,15 +100,15 @@ class Search:
         free, failures = np.full(spots, -1, np.int32), np.ones(spots, np.int32)
         return shapes, Patch(items, free, failures, usable, pieces, self._results)
 
-    def _pieces(self, patch: Patch, width: int, margin: int) -> list[Piece]:
-        shapes, origins = patch.pieces[: self._results[PIECES], :2].T
-        rows, cols = np.divmod(origins // self._layers, width)
+    def _placed(self, pieces: I32 | I64, width: int, margin: int) -> list[Piece]:
+        """From [shape, origin] in a frame."""
+        rows, cols = np.divmod(pieces[:, 1] // self._layers, width)
         return list(
-            zip(shapes.tolist(), (rows - margin).tolist(), (cols - margin).tolist(), strict=True)
+            map(tuple, np.column_stack([pieces[:, 0], rows - margin, cols - margin]).tolist())
         )
 
     def _tori(self) -> Iterator[bool]:
-        margin, width, step = 2 * self._reach, 0, math.gcd(*self._sizes)
+        margin, width, step, results = 2 * self._reach, 0, math.gcd(*self._sizes), self._results
         for area in (n for n in itertools.count(1) if n * self._sites % step == 0):
             if width < area + 2 * margin:
                 width = 2 * area + 2 * margin
@@ -103,36 +117,50 @@ class Search:
                 shapes, patch = self._frame(width)
             work = _TORUS_WORK * (area * self._sites) ** 2
             for first in self._firsts:
-                if kernels.cover_a_torus(shapes, patch, first, area, margin, width, work) == FOUND:
-                    rows, skew = self._results[[ROWS, SKEW]].tolist()
-                    shifts = (rows, skew), (0, area // rows)
-                    self.finding = Finding(
-                        True, self._pieces(patch, width, margin), 0, area, shifts
-                    )
-                yield False
+                results[[ROWS, SKEW]], outcome = (1, 0), UNFINISHED
+                while outcome == UNFINISHED:
+                    outcome = kernels.cover_a_torus(shapes, patch, first, area, margin, width, work)
+                    if outcome == FOUND:
+                        pieces = self._placed(patch.pieces[: results[PIECES]], width, margin)
+                        rows, skew = results[[ROWS, SKEW]].tolist()
+                        shifts = (rows, skew), (0, area // rows)
+                        self.finding = Finding(True, pieces, 0, area, shifts)
+                    yield False
             self.finding = self.finding._replace(area=area)
 
     def _rings(self) -> Iterator[bool]:
-        """A search that is cut short starts again, and the failures that it has seen guide it."""
+        """The first pieces take turns. One that cannot have some rings cannot have more."""
         firsts = list(self._firsts)
         for rings in itertools.count(1):
             margin = (rings + 2) * self._reach
             if (width := 2 * margin + 1) ** 2 * self._layers > _MAX_SPOTS:
                 return
-            (shapes, patch), work = self._frame(width), _FIRST_WORK
-            origin = (margin * width + margin) * self._layers
-            while (
-                outcome := kernels.surround(shapes, patch, firsts[0], origin, rings, work)
-            ) != FOUND:
-                firsts = firsts[1:] if outcome == NONE else [*firsts[1:], firsts[0]]
-                work += 0 if outcome == NONE else work // (2 * len(firsts))
+            frame, origin = self._frame(width), (margin * width + margin) * self._layers
+            tries = {first: self._surround(*frame, first, origin, rings) for first in firsts}
+            while (pieces := next(tries[firsts[0]], False)) is None or pieces is False:
+                firsts = firsts[1:] if pieces is False else [*firsts[1:], firsts[0]]
                 if not firsts:
                     self.finding = self.finding._replace(covers=False)
                 yield False
-            self.finding = self.finding._replace(
-                pieces=self._pieces(patch, width, margin), rings=rings
-            )
+            placed = self._placed(np.asarray(pieces), width, margin)
+            self.finding = self.finding._replace(pieces=placed, rings=rings)
             yield False
+
+    def _surround(
+        self, shapes: Shapes, patch: Patch, first: int, origin: int, rings: int
+    ) -> Iterator[I32 | I64 | None]:
+        """As `RingFormula.solve`. First a search starts again and again, guided by its failures."""
+        for work in _SEARCH_WORKS:
+            if (outcome := kernels.surround(shapes, patch, first, origin, rings, work)) == NONE:
+                return
+            yield patch.pieces[: self._results[PIECES]] if outcome == FOUND else None
+        self._results[WORK] += _FORMULA_WORK  # which first gives the tori their share
+        yield None
+        with Refusal() as refused:
+            formula = RingFormula(shapes, first, origin, rings)
+        for pieces in itertools.repeat(None) if refused.error else formula.solve():
+            self._results[WORK] += _FORMULA_WORK
+            yield pieces
 
 
 def _starts(parts: list[I32]) -> I32:

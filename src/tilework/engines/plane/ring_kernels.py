@@ -11,7 +11,7 @@ from tilework.native.kernel import Kernel, helper, inlined
 NONE, FOUND, UNFINISHED = range(3)
 WORK, PIECES, ROWS, SKEW = range(4)  # in `results`
 ENDLESS = 1 << 20  # rings
-_FREE = -1
+_FREE, _CALL_WORK = -1, 20_000_000
 
 
 class Shapes(NamedTuple):
@@ -176,14 +176,20 @@ def _wrap(
 def cover_a_torus(
     shapes: Shapes, patch: Patch, first: int, area: int, margin: int, width: int, work: int
 ) -> int:
-    """Try every torus of an area, each for so much work."""
-    origin = (margin * width + margin) * shapes.layers
-    for rows in range(1, area + 1):
-        for skew in range(0 if area % rows else area // rows):
-            _wrap(patch, shapes.layers, margin, width, rows, area // rows, skew)
-            for shape in range(shapes.number):
-                patch.usable[shape] = _is_usable(shapes, patch, shape, origin)
-            if patch.usable[first] and _grow(shapes, patch, first, origin, ENDLESS, work) == FOUND:
-                patch.results[ROWS], patch.results[SKEW] = rows, skew
-                return FOUND
-    return UNFINISHED
+    """Try the tori of an area, from the ROWS and SKEW in the results on, each for so much work."""
+    origin, results = (margin * width + margin) * shapes.layers, patch.results
+    pause = results[WORK] + _CALL_WORK
+    while results[ROWS] <= area:
+        rows = results[ROWS]
+        if area % rows or results[SKEW] == area // rows:
+            results[ROWS], results[SKEW] = rows + 1, 0
+            continue
+        if results[WORK] > pause:
+            return UNFINISHED
+        _wrap(patch, shapes.layers, margin, width, rows, area // rows, results[SKEW])
+        for shape in range(shapes.number):
+            patch.usable[shape] = _is_usable(shapes, patch, shape, origin)
+        if patch.usable[first] and _grow(shapes, patch, first, origin, ENDLESS, work) == FOUND:
+            return FOUND
+        results[SKEW] += 1
+    return NONE
