@@ -23,13 +23,13 @@ PLACES = pytest.mark.parametrize("place", ["problem", "board", "tile"])
 
 def with_new_field(holder, value):
     """A copy whose class has one more field."""
-    fields = [("twist", object, dataclasses.field(default=None))]
+    fields = [("glaze", object, dataclasses.field(default=None))]
     kind = dataclasses.make_dataclass("New", fields, bases=(type(holder),), frozen=True, eq=False)
     known = {own.name: getattr(holder, own.name) for own in dataclasses.fields(holder) if own.init}
-    return kind(**known, twist=value)
+    return kind(**known, glaze=value)
 
 
-def twisted(place, board, tiles="domino", value="half"):
+def glazed(place, board, tiles="domino", value="half"):
     problem = problem_of(board, tiles)
     if place == "problem":
         return with_new_field(problem, value)
@@ -44,8 +44,8 @@ def test_no_row_takes_it(place):
     tables = [rows for rows in vars(table).values() if isinstance(rows, tuple)]
     rows = [row for rows in tables for row in rows if isinstance(row, table.Row)]
     assert len(rows) > 90
-    assert not any(twisted(place, "4x4").traits <= row.traits for row in rows)
-    assert all(twisted(place, "4x4", value=None).traits <= row.traits for row in rows)
+    assert not any(glazed(place, "4x4").traits <= row.traits for row in rows)
+    assert all(glazed(place, "4x4", value=None).traits <= row.traits for row in rows)
 
 
 QUESTIONS = {
@@ -74,22 +74,22 @@ QUESTIONS = {
 @pytest.mark.parametrize("name", QUESTIONS)
 def test_every_question_refuses_it_by_name(name, place):
     board, ask = QUESTIONS[name]
-    ask(twisted(place, board, value=None))
-    with pytest.raises(InputError, match="cannot be combined with twist"):
-        ask(twisted(place, board))
+    ask(glazed(place, board, value=None))
+    with pytest.raises(InputError, match="cannot be combined with glaze"):
+        ask(glazed(place, board))
 
 
 @PLACES
 def test_a_trait_that_the_cover_holds_still_stops_the_shortcuts(place, monkeypatch):
-    monkeypatch.setattr(problems, "COSTED", problems.COSTED | {"twist"})
-    short, whole = (next(schedules(twisted(place, "3x5000", "L3", own))) for own in (None, 1))
+    monkeypatch.setattr(problems, "COSTED", problems.COSTED | {"glaze"})
+    short, whole = (next(schedules(glazed(place, "3x5000", "L3", own))) for own in (None, 1))
     assert len(short.sources) < 1000 < len(whole.sources)
 
 
 @PLACES
 def test_it_is_part_of_a_checkpoints_identity(place):
     plain = problem_of("4x4")
-    identities = [twisted(place, "4x4", value=value).identity() for value in (None, 1, 2)]
+    identities = [glazed(place, "4x4", value=value).identity() for value in (None, 1, 2)]
     assert identities[0] == plain.identity()
     for choices in (["domino"], ["1x2:fixed"], ["2x1:fixed"], ["domino", "domino"]):
         identities.append(tracking(plain, *choices).identity())
