@@ -46,8 +46,8 @@ def _pixels(data: bytes, source: str) -> tuple[F64, F64]:
         return np.asarray(image) / 65535 if image.mode.startswith("I") else grey, alpha
     except Image.DecompressionBombError:
         raise LimitError(f"{source} has more than the limit of {_MAX_PIXELS:,} pixels") from None
-    except (OSError, SyntaxError, ValueError) as error:
-        raise InputError(f"{source} is not a readable PNG picture ({error})") from None
+    except (OSError, SyntaxError, ValueError):
+        raise InputError(f"{source} is not a readable PNG picture; it may be cut short") from None
 
 
 def _is_high(levels: F64, matters: Mask, source: str, neither: str) -> Mask:
