@@ -26,6 +26,8 @@ PICTURES = {
     "hexiamonds.svg": "solve 6x6 -t hexiamonds:1",
     "edges.svg": "solve 3x3 --rule meet:a/A --rule meet:b/B --rule meet:c/C -t " + EDGE_PUZZLE,
     "arctic.png": "sample aztec:100 --seed 1",
+    "patch.svg": "plane -t .XXX/XX.X/X...",
+    "rings.svg": "plane -t XXXXX/X...X",
     **{f"level-{n}.svg": f"solve 8x8 -t L3 --hole 1,5 --depth {n}" for n in (1, 2, 3)},
 }
 
