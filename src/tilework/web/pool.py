@@ -29,22 +29,32 @@ class Pool:
         self._busy: set[Process] = set()
         self._seats = asyncio.Semaphore(_WORKERS)
         self._download_seat = asyncio.Semaphore(1)  # so that files never keep answers waiting
+        # Closing waits for this, since asyncio hangs if it ends while a process is being started.
+        self._starting = asyncio.Lock()
+        self._is_closed = False
         self.progress: dict[str, object] = {}  # by the ticket of each running call
 
     async def stock(self) -> None:
         """Start spare workers now, so that no call waits for Python to load."""
-        while len(self._idle) < _SPARES and len(self._idle) + len(self._busy) <= _WORKERS:
-            self._idle.insert(0, await _start())
+        async with self._starting:
+            wanted = min(_SPARES, _WORKERS + 1 - len(self._busy))
+            while len(self._idle) < wanted and not self._is_closed:
+                self._idle.insert(0, await _start())
+
+    async def _take(self) -> Process | None:
+        async with self._starting:
+            if self._is_closed:
+                return None
+            self._idle = [idle for idle in self._idle if idle.returncode is None]
+            self._busy.add(worker := self._idle.pop() if self._idle else await _start())
+            return worker
 
     async def ask(self, name: str, request: Data, unwanted: Callable[[], Awaitable[bool]]) -> bytes:
         ticket = str(request.get("ticket"))
         async with self._download_seat if name == "download" else self._seats:
-            if await unwanted():
+            if await unwanted() or not (worker := await self._take()):
                 return refusal("stopped")
-            self._idle = [idle for idle in self._idle if idle.returncode is None]
-            worker = self._idle.pop() if self._idle else await _start()
             assert worker.stdin
-            self._busy.add(worker)
             worker.stdin.write(json.dumps([name, request]).encode() + b"\n")
             reading = asyncio.ensure_future(self._reply(worker, ticket))
             try:
@@ -69,8 +79,10 @@ class Pool:
         return line
 
     async def close(self) -> None:
-        for worker in [*self._idle, *self._busy]:
-            await _stop(worker)
+        self._is_closed = True
+        async with self._starting:
+            for worker in [*self._idle, *self._busy]:
+                await _stop(worker)
 
 
 async def _start() -> Process:

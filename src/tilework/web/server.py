@@ -95,8 +95,7 @@ def application(port: int) -> Starlette:
         await pool.stock()
         yield
         await pool.close()
-        await warming  # if that stopped it, it starts spare workers as it ends
-        await pool.close()
+        await warming
 
     routes = [Route("/_api/{name}", call, methods=["POST"]), Route("/{name:path}", page)]
     return Starlette(routes=routes, lifespan=lifespan)
