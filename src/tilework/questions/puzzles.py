@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -37,10 +38,15 @@ def completions(problem: Problem, most: int) -> list[Tiling]:
     return list(itertools.islice(listing.tilings(problem, None), most))
 
 
-def hint(problem: Problem, marks: dict[Laid, str] | None = None) -> Tiling:
-    """The given pieces and one more, on the cell with the fewest ways to cover it."""
+def hint(
+    problem: Problem, marks: dict[Laid, str] | None = None, fixed: Collection[Laid] = ()
+) -> Tiling:
+    """The given pieces and one more, on the cell with the fewest ways to cover it.
+
+    If there is no completion, it blames none of the `fixed` pieces.
+    """
     if not (found := completions(problem, 1)):
-        raise _dead_end(problem, marks or {})
+        raise _dead_end(problem, marks or {}, fixed)
     others, pieces = set(laid_in(found[0])) - set(problem.given), problem.placements.pieces
     ways = np.zeros(problem.board.shape, np.int64)
     ways[problem.board.mask] = np.bincount(pieces[pieces >= 0], minlength=problem.board.area)
@@ -53,9 +59,9 @@ def hint(problem: Problem, marks: dict[Laid, str] | None = None) -> Tiling:
     return as_tiling(problem, [*problem.given, *sorted(others, key=fewest_ways)[:1]])
 
 
-def _dead_end(problem: Problem, marks: dict[Laid, str]) -> NoTiling:
-    solve(with_given(problem, ()))  # which says why, if there is no tiling at all
-    wrong = _fewest_to_take_back(problem)
+def _dead_end(problem: Problem, marks: dict[Laid, str], fixed: Collection[Laid]) -> NoTiling:
+    solve(with_given(problem, fixed))  # which says why, if there is no tiling at all
+    wrong = _fewest_to_take_back(problem, fixed)
     names = ", ".join(
         f"{marks.get(laid) or problem.tiles.tiles[problem.tiles.owners[laid.shape]].name} "
         f"at {show_cell(laid.first)}"
@@ -68,17 +74,17 @@ def _dead_end(problem: Problem, marks: dict[Laid, str]) -> NoTiling:
     return NoTiling(reason, Obstruction("search", reason, marked))
 
 
-def _fewest_to_take_back(problem: Problem) -> list[Laid]:
-    given = problem.given
+def _fewest_to_take_back(problem: Problem, fixed: Collection[Laid]) -> list[Laid]:
+    given = [laid for laid in problem.given if laid not in fixed]
     for number in itertools.takewhile(
         lambda n: math.comb(len(given), n) <= _MAX_TRIALS, range(1, len(given) + 1)
     ):
         for wrong in itertools.combinations(given, number):
             tick(f"trying without {plural(number, 'piece')}")
-            if completions(with_given(problem, set(given) - set(wrong)), 1):
+            if completions(with_given(problem, set(problem.given) - set(wrong)), 1):
                 return list(wrong)
     kept = {placement(problem.board, problem.tiles, *laid) for laid in given}
     best = optimum(
-        replace(problem, given=(), costs=Values(function=lambda placed: -(placed in kept)))
+        replace(with_given(problem, fixed), costs=Values(function=lambda placed: -(placed in kept)))
     )
     return sorted(set(given) - set(laid_in(best.tiling)))

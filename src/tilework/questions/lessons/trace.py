@@ -23,6 +23,7 @@ from tilework.render.sheets import Sheet, arrange, note_width
 
 MAX_CELLS, MAX_PROFILES = 200, 5000
 _TRACED = LOWERED - RULES - {Trait.FRACTIONS, Trait.FUNCTION} | {Trait.EDGES}
+_Move = tuple[int, str, tuple[Cell, ...]]
 _OPEN, _DONE, _AHEAD, _NEXT = range(4)
 _MARKS = np.array([*".#Xo", " "])
 _PALETTE = [colours.PAPER, colours.GROUND, colours.DISTINCT[2], colours.DISTINCT[3]]
@@ -34,6 +35,7 @@ class TracedProfile:
     used: str  # the limited tiles used so far, and the marks that wait to be met
     count: int
     moves: tuple[tuple[int, str], ...]  # each with the index of its profile in the step before
+    pieces: tuple[tuple[Cell, ...], ...]  # for each move, the cells of the piece that it lays
 
 
 @dataclass(frozen=True)
@@ -73,15 +75,20 @@ class Trace(Figure):
         self.steps = [TracedStep(None, tuple(self._profile(0, p, [], 1, []) for p in laid))]
         for index, cell in enumerate(self._cells.values(), 1):
             ways, numbers = every[ends[index]], {profile: n for n, profile in enumerate(laid)}
-            moves: dict[Profile, list[tuple[int, str]]] = {profile: [] for profile in ways}
+            moves: dict[Profile, list[_Move]] = {profile: [] for profile in ways}
             before, laid = laid, {profile: [] for profile in ways}
             for source, move, factor, after in _edges(plain, ends[index - 1], ends[index]):
                 chosen = [int(schedule.sources[move])] if move >= 0 else []
                 words = self._move_text(chosen[0], factor) if chosen else "covered already"
-                moves[after].append((numbers[source], words))
+                moves[after].append((numbers[source], words, self._cells_of(chosen)))
                 laid[after] = before[source] + chosen
             profiles = (self._profile(index, p, laid[p], ways[p], moves[p]) for p in ways)
             self.steps.append(TracedStep(cell, tuple(profiles)))
+
+    def _cells_of(self, moves: list[int]) -> tuple[Cell, ...]:
+        lowering = self._problem.lowering
+        items = lowering.pieces[[move for move in moves if move < len(lowering.pieces)]]
+        return tuple(map(tuple, lowering.cells[items[items >= 0]].tolist()))
 
     def _move_text(self, move: int, factor: int) -> str:
         shapes, tiles = self._problem.lowering.shapes, self._problem.tiles
@@ -93,12 +100,7 @@ class Trace(Figure):
         )
 
     def _profile(
-        self,
-        index: int,
-        profile: Profile,
-        laid: list[int],
-        count: int,
-        moves: list[tuple[int, str]],
+        self, index: int, profile: Profile, laid: list[int], count: int, moves: list[_Move]
     ) -> TracedProfile:
         covered = tuple(cell for bit, cell in self._cells.items() if profile[0] >> bit & 1)
         used = [
@@ -106,7 +108,11 @@ class Trace(Figure):
         ]
         behind = {*list(self._cells.values())[:index]}
         return TracedProfile(
-            covered, ", ".join([*used, *self._waiting(laid, behind)]), count, tuple(moves)
+            covered,
+            ", ".join([*used, *self._waiting(laid, behind)]),
+            count,
+            tuple(move[:2] for move in moves),
+            tuple(move[2] for move in moves),
         )
 
     def _waiting(self, moves: list[int], behind: set[Cell]) -> Iterator[str]:
