@@ -1,8 +1,10 @@
 """What the Board view asks: how its question reads, the count, pictures and files."""
 
 import base64
+import contextlib
 import json
 import shlex
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,15 +17,17 @@ from tilework.geometry.pictures import picture_of
 from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.tiling import Tiling
+from tilework.methods import table
+from tilework.methods.choose import Outcome
 from tilework.numbers import plural
 from tilework.questions import count as counting
 from tilework.questions import heatmap, listing, puzzles
 from tilework.questions.lessons.trace import Trace, steps_as_data
 from tilework.questions.optimum import optimum
-from tilework.questions.sample import samples
+from tilework.questions.sample import drawn
 from tilework.questions.solve import certificate_scene, solve
 from tilework.render import picture_files, views
-from tilework.render.scenes import Scene
+from tilework.render.scenes import Scene, of_board
 from tilework.web import requests, tile_calls
 from tilework.web.messages import in_page_words
 from tilework.web.requests import Data, number, problem_of, symmetry_of, text, words
@@ -37,14 +41,26 @@ def reading(request: Data) -> Data:
     outline = {"outline": _outline(requests.board_of(request))}
     try:
         problem = problem_of(request)
-        play = tile_calls.tray(problem) if request.get("play") else {}
+        play = (
+            tile_calls.tray(problem, requests.fixed_pieces(problem, request))
+            if request.get("play")
+            else {}
+        )
     except TileworkError as error:
         return outline | {"error": in_page_words(error)}
     subject = f"{problem.board.description} by {problem.pieces_text}"
     subject += f", with {plural(len(problem.given), 'piece')} laid" if problem.given else ""
     command = shlex.join([*_board_words(request, problem.board), *_option_words(request)])
     weights = shlex.join(part for word in words(request, "weights") for part in ("--weight", word))
-    return outline | play | {"subject": subject, "words": [command, weights]}
+    return (
+        outline
+        | play
+        | {
+            "figures": tile_calls.figures(problem.tiles),
+            "subject": subject,
+            "words": [command, weights],
+        }
+    )
 
 
 def _outline(board: Board) -> Data:
@@ -53,7 +69,16 @@ def _outline(board: Board) -> Data:
     for row, col in board.optional:
         marks[row][col] = "?"
     rows = list(map("".join, marks))
-    return {"marks": rows, "grid": lattice.grid, "phase": phase, "sides": requests.sides(board)}
+    outline = {"marks": rows, "grid": lattice.grid, "phase": phase, "sides": requests.sides(board)}
+    # A slanted board keeps its name while it is painted, since only a parallelogram can wrap.
+    is_named = not lattice.fills_boxes and board.outline.name != "picture"
+    whole = picture_of(board.unmarked().mask, lattice, phase).split("/") if is_named else None
+    return outline | {
+        "whole": whole,
+        "isBox": board.is_box,
+        "wrap": board.wrap,
+        "twist": board.twist,
+    }
 
 
 def _board_words(request: Data, board: Board) -> list[str]:
@@ -62,7 +87,8 @@ def _board_words(request: Data, board: Board) -> list[str]:
     if mark and lattice.fills_boxes and not board.optional and len(gaps) <= _MAX_LISTED_HOLES:
         holes = (part for gap in gaps for part in ("--hole", show_cell(gap)))
         return ["x".join(map(str, board.shape)), *holes]
-    return [word, *(("--cell", mark) if mark else ())]
+    holes = (part for hole in sorted(board.holes) for part in ("--hole", show_cell(hole)))
+    return [word, *(("--cell", mark) if mark else ()), *(holes if request.get("holes") else ())]
 
 
 def _option_words(request: Data) -> list[str]:
@@ -88,12 +114,17 @@ def best(request: Data) -> Data:
     return {"count": decimal(found.value)} | _panels([views.scene(found.tiling)], None)
 
 
+def _random(problem: Problem, request: Data) -> Outcome[list[Tiling]]:
+    return drawn(problem, 1, number(request, "seed", MAX_SEED), table.APPROX_SAMPLE)
+
+
 def _tiling(problem: Problem, request: Data) -> Tiling:
-    if text(request, "goal", ""):
+    if text(request, "goal", "") and request.get("show") != "cells":
         return optimum(problem).tiling
     if (show := text(request, "show", "tiling")) == "random":
-        return samples(problem, 1, number(request, "seed", MAX_SEED))[0]
-    if show == "play":
+        return _random(problem, request).value[0]
+    problem = replace(problem, weights=None)  # which only say how likely a tiling is
+    if show in ("play", "cells"):
         return puzzles.as_tiling(problem, problem.given)
     index = number(request, "index", _MAX_INDEX)
     every = listing.tilings(problem, symmetry_of(request), skipped=index)
@@ -110,8 +141,10 @@ def _disproof(problem: Problem, failure: NoTiling) -> tuple[list[Scene], str]:
 
 def _scenes(problem: Problem, request: Data) -> tuple[list[Scene], str | None]:
     """What the view shows, and the reason if there is no tiling."""
+    if (show := text(request, "show", "tiling")) == "cells":
+        return [of_board(problem.board)], None
     try:
-        if text(request, "show", "tiling") == "heat":
+        if show == "heat":
             return heatmap.heat_of(problem).scenes(), None
         return [views.scene(_tiling(problem, request))], None
     except NoTiling as failure:
@@ -126,6 +159,7 @@ def _panels(scenes: list[Scene], reason: str | None) -> Data:
             "scale": scene.palette[::25],
             "notes": [[*cell, note] for cell, note in scene.notes.items()],
             "caption": scene.caption,
+            "patches": tile_calls.patches(scene),
         }
         for scene in scenes
     ]
@@ -133,11 +167,19 @@ def _panels(scenes: list[Scene], reason: str | None) -> Data:
 
 
 def picture(request: Data) -> Data:
-    return _panels(*_scenes(problem_of(request), request))
+    problem = problem_of(request)
+    with contextlib.suppress(NoTiling):  # which the other way explains
+        if request.get("show") == "random":
+            found = _random(problem, request)
+            return _panels([views.scene(found.value[0])], None) | {
+                "approx": found.estimate.method == "chain"
+            }
+    return _panels(*_scenes(problem, request))
 
 
 def trace(request: Data) -> Data:
-    return {"steps": steps_as_data(Trace(problem_of(request)))}
+    traced = Trace(problem_of(request))
+    return {"steps": steps_as_data(traced), "count": decimal(traced.count)}
 
 
 def download(request: Data) -> Data:
@@ -156,7 +198,7 @@ def download(request: Data) -> Data:
 
 
 def _picture_file(problem: Problem, request: Data, kind: str) -> bytes:
-    if text(request, "show", "tiling") == "trace":
+    if request.get("show") == "trace":
         return picture_files.encode(Trace(problem)._sheet(), kind)
     scenes, reason = _scenes(problem, request)
     if not scenes:

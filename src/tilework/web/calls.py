@@ -50,6 +50,6 @@ def warm_up(_: Data) -> Data:
 _CALLS = [chessboard, warm_up, play_calls.move, tile_calls.tile_names, tile_calls.unlisted]
 _CALLS += board_calls.reading, board_calls.count, board_calls.best, board_calls.picture
 _CALLS += board_calls.trace, board_calls.download, strip_calls.system, strip_calls.column
-_CALLS += strip_calls.recurrence, strip_calls.term
+_CALLS += strip_calls.recurrence, strip_calls.term, tile_calls.plane
 CALLS: dict[str, Callable[[Data], Data]] = {call.__name__: call for call in _CALLS}
 QUICK = {"chessboard", "tile_names"}  # bounded and short, so they need no worker

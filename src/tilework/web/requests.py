@@ -7,14 +7,16 @@ from tilework.errors import InputError, LimitError
 from tilework.formats.notation import boards
 from tilework.formats.pictures import read_grid
 from tilework.geometry.board import Board
+from tilework.geometry.given import Laid
 from tilework.geometry.problem import Problem
 from tilework.numbers import read_integer
 from tilework.questions.description import Description, options_for
+from tilework.questions.given import read_given
 from tilework.questions.optimum import packing
 
 Data = dict[str, Any]
 MAX_SIDE = 64
-# The page draws holes, optional cells and the cells' mark into the board's own picture.
+# The page draws optional cells and the cells' mark into the board's own picture.
 OPTIONS = {
     name: option
     for name, option in options_for("weights", "costs").items()
@@ -69,7 +71,8 @@ def board_of(request: Data) -> Board:
     )
     if len(board.shape) != 2 or not 0 < min(sides(board)) <= max(sides(board)) <= MAX_SIDE:
         raise InputError(f"the explorer takes flat boards with sides from 1 to {MAX_SIDE}")
-    return description.board(board)
+    holes = [hole for hole in text(request, "holes", "").split(";") if hole.strip()]
+    return replace(description, holes=holes).board(board)
 
 
 def tiles_of(request: Data) -> str:
@@ -89,6 +92,11 @@ def problem_of(request: Data) -> Problem:
     if goal == "cheapest":
         return description.costed(board)
     return packing(description.finite(board)) if goal else description.finite(board)
+
+
+def fixed_pieces(problem: Problem, request: Data) -> set[Laid]:
+    """Those that a challenge starts with."""
+    return set(read_given(problem, text(request, "start", "") or None, files=False))
 
 
 def symmetry_of(request: Data) -> str | None:

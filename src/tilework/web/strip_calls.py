@@ -14,6 +14,7 @@ from tilework.questions.description import Description
 from tilework.questions.lessons import equations
 from tilework.render import formulas
 from tilework.web.requests import MAX_SIDE, Data, number, text, tiles_of
+from tilework.web.tile_calls import figures
 
 _MAX_PROFILES, _MAX_COLUMN, _MAX_DIGITS = 400, 500, 200_000
 
@@ -34,7 +35,11 @@ def system(request: Data) -> Data:
     rows = matrix.steps.items()
     entries = [[numbers[a], numbers[b], decimal(n)] for a, row in rows for b, n in row.items()]
     coupled = asdict(equations.coupled(strip)) | {"conditions": equations.CONDITIONS}
-    return {"profiles": profiles, "entries": entries} | coupled
+    return {
+        "profiles": profiles,
+        "entries": entries,
+        "figures": figures(strip.problem.tiles),
+    } | coupled
 
 
 def column(request: Data) -> Data:
