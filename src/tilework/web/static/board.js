@@ -3,14 +3,17 @@
 import { Answer, Task } from "./answers.js";
 import { BoardCanvas } from "./canvas.js";
 import { $, element, rebuild, sentence, showCount } from "./dom.js";
+import { pictured } from "./grids.js";
+import { readInteger } from "./numbers.js";
 import { Painter } from "./painting.js";
 import { Player } from "./play.js";
 import { Fault, flag, oneOf, redraw, verbatim, View, whole } from "./state.js";
 import { Stepper } from "./steps.js";
 import { TilePicker } from "./tiles.js";
 
-const MAX_INDEX = 1e6;
+const MAX_INDEX = 1e15;
 const STROKE_MILLISECONDS = 120;
+const UNCOUNTED = { isUncounted: true };
 const PRESETS = {
   "8×8": {},
   "Mutilated": { board: [".XXXXXXX", ...Array(6).fill("XXXXXXXX"), "XXXXXXX."].join("/") },
@@ -25,6 +28,13 @@ const FURTHER_PRESETS = {
   "Weighted": { board: "aztec:12", weights: "1x2:fixed=2", show: "random" },
   "Packing": { board: "10x10", tiles: "V5", goal: "pack" },
   "Fewest squares": { board: "11x13", tiles: "squares", goal: "cheapest" },
+  "Random floor": { board: "40x60", tiles: "1x1,1x2:20%,2x2:40%,2x3:30%", show: "random" },
+  "Edge puzzle": {
+    board: "3x3",
+    tiles: "abCA BcaB aCbC cAbb ABca BaaB BcAc CbbC ACcB".split(" ").map((marks) => `monomino@${marks}:1`).join(),
+    rules: "meet:a/A,meet:b/B,meet:c/C",
+    show: "play",
+  },
 };
 const GRID_STARTS = {
   square: { board: "8x8", tiles: "domino" },
@@ -42,15 +52,17 @@ const forCounts = (what, usual, reader, ...also) => ({ goal }) => [usual, (own) 
 }];
 
 function readIndex(own) {
-  if (/^\d+$/.test(own) && own <= MAX_INDEX) return Number(own);
+  const index = readInteger(own);
+  if (index !== null && index >= 0 && index <= MAX_INDEX) return Number(index);
   throw new Fault(`a tiling's number must be from 1 to ${(MAX_INDEX + 1).toLocaleString("en-US")}`);
 }
 
 const KEYS = {
   board: text("8x8"),
+  holes: text(),
   tiles: text("domino"),
   grid: () => ["", oneOf("the grid", "", ...Object.keys(GRID_STARTS))],
-  wrap: () => ["", (own) => oneOf("wrap", "", "none", "rows", "cols", "both")(own).replace("none", "")],
+  wrap: () => ["", (own) => oneOf("wrap", "", "none", "rows", "cols", "both", "mobius", "klein")(own).replace("none", "")],
   rules: optional,
   weights: optional,
   goal: () => ["", oneOf("the goal", "", "pack", "cheapest")],
@@ -61,24 +73,32 @@ const KEYS = {
   seed: () => [1, whole("the seed", 0, 2 ** 50)],
   panel: () => [0, whole("the panel", 0, 1e4)],
   step: () => [0, whole("the step", 0, 1e4)],
-  given: text(),
+  start: text(),
+  given: ({ start }) => [start, verbatim],
 };
 
 export const view = new View("board", KEYS, render, { undoable: true });
 
-/** What a change makes meaningless. */
-view.resets = (changes) => ({
-  index: null,
-  panel: null,
-  step: null,
-  ...(["board", "tiles", "wrap", "grid"].some((key) => key in changes) && { given: null }),
-  ...(changes.grid && !("board" in changes) && GRID_STARTS[changes.grid]),
-  ...("goal" in changes && { show: null, alike: null, weights: null, costs: null }),
-});
+/** What a change makes meaningless, and what must not change with it. */
+view.resets = (changes) => {
+  const { grid, ...others } = changes;
+  if (grid === painter.lastGrid && !Object.keys(others).length) return {};
+  return {
+    index: null,
+    panel: null,
+    step: null,
+    ...(["board", "tiles", "wrap", "grid"].some((key) => key in changes) && { start: null, given: null }),
+    ...(("board" in changes || grid) && { holes: null }),
+    ...(grid && !("board" in changes) && GRID_STARTS[grid]),
+    // The tiles may have chosen the grid, which must outlive them.
+    ...("tiles" in changes && painter.outline?.grid && painter.outline.grid !== "square" && { grid: painter.outline.grid }),
+    ...("goal" in changes && { show: null, alike: null, weights: null, costs: null }),
+  };
+};
 
 function problem() {
-  const { board, tiles, grid, wrap, rules, weights, goal, costs, given } = view.values;
-  return { board, tiles, grid, wrap, rules, weights, goal, costs, given };
+  const { board, holes, tiles, grid, wrap, rules, weights, goal, costs, start, given } = view.values;
+  return { board, holes, tiles, grid, wrap, rules, weights, goal, costs, start, given };
 }
 
 const toRead = () => ({ ...problem(), play: view.values.show === "play" });
@@ -114,8 +134,8 @@ function render(values) {
   painter.show(reading);
   picker.show(painter.outline?.grid ?? picker.grid);
   player.show(reading);
-  stepper.show(trace?.steps, painter.outline);
-  showResult(result, reading, values);
+  stepper.show(trace, reading);
+  showResult(drawn?.approx && result?.error ? UNCOUNTED : result, reading, values);
   showControls(result, drawn?.panels ?? [], values);
   showRemarks(reading, result, drawn, values);
   $("board-command").textContent = reading?.words ? commands(reading.words, values).join("\n") : "";
@@ -128,8 +148,8 @@ function showResult(result, reading, { goal, weights, given, alike, show }) {
   const noun = { pack: "cells at most can be covered on", cheapest: "is the least cost of a tiling of" }[goal] ??
     (weights ? "is the total weight of the tilings of" : `${counted} of`);
   const words = `${noun} ${reading?.subject}${alike ? ", up to symmetry" : ""}`;
-  const solved = player.isSolved && result?.count === "1" ? "Solved! " : "";
-  $("count-note").textContent = result?.count && reading?.subject ? solved + words : "";
+  const note = result?.count && reading?.subject ? words : result?.isUncounted ? `Too many to count here: the ${words}` : "";
+  rebuild($("count-note"), [note], () => pictured(note, reading));
   $("count-note").title = result?.method ?? "";
 }
 
@@ -141,6 +161,7 @@ function showControls(result, panels, { goal, weights, show, index, panel }) {
     button.disabled = Boolean(goal) && !["tiling", "cells"].includes(button.dataset.show);
   }
   for (const part of $("board").querySelectorAll("[data-for]")) part.hidden = !part.dataset.for.split(" ").includes(show);
+  $("board").dataset.showing = show;
   $("pager").hidden ||= isEmpty || Boolean(goal);
   $("another").hidden ||= isEmpty;
   $("panel").hidden ||= panels.length < 2;
@@ -164,19 +185,21 @@ function showRemarks(reading, result, drawn, { show, panel }) {
     drawn?.error !== result?.error && drawn?.error,
     panels.length && panel >= panels.length && `the panels run from 0 to ${panels.length - 1}, not to ${panel}`,
   ];
-  $("reason").textContent = remarks.filter(Boolean).map(sentence).join(" ");
+  const words = remarks.filter(Boolean).map(sentence).join(" ");
+  rebuild($("reason"), [words], () => pictured(words, reading));
+  $("approx").hidden = !drawn?.approx;
   const heat = show === "heat" && !drawn?.reason && panels[panel];
-  rebuild($("legend"), [heat], () => (heat ? legend(heat) : []));
+  rebuild($("legend"), [heat], () => (heat ? legend(heat, reading) : []));
   if ($("download-error").dataset.query !== view.query) $("download-error").textContent = "";
 }
 
-function legend({ caption, scale }) {
+function legend({ caption, scale }, reading) {
   const swatches = scale.map((colour, at) => {
     const swatch = element("span", { className: "swatch" }, `${25 * at}%`);
     swatch.style.borderColor = colour;
     return swatch;
   });
-  return [`Each cell shows the share of the tilings in which it is covered by ${caption}. `, ...swatches];
+  return [...pictured(`Each cell shows the share of the tilings in which it is covered by ${caption}. `, reading), ...swatches];
 }
 
 function commands([plain, weights], { goal, show, alike, index, seed }) {
@@ -185,7 +208,7 @@ function commands([plain, weights], { goal, show, alike, index, seed }) {
   const symmetry = alike && "--up-to-symmetry";
   const shown = {
     tiling: line("list", plain, symmetry, `--limit ${index + 1}`),
-    random: line("sample", plain, weights, `--seed ${seed}`),
+    random: line("sample", plain, weights, `--approx --seed ${seed}`),
     heat: line("heatmap", plain, weights),
     play: line("hint", plain),
     trace: line("trace", plain, weights),
@@ -215,8 +238,8 @@ $("redo").onclick = () => view.redo();
 $("previous").onclick = () => view.set({ index: view.values.index - 1 });
 $("next").onclick = () => view.set({ index: view.values.index + 1 });
 $("page").oninput = ({ target }) => {
-  const typed = target.value.replaceAll(",", "").trim();
-  view.set({ index: /^-?\d+$/.test(typed) ? Number(typed) - 1 : typed }, target);
+  const number = readInteger(target.value);
+  view.set({ index: number === null ? target.value : number - 1n }, target);
 };
 $("another").onclick = () => view.set({ seed: Math.floor(Math.random() * 1e6) });
 $("panel").onchange = ({ target }) => view.set({ panel: target.value });

@@ -1,4 +1,4 @@
-// The Board view's picture, and what the pointer and the keys do on it: they paint, or they play.
+// The Board view's picture, and what the pointer and the keys do on it: they paint, play or step.
 
 import { $, ARROWS, isShortcut } from "./dom.js";
 import { kindAt, positions } from "./grids.js";
@@ -6,6 +6,7 @@ import { frameOf, hasCell } from "./painting.js";
 import { Surface } from "./surface.js";
 
 const SAMPLE_PIXELS = 4;
+const SLOP_PIXELS = 8;
 
 export class BoardCanvas {
   constructor(view, painter, player, stepper) {
@@ -14,7 +15,7 @@ export class BoardCanvas {
     Object.assign(this, { view, painter, player, stepper, canvas, surface: new Surface(canvas, draw), cursor: [0, 0] });
     canvas.onfocus = canvas.onblur = draw;
     canvas.onpointerdown = (event) => this.press(event);
-    player.onpick = (event) => (this.pressed = event); // so that a piece can be dragged from the tray
+    player.onpick = (event) => (this.grip = { event, isDragged: true }); // so that a piece can be dragged from the tray
     addEventListener("pointermove", (event) => view.isShown && this.move(event));
     addEventListener("pointerup", (event) => this.release(event));
     addEventListener("pointercancel", (event) => this.release(event));
@@ -22,6 +23,7 @@ export class BoardCanvas {
   }
 
   get isPlaying() { return this.view.values.show === "play"; }
+  get isStepping() { return this.view.values.show === "trace"; }
 
   draw(panel) {
     const { surface, canvas } = this;
@@ -37,10 +39,11 @@ export class BoardCanvas {
     if (panel?.labels.length === frame.rows * frame.cols) {
       surface.pieces(panel.labels, panel.colours);
       for (const [row, col, text] of panel.notes) surface.note(row, col, text, panel.colours[panel.labels[row * frame.cols + col]]);
+      surface.patches(panel.patches);
     }
-    const hasKeys = canvas.matches(":focus-visible");
+    const hasKeys = canvas.matches(":focus-visible") && !this.isStepping;
     if (!cells.some((cell) => `${cell}` === `${this.cursor}`)) [this.cursor] = cells;
-    this.player.draw(surface, this.pointed ?? (hasKeys ? this.cursor : null));
+    this.player.draw(surface, this.pointed ?? (hasKeys ? this.cursor : null), this.grip?.isDragged);
     this.stepper.draw(surface);
     if (hasKeys && this.cursor) {
       surface.ring(...this.cursor, card, 6);
@@ -48,45 +51,66 @@ export class BoardCanvas {
     }
   }
 
+  /** Nothing changes until the pointer is let go or dragged, since a finger may be about to scroll. */
   press(event) {
     const cell = this.surface.cellAt(event);
     if (!cell || event.button || !event.isPrimary || !this.painter.outline) return;
     // The board must not move under a stroke, as it would when the count above it changes its height.
     $("result").style.height = `${$("result").offsetHeight}px`;
-    [this.pressed, this.cursor] = [event, cell];
-    this.isPlaying ? this.move(event) : this.painter.press(cell);
+    [this.grip, this.cursor] = [{ event, cell, isDragged: false }, cell];
+    this.move(event);
   }
 
   move(event) {
-    if (this.isPlaying) {
-      const cell = this.surface.cellAt(event);
-      if (`${cell}` === `${this.pointed}`) return;
-      this.pointed = cell;
-      return this.draw(this.panel);
+    const { grip } = this;
+    const [across, down] = grip ? [event.clientX - grip.event.clientX, event.clientY - grip.event.clientY] : [0, 0];
+    const isScroll = event.pointerType === "touch" && Math.abs(down) > Math.abs(across);
+    if (grip && !grip.isDragged && Math.hypot(across, down) > SLOP_PIXELS && !isScroll && !this.isStepping) {
+      grip.isDragged = true;
+      this.isPlaying ? this.player.carry(grip.cell) : this.painter.press(grip.cell);
     }
-    if (!this.pressed || !this.painter.outline) return;
+    if (this.isPlaying) return this.point(this.surface.cellAt(event));
+    if (!grip?.isDragged || !this.painter.outline) return;
     // A quick drag reports few points, so the cells between them are painted too.
-    const [across, down] = [event.clientX - this.pressed.clientX, event.clientY - this.pressed.clientY];
     const steps = Math.ceil(Math.hypot(across, down) / SAMPLE_PIXELS);
     const cells = Array.from({ length: steps }, (_, back) =>
       this.surface.cellAt({ clientX: event.clientX - (across * back) / steps, clientY: event.clientY - (down * back) / steps }));
-    this.pressed = event;
+    grip.event = event;
     this.painter.drag(cells.filter(Boolean));
   }
 
+  point(cell) {
+    if (`${cell}` === `${this.pointed}`) return;
+    this.pointed = cell;
+    this.draw(this.panel);
+  }
+
   release(event) {
-    if (!this.pressed) return;
+    const { grip, player } = this;
+    if (!grip) return;
+    this.grip = null;
     const cell = event.type === "pointerup" && this.surface.cellAt(event);
-    if (this.isPlaying && cell) this.player.use(cell);
+    const isTap = !grip.isDragged && `${cell}` === `${grip.cell}`;
+    const isStuck = player.pieceAt(grip.cell)?.fixed;
     if (event.pointerType === "touch") this.pointed = null;
-    this.pressed = null;
+    if (isTap) this.tap(cell);
+    else if (this.isPlaying && cell && grip.isDragged && !isStuck) player.drop(cell);
+    else if (this.isPlaying) player.putBack();
     this.painter.release();
     $("result").style.height = "";
+  }
+
+  tap(cell) {
+    if (this.isStepping) return this.stepper.visit(cell);
+    if (this.isPlaying) return this.player.use(cell);
+    this.painter.press(cell);
+    this.painter.release();
   }
 
   /** Whether the key was used. */
   obey({ key, target }) {
     if (target.matches("input, select")) return false;
+    if (this.isStepping) return this.stepper.obey(key);
     if (this.isPlaying && this.player.obey(key.toLowerCase())) return true;
     const { outline } = this.painter;
     if (target !== this.canvas || !outline || !this.cursor) return false;
@@ -95,11 +119,8 @@ export class BoardCanvas {
       this.step(frameOf(outline), ARROWS[key]);
     } else if (key !== " " && key !== "Enter") {
       return false;
-    } else if (this.isPlaying) {
-      this.player.use(this.cursor);
     } else {
-      this.painter.press(this.cursor);
-      this.painter.release();
+      this.tap(this.cursor);
     }
     return true;
   }

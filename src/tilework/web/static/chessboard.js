@@ -5,12 +5,14 @@
 import { call, RETRY_MILLISECONDS } from "./answers.js";
 import { $, ARROWS, clamp, isShortcut, sentence } from "./dom.js";
 import { followGestures } from "./gestures.js";
+import { readInteger } from "./numbers.js";
 import { addressOf, Fault, flag, oneOf, View, whole } from "./state.js";
 import { squares, Surface } from "./surface.js";
 
 const MAX_ORDER = 60;
 const DRAWN_ORDER = 8;
 const PLAYED_ORDER = 4; // larger boards have too many completions to count at each move
+const FINGER_PIXELS = 16;
 const STALE_MILLISECONDS = 200;
 const BY_TURN = ["#0072b2", "#e69f00", "#56b4e9", "#f0e442"];
 const BY_HEIGHT = ["#a5d8f3", "#e69f00", "#009e73", "#f0e442", "#cc79a7", "#0072b2", "#d55e00"];
@@ -19,8 +21,8 @@ const power = (exponent) => 1n << BigInt(exponent);
 const grouped = (number) => number.toLocaleString("en-US");
 
 const position = (what, most) => (text) => {
-  const cell = /^\s*\d{1,19}\s*,\s*\d{1,19}\s*$/.test(text) && text.split(",").map(BigInt);
-  if (cell && cell.every((x) => x <= most)) return cell;
+  const cell = text.split(",").map(readInteger);
+  if (cell.length === 2 && cell.every((x) => x !== null && x >= 0n && x <= most)) return cell;
   throw new Fault(`${what} needs a row and a column from 0 to ${most}`);
 };
 
@@ -53,6 +55,7 @@ function update(changes) {
 function render(values) {
   state = { ...values, corner: values.at.map((x) => (x / block(values.zoom)) * block(values.zoom)) };
   if (view.fault) shown = null;
+  if (shown) $("chess-error").textContent = "";
   showControls();
   refresh();
 }
@@ -164,16 +167,33 @@ function resize(order) {
   update({ order, hole: state.hole.map(scaled), zoom: order, depth: state.depth < state.order ? Math.min(state.depth, order) : order });
 }
 
-/** Zoom, keeping a cell at the same place on the screen. Without one, close in on the hole if it shows. */
-function zoomTo(asked, anchor = null) {
+/** Zoom, keeping an anchor at its place on the screen. Without one, close in on the hole if it shows. */
+function zoomTo(asked, fixed = null) {
   const zoom = clamp(asked, Math.min(state.order, 1), state.order);
   const span = power(state.zoom);
   const seen = state.hole.every((x, axis) => x >= state.corner[axis] && x < state.corner[axis] + span);
   const centre = seen ? state.hole : state.corner.map((x) => x + span / 2n);
-  const corner = anchor
-    ? anchor.map((x, axis) => x - ((x - state.corner[axis]) * power(zoom)) / span)
+  const corner = fixed
+    ? fixed.cell.map((x, axis) => x - part(fixed.shares[axis], zoom) + block(zoom) / 2n)
     : centre.map((x) => x - power(zoom) / 2n);
   update({ zoom, corner });
+}
+
+const part = (share, zoom) => (BigInt(Math.floor(share * 2 ** 30)) * power(zoom)) >> 30n;
+let anchor = null;
+
+/** The cell under a pointer, and how far across the view that is. It holds while the pointer rests,
+ * since the picture may lag behind the zoom, and each view is rounded to whole blocks. */
+function anchorAt(point) {
+  const key = `${point.clientX},${point.clientY} ${state.zoom} ${state.corner}`;
+  const shares = surface.place(point).map((x) => clamp(x / (surface.frame.rows || 1), 0, 0.999999));
+  return key === anchor?.key ? anchor : { shares, cell: shares.map((share, axis) => state.corner[axis] + part(share, state.zoom)) };
+}
+
+function zoomAt(steps, point) {
+  anchor = anchorAt(point);
+  zoomTo(state.zoom - steps, anchor);
+  anchor.key = `${point.clientX},${point.clientY} ${state.zoom} ${state.corner}`;
 }
 
 function cellUnder(event) {
@@ -233,9 +253,15 @@ followGestures(surface.canvas, {
   },
   tap(event) {
     const hole = cellUnder(event);
-    if (hole) update({ hole, pinned: event.pointerType === "mouse" ? !state.pinned || `${hole}` !== `${state.hole}` : state.pinned });
+    if (!hole) return;
+    if (event.pointerType === "mouse") return update({ hole, pinned: !state.pinned || `${hole}` !== `${state.hole}` });
+    // A finger is wider than a small cell, and a stray tap must not move a pinned hole.
+    const reach = BigInt(Math.floor((FINGER_PIXELS * surface.ratio) / surface.cell)) * block() + block() - 1n;
+    const isOnHole = hole.every((x, axis) => x - state.hole[axis] <= reach && state.hole[axis] - x <= reach);
+    if (!state.pinned || isOnHole) return update(state.pinned ? { pinned: false } : { hole, pinned: true });
+    $("chess-error").textContent = "The hole is pinned. Tap it to set it free.";
   },
-  zoom: (steps, point) => zoomTo(state.zoom - steps, cellUnder(point)),
+  zoom: zoomAt,
 });
 
 surface.canvas.onkeydown = (event) => {

@@ -57,6 +57,14 @@ export function clamp(value, low, high) {
   return value < low ? low : value > high ? high : value;
 }
 
+export const INK = "#1d2330";
+export const rgb = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+
+export function inkOn(colour) {
+  const [red, green, blue] = rgb(colour);
+  return 0.3 * red + 0.59 * green + 0.11 * blue > 125 ? INK : "#fff";
+}
+
 export const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 /** Such keys belong to the browser, as Alt+Left does. */

@@ -1,6 +1,6 @@
 // Where the cells of each grid are drawn. A frame is a picture's {rows, cols, grid, phase}.
 
-import { svgElement } from "./dom.js";
+import { inkOn, svgElement } from "./dom.js";
 
 // For each kind of cell: its corners, clockwise, as [down, right]; and the step across the side after each.
 const GRIDS = {
@@ -61,14 +61,32 @@ export function cellAt(frame, [down, right]) {
   return near.sort((one, other) => distance(one) - distance(other)).find((cell) => distance(cell) < 0.6) ?? null;
 }
 
-/** A small drawing of cells, each as [row, col, class], at most `cell` wide each and `room` in all. */
-export function figure({ grid, phase = 0 }, cells, { cell, room = Infinity, colour = "", label = "" }) {
+/** How far a step between two positions goes, as [down, right]. */
+export const shiftOf = ({ grid }, [rows, cols]) => [rows * GRIDS[grid].rowHeight * GRIDS[grid].unit[0], cols * GRIDS[grid].unit[1]];
+
+/** The position that a cell beyond a seam is joined to. */
+export function wrapped({ grid, sides: [rows, cols], wrap, twist }, [row, col]) {
+  const [slant, stride] = grid === "square" ? [0, 1] : [1, 2];
+  const down = wrap[0] ? Math.floor(row / rows) : 0;
+  const across = wrap[1] ? Math.floor((col - slant * row) / (stride * cols)) : 0;
+  const [newRow, newCol] = [row - down * rows, col - slant * down * rows - across * stride * cols];
+  return [twist && across % 2 ? rows - 1 - newRow : newRow, newCol];
+}
+
+const pointsOf = (places) => places.map(([y, x]) => `${x},${y}`).join(" ");
+
+/** A small drawing of cells, each as [row, col, class, colour], at most `cell` wide each and `room` in all. */
+export function figure({ grid, phase = 0 }, cells, { cell, room = Infinity, colour = "", label = "", patches = [] }) {
   const [rows, cols] = [0, 1].map((axis) => Math.max(0, ...cells.map((own) => own[axis])) + 1);
   const frame = { rows, cols, grid, phase };
   const [height, width] = extent(frame);
   const scale = Math.min(cell, room / Math.max(height, width));
-  const polygons = cells.map(([row, col, kind = "on"]) =>
-    svgElement("polygon", { points: corners(frame, row, col).map(([y, x]) => `${x},${y}`).join(" "), class: kind }));
+  const polygons = cells.map(([row, col, kind = "on", own = "currentColor"]) =>
+    svgElement("polygon", { points: pointsOf(corners(frame, row, col)), class: kind, color: own }));
+  for (const { corners: places, colour: fill, name, at: [y, x], size } of patches) {
+    polygons.push(svgElement("path", { d: `M${pointsOf(places)}z`, fill }),
+      svgElement("text", { transform: `translate(${x} ${y}) scale(${size / 13})`, fill: inkOn(fill) }, name));
+  }
   const size = { width: width * scale, height: height * scale, viewBox: `0 0 ${width} ${height}` };
   const drawing = svgElement("svg", { ...size, class: "shape", role: "img", "aria-label": label }, ...polygons);
   if (colour) drawing.style.color = colour;
@@ -78,3 +96,10 @@ export function figure({ grid, phase = 0 }, cells, { cell, room = Infinity, colo
 /** The cells of a picture such as "XX/X.", with the class that `classes` gives each mark. */
 export const cellsOf = (picture, classes = { X: "on" }) =>
   picture.split("/").flatMap((line, row) => [...line].flatMap((mark, col) => (mark in classes ? [[row, col, classes[mark]]] : [])));
+
+/** A text in which each tile that has only a number for its name is drawn instead. */
+export function pictured(text, reading) {
+  const grid = reading?.outline?.grid ?? "square";
+  return text.split(/(\d+-\d{3}(?:'|\.\d+)?)/).map((part) =>
+    (Object.hasOwn(reading?.figures ?? {}, part) ? figure({ grid }, reading.figures[part], { cell: 8, room: 26, label: part }) : part));
+}

@@ -1,8 +1,10 @@
 // Adding and removing a board's cells. An outline is the server's reading of a board: its `marks`
-// row by row, its `grid` and `phase`, and its `sides`.
+// row by row, its `grid` and `phase`, and its `sides`. A slanted board with a name also has the marks
+// of the `whole`. It keeps that name, and lists the cells that it lacks as holes.
 
 import { $ } from "./dom.js";
 import { kindAt, positions } from "./grids.js";
+import { readInteger } from "./numbers.js";
 
 export const MAX_SIDE = 64;
 
@@ -27,7 +29,7 @@ const notationOf = (outline) => (isFull(outline) ? outline.sides.join("x") : out
 export class Painter {
   constructor(view) {
     this.view = view;
-    $("fill").onclick = () => this.paint(() => true);
+    $("fill").onclick = () => this.fill();
     $("clear").onclick = () => this.paint(() => false);
     for (const field of [$("rows"), $("cols")]) {
       // Typing 20 passes through 2, which must not cut the picture for good.
@@ -38,9 +40,9 @@ export class Painter {
 
   /** While the server's reading is awaited, the last outline serves if it is of the same board. */
   show(reading) {
-    const { board, grid } = this.view.texts;
-    if (reading || board !== this.board || grid !== this.grid) this.outline = reading?.outline;
-    Object.assign(this, { board, grid });
+    const { board, holes, grid } = this.view.texts;
+    if (reading || board !== this.board || holes !== this.holes || grid !== this.grid) this.outline = reading?.outline;
+    Object.assign(this, { board, holes, grid, lastGrid: this.outline?.grid ?? this.lastGrid });
     const typed = /^([^x×/]*)×([^x×/]*)$/.exec(board) ?? /^(\d+)x(\d+)$/i.exec(board);
     const sides = typed?.slice(1) ?? this.outline?.sides ?? (reading && ["", ""]);
     sides?.forEach((side, axis) => this.view.fill($(axis ? "cols" : "rows"), side));
@@ -49,22 +51,42 @@ export class Painter {
 
   become(outline, source) {
     const grid = outline.grid === "square" ? this.grid : outline.grid;
-    Object.assign(this, { outline, grid, board: notationOf(outline) });
-    this.view.edit({ board: this.board, grid }, source);
+    const whole = outline.whole && { ...outline, marks: outline.whole };
+    const keepsName = whole && cellsIn(outline).every((cell) => hasCell(whole, cell));
+    const holes = keepsName ? cellsIn(whole).filter((cell) => !hasCell(outline, cell)).join(";") : "";
+    Object.assign(this, { outline: keepsName ? outline : { ...outline, whole: null }, grid, holes });
+    this.board = keepsName ? this.board : notationOf(outline);
+    this.view.edit({ board: this.board, holes, grid }, source);
   }
 
+  /** A slanted board that wraps can have no cell beyond its parallelogram. */
   paint(wanted, source = null) {
-    this.become(repainted(this.outline, wanted), source);
+    const { whole, wrap } = this.outline;
+    const isAllowed = (...cell) => !whole || !wrap.includes(true) || hasCell({ marks: whole }, cell);
+    this.become(repainted(this.outline, (...cell) => isAllowed(...cell) && wanted(...cell)), source);
+  }
+
+  /** A slanted picture is filled between the ends of each row. */
+  fill() {
+    const { grid, whole, marks } = this.outline;
+    if (whole) return this.paint((...cell) => hasCell({ marks: whole }, cell));
+    const isInside = (row, col) => /[^.]/.test(marks[row].slice(0, col + 1)) && /[^.]/.test(marks[row].slice(col));
+    this.paint(grid === "square" || !cellsIn(this.outline).length ? () => true : isInside);
   }
 
   resize(field) {
     const [old, typed] = [this.unsized, [$("rows").value.trim(), $("cols").value.trim()]];
-    const fit = typed.every((side) => /^\d+$/.test(side) && side >= 1 && side <= MAX_SIDE);
-    if (!fit || old?.grid !== "square") {
-      const grid = old && old.grid !== "square" ? { grid: old.grid } : {};
-      return this.view.edit({ board: typed.join(fit ? "x" : "×"), ...grid }, field);
+    const [rows, cols] = typed.map((side) => Number(readInteger(side)));
+    const fit = Math.min(rows, cols) >= 1 && Math.max(rows, cols) <= MAX_SIDE;
+    const slanted = old && old.grid !== "square" ? { grid: old.grid } : {};
+    if (!fit || !old) return this.view.edit({ board: typed.join(fit ? "x" : "×"), ...slanted }, field);
+    if (slanted.grid && old.isBox) {
+      const holes = cellsIn({ ...old, marks: old.whole }).filter(([row, col]) => !hasCell(old, [row, col]) && row < rows && col - row < 2 * cols);
+      return this.view.edit({ board: `${rows}x${cols}`, holes: holes.join(";"), ...slanted }, field);
     }
-    this.become(repainted(old, (row, col) => old.marks[row]?.[col] !== ".", typed.map(Number)), field);
+    const width = slanted.grid ? old.marks[0].length + 2 * (cols - old.sides[1]) : cols;
+    const resized = repainted({ ...old, whole: null }, (row, col) => old.marks[row]?.[col] !== ".", [rows, width]);
+    this.become({ ...resized, sides: [rows, cols] }, field);
   }
 
   press(cell) {

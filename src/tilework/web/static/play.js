@@ -1,9 +1,10 @@
 // Laying pieces by hand. They are the view's `given` pieces, and the server makes each move.
+// Those that are also in its `start` are a challenge's own, and stay where they are.
 
 import { Task } from "./answers.js";
 import { $, element, rebuild, sentence } from "./dom.js";
-import { figure, kindAt, middle } from "./grids.js";
-import { cellsIn, frameOf } from "./painting.js";
+import { figure, kindAt, middle, pictured, wrapped } from "./grids.js";
+import { frameOf, hasCell } from "./painting.js";
 import { redraw } from "./state.js";
 
 const MOVES = { hint: "Finding a hint", challenge: "Making a challenge" };
@@ -15,33 +16,44 @@ export class Player {
     $("turn").onclick = () => this.alter("turned");
     $("flip").onclick = () => this.alter("flipped");
     $("hint").onclick = () => this.move({ move: "hint" });
-    $("challenge").onclick = () => this.move({ move: "challenge", seed: Math.floor(Math.random() * 1e9) });
+    $("challenge").onclick = () => this.move({ move: "challenge", level: $("level").value, seed: Math.floor(Math.random() * 1e9) });
     $("restart").onclick = () => view.edit({ given: null });
+    $("share").onclick = () => this.share();
   }
 
   show(reading) {
     const key = JSON.stringify(this.request());
-    if (key !== this.key) {
-      this.task.drop();
-      $("play-message").textContent = "";
-    }
+    if (key !== this.key) this.task.drop();
     const tray = reading?.shapes ? JSON.stringify([reading.tiles, reading.outline.grid]) : this.tray;
     if (tray !== this.tray) this.held = null;
+    if (key !== this.remark?.key) this.remark = null;
     Object.assign(this, { key, tray, reading: reading?.shapes ? reading : null });
-    const { tiles = [], shapes = [], laid = [] } = this.reading ?? {};
-    if (this.reading && this.held !== null && !this.left(shapes[this.held].tile)) this.held = null;
+    const { tiles = [], shapes = [], laid = [], fault } = this.reading ?? {};
+    if (this.reading && this.held !== null && !this.carried && !this.left(shapes[this.held].tile)) this.held = null;
     rebuild($("tray"), [this.reading && tray], () => tiles.map((_, tile) => this.button(tile)));
     tiles.forEach((_, tile) => this.label($("tray").children[tile], tile));
     for (const [id, way] of [["turn", "turned"], ["flip", "flipped"]]) $(id).disabled = (shapes[this.held]?.[way] ?? null) === null;
+    const { given, start } = this.view.texts;
     $("hint").disabled = !this.reading || this.isSolved;
     $("challenge").disabled = !this.reading;
-    $("restart").disabled = !this.view.texts.given;
+    [$("restart").disabled, $("share").hidden, $("solved").hidden] = [given === start, !start, !this.isSolved];
+    const words = this.remark?.words ?? (fault && `the board is full, but ${fault}`);
+    rebuild($("play-message"), [words], () => (words ? pictured(sentence(words), this.reading) : []));
     this.owners = new Map(laid.flatMap((piece, label) => piece.cells.map((cell) => [`${cell}`, label])));
   }
 
-  get isSolved() {
-    if (!this.reading) return false;
-    return this.reading.laid.flatMap((piece) => piece.cells).length === cellsIn(this.reading.outline).length;
+  get isSolved() { return Boolean(this.reading?.solved); }
+
+  /** Say something about the position as it is now, and mark the cells that it is about. */
+  say(words, marked = [], tone = "error") {
+    this.remark = { key: JSON.stringify(this.request()), words, marked, tone };
+    redraw();
+  }
+
+  async share() {
+    const link = new URL(this.view.addressWithout("given"), location.href).href;
+    const isCopied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
+    this.say(isCopied ? "the link is copied. It starts this challenge from the beginning" : `copy this link: ${link} and pass it on`);
   }
 
   left(tile) {
@@ -62,10 +74,12 @@ export class Player {
   label(button, tile) {
     const { tiles, shapes, outline } = this.reading;
     const [isHeld, left] = [shapes[this.held]?.tile === tile, this.left(tile)];
-    const { cells, colour } = shapes[isHeld ? this.held : tiles[tile].shape];
+    const index = isHeld ? this.held : tiles[tile].shape;
+    const { cells, colour, patches } = shapes[index];
     Object.assign(button, { ariaPressed: String(isHeld), disabled: !left, ariaLabel: `Pick up ${tiles[tile].name}` });
-    rebuild(button, [cells.join(" "), left], () =>
-      [figure({ grid: outline.grid }, cells, { cell: 13, room: 40, colour }), left > 1 && left < Infinity ? `×${left}` : ""]);
+    const sizes = { cell: patches.length ? 44 : 13, room: patches.length ? 44 : 36 };
+    rebuild(button, [index, left], () =>
+      [figure({ grid: outline.grid }, cells, { ...sizes, colour, patches }), left > 1 && left < Infinity ? `×${left}` : ""]);
   }
 
   hold(shape) {
@@ -84,45 +98,91 @@ export class Player {
     this.hold(tiles[tile]?.shape ?? null);
   }
 
-  /** Where the piece in hand would lie. It is held near its middle, by a cell that lets it fit. */
+  pieceAt(cell) {
+    return this.reading?.laid[this.owners.get(`${cell}`)];
+  }
+
+  /** Where the piece in hand would lie, and whether it fits. It is held near its middle, by a cell that lets it fit. */
   spot(at) {
     if (!this.reading || this.held === null || !at) return null;
     const { outline, shapes } = this.reading;
     const { cells } = shapes[this.held];
-    const centre = middle(cells);
+    const centre = this.carried?.shape === this.held ? this.carried.grip : middle(cells);
     const distance = (cell) => Math.hypot(cell[0] - centre[0], cell[1] - centre[1]);
-    const free = new Set(cellsIn(outline).map(String).filter((cell) => !this.owners.has(cell)));
+    const isFree = (cell) => hasCell(outline, cell) && [undefined, this.carried?.piece].includes(this.pieceAt(cell));
     const spots = cells.filter((cell) => kindAt({ ...outline, phase: 0 }, ...cell) === kindAt(outline, ...at))
       .sort((one, other) => distance(one) - distance(other))
-      .map((grip) => cells.map((cell) => cell.map((x, axis) => x - grip[axis] + at[axis])));
-    const fitting = !this.view.values.wrap && spots.find((spot) => spot.every((cell) => free.has(`${cell}`)));
-    return fitting || spots[0];
+      .map((grip) => {
+        const offset = at.map((x, axis) => x - grip[axis]);
+        const covered = cells.map((cell) => wrapped(outline, cell.map((x, axis) => x + offset[axis])));
+        return { offset, covered, hasRoom: covered.every(isFree) && new Set(covered.map(String)).size === cells.length };
+      });
+    const spot = spots.find((own) => own.hasRoom) ?? spots[0];
+    return spot && { ...spot, fits: spot.hasRoom && !this.clashes(spot.offset) };
+  }
+
+  /** The marked sides of a piece, each as its cell, the cell beyond, and the mark. */
+  sides({ shape, offset }) {
+    const placed = (cell) => `${wrapped(this.reading.outline, cell.map((x, axis) => x + offset[axis]))}`;
+    return this.reading.shapes[shape].sides.map(([cell, beyond, mark]) => [placed(cell), placed(beyond), mark]);
+  }
+
+  /** Whether a mark of the piece in hand would touch one that it may not meet. */
+  clashes(offset) {
+    const theirs = this.reading.laid.filter((piece) => piece !== this.carried?.piece).flatMap((piece) => this.sides(piece));
+    const isClash = (...marks) => this.reading.clashes.some(([one, other]) => one === marks[0] && other === marks[1]);
+    return this.sides({ shape: this.held, offset }).some(([cell, beyond, mark]) =>
+      theirs.some(([near, back, other]) => near === beyond && back === cell && isClash(mark, other)));
+  }
+
+  /** Start to drag the piece on a cell. It stays laid until it is dropped where it fits. */
+  carry(cell) {
+    const piece = this.pieceAt(cell);
+    if (!piece || piece.fixed) return piece && this.lift(cell);
+    const { cells } = this.reading.shapes[piece.shape];
+    this.carried = { piece, shape: piece.shape, grip: cells[piece.cells.map(String).indexOf(`${cell}`)] };
+    this.hold(piece.shape);
+  }
+
+  putBack() {
+    this.carried = null;
+    redraw();
   }
 
   /** Lift the piece on a cell, or drop the one in hand there. */
   use(cell) {
-    this.queue = this.queue.then(async () => {
-      if (!this.reading) return;
-      const [piece, spot] = [this.reading.laid[this.owners.get(`${cell}`)], this.spot(cell)];
-      if (piece) return (await this.send({ move: "lift", cell: `${cell}` })) && this.hold(piece.shape);
-      if (spot) return this.send({ move: "drop", cell: `${spot[0]}`, shape: this.held });
-      $("play-message").textContent = this.held === null ? "Pick up a piece first." : "Turn the piece to lay it there.";
-    });
+    this.pieceAt(cell) ? this.lift(cell) : this.drop(cell);
   }
 
-  move(move) {
-    this.queue = this.queue.then(() => this.reading && this.send(move));
+  lift(cell) {
+    const piece = this.pieceAt(cell);
+    if (piece.fixed) return this.say("that piece is part of the challenge, so it stays", piece.cells);
+    const { held } = this;
+    this.move({ move: "lift", cell: `${cell}` }, () => held === this.held && this.hold(piece.shape));
+  }
+
+  /** The move is that of this moment, however long earlier ones keep it waiting. */
+  drop(cell) {
+    const [spot, lifted] = [this.spot(cell), this.carried?.piece.cells[0]];
+    if (spot) this.move({ move: "drop", offset: `${spot.offset}`, shape: this.held, ...(lifted && { cell: `${lifted}` }) });
+    else if (this.reading) this.say(this.held === null ? "pick up a piece first" : "turn the piece to lay it there");
+    this.putBack();
+  }
+
+  move(move, then = null) {
+    this.queue = this.queue.then(async () => this.reading && (await this.send(move)) && then?.());
   }
 
   async send(move) {
     const request = this.request();
     this.task.doing = MOVES[move.move] ?? "Moving the piece";
     const reply = await this.task.run({ ...request, ...move });
-    if (reply) $("play-message").textContent = reply.error ? sentence(reply.error) : "";
+    if (reply?.error) this.say(reply.error, reply.marked);
     if (!reply || reply.error) return false;
-    this.readings.hold({ ...request, given: reply.given }, reply.reading);
-    this.view.edit({ given: reply.given });
-    if (move.move === "challenge") $("play-message").textContent = "This has just one completion. Share the page's address to pass it on.";
+    const { given, start } = reply;
+    this.readings.hold({ ...request, start, given }, reply.reading);
+    this.view.edit({ start, given });
+    if (reply.remark && !reply.reading.solved) this.say(reply.remark, reply.marked, "good");
     return true;
   }
 
@@ -136,17 +196,29 @@ export class Player {
     return key in actions;
   }
 
-  draw(surface, at) {
+  /** `isDragged` says that the piece in hand is shown even over one that is laid. */
+  draw(surface, at, isDragged) {
     if (!this.reading) return;
-    const { outline, shapes, laid } = this.reading;
+    const { outline, shapes, laid, patches } = this.reading;
     const frame = frameOf(outline);
     const labels = Array.from({ length: frame.rows * frame.cols }, (_, n) => this.owners.get(`${Math.floor(n / frame.cols)},${n % frame.cols}`) ?? -1);
     surface.pieces(labels, laid.map((piece) => shapes[piece.shape].colour));
-    surface.canvas.dataset.pieces = laid.length;
-    surface.pen.globalAlpha = 0.6;
-    for (const [row, col] of (!this.owners.has(`${at}`) && this.spot(at)) || []) {
-      if (row >= 0 && col >= 0 && row < frame.rows && col < frame.cols) surface.fill(row, col, shapes[this.held].colour, surface.theme("text"));
-    }
-    surface.pen.globalAlpha = 1;
+    surface.patches(patches);
+    for (const piece of laid.filter((own) => own.fixed)) surface.hatch(piece.cells);
+    if (this.carried) surface.veil(this.carried.piece.cells, surface.theme("cell"), 0.8);
+    const { marked = [], tone } = this.remark ?? {};
+    surface.outline(marked, surface.theme(tone ?? "error"));
+    const spot = (isDragged || !this.pieceAt(at)) && this.spot(at);
+    if (spot) this.preview(surface, spot);
+    const fixed = laid.filter((piece) => piece.fixed).length;
+    Object.assign(surface.canvas.dataset, { pieces: laid.length, fixed, marked: marked.join(" "), fits: spot ? spot.fits : "" });
+  }
+
+  preview(surface, { offset, covered, fits }) {
+    const { colour, patches } = this.reading.shapes[this.held];
+    const shown = covered.filter(([row, col]) => Math.min(row, col) >= 0 && row < surface.frame.rows && col < surface.frame.cols);
+    surface.veil(shown, fits ? colour : surface.theme("error"), fits ? 0.75 : 0.4);
+    surface.patches(patches, offset);
+    surface.outline(shown, surface.theme(fits ? "good" : "error"));
   }
 }

@@ -2,6 +2,8 @@
 // The controls show that text, and the requests are made from its reading.
 
 import { $, sentence } from "./dom.js";
+import { echoMessages } from "./messages.js";
+import { readInteger } from "./numbers.js";
 
 const ADDRESS_MILLISECONDS = 120; // browsers limit how often the address may change
 const MAX_UNDO = 500;
@@ -11,8 +13,8 @@ export class Fault extends Error {}
 export const verbatim = (text) => text;
 
 export const whole = (what, low, high) => (text) => {
-  const digits = text.trim();
-  if (/^\d+$/.test(digits) && Number(digits) >= low && Number(digits) <= high) return Number(digits);
+  const number = readInteger(text);
+  if (number !== null && number >= low && number <= high) return Number(number);
   throw new Fault(`${what} must be a whole number from ${low} to ${high.toLocaleString("en-US")}`);
 };
 
@@ -28,20 +30,35 @@ export const flag = (what) => (text) => {
 
 /** In an address + stands for a space. But a person who types 1e9+7 there means a sum. */
 function parsed(query) {
-  const sums = query.replace(/\b(mod|length)=[^&]*/g, (pair) =>
+  const sums = query.replace(/\b(mod|length|height|column|order|hole|at|index|seed)=[^&]*/g, (pair) =>
     /%2B/i.test(pair) ? pair : pair.replace(/(?<=\d)\+(?=\d)/g, "%2B"));
   return Object.fromEntries(new URLSearchParams(sums));
 }
 
-const written = (text) => encodeURIComponent(text).replace(/%2F|%2C|%3A/g, decodeURIComponent);
+const written = (text) => encodeURIComponent(text).replace(/%2F|%2C|%3A|%3B|%40/g, decodeURIComponent);
+
+function attempt(reader, text) {
+  try {
+    return { text, value: reader(text) };
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    return { fault: error.message };
+  }
+}
 
 let current = null;
-export const redraw = () => current?.render(current.values);
+export function redraw() {
+  if (!current) return;
+  current.render(current.values);
+  echoMessages();
+}
 
 export class View {
   /** `keys` gives for each its usual text and its reader. It is a function of the values before it. */
   constructor(name, keys, render, { undoable = false } = {}) {
-    Object.assign(this, { name, keys, render, undoable, typed: {}, past: [], future: [] });
+    Object.assign(this, { name, keys, render, undoable, typed: {}, good: {}, past: [], future: [] });
+    this.link = document.querySelector(`nav [data-view="${name}"]`);
+    this.link.hash = sessionStorage.getItem(name) ?? name; // so that a reload keeps every view
     this.fields = [...$(name).querySelectorAll("[data-key]")];
     for (const field of this.fields) {
       const text = () => (field.type === "checkbox" ? Number(field.checked) : field.value);
@@ -57,7 +74,7 @@ export class View {
     current = this;
     this.knownHash = location.hash;
     const typed = parsed(query);
-    if (query !== this.query) [this.past, this.future] = [[], []];
+    if (query !== this.query) [this.past, this.future, this.good] = [[], [], {}];
     this.become(typed);
   }
 
@@ -97,13 +114,14 @@ export class View {
       else this.fill(field, field.matches("select") ? this.values[key] : this.texts[key]);
     }
     $(`${this.name}-fault`).textContent = this.fault ? sentence(this.fault) : "";
-    document.querySelector(`nav [data-view="${this.name}"]`).hash = this.address;
+    this.link.hash = this.address;
+    sessionStorage.setItem(this.name, this.address);
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.remember(), ADDRESS_MILLISECONDS);
     redraw();
   }
 
-  /** A key at fault has its usual value, so that the controls work; but nothing may be asked then. */
+  /** A key at fault keeps its last good value, so that the controls work; but nothing may be asked then. */
   read() {
     const [values, texts, pairs] = [{}, {}, []];
     const strangers = Object.keys(this.typed).filter((key) => !Object.hasOwn(this.keys, key));
@@ -112,13 +130,9 @@ export class View {
       const [usual, reader] = describe(values);
       texts[key] = this.typed[key] ?? String(usual);
       if (texts[key] !== String(usual)) pairs.push([key, texts[key]]);
-      try {
-        values[key] = reader(texts[key]);
-      } catch (error) {
-        if (!(error instanceof Fault)) throw error;
-        faults.push(error.message);
-        values[key] = reader(String(usual));
-      }
+      const tries = [texts[key], this.good[key] ?? String(usual), String(usual)].map((text) => attempt(reader, text));
+      if (tries[0].fault) faults.push(tries[0].fault);
+      ({ value: values[key], text: this.good[key] } = tries.find((own) => !own.fault));
     }
     pairs.push(...strangers.map((key) => [key, this.typed[key]]));
     const query = pairs.map((pair) => pair.map(written).join("=")).join("&");
@@ -126,6 +140,10 @@ export class View {
   }
 
   get address() { return `#${this.name}${this.query && "?"}${this.query}`; }
+
+  addressWithout(key) {
+    return `#${this.name}?${this.query.split("&").filter((pair) => !pair.startsWith(`${key}=`)).join("&")}`;
+  }
 
   /** A new address is announced a moment after it is set, and must survive until then. */
   remember() {

@@ -1,67 +1,107 @@
 // The DP cell by cell: the front on the board, each profile with its count, and where that came from.
 
 import { $, digits, element, hint, rebuild } from "./dom.js";
-import { figure } from "./grids.js";
+import { figure, pictured } from "./grids.js";
 import { cellsIn } from "./painting.js";
 import { redraw } from "./state.js";
 
 export class Stepper {
   constructor(view) {
     this.view = view;
-    $("step-back").onclick = () => view.set({ step: view.values.step - 1 });
-    $("step-next").onclick = () => view.set({ step: view.values.step + 1 });
+    $("step-back").onclick = () => this.go(view.values.step - 1);
+    $("step-next").onclick = () => this.go(view.values.step + 1);
   }
 
-  show(steps, outline) {
+  go(step) {
+    if (step >= 0 && step < this.steps?.length) this.view.set({ step });
+  }
+
+  /** To the step that visits a cell. */
+  visit(cell) {
+    this.go(this.steps?.findIndex((own) => `${own.cell}` === `${cell}`));
+  }
+
+  /** Whether the key is one that steps. */
+  obey(key) {
     const { step } = this.view.values;
-    const now = outline && steps?.[step];
-    if (now !== this.now) this.pointed = null;
-    Object.assign(this, { steps, outline, now });
+    const steps = { ArrowRight: step + 1, ArrowLeft: step - 1, Home: 0, End: this.steps?.length - 1 };
+    if (key in steps) this.go(steps[key]);
+    return key in steps;
+  }
+
+  show(trace, reading) {
+    const [{ step }, steps] = [this.view.values, trace?.steps];
+    const now = reading?.outline && steps?.[step];
+    if (now !== this.now) this.point(now?.profiles[0]);
+    Object.assign(this, { steps, reading, now });
     [$("step-back").disabled, $("step-next").disabled] = [step === 0, !steps || step + 1 >= steps.length];
     const words = now?.cell ? `After the cell ${now.cell}: ${step} of ${steps.length - 1}` : "At the start";
     $("step-text").textContent = now ? words : steps ? `The steps run from 0 to ${steps.length - 1}, not to ${step}.` : "";
     rebuild($("step-profiles"), [now], () => now?.profiles.map((profile) => this.card(profile, step)) ?? []);
     now?.profiles.forEach((profile, at) => ($("step-profiles").children[at].ariaPressed = String(profile === this.pointed)));
     rebuild($("step-sources"), [now, this.pointed], () => (now ? this.sources(step) : []));
+    rebuild($("step-answer"), [now], () => (now && now === steps.at(-1) ? this.answer(trace.count) : []));
+  }
+
+  /** The board shows one of the moves into a profile: at first, one that lays a piece. */
+  point(profile, piece = profile?.pieces.find((cells) => cells.length)) {
+    Object.assign(this, { pointed: profile, piece: piece ?? [] });
+  }
+
+  answer(count) {
+    const which = this.now.profiles.some((profile) => profile.used) ? " that keep to the limits on copies" : "";
+    return [`Every cell is visited, and nothing sticks out. So the number of the ways${which}, `, digits(count), ", is the answer."];
   }
 
   /** Each cell of the board, with its class at a step. */
-  states(step, profile) {
-    const [done, ahead] = [this.steps.slice(1, step + 1).map((own) => `${own.cell}`), profile?.covered.map(String) ?? []];
-    return cellsIn(this.outline).map((cell) => [...cell, done.includes(`${cell}`) ? "done" : ahead.includes(`${cell}`) ? "on" : "open"]);
+  states(step, profile, piece = []) {
+    const classes = new Map([
+      ...this.steps.slice(1, step + 1).map((own) => [`${own.cell}`, "done"]),
+      ...(profile?.covered ?? []).map((cell) => [`${cell}`, "on"]),
+      ...piece.map((cell) => [`${cell}`, "new"]),
+    ]);
+    return cellsIn(this.reading.outline).map((cell) => [...cell, classes.get(`${cell}`) ?? "open"]);
   }
 
-  drawn(step, profile) {
-    return figure(this.outline, this.states(step, profile), { cell: 12, room: 84, label: `covered ahead: ${profile.covered.join(" ") || "nothing"}` });
+  drawn(step, profile, piece = [], label = `covered ahead: ${profile.covered.join(" ") || "nothing"}`) {
+    return figure(this.reading.outline, this.states(step, profile, piece), { cell: 12, room: 72, label });
+  }
+
+  /** A button that is chosen by pointing at it too. */
+  choice(className, choose, ...children) {
+    const onclick = () => {
+      choose();
+      redraw();
+    };
+    return element("button", { className, onpointerenter: onclick, onfocus: onclick, onclick }, ...children);
   }
 
   card(profile, step) {
-    const point = () => {
-      this.pointed = profile;
-      redraw();
-    };
-    return element("button", { onpointerenter: point, onfocus: point, onclick: point },
-      this.drawn(step, profile), element("strong", {}, digits(profile.count)), element("span", { className: "hint" }, profile.used));
+    const used = element("span", { className: "hint" }, ...pictured(profile.used, this.reading));
+    return this.choice("", () => this.point(profile), this.drawn(step, profile), element("strong", {}, digits(profile.count)), used);
   }
 
   sources(step) {
+    const { pointed } = this;
     if (!step) return [hint("Nothing is covered yet, in one way.")];
-    if (!this.now.profiles.length) return [hint("No profile is left, so there is no tiling.")];
-    if (!this.pointed) return [hint("Point at a profile to see where its count came from.")];
-    const parts = this.pointed.moves.map(([origin, words], at) => {
-      const before = this.steps[step - 1].profiles[origin];
-      return element("span", { className: "source" }, at ? "+" : "=", this.drawn(step - 1, before),
-        element("strong", {}, digits(before.count)), element("span", { className: "hint" }, words));
+    if (!pointed) return [hint("No profile is left, so there is no tiling.")];
+    const parts = pointed.moves.flatMap(([origin, words], at) => {
+      const [before, piece] = [this.steps[step - 1].profiles[origin], pointed.pieces[at]];
+      const note = element("span", { className: "hint" }, piece.length ? /times \S+$/.exec(words)?.[0] ?? "" : words);
+      const drawing = this.drawn(step - 1, before, piece, words);
+      return [at ? "+" : "=", this.choice("source", () => this.point(pointed, piece), drawing, element("strong", {}, digits(before.count)), note)];
     });
-    return [element("strong", {}, digits(this.pointed.count)), ...parts];
+    return [element("strong", {}, digits(pointed.count)), ...parts];
   }
 
   draw(surface) {
     if (!this.now) return;
-    const colours = { done: surface.theme("soft"), on: surface.theme("accent") };
-    for (const [row, col, state] of this.states(this.view.values.step, this.pointed)) {
+    const colours = { done: surface.theme("soft"), on: surface.theme("accent"), new: surface.theme("fresh") };
+    for (const [row, col, state] of this.states(this.view.values.step, this.pointed, this.piece)) {
       if (state in colours) surface.fill(row, col, colours[state], surface.theme("card"));
     }
+    surface.outline(this.piece, surface.theme("text"));
+    surface.canvas.dataset.marked = this.piece.join(" ");
     if (this.now.cell) surface.dot(...this.now.cell, surface.room / 6, surface.theme("card"));
   }
 }

@@ -2,7 +2,7 @@
 
 import { Answer } from "./answers.js";
 import { $, digits, element, hint, quoted, rebuild, sentence, showCount, svgElement } from "./dom.js";
-import { cellsOf, figure } from "./grids.js";
+import { cellsOf, figure, pictured } from "./grids.js";
 import { verbatim, View, whole } from "./state.js";
 import { TilePicker } from "./tiles.js";
 
@@ -50,12 +50,12 @@ function render({ height, tiles, column, length, mod }) {
 const drawn = ({ picture }, cell) =>
   figure({ grid: "square" }, cellsOf(picture, { ".": "on", X: "open" }), { cell: Math.min(cell, 90 / view.values.height), label: picture });
 
-function equations({ answer, conditions, equations: every }) {
+function equations({ answer, conditions, equations: every, figures }) {
   const note = hint(`The strip's count is ${answer}. Each function counts the tilings of length m whose coloured cells are ` +
     `already covered. Mirror images are merged, and forced steps left out. ${conditions.replace(">=", "≥")}`);
   const rows = every.map((own) =>
     element("li", {}, drawn(own, 13), element("span", { className: "formula" }, typeset(own.text)),
-      element("span", { className: "hint" }, `${own.name}(0) = ${own.at_zero}${own.used && `, with ${own.used} used`}`)));
+      element("span", { className: "hint" }, ...pictured(`${own.name}(0) = ${own.at_zero}${own.used && `, with ${own.used} used`}`, { figures }))));
   return [note, element("ul", { className: "equations" }, ...rows)];
 }
 
@@ -77,7 +77,7 @@ function dotPlot({ profiles, entries }) {
 }
 
 /** Until the counts have come, the profiles stand without them. */
-function profileCards({ profiles, entries }, counts = []) {
+function profileCards({ profiles, entries, figures }, counts = []) {
   const [now, before] = [counts.at(-1), counts.at(-2)];
   const sources = profiles.map(() => []);
   for (const [from, to, ways] of before ? entries : []) {
@@ -88,7 +88,7 @@ function profileCards({ profiles, entries }, counts = []) {
     const notes = [sum && sum.length < 40 && `= ${sum}`, profile.used && `${profile.used} used`].filter(Boolean);
     const className = `${profile.flush ? "flush" : ""} ${now?.[at] === "0" ? "zero" : ""}`;
     return element("li", { className }, drawn(profile, 16),
-      element("div", {}, element("strong", {}, digits(now?.[at] ?? "")), element("span", { className: "hint" }, notes.join("; "))));
+      element("div", {}, element("strong", {}, digits(now?.[at] ?? "")), element("span", { className: "hint" }, ...pictured(notes.join("; "), { figures }))));
   });
 }
 
@@ -105,10 +105,11 @@ const typeset = (text) =>
 function lawLines(law) {
   const formula = (text) => element("div", { className: "formula" }, typeset(text));
   if (law.error || !law.step) return [hint(sentence(law.error ?? law.meaning))];
+  const growth = law.growth > 1 ? ` Each column multiplies the count by about ${law.growth.toFixed(5)}.` : "";
   return [
     hint(law.scope),
     formula(`${law.rule}, ${law.condition}`),
-    hint(`Order ${law.order}, proved. From k = 0: ${law.terms.join(", ")}, … Each column multiplies the count by about ${law.growth.toFixed(5)}.`),
+    hint(`Order ${law.order}, proved. From k = 0: ${law.terms.join(", ")}, …${growth}`),
     hint("The generating function, whose term in x to the power k is a(k):"),
     element("div", { className: "fraction" }, formula(law.above), formula(law.below)),
   ];

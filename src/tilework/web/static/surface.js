@@ -1,10 +1,7 @@
 // A canvas that draws labelled pieces on a grid, and says which cell a pointer is on.
 
-import { cellAt, corners, extent, kindAt, middle, positions } from "./grids.js";
-
-const INK = "#1d2330";
-
-const rgb = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+import { INK, inkOn, rgb } from "./dom.js";
+import { cellAt, corners, extent, kindAt, middle, positions, shiftOf } from "./grids.js";
 
 export const squares = (rows, cols) => ({ rows, cols, grid: "square", phase: 0 });
 
@@ -126,10 +123,69 @@ export class Surface {
   }
 
   note(row, col, text, background) {
-    const [red, green, blue] = rgb(background);
-    const size = this.room * Math.min(0.38, 1.3 / text.length);
-    const fillStyle = 0.3 * red + 0.59 * green + 0.11 * blue > 125 ? INK : "#fff";
-    Object.assign(this.pen, { fillStyle, font: `${size}px system-ui, sans-serif`, textAlign: "center", textBaseline: "middle" });
-    if (size > 6) this.pen.fillText(text, ...this.centre(row, col));
+    this.write(text, this.centre(row, col), this.room * Math.min(0.38, 1.3 / text.length), background);
+  }
+
+  write(text, point, size, background) {
+    Object.assign(this.pen, { fillStyle: inkOn(background), font: `${size}px system-ui, sans-serif`, textAlign: "center", textBaseline: "middle" });
+    if (size > 6) this.pen.fillText(text, ...point);
+  }
+
+  /** The marks on some pieces, moved by a step between positions. */
+  patches(patches, step = [0, 0]) {
+    const [down, right] = shiftOf(this.frame, step);
+    const point = ([y, x]) => [this.x(x + right), this.y(y + down)];
+    for (const { corners: places, colour, name, at, size } of patches) {
+      this.pen.beginPath();
+      for (const place of places) this.pen.lineTo(...point(place));
+      this.pen.fillStyle = colour;
+      this.pen.fill();
+      this.write(name, point(at), 0.8 * size * this.cell, colour);
+    }
+  }
+
+  veil(cells, colour, opacity) {
+    this.pen.globalAlpha = opacity;
+    for (const cell of cells) this.fill(...cell, colour);
+    this.pen.globalAlpha = 1;
+  }
+
+  /** Stripes across some cells, which say that they cannot be moved. */
+  hatch(cells) {
+    const { pen } = this;
+    const gap = Math.max(this.cell / 5, 5);
+    for (const cell of cells) {
+      const [x, y] = this.centre(...cell);
+      pen.save();
+      this.trace(...cell);
+      pen.clip();
+      pen.beginPath();
+      for (let sum = Math.floor((x + y - 1.2 * this.cell) / gap) * gap; sum < x + y + 1.2 * this.cell; sum += gap) {
+        pen.moveTo(sum - y - this.cell, y + this.cell);
+        pen.lineTo(sum - y + this.cell, y - this.cell);
+      }
+      Object.assign(pen, { strokeStyle: INK, lineWidth: gap / 6, globalAlpha: 0.45 });
+      pen.stroke();
+      pen.restore();
+    }
+  }
+
+  /** A bold line round some cells. */
+  outline(cells, colour) {
+    const { pen, frame } = this;
+    const inside = new Set(cells.map(String));
+    pen.beginPath();
+    for (const [row, col] of cells) {
+      const points = corners(frame, row, col).map(([down, right]) => [this.x(right), this.y(down)]);
+      kindAt(frame, row, col).steps.forEach(([down, right], side) => {
+        if (inside.has(`${row + down},${col + right}`)) return;
+        pen.moveTo(...points[side]);
+        pen.lineTo(...points[(side + 1) % points.length]);
+      });
+    }
+    for (const [strokeStyle, width] of [[this.theme("card"), 8], [colour, 4]]) {
+      Object.assign(pen, { strokeStyle, lineWidth: Math.min(width * this.ratio, (width * this.cell) / 24), lineCap: "round" });
+      pen.stroke();
+    }
   }
 }

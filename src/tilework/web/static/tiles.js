@@ -3,9 +3,9 @@
 import { Answer, Task } from "./answers.js";
 import { element, rebuild, sentence } from "./dom.js";
 import { cellsOf, figure } from "./grids.js";
+import { Pad } from "./pad.js";
 
 const TURNS = ["free", "one-sided", "fixed"];
-const PAD = 5;
 const names = new Answer("tile_names", "Listing the tiles");
 
 function parse(item) {
@@ -20,10 +20,11 @@ const written = ({ name, turns, copies }) => [name, turns, copies].filter(Boolea
 export class TilePicker {
   constructor(home, view) {
     const [list, offers] = [element("div", { className: "tiles" }), element("div", { className: "tiles" })];
-    Object.assign(this, { view, list, offers, drawing: this.pad(), remark: element("p", { className: "hint", role: "status" }) });
+    Object.assign(this, { view, list, offers, pad: new Pad((drawn) => this.add(drawn)), remark: element("p", { className: "hint", role: "status" }) });
     this.sieve = new Task("unlisted", "Reading the tile");
     home.className = "tiles";
-    home.append(list, element("details", {}, element("summary", {}, "Add a tile"), offers, this.drawing, this.form(), this.remark));
+    list.dataset.list = "";
+    home.append(list, element("details", {}, element("summary", {}, "Add a tile"), offers, this.pad.node, this.form(), this.remark));
   }
 
   show(grid = "square") {
@@ -34,15 +35,18 @@ export class TilePicker {
     Object.assign(this, { notation: tiles, grid, catalogue: names.to({})?.[grid] });
     rebuild(this.list, [this.items, this.catalogue], () => this.items.map((item) => this.row(item)));
     rebuild(this.offers, [this.catalogue], () => this.palette());
-    this.drawing.hidden = grid !== "square";
+    this.pad.show(grid);
   }
 
   preview(name) {
     const { tiles = {}, sets = [] } = this.catalogue ?? {};
-    const drawn = this.grid === "square" && /^[X./]{1,200}$/.test(name) && cellsOf(name);
-    const cells = Object.hasOwn(tiles, name) ? tiles[name] : drawn;
+    const [body] = name.replace(/^.*=/, "").split("@");
+    const drawn = /^[XAV./]{1,200}$/.test(body) && cellsOf(body, { X: "on", A: "on", V: "on" });
+    const cells = Object.hasOwn(tiles, body) ? tiles[body] : drawn?.length && drawn;
     if (!cells) return element("span", { className: "hint" }, sets.includes(name) ? "set" : "");
-    return figure({ grid: this.grid }, cells, { cell: this.grid === "square" ? 9 : 14, room: 30, label: name });
+    // A drawing's first cell says which positions hold hexagons, or triangles that point up.
+    const phase = cells === drawn && this.grid !== "square" ? (drawn[0][0] + drawn[0][1] + /^[./]*A/.test(body)) % 2 : 0;
+    return figure({ grid: this.grid, phase }, cells, { cell: this.grid === "square" ? 9 : 14, room: 30, label: name });
   }
 
   change(items, source = null) {
@@ -94,28 +98,5 @@ export class TilePicker {
       typed.value = "";
     };
     return element("form", { className: "row", onsubmit }, typed, element("button", {}, "Add"));
-  }
-
-  pad() {
-    const cells = Array.from({ length: PAD * PAD }, (_, at) =>
-      element("button", { ariaPressed: "false", ariaLabel: `Cell ${Math.floor(at / PAD)},${at % PAD}` }));
-    const done = element("button", { disabled: true }, "Add my drawing");
-    const chosen = () => cells.flatMap((cell, at) => (cell.ariaPressed === "true" ? [at] : []));
-    for (const cell of cells) {
-      cell.onclick = () => {
-        cell.ariaPressed = String(cell.ariaPressed !== "true");
-        done.disabled = !chosen().length;
-      };
-    }
-    done.onclick = () => {
-      const used = chosen();
-      const span = (values) => Array.from({ length: Math.max(...values) - Math.min(...values) + 1 }, (_, n) => Math.min(...values) + n);
-      const [rows, cols] = [span(used.map((at) => Math.floor(at / PAD))), span(used.map((at) => at % PAD))];
-      const picture = rows.map((row) => cols.map((col) => (used.includes(row * PAD + col) ? "X" : ".")).join("")).join("/");
-      this.add(used.length > 1 ? picture : "monomino");
-      for (const cell of cells) cell.ariaPressed = "false";
-      done.disabled = true;
-    };
-    return element("div", { className: "row" }, element("div", { className: "pad" }, ...cells), done);
   }
 }
