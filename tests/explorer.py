@@ -1,4 +1,4 @@
-"""Fixtures for the explorer: its server, and its page in real Chromium."""
+"""Fixtures for the explorer: its server, and its page in a real browser."""
 
 import os
 import shutil
@@ -11,6 +11,9 @@ from helpers import COMMAND, started
 from playwright.sync_api import Error, expect, sync_playwright
 
 expect.set_options(timeout=30_000)
+
+FIREFOX = os.environ.get("TILEWORK_FIREFOX")
+chromium_only = pytest.mark.skipif(bool(FIREFOX), reason="Firefox's driver lacks what this needs")
 
 
 @pytest.fixture(scope="module")
@@ -25,22 +28,29 @@ def server():
         assert not psutil.wait_procs(workers, timeout=5)[1]
 
 
-@pytest.fixture(scope="module")
-def browser():
+def launch_chromium(playwright):
     path = (
         os.environ.get("TILEWORK_CHROMIUM")
         or shutil.which("chromium")
         or shutil.which("chromium-browser")
     )
+    try:
+        return playwright.chromium.launch(
+            executable_path=path, args=["--disable-background-networking"]
+        )
+    except Error:
+        if os.environ.get("TILEWORK_NEED_CHROMIUM"):
+            raise
+        pytest.skip("Chromium is not installed; put it on the PATH, or set TILEWORK_CHROMIUM")
+
+
+@pytest.fixture(scope="module")
+def browser():
     with sync_playwright() as playwright:
-        try:
-            yield playwright.chromium.launch(
-                executable_path=path, args=["--disable-background-networking"]
-            )
-        except Error:
-            if os.environ.get("TILEWORK_NEED_CHROMIUM"):
-                raise
-            pytest.skip("Chromium is not installed; put it on the PATH, or set TILEWORK_CHROMIUM")
+        if FIREFOX:
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX)
+        else:
+            yield launch_chromium(playwright)
 
 
 @pytest.fixture
@@ -49,7 +59,7 @@ def visit(browser, server):
 
     def open_page(state, **options):
         pages.append(page := browser.new_page(**options))
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda own: server.address[:-1] in own.url or faults.append(own.url))
         page.goto(f"{server.address}#{state}")
         return page
@@ -63,10 +73,11 @@ def visit(browser, server):
 def centre(canvas, side, row, col):
     """Where a cell of a square board is on the screen."""
     box = canvas.bounding_box()
-    cell = (min(box["width"], box["height"]) - 6) // side
-    return box["x"] + box["width"] / 2 + (col + 0.5 - side / 2) * cell, box["y"] + box[
-        "height"
-    ] / 2 + (row + 0.5 - side / 2) * cell
+    fit = (min(box["width"], box["height"]) - 6) / side
+    cell = int(fit) if fit >= 12 else fit
+    x = box["x"] + box["width"] / 2 + (col + 0.5 - side / 2) * cell
+    y = box["y"] + box["height"] / 2 + (row + 0.5 - side / 2) * cell
+    return x, y
 
 
 def pixel(canvas, point):
@@ -91,3 +102,15 @@ def touch(page, *strokes):
     for kind, fingers in zip(kinds, [*strokes, []], strict=True):
         points = [{"x": x, "y": y} for x, y in fingers]
         session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
+def expect_data(canvas, **values):
+    for name, value in values.items():
+        expect(canvas).to_have_attribute(f"data-{name}", str(value))
+
+
+def drag(page, start, end):
+    """The button is still down at the end."""
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=4)

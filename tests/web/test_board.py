@@ -1,10 +1,9 @@
 """The Board view's grids, goals, game and DP, in the browser."""
 
 import re
-from urllib.parse import urlsplit
 
 import pytest
-from explorer import PHONE, centre, expect, expect_count, touch
+from explorer import PHONE, centre, expect, expect_count, pixel, touch
 from helpers import run
 
 import tilework as tw
@@ -88,7 +87,7 @@ def test_laying_trominoes_on_the_chessboard(visit):
     for laid in range(1, 5):
         expect(canvas).to_have_attribute("data-pieces", str(laid))
         page.keyboard.press("h")
-    expect(page.locator("#count-note")).to_contain_text("Solved!")
+    expect(page.locator("#solved")).to_be_visible()
 
 
 def test_playing_by_keys_and_by_touch(visit):
@@ -113,22 +112,66 @@ def test_playing_by_keys_and_by_touch(visit):
     expect(canvas).to_have_attribute("data-pieces", "1")
 
 
-@pytest.mark.parametrize("puzzle", ["board=6x10&tiles=pentominoes:1", "board=hexagon:2"])
-def test_a_challenge_is_shared_by_its_address(visit, puzzle):
-    page = visit(f"board?{puzzle}&show=play")
-    page.get_by_role("button", name="Challenge").click()
-    expect(page).to_have_url(re.compile("given="))
-    friend = visit(urlsplit(page.url).fragment)
-    expect_count(friend, 1)
-    pieces = page.locator("#board-canvas").get_attribute("data-pieces")
-    expect(friend.locator("#board-canvas")).to_have_attribute("data-pieces", pieces)
-
-
 def test_the_dp_cell_by_cell(visit):
-    page = visit("board?board=2x3&show=trace&step=2")
-    page.get_by_role("button", name="Next cell").click()
-    expect(page.locator("#step-profiles strong")).to_have_text(["2", "1"])
-    page.locator("#step-profiles button").first.hover()
-    expect(page.locator("#step-sources .source")).to_contain_text(["covered already", "as X/X"])
-    page.get_by_label("One cell back").click()
-    expect(page.locator("#step-profiles strong")).to_have_text(["1", "1"])
+    page = visit("board?board=2x3&show=trace&step=2", color_scheme="dark")
+    canvas, profiles = page.locator("#board-canvas"), page.locator("#step-profiles strong")
+    expect(profiles).to_have_count(2)
+    page.keyboard.press("ArrowRight")
+    expect(profiles).to_have_text(["2", "1"])
+    expect(page.locator("#step-sources .source svg")).to_have_count(2)
+    expect(canvas).to_have_attribute("data-marked", "0,1 1,1")
+    for cell, kind in (((0, 0), "done"), ((1, 1), "new")):
+        box = canvas.bounding_box()
+        side = min(box["width"] / 3, box["height"] / 2)
+        x = box["x"] + box["width"] / 2 + (cell[1] - 1) * side
+        colour = pixel(canvas, (x, box["y"] + box["height"] / 2 + (cell[0] - 0.5) * side))
+        expect(page.locator(f".key.{kind}")).to_have_css("background-color", f"rgb{(*colour[:3],)}")
+    canvas.click()
+    expect_count(page, 3)
+    expect(page).to_have_url(re.compile("board=2x3.*step=[34]"))
+    expect(page.locator("#step-answer")).to_be_empty()
+    page.keyboard.press("End")
+    expect(page.locator("#step-answer")).to_contain_text("3, is the answer")
+
+
+def test_numbered_tiles_are_shown_as_pictures(visit):
+    page = visit("board?board=2x3&grid=hex&tiles=trihexes")
+    expect(page.locator("#count-note svg")).to_have_count(3)
+    expect(page.locator("#count-note")).not_to_contain_text("3-00")
+
+
+@pytest.mark.parametrize(
+    "grid, cells, tile", [("hex", "0,0 0,2 1,3", "X.X./...X"), ("triangle", "0,0 0,1 0,2", "AVA")]
+)
+def test_drawing_a_tile_on_other_grids(visit, grid, cells, tile):
+    page = visit(f"board?board=2x3&grid={grid}&tiles=monomino")
+    tiles = page.locator("#board-tiles")
+    expect_count(page, 1)
+    tiles.get_by_text("Add a tile").click()
+    for cell in cells.split():
+        tiles.get_by_label(f"Cell {cell}", exact=True).click()
+    expect(tiles).to_contain_text("It tiles the plane.")
+    tiles.get_by_role("button", name="Add my drawing").click()
+    expect_count(page, tw.count(tw.board("2x3", grid=grid), ["monomino", tile]))
+    expect(tiles.locator(".tile svg")).to_have_count(2)
+
+
+def test_downloads_hold_what_is_shown(visit):
+    def saved(address):
+        page = visit(f"board?{address}")
+        expect(page.locator("#board-command")).to_contain_text("tilework")
+        with page.expect_download() as download:
+            page.get_by_role("button", name="SVG").click()
+        return download.value.path().read_text()
+
+    assert saved("board=2x4&weights=1x2:fixed%3D2") == saved("board=2x4")
+    assert saved("board=2x4&show=cells") == saved("board=2x4&tiles=I3&show=cells")
+    assert saved("board=2x4&show=cells") != saved("board=2x4")
+
+
+def test_a_floor_too_large_to_count_is_filled_at_random(visit):
+    page = visit("board")
+    page.get_by_text("Grids, rules").click()
+    page.get_by_role("button", name="Random floor").click()
+    expect(page.locator("#approx")).to_be_visible()
+    expect(page.locator("#board-canvas")).to_have_attribute("data-pieces", re.compile(r"\d{3}"))

@@ -1,0 +1,133 @@
+"""Play: laying pieces by hand, and challenges."""
+
+import re
+from urllib.parse import urlsplit
+
+import pytest
+from explorer import PHONE, centre, drag, expect, expect_count, expect_data, touch
+
+
+def test_dragging_moves_a_piece_or_is_refused(visit):
+    page = visit("board?board=4x4&show=play&given=aa../..../..../bb..")
+    canvas = page.locator("#board-canvas")
+    expect_data(canvas, pieces=2)
+    drag(page, centre(canvas, 4, 0, 0), centre(canvas, 4, 3, 0))
+    expect_data(canvas, fits="false")
+    page.mouse.up()
+    expect(page.locator("#play-message")).to_contain_text("does not fit")
+    expect(page).to_have_url(re.compile("given=aa../..../..../bb.."))
+    drag(page, centre(canvas, 4, 0, 0), centre(canvas, 4, 1, 2))
+    expect_data(canvas, fits="true")
+    page.mouse.up()
+    expect(page).to_have_url(re.compile(r"given=\.{4}/\.\.\w\w/\.{4}/bb\.\."))
+
+
+def test_a_drop_on_a_slow_link_keeps_its_turn(visit):
+    page = visit("board?board=4x4&tiles=I4&show=play")
+    canvas, held = page.locator("#board-canvas"), []
+    page.get_by_label("Pick up I4").click()
+    page.route("**/_api/move", lambda route: held.append(route))
+    for row in (0, 1):
+        page.mouse.click(*centre(canvas, 4, row, 1))
+    page.keyboard.press("r")
+    for move in range(2):
+        while len(held) <= move:
+            page.wait_for_timeout(20)
+        held[move].continue_()
+    expect(page).to_have_url(re.compile(r"given=(\w)\1{3}/(\w)\2{3}/\.{4}/\.{4}"))
+
+
+@pytest.mark.parametrize(
+    "address, fault",
+    [
+        ("board=2x4&rules=tatami&given=aabb/ccdd", "four"),
+        ("board=2x4&rules=tatami&given=abcd/abcd", None),
+        ("board=2x2&weights=1x2:fixed%3D2&given=aa/bb", None),
+    ],
+)
+def test_a_full_board_gets_a_verdict(visit, address, fault):
+    page = visit(f"board?{address}&show=play")
+    expect(page.locator("#play-message" if fault else "#solved")).to_contain_text(fault or "Solved")
+    expect(page.locator("#solved")).to_be_visible(visible=not fault)
+
+
+def test_a_hint_blames_the_player_and_never_the_challenge(visit):
+    page = visit("board?board=4x4&show=play&start=.a../.a../..../....&given=.a../.a../b.../b...")
+    canvas = page.locator("#board-canvas")
+    expect_data(canvas, pieces=2, fixed=1)
+    page.mouse.click(*centre(canvas, 4, 0, 1))
+    expect(page.locator("#play-message")).to_contain_text("part of the challenge")
+    page = visit("board?board=4x4&show=play&start=.a../.a../..../....&given=.a../ba../b.../....")
+    page.get_by_role("button", name="Hint").click()
+    expect_data(page.locator("#board-canvas"), marked="1,0 2,0")
+
+
+@pytest.mark.parametrize("puzzle", ["board=4x5&tiles=tetrominoes", "board=hexagon:2"])
+def test_the_link_of_a_challenge_restarts_it(visit, puzzle):
+    page = visit(f"board?{puzzle}&show=play")
+    canvas = page.locator("#board-canvas")
+    page.evaluate("void (navigator.clipboard.writeText = async (text) => (window.copied = text))")
+    page.locator("#level").select_option("hard")
+    page.get_by_role("button", name="Challenge").click()
+    expect(page).to_have_url(re.compile("start="))
+    fixed = int(canvas.get_attribute("data-fixed"))
+    page.get_by_role("button", name="Hint").click()
+    expect_data(canvas, pieces=fixed + 1, fixed=fixed)
+    page.get_by_role("button", name="Copy link").click()
+    expect(page.locator("#play-message")).to_contain_text("copied")
+    friend = visit(urlsplit(page.evaluate("copied")).fragment)
+    expect_count(friend, 1)
+    expect_data(friend.locator("#board-canvas"), pieces=fixed, fixed=fixed)
+
+
+def test_an_easy_challenge_leaves_fewer_pieces(visit):
+    page, laid = visit("board?show=play"), {}
+    for level in ("hard", "easy"):
+        page.locator("#level").select_option(level)
+        page.get_by_role("button", name="Challenge").click()
+        expect(page.locator("#play-message")).to_contain_text("just one way")
+        laid[level] = int(page.locator("#board-canvas").get_attribute("data-fixed"))
+        page.get_by_role("button", name="Undo").click()
+    assert laid["easy"] > 16 >= laid["hard"]
+
+
+def test_the_preview_knows_which_marks_may_meet(visit):
+    page = visit("board?board=2x2&tiles=monomino@aaaa,monomino@bbbb&show=play")
+    canvas, tray = page.locator("#board-canvas"), page.locator("#tray button")
+    tray.first.click()
+    page.mouse.click(*centre(canvas, 2, 0, 0))
+    expect_data(canvas, pieces=1)
+    tray.last.click()
+    for cell, fits in (((0, 1), "false"), ((1, 1), "true")):
+        page.mouse.move(*centre(canvas, 2, *cell))
+        expect_data(canvas, fits=fits)
+
+
+def test_the_edge_puzzle_can_be_solved(visit):
+    page = visit("board")
+    page.get_by_text("Grids, rules").click()
+    page.get_by_role("button", name="Edge puzzle").click()
+    for laid in range(1, 10):
+        page.get_by_role("button", name="Hint").click()
+        expect_data(page.locator("#board-canvas"), pieces=laid)
+    expect(page.locator("#solved")).to_be_visible()
+
+
+@pytest.mark.parametrize("show", ["tiling", "play"])
+def test_a_swipe_to_scroll_changes_nothing(visit, show):
+    page = visit(f"board?board=4x4&show={show}&given=..../..../..../.aa.", **PHONE)
+    canvas = page.locator("#board-canvas")
+    expect(page.locator("#count-note")).to_contain_text("1 piece laid")
+    touch(page, *([centre(canvas, 4, row, 1)] for row in (3, 2, 1)))
+    page.wait_for_function("scrollY > 0")
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+    expect(page.locator("#count-note")).to_contain_text("1 piece laid")
+
+
+def test_a_phone_shows_the_board_the_tray_and_the_hint_together(visit):
+    page = visit("board?board=4x4&tiles=L4&show=play", viewport=PHONE["viewport"])
+    page.get_by_role("button", name="Hint").click()
+    expect(page.locator("#play-message")).to_contain_text("marked piece")
+    for part in ("#board-canvas", "#play-message", "#tray", "#turn", "#flip", "#hint"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    assert page.locator("#board-canvas").bounding_box()["height"] > 720 / 2
