@@ -13,7 +13,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 expect.set_options(timeout=30_000)
 
 FIREFOX = os.environ.get("TILEWORK_FIREFOX")
-chromium_only = pytest.mark.skipif(bool(FIREFOX), reason="Firefox's driver lacks what this needs")
+needs_touch = pytest.mark.skipif(bool(FIREFOX), reason="Firefox's driver sends no touches")
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from explorer import PHONE, centre, expect, expect_count, pixel, touch
+from explorer import PHONE, centre, expect, expect_count, needs_touch, pixel, touch
 from helpers import run
 
 import tilework as tw
@@ -90,6 +90,7 @@ def test_laying_trominoes_on_the_chessboard(visit):
     expect(page.locator("#solved")).to_be_visible()
 
 
+@needs_touch
 def test_playing_by_keys_and_by_touch(visit):
     page = visit("board?board=4x4&tiles=L4:4&show=play", **PHONE)
     canvas = page.locator("#board-canvas")

@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 import pytest
-from explorer import PHONE, centre, drag, expect, expect_count, expect_data, touch
+from explorer import PHONE, centre, drag, expect, expect_count, expect_data, needs_touch, touch
 
 
 def test_dragging_moves_a_piece_or_is_refused(visit):
@@ -114,6 +114,7 @@ def test_the_edge_puzzle_can_be_solved(visit):
 
 
 @pytest.mark.parametrize("show", ["tiling", "play"])
+@needs_touch
 def test_a_swipe_to_scroll_changes_nothing(visit, show):
     page = visit(f"board?board=4x4&show={show}&given=..../..../..../.aa.", **PHONE)
     canvas = page.locator("#board-canvas")
@@ -126,7 +127,7 @@ def test_a_swipe_to_scroll_changes_nothing(visit, show):
 
 def test_a_phone_shows_the_board_the_tray_and_the_hint_together(visit):
     page = visit("board?board=4x4&tiles=L4&show=play", viewport=PHONE["viewport"])
-    page.get_by_role("button", name="Hint").click()
+    page.get_by_role("button", name="Hint").press("Enter")
     expect(page.locator("#play-message")).to_contain_text("marked piece")
     for part in ("#board-canvas", "#play-message", "#tray", "#turn", "#flip", "#hint"):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote, urlsplit
 
-from explorer import centre, pixel
+from explorer import centre, needs_touch, pixel
 from helpers import run
 from playwright.sync_api import expect
 
@@ -146,6 +146,7 @@ def test_the_strip(visit):
     expect(page.locator("#term")).to_have_text("923818693")
 
 
+@needs_touch
 def test_a_phone_in_the_dark(visit):
     phone = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "color_scheme": "dark"}
     page = visit("chessboard?order=2", **phone)

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from explorer import PHONE, centre, expect, expect_count, touch
+from explorer import PHONE, centre, expect, expect_count, needs_touch, touch
 from helpers import run
 
 import tilework as tw
@@ -74,7 +74,7 @@ def test_addresses_are_read_as_the_notation_reads_them(visit):
 def test_no_reply_rewrites_what_is_typed(visit):
     page = visit("board?board=.XXX/XXXX/XXXX/.XXX")
     expect_count(page, tw.count(".XXX/XXXX/XXXX/.XXX"))
-    page.locator("#rows").click(click_count=3)
+    page.locator("#rows").select_text()
     page.keyboard.type("20", delay=100)
     page.keyboard.press("Tab")
     page.keyboard.type("20", delay=100)
@@ -213,6 +213,7 @@ def test_nothing_is_cut_on_a_phone(visit):
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
+@needs_touch
 def test_touch_and_keys_on_the_chessboard(visit):
     page = visit("chessboard?order=5&hole=3,3&pinned=1", **PHONE)
     canvas = page.locator("#chess-canvas")

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from explorer import PHONE, centre, expect, expect_count, expect_data
+from explorer import PHONE, centre, expect, expect_count, expect_data, needs_touch
 
 import tilework as tw
 
@@ -87,6 +87,7 @@ def test_a_count_that_ends_has_no_growth(visit):
     expect(law).not_to_contain_text("multiplies")
 
 
+@needs_touch
 def test_a_tap_pins_the_hole_and_a_stray_one_leaves_it(visit):
     page = visit("chessboard?order=2", **PHONE)
     canvas = page.locator("#chess-canvas")
