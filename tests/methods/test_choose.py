@@ -122,6 +122,7 @@ def test_every_question_gets_the_quick_method():
     twelve = " ".join(f"--by {letter}5" for letter in "FILNPTUVWXYZ")
     split = run(f"count 5x5 -t pentominoes:0-1 --up-to-symmetry {twelve}").out
     assert sum(int(line.split()[-1]) for line in split.splitlines()) == 107
+    assert "101 points" in run("count 20x20 -t monomino,O4,L3 --by O4 --mod 1e9+7 --dry-run").out
     assert "diamond formula" in run("count aztec:110 --dry-run").out
     assert "determinant" in run("count hexagon:14,16,18 --by A/V:fixed -v").err
 

@@ -172,3 +172,11 @@ def test_a_dry_run_counts_the_memory_of_the_plans(monkeypatch):
     monkeypatch.setattr("tilework.methods.sweeps._TRIED_EFFORT", 0)
     monkeypatch.setattr("tilework.methods.sweeps.memory_used", lambda: 0)
     assert figure() > guessed
+
+
+def test_tallies_that_share_a_root_leave_passive_keys():
+    sweep = by_diagrams(schedules(problem_of("20x20", "monomino,O4:40,L3")), 1)
+    crowded = next(sweep.transitions(14))
+    assert len(set(crowded.entry.roots.tolist())) < len(crowded.entry.tallies)
+    cuts = sweep.stretches(crowded, sweep.diagrams(crowded))
+    assert max(cut.last - cut.first for cut in cuts) <= 8

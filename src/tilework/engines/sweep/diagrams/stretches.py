@@ -49,7 +49,8 @@ def cut_slice(steps: list[Step], diagrams: list[Diagram], passes: float) -> list
         touched[cell, levels.searchsorted(step.moves[step.moves >= 0])] = 1
         touched[cell, levels.searchsorted(step.key)] = 1
         reaching, born = np.zeros(len(diagram)), np.full(len(diagram), -1, np.int32)
-        reaching[diagram.roots] = diagram.nodes.sizes[diagram.roots] / diagram.size
+        # Several tallies may share a root, and then their chances add up.
+        np.add.at(reaching, diagram.roots, diagram.nodes.sizes[diagram.roots] / diagram.size)
         born[diagram.roots] = 0
         found = diagram_kernels.Levels(levels, bits[cell], widths[cell], spans[cell])
         diagram_kernels.survey(diagram.nodes, len(diagram), reaching, born, found)

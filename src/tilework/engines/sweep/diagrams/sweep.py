@@ -147,7 +147,9 @@ class DiagramSweep:
             self.widest, self.cell_effort = max(self.widest, len(diagram)), node_effort
             self.cells += 1
             self.distinct_visits += diagram.size
-            work += diagram.size * (0.15 + 0.035 * len(step.moves))
+            # Each tally has its own rows in a plan, so with many they outgrow the cache.
+            crowding = min(1 + (len(diagram.tallies) - 1) / 16, 6)
+            work += diagram.size * (0.15 + 0.035 * len(step.moves)) * crowding
             visits += diagram.size
             self._nodes += len(diagram)
             tick("following the profiles")
