@@ -9,7 +9,7 @@ from helpers import problem_of, run
 import tilework as tw
 from tilework.errors import LimitError, OverBudget
 from tilework.geometry.traits import LOWERED, Traits
-from tilework.methods import choose
+from tilework.methods import choose, table
 from tilework.methods.candidate import Ask, Candidate, Estimate
 from tilework.methods.choose import Row
 from tilework.questions.choices import tracking
@@ -135,3 +135,12 @@ def test_a_determinant_counts_by_a_tile(board):
         count(Question(tracking(problem, tile), method=own)) for own in ("auto", "sweep")
     )
     assert "determinant" in quick.method and quick.terms == plain.terms
+
+
+@pytest.mark.parametrize(
+    ("board", "tiles", "leader"),
+    [("19x19", "squares", "solver"), ("13x200", "1x1,6x6", "sweep"), ("14x14", "1x1,V5", "sweep")],
+)
+def test_the_likely_winner_leads_the_race_for_an_optimum(board, tiles, leader):
+    raced = [row for row in table.BEST if row.name in ("sweep", "solver")]
+    assert next(choose.offers(raced, Ask(problem_of(board, tiles)))).estimate.method == leader

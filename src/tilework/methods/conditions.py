@@ -15,7 +15,7 @@ from tilework.runtime.settings import current
 
 LONG = 1000  # from this length on, a recurrence may beat walking the board
 SMALL_AREA = 400  # up to here a search is quick, and a construction is not needed
-_NARROW = 12
+_NARROW, _LARGE_TILE = 12, 25
 _SEARCHED_AREA, _SEARCHED_PIECES, _SWEPT_AREA = 1000, 25, 100_000
 
 
@@ -128,6 +128,12 @@ def is_narrow(ask: Ask) -> bool:
     """Whether a short sweep has a chance, and a search is not plainly quicker."""
     board = ask.problem.board
     return 30 < board.area <= 2000 and board.area <= _NARROW * max(board.sides)
+
+
+def has_large_tiles(ask: Ask) -> bool:
+    """Whether a compact board has so few pieces that a solver tends to beat a sweep."""
+    largest = max(map(len, ask.problem.tiles.shapes), default=0)
+    return is_wide(ask) and largest > _LARGE_TILE and ask.problem.board.area <= _SEARCHED_AREA
 
 
 def is_long(ask: Ask) -> bool:

@@ -267,6 +267,7 @@ BEST: "Rows[optima.Best | Obstruction]" = (
     ),
     tried("reference", optima.by_reference, OPTIMUM),
     tried("flow", optima.by_flow, OPTIMUM - RULES, needs=when.is_dimers),
+    tried("solver", optima.by_solver, OPTIMUM, suits=when.has_large_tiles, head_start=lambda _: 0),
     tried("sweep", optima.by_sweep, OPTIMUM, head_start=when.lead_over_solver),
     tried("solver", optima.by_solver, OPTIMUM),
 )
