@@ -190,13 +190,15 @@ def gains():
     for line in (
         "count 24x24 -t mosaic",
         "count 26x26 -t mosaic --mod 1e9+7",
+        "count 18x18 -t monomino,O4:20,L3 --mod 1e9+7",
         "count 3x4x5 -t pentominoes:1",
+        "count 5x5x5 -t Y5 --memory 3GB",
         "count 5x5x5 -t 2x2x3:6,1x2x4:6,monomino:5",
         f"count 4x4x4 -t {BEDLAM} --up-to-symmetry",
         "count 16x15 -t I3,O4 --mod 1e9+7",
         "count 20x18 -t I4,O4 --mod 1e9+7",
         "pack 12x12 -t V5 --json",
-        "list 8x8 --limit 30000",
+        "list 8x8 --limit 200000",
     ):
         ours, theirs = in_turns(partial(tilework, line), partial(release, line), 1)
         agree(line, *(_gist(line, side.output) for side in (ours, theirs)))
@@ -211,6 +213,7 @@ def hard():
     for line in (
         "count 12x12 -t mosaic --wrap both --mod 1e9+7",
         "count 10x10 --wrap both --up-to-symmetry",
+        "count 24x24 -t I3 --mod 1e9+7",
         "count 7x7 -t heptominoes",
         "count 3x4x5 -t pentominoes:1",
         "count 5x5x5 -t Y5 --memory 3GB",

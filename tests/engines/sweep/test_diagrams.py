@@ -180,3 +180,9 @@ def test_tallies_that_share_a_root_leave_passive_keys():
     assert len(set(crowded.entry.roots.tolist())) < len(crowded.entry.tallies)
     cuts = sweep.stretches(crowded, sweep.diagrams(crowded))
     assert max(cut.last - cut.first for cut in cuts) <= 8
+
+
+def test_irregular_profiles_are_listed_whichever_order_looks_best():
+    options = list(schedules(problem_of("24x24", "I3")))
+    assert options[0].order != (chosen := cheapest(options, 1)).schedule.order
+    assert not isinstance(chosen, diagram_sweep.DiagramSweep)

@@ -23,7 +23,6 @@ _TRIAL_SHARE = 0.4  # of the best sweep's cost, which may go on trying others
 _ESTIMATE_SECONDS = 1.5
 _LEAST_NODES = 300
 _QUICK_LIST = 5e6  # profiles; a longer list costs more for each
-_MOST_EVIDENCE = 2e7  # from an order that does not look the best
 _LEAST_EVIDENCE = 1.5e6  # nanoseconds spent on nodes
 
 
@@ -55,8 +54,6 @@ def cheapest(
                 may_round = False
             if is_irregular:
                 return ListSweep(sweep.schedule, planes, endless, whole)
-            if sweep.node_effort > _MOST_EVIDENCE and sweep is not trials[0][0]:
-                break
     return _cheapest_of(trials, limbs, may_shard)
 
 
