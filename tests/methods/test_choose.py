@@ -67,6 +67,11 @@ def test_a_refusal_is_not_traded_for_a_long_wait(last):
         chosen(row("a", work=failing(LimitError("too big"))), last)
 
 
+def test_nothing_is_asked_to_beat_a_formula():
+    assert chosen(row("a", 100), row("b", 1)) == "b"
+    assert chosen(row("a", 100, is_formula=True), row("b", 1)) == "a"
+
+
 def test_saved_work_goes_first():
     rows = row("a"), row("b", 100, saves=("role",), suits=lambda _: False)
     with tw.settings(checkpoint="saved"):

@@ -1,7 +1,7 @@
 """The one chooser. It alone decides which method runs, and it alone resumes, falls back and races.
 
 1. The rows that support the problem are asked in turn, starting with any that has saved work.
-2. The first offer leads. If it would take long, later rows are asked too, and the quickest leads.
+2. The first offer leads. If it is slow and no formula, a quicker one from a later row replaces it.
 3. If the leader's time is in doubt, the rows of other names race it once its head start is over.
 4. If the leader declines or passes a limit, the choice is made again among the other rows.
 """
@@ -41,6 +41,7 @@ class Row(Generic[Answer]):
     head_start: Callable[[Problem], float] | None = None  # in seconds; without one it is not raced
     asked_above: float = 5.0  # seconds of the leader's, from which it is asked too
     challenges: str = ""  # a leader of this name is always compared with it
+    is_formula: bool = False  # nothing is quicker, so while it leads no other row is asked
 
     def supports(self, problem: Problem) -> bool:
         return problem.traits <= self.traits and self.needs(problem)
@@ -177,7 +178,8 @@ class _Choice(Generic[Answer]):
         leader, seconds = lead.estimate, lead.estimate.seconds or 0
         patience = min(max(_ASKING_SHARE * seconds, _LEAST_ASKING), _MOST_ASKING)
         patience += math.inf if row.challenges == leading.name else began - working_clock()
-        if leading in self.begun or (seconds <= row.asked_above and patience < math.inf):
+        is_settled = leading.is_formula or leading in self.begun
+        if is_settled or (seconds <= row.asked_above and patience < math.inf):
             return None
         if patience < 0 or not (offer := within(patience, lambda: self._offers(row.offer))):
             return None

@@ -66,11 +66,14 @@ _SWEPT = ("sweep", "sweep-pass", "exact-half", "halves")
 
 
 def _kasteleyn(suits: Callable[[Ask], bool]) -> Rows[Counts]:
+    formulas = (
+        (kasteleyn.by_product, RECTANGLE, when.is_dominoes),
+        (kasteleyn.by_diamond_formula, DIAMOND, when.is_domino_diamond),
+        (kasteleyn.by_wrapped_product, WRAP, when.is_wrapped_dominoes),
+        (kasteleyn.by_hexagon_formula, HEXAGON, when.is_lozenge_hexagon),
+    )
     return (
-        Row("kasteleyn", kasteleyn.by_product, RECTANGLE, when.is_dominoes, suits),
-        Row("kasteleyn", kasteleyn.by_diamond_formula, DIAMOND, when.is_domino_diamond, suits),
-        Row("kasteleyn", kasteleyn.by_wrapped_product, WRAP, when.is_wrapped_dominoes, suits),
-        Row("kasteleyn", kasteleyn.by_hexagon_formula, HEXAGON, when.is_lozenge_hexagon, suits),
+        *(Row("kasteleyn", *formula, suits, is_formula=True) for formula in formulas),
         Row("kasteleyn", kasteleyn.by_determinant, DIMERS, when.is_dimers, suits, ("determinant",)),
     )
 
