@@ -174,17 +174,6 @@ def test_fuzzed_files_raise_only_our_errors(content):
     )
 
 
-values = st.recursive(
-    st.none()
-    | st.booleans()
-    | st.integers(-2, 9)
-    | st.just(10**30)
-    | st.sampled_from(["", "X", "8xN", "rows"]),
-    lambda inner: st.lists(inner, max_size=3),
-    max_leaves=5,
-)
-
-
 @pytest.mark.parametrize(
     "question",
     [

@@ -169,10 +169,23 @@ def test_the_flow_matches_the_reference(seed):
         "\ufeffScores\r\n5,1,4,\r\n2,7,0,\r\n",
         "5;1;4\n\n2;7.0;0",
         "5\t1\t4\n2\t7\t0",
+        "% up to 1,000\n5.0,-1.0,4.0\n2.0,7.0,-3.0",
+        "5.000e+00 -1.000e+03 4.000e+00\n2.000e+00 7.000e+00 -0.000e+00",
+        '5,"-1,000,000",4\n2,7,"-1,200"',
     ],
 )
 def test_values_as_people_save_them(content):
     assert "sum of 9" in run(f"pack 2x3 -t domino:1 --values {written(content)}").err
+
+
+@pytest.mark.parametrize("row", ["5 2.000 4", "5,-2.000,400", "5;2,000;4", '5,"2,000",4'])
+def test_a_value_that_may_be_thousands_is_refused(row):
+    values = written(f"2 7 0\n{row}")
+    status, _, err = run(f"pack 2x3 -t domino:1 --values {values}")
+    assert status == 2
+    assert "line 2" in err
+    assert "write 2;" in err
+    assert "write 2000" in err
 
 
 @pytest.mark.parametrize("content", ["5 1 4\n", "2 3\n5 1 4\n2 7 0", "5 1\n2 7", "5 1 4\n2 7 0.5"])

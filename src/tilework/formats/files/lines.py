@@ -31,7 +31,7 @@ _LIKE_A_SETTING = re.compile(
 _NUMBERS = re.compile(  # two together, or one in a field of its own
     r'(?<![\w.:/-])-?[0-9]+[\s,;"]+-?[0-9]+(?![\w:/-])|[,;\t]"?[0-9]+(?![^,;\t"])|^[0-9]+"?[,;\t]'
 )
-_FLOAT = re.compile(r'(?<![^\s,;"])[0-9]{1,20}(?:\.0+|(?:\.[0-9]+)?[eE]\+[01]?[0-9])(?![^\s,;"])')
+_FLOAT = re.compile(r'(?<![^\s,;"])-?[0-9]{1,20}(?:\.0+|(?:\.[0-9]+)?[eE]\+[01]?[0-9])(?![^\s,;"])')
 
 
 class Document(NamedTuple):
@@ -69,15 +69,20 @@ def read_lines(data: bytes, source: str) -> list[Line]:
     return sheets[used[0]] if used else next(iter(sheets.values()), [])
 
 
-def lines_of(text: str) -> list[Line]:
-    """The numbered lines, without comments. Round a Markdown fence, words are comments too."""
+def typed_lines(text: str) -> list[Line]:
+    """The numbered lines as they were typed, without comments."""
     if max(text.count("\n"), text.count("\r")) > 2 * 10**6:
         raise LimitError("the file has more lines than the limit of 2,000,000")
-    lines = [
-        Line(number, _in_whole_numbers(line))
+    return [
+        Line(number, line)
         for number, line in enumerate(re.split(r"\r*\n|\r", text), start=1)
         if not line.lstrip(' \t"').startswith("%")
     ]
+
+
+def lines_of(text: str) -> list[Line]:
+    """The typed lines, with plain numbers. Round a Markdown fence, words are comments too."""
+    lines = [Line(number, _in_whole_numbers(line)) for number, line in typed_lines(text)]
     if "```" not in text:
         return lines
     kept, inside, marks = [], False, marks_in(lines)

@@ -10,12 +10,16 @@ import numpy as np
 from tilework.arrays import Cell
 from tilework.errors import InputError
 from tilework.formats.files import layout, lines, text
+from tilework.formats.readings import Ambiguous
 from tilework.geometry.board import Board
 from tilework.geometry.shapes import show_cell
 from tilework.numbers import plural, read_integer
 
 Row = tuple[str, list[Any]]  # where it stands, and its entries
 _BLANKS = ("", ".", "_", "-", "#", None)
+_ONE_OR_A_THOUSAND = re.compile(
+    r"(?<![\w.])[1-9][0-9]{0,2}\.000(?![\w.])|(?<![\w.,])[1-9][0-9]{0,2},000(?![\w.,])"
+)
 
 
 def read_numbers(source: Any, board: Board) -> dict[Cell, int]:
@@ -58,8 +62,19 @@ def _in_file(path: str | os.PathLike[str]) -> tuple[str, list[Row]]:
     data, source = text.read_file(path)
     if data.startswith(text.NUMPY_MARK):
         return source, list(_in_data(text.array_from(data, source), source))
+    if not data.startswith(text.ZIP_MARK):  # a workbook stores numbers, and not their spelling
+        _refuse_doubtful_thousands(text.decode(data, source), source)
     document = lines.account(lines.read_lines(data, source), source, ())
     used = [line for line in document.data if lines.bare(line) not in ("", "//")]
     fields = layout.split_fields(used, source) or [[line.text] for line in used]
     rows = [[word for field in row for word in re.split(r"\s+", field.strip())] for row in fields]
     return source, list(zip(map(document.at, used), rows, strict=True))
+
+
+def _refuse_doubtful_thousands(typed: str, source: str) -> None:
+    """Refuse 2.000 and 2,000, which mean 2 in some countries and 2000 in others."""
+    for line in lines.typed_lines(typed):
+        if match := _ONE_OR_A_THOUSAND.search(line.text):
+            units = match[0][:-4]
+            choices = {number: f"write {number}" for number in (units, units + "000")}
+            raise Ambiguous(f"{source}, line {line.number}: {match[0]}", choices)
