@@ -46,19 +46,27 @@ def test_a_closed_pipe_ends_a_list_quietly():
         assert (child.wait(30), child.stderr.read()) == (0, b"")
 
 
+def user_seconds(processes):
+    total = 0
+    for process in processes:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            total += process.cpu_times().user
+    return total
+
+
 @pytest.mark.parametrize(
     "line",
     ["count 25x25 -t mosaic", "count 4001x10^18 --mod 2^70", "count 5x5x6 -t hexominoes:0-1"],
 )
 def test_ctrl_c_stops_the_work_and_its_children(line):
     with started([*COMMAND, *line.split()], stderr=subprocess.PIPE) as child:
-        watched = psutil.Process(child.pid)
-        while sum(own.cpu_times().user for own in (watched, *watched.children())) < 1:
+        watched, children = psutil.Process(child.pid), []
+        while user_seconds([watched, *children]) < 1:
             time.sleep(0.05)
-        children = watched.children()
+            children = watched.children(recursive=True)
         child.send_signal(signal.SIGINT)
         assert (child.wait(10), child.stderr.read().strip()) == (130, b"")
-        assert not any(own.is_running() for own in children)
+        assert not psutil.wait_procs(children, timeout=10)[1]
 
 
 def on_a_terminal(line, until=None, **environment):

@@ -1,5 +1,6 @@
 """Play: laying pieces by hand, and challenges."""
 
+import math
 import re
 from urllib.parse import urlsplit
 
@@ -82,13 +83,14 @@ def test_the_link_of_a_challenge_restarts_it(visit, puzzle):
 
 def test_an_easy_challenge_leaves_fewer_pieces(visit):
     page, laid = visit("board?show=play"), {}
+    page.evaluate("void (Math.random = () => 0.5)")  # so that both levels have one seed
     for level in ("hard", "easy"):
         page.locator("#level").select_option(level)
         page.get_by_role("button", name="Challenge").click()
         expect(page.locator("#play-message")).to_contain_text("just one way")
         laid[level] = int(page.locator("#board-canvas").get_attribute("data-fixed"))
         page.get_by_role("button", name="Undo").click()
-    assert laid["easy"] > 16 >= laid["hard"]
+    assert 32 - laid["easy"] == math.ceil(0.4 * (32 - laid["hard"]))
 
 
 def test_the_preview_knows_which_marks_may_meet(visit):
