@@ -82,6 +82,21 @@ def test_a_board_of_dots_and_walls_shows_both_readings():
         tw.board("X../...")
 
 
+@pytest.mark.parametrize("word", [".../.X./...", "X.../..../...X", "..../.XX./.XX./...."])
+def test_typed_marks_that_look_like_holes_are_refused(word):
+    with pytest.raises(tw.InputError, match="two ways"):
+        tw.board(word)
+
+
+def test_a_typed_figure_is_the_board_however_many_blanks_it_has(tmp_path):
+    assert tw.count("...../..XXX/..XXX", "L3") == 2
+    frame = ["X" * 8, *["X......X"] * 6, "X" * 8]
+    assert tw.count("/".join(frame)) == 2
+    (tmp_path / "maze.txt").write_text("\n".join(frame))
+    with pytest.raises(tw.InputError, match="two ways"):
+        tw.board(tmp_path / "maze.txt")
+
+
 @pytest.mark.parametrize(
     ("name", "counts"),
     [("tetrominoes", (5, 7, 19)), ("pentominoes", (12, 18, 63)), ("hexominoes", (35, 60, 216))],

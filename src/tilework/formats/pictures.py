@@ -216,7 +216,7 @@ def _board_mask(
         mask = _marked(picture, cell, "name the cells' mark with {cell}")
         blank = next((mark for mark in marks if mark in BLANK), None)
         is_clear = cell or may_be_sparse or (grid and not grid.fills_boxes)
-        if is_clear or not blank or not _could_be_walls(mask, picture.mask(blank)):
+        if is_clear or not blank or not _could_be_walls(mask, picture.mask(blank), picture):
             return mask
     both = [".", walls[0]] if walls else [str(blank), next(m for m in marks if m not in BLANK)]
     say = "say {{cell}} {0!r}" + ("" if picture.is_inline else " or add a first line 'cell: {0}'")
@@ -225,11 +225,18 @@ def _board_mask(
     raise Ambiguous(picture.where(both[1]), choices)
 
 
-def _could_be_walls(marked: Mask, blank: Mask) -> bool:
-    """Whether blanks outnumber the marks, and those are no figure like a cross, that parts them."""
+def _could_be_walls(marked: Mask, blank: Mask, picture: Picture) -> bool:
+    """Whether blanks outnumber the marks, and those are no figure that is plainly the board.
+
+    A word is in our own notation, so it is doubted only where its marks look like holes. A file
+    may come from a contest, so its figure must be like a cross, which parts the blanks.
+    """
     if np.count_nonzero(blank) <= np.count_nonzero(marked):
         return False
     ends = [marked.take(end, axis) for axis in range(marked.ndim) for end in (0, -1)]
+    if picture.is_inline:
+        parts = Cells(marked).parts()
+        return len(parts) > 1 or len(parts[0]) == 1 or not any(map(np.any, ends))
     if marked.size > 10**5 or not all(map(np.any, ends)) or all(map(np.all, ends)):
         return True
     return len(Cells(marked).parts()) > 1 or len(Cells(blank).parts()) == 1
