@@ -82,7 +82,9 @@ def test_a_board_of_dots_and_walls_shows_both_readings():
         tw.board("X../...")
 
 
-@pytest.mark.parametrize("word", [".../.X./...", "X.../..../...X", "..../.XX./.XX./...."])
+@pytest.mark.parametrize(
+    "word", [".../.X./...", "X.../..../...X", "XX./.../...", "...../.XXX./.XXX./.XXX./....."]
+)
 def test_typed_marks_that_look_like_holes_are_refused(word):
     with pytest.raises(tw.InputError, match="two ways"):
         tw.board(word)

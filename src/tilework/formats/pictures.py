@@ -235,8 +235,9 @@ def _could_be_walls(marked: Mask, blank: Mask, picture: Picture) -> bool:
         return False
     ends = [marked.take(end, axis) for axis in range(marked.ndim) for end in (0, -1)]
     if picture.is_inline:
-        parts = Cells(marked).parts()
-        return len(parts) > 1 or len(parts[0]) == 1 or not any(map(np.any, ends))
+        spanned = math.prod(int(np.ptp(places)) + 1 for places in marked.nonzero())
+        is_small = 3 * spanned <= marked.size
+        return is_small or not any(map(np.any, ends)) or len(Cells(marked).parts()) > 1
     if marked.size > 10**5 or not all(map(np.any, ends)) or all(map(np.all, ends)):
         return True
     return len(Cells(marked).parts()) > 1 or len(Cells(blank).parts()) == 1
