@@ -128,8 +128,7 @@ class Meet(Rule):
             edges = np.column_stack([cells, table.beyond[cells, side]])
             ends = _on_edges(table, edges[:, 0], side), _on_edges(table, edges[:, 1], back)
             ours, theirs = marks_on(tiles, cell, side), marks_on(tiles, other, back)
-            pairs = list(itertools.product(ours, theirs))
-            met = [pair for pair in pairs if self.allows(*pair)]
+            met = [pair for pair in itertools.product(ours, theirs) if self.allows(*pair)]
             for takers in self.conflicts(ours, theirs):
                 tick()
                 is_taken = not may_be_bare and all(a in takers[0] or b in takers[1] for a, b in met)
@@ -137,8 +136,10 @@ class Meet(Rule):
                 for (rows, edge), marks in zip(ends, takers, strict=True):
                     taking = np.isin(tiles.edge_marks, marks)[table.marks[rows]]
                     site.take(table.pieces[rows[taking]], items[edge[taking]])
-                taken_once = [(a, b) for a, b in pairs if (a in takers[0]) != (b in takers[1])]
-                if is_taken and taken_once == met:
+                if is_taken and all(
+                    self.allows(a, b) == ((a in takers[0]) != (b in takers[1]))
+                    for a, b in itertools.product(ours, theirs)
+                ):
                     break  # this item alone bars every wrong pair, as it does with two marks
 
     def conflicts(self, ours: list[str], theirs: list[str]) -> list[tuple[list[str], list[str]]]:
