@@ -60,13 +60,14 @@ def user_seconds(processes):
 )
 def test_ctrl_c_stops_the_work_and_its_children(line):
     with started([*COMMAND, *line.split()], stderr=subprocess.PIPE) as child:
-        watched, children = psutil.Process(child.pid), []
-        while user_seconds([watched, *children]) < 1:
+        watched = psutil.Process(child.pid)
+        while user_seconds([watched, *watched.children(recursive=True)]) < 1:
             time.sleep(0.05)
-            children = watched.children(recursive=True)
+        children, descendants = watched.children(), watched.children(recursive=True)
         child.send_signal(signal.SIGINT)
         assert (child.wait(10), child.stderr.read().strip()) == (130, b"")
-        assert not psutil.wait_procs(children, timeout=10)[1]
+        assert not any(own.is_running() for own in children)
+        assert not psutil.wait_procs(descendants, timeout=10)[1]
 
 
 def on_a_terminal(line, until=None, **environment):
