@@ -3,7 +3,7 @@
 import itertools
 import re
 import string
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -69,15 +69,13 @@ def read_lines(data: bytes, source: str) -> list[Line]:
     return sheets[used[0]] if used else next(iter(sheets.values()), [])
 
 
-def typed_lines(text: str) -> list[Line]:
-    """The numbered lines as they were typed, without comments."""
+def typed_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line's number and its text as it was typed, without comments."""
     if max(text.count("\n"), text.count("\r")) > 2 * 10**6:
         raise LimitError("the file has more lines than the limit of 2,000,000")
-    return [
-        Line(number, line)
-        for number, line in enumerate(re.split(r"\r*\n|\r", text), start=1)
-        if not line.lstrip(' \t"').startswith("%")
-    ]
+    for number, line in enumerate(re.split(r"\r*\n|\r", text), start=1):
+        if not line.lstrip(' \t"').startswith("%"):
+            yield number, line
 
 
 def lines_of(text: str) -> list[Line]:

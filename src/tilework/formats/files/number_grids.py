@@ -73,8 +73,8 @@ def _in_file(path: str | os.PathLike[str]) -> tuple[str, list[Row]]:
 
 def _refuse_doubtful_thousands(typed: str, source: str) -> None:
     """Refuse 2.000 and 2,000, which mean 2 in some countries and 2000 in others."""
-    for line in lines.typed_lines(typed):
-        if match := _ONE_OR_A_THOUSAND.search(line.text):
+    for number, line in lines.typed_lines(typed):
+        if match := _ONE_OR_A_THOUSAND.search(line):
             units = match[0][:-4]
-            choices = {number: f"write {number}" for number in (units, units + "000")}
-            raise Ambiguous(f"{source}, line {line.number}: {match[0]}", choices)
+            choices = {value: f"write {value}" for value in (units, units + "000")}
+            raise Ambiguous(f"{source}, line {number}: {match[0]}", choices)
