@@ -1,6 +1,10 @@
 """What earlier releases stored still opens, and resumes."""
 
+import mmap
+import os
 import shutil
+import weakref
+from pathlib import Path
 
 import pytest
 from helpers import SAMPLES, run
@@ -83,3 +87,57 @@ def test_a_half_that_the_second_release_began_goes_on(transitions, monkeypatch):
     shutil.copytree(SAMPLES / "checkpoint-1-halves", "saved")
     assert count(question=("30x8", "mosaic")) == expected
     assert transitions.made - whole <= whole - 9
+
+
+def rewritten(folder, change):
+    """Each saved pass with changed arrays, under a checksum that holds."""
+    for path in Path(folder).glob("*-pass.ckpt"):
+        header, arrays = checkpoint._read(file := path.open("rb"), path)
+        file.close()
+        arrays = {name: array.copy() for name, array in arrays.items()}
+        with path.open("wb") as file:
+            checkpoint._write(file, header, arrays | change(arrays))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda arrays: {"counts": arrays["counts"][:-1]},
+        lambda arrays: {"counts": -arrays["counts"]},
+        lambda arrays: {"counts": arrays["counts"] + 10**9 + 7},
+        lambda arrays: {"profiles": arrays["profiles"] << 40},
+        lambda arrays: {"profiles": arrays["profiles"][[0, *range(len(arrays["counts"]) - 1)]]},
+    ],
+)
+def test_a_list_that_does_not_fit_its_sweep_is_not_used(change, caplog):
+    shutil.copytree(SAMPLES / "checkpoint-1-lists", "saved")
+    rewritten("saved", change)
+    assert count(10**9 + 7, question=("20x8", "L5")) == 394604
+    assert "is damaged" in caplog.text
+
+
+def test_a_vector_that_does_not_fit_its_diagram_is_not_used(caplog):
+    shutil.copytree(SAMPLES / "checkpoint-1", "saved")
+    rewritten("saved", lambda arrays: {"counts": arrays["counts"][1:]})
+    assert count() == count(folder=None)
+    assert "does not fit its sweep" in caplog.text
+
+
+def test_a_checkpoint_is_read_and_replaced_as_windows_requires(transitions, monkeypatch):
+    """There a mapping rewinds its file, and the file cannot be replaced while it lasts."""
+    maps, replacing = weakref.WeakSet(), checkpoint.replacing
+
+    class Rewinding(mmap.mmap):
+        def __init__(self, descriptor, *_, **__):
+            os.lseek(descriptor, 0, os.SEEK_SET)
+            maps.add(self)
+
+    def replacing_unless_mapped(path):
+        assert not maps
+        return replacing(path)
+
+    monkeypatch.setattr(checkpoint.mmap, "mmap", Rewinding)
+    monkeypatch.setattr(checkpoint, "replacing", replacing_unless_mapped)
+    shutil.copytree(SAMPLES / "checkpoint-1-lists", "saved")
+    assert count(10**9 + 7, question=("20x8", "L5")) == 394604
+    assert transitions.made == 20 - 12

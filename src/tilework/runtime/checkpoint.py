@@ -77,7 +77,7 @@ class Store:
         except InputError:
             raise
         except (OSError, ValueError) as error:
-            _log.warning("checkpoint %s is damaged (%s); its work is redone", path, error)
+            self.report_damage(name, str(error))
             return None
         if header["problem"] != self.identity:
             _log.warning("checkpoint %s is from another problem, and is not used", path)
@@ -87,6 +87,9 @@ class Store:
             _log.info("resuming from the checkpoints in %s", self.folder)
             seen.add(self.folder)
         return header["data"], arrays
+
+    def report_damage(self, name: str, cause: str) -> None:
+        _log.warning("checkpoint %s is damaged (%s); its work is redone", self._path(name), cause)
 
     def save(self, name: str, data: dict[str, Any], arrays: Saved | None = None) -> bool:
         """Whether it was saved. A full disk is reported once, and stops nothing."""
@@ -163,24 +166,28 @@ def _write(file: BinaryIO, header: dict[str, Any], arrays: Saved) -> None:
 
 
 def _read(file: BinaryIO, path: Path) -> tuple[dict[str, Any], Arrays]:
-    """Nothing is parsed before the checksum holds."""
-    left, digest = path.stat().st_size - 32, hashlib.sha256()
+    """The header and the arrays. Nothing is parsed before the checksum holds.
+
+    The arrays are mapped and not read, since they may be larger than the memory. Windows cannot
+    replace the file while any of them is held.
+    """
+    left, digest = (end := path.stat().st_size - 32), hashlib.sha256()
     while left > 0 and (chunk := file.read(min(left, _CHUNK))):
         tick()
         digest.update(chunk)
         left -= len(chunk)
     if file.read() != digest.digest():
         raise ValueError("its checksum is wrong")
-    file.seek(0)
-    match = re.fullmatch(rb"tilework checkpoint ([0-9]+)\n", file.readline())
+    data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    match = re.fullmatch(rb"tilework checkpoint ([0-9]+)\n", data.readline())
     if not match or int(match[1]) != VERSION:
         raise InputError(f"checkpoint {path} is from a later release; upgrade, or use a new folder")
-    header = json.loads(file.readline())
-    # The arrays are mapped and not read, since they may be larger than the memory.
-    data, at, arrays = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), file.tell(), {}
+    header, at, arrays = json.loads(data.readline()), data.tell(), {}
     for name, kind, size in header["arrays"]:
         arrays[name] = np.frombuffer(data, kind, size, at)
         at += arrays[name].nbytes
+    if at != end:
+        raise ValueError("its arrays do not end at its checksum")
     return header, arrays
 
 

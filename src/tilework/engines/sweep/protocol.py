@@ -99,8 +99,8 @@ class Sweep(Protocol):
     def periodic(self) -> tuple[Sequence[Transition], Sequence[Transition]]:
         """Of an endless sweep, the transitions that come once, and those that then repeat."""
 
-    def can_resume(self, position: int, arrays: Arrays) -> bool:
-        """Whether a checkpoint's profiles can be those before the slice at `position`."""
+    def can_resume(self, position: int, arrays: Arrays, sizes: Mapping[Pattern, float]) -> bool:
+        """Whether saved profiles, in shards of these sizes, can be those before this slice."""
 
     def resume(
         self, position: int, arrays: Arrays, counts: Mapping[Pattern, I32], vector: Vector

@@ -4,8 +4,9 @@ from typing import Any
 
 from tilework.arrays import I32
 from tilework.engines.sweep.protocol import Pattern, Sweep
+from tilework.engines.sweep.sums import modulo
 from tilework.engines.sweep.vector import Vector
-from tilework.runtime.checkpoint import Saved, Store
+from tilework.runtime.checkpoint import Arrays, Saved, Store
 from tilework.stored import order_name
 
 
@@ -17,29 +18,48 @@ class SavedPass:
         self.reload()
 
     def reload(self) -> None:
-        self._data, self._arrays = self.store.load(self._name) or ({}, {})
-        self.moduli = [int(modulus, 16) for modulus in self._data.get("moduli", ())]
-        parts = self._data.get("order", ())
+        self._take(*self.store.load(self._name) or ({}, {}))
+        if self._data and not all(map(modulo(self.moduli).holds, self._counts().values())):
+            self.store.report_damage(self._name, "a count is out of range")
+            self._take({}, {})
+
+    def _take(self, data: dict[str, Any], arrays: Arrays) -> None:
+        self._data, self._arrays = data, arrays
+        self.moduli = [int(modulus, 16) for modulus in data.get("moduli", ())]
+        parts = data.get("order", ())
         self.order: tuple[Any, ...] = tuple(tuple(p) if isinstance(p, list) else p for p in parts)
-        self.is_listed = "profiles" in self._arrays
+        self.is_listed = "profiles" in arrays
 
     def position(self, sweep: Sweep, moduli: list[int]) -> int:
-        """How many slices are done, if the saved counts belong to this pass."""
-        same_order = order_name(self.order) == order_name(sweep.schedule.order)
-        position = int(self._data["slice"]) if self._data and same_order else 0
-        is_own = position and self.moduli == moduli and sweep.can_resume(position, self._arrays)
-        return position if is_own else 0
+        """How many slices are done, if the saved counts belong to this pass and fit it."""
+        if not self._is_of(sweep, moduli):
+            return 0
+        position, planes = int(self._data["slice"]), len(modulo(moduli).words)
+        sizes = {pattern: flat.size / planes for pattern, flat in self._counts().items()}
+        is_inside = 0 < position < sweep.schedule.length
+        return position if is_inside and sweep.can_resume(position, self._arrays, sizes) else 0
+
+    def _is_of(self, sweep: Sweep, moduli: list[int]) -> bool:
+        is_in_order = order_name(self.order) == order_name(sweep.schedule.order)
+        return bool(self._data) and is_in_order and self.moduli == moduli
+
+    def _counts(self) -> dict[Pattern, I32]:
+        """Flat, for each shard. A whole vector is one shard."""
+        if "shards" not in self._data:
+            return {(): self._arrays["counts"]}
+        patterns = (tuple((key, bit) for key, bit in pattern) for pattern in self._data["shards"])
+        return {pattern: self._arrays[f"shard {at}"] for at, pattern in enumerate(patterns)}
 
     def claim(self, sweep: Sweep, moduli: list[int]) -> tuple[int, dict[Pattern, I32]]:
-        """That position, and the flat counts of each shard. A whole vector is one shard."""
+        """That position, and the counts there. They are given only once."""
         if not (position := self.position(sweep, moduli)):
+            if self._is_of(sweep, moduli):
+                self.store.report_damage(self._name, "it does not fit its sweep")
+                self._take({}, {})
             return 0, {}
-        data, arrays = self._data, self._arrays
-        self._data, self._arrays, self._in_use = {}, {}, True
-        if "shards" not in data:
-            return position, {(): arrays["counts"]}
-        patterns = (tuple((key, bit) for key, bit in pattern) for pattern in data["shards"])
-        return position, {pattern: arrays[f"shard {at}"] for at, pattern in enumerate(patterns)}
+        counts, self._in_use = self._counts(), True
+        self._data, self._arrays = {}, {}
+        return position, counts
 
     def resume(self, sweep: Sweep, vector: Vector) -> int:
         """Load the saved counts if they belong to this pass, and say how many slices are done."""
@@ -53,6 +73,7 @@ class SavedPass:
         self, sweep: Sweep, position: int, moduli: list[int], arrays: Saved, **more: object
     ) -> None:
         data = {"order": sweep.schedule.order, "slice": position, "moduli": list(map(hex, moduli))}
+        self._data, self._arrays = {}, {}  # which lets go of the file that is replaced
         self._in_use |= self.store.save(self._name, data | more, arrays)
 
     def finish(self) -> None:

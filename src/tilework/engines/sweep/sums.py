@@ -43,6 +43,14 @@ class Sum:
         """What one profile's words stand for."""
         return words
 
+    def holds(self, flat: I32) -> bool:
+        """Whether some words, plane after plane, are within the range of this sum."""
+        tops = self.words if self.kind == RESIDUES else [2**31] * len(self.words)
+        if flat.size % len(tops):
+            return False
+        planes = zip(flat.reshape(len(tops), -1), tops, strict=True)
+        return all(0 <= plane.min(initial=0) <= plane.max(initial=0) < top for plane, top in planes)
+
 
 class Residues(Sum):
     """The weight of the ways, modulo numbers below 2^31. `points` are each plane's value of x."""

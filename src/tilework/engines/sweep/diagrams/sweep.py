@@ -185,8 +185,13 @@ class DiagramSweep:
         """The ranks of the last profiles that complete a solution."""
         return {t: rank for t, rank in self.last.flush.items() if self.counters.accepts(t)}
 
-    def can_resume(self, position: int, arrays: Arrays) -> bool:
-        return next(self.transitions(position)).entry.is_saved_in(arrays)
+    def can_resume(self, position: int, arrays: Arrays, sizes: Mapping[Pattern, float]) -> bool:
+        from tilework.engines.sweep.diagrams.patterns import agreeing
+
+        profiles = next(self.transitions(position)).entry
+        if not profiles.is_saved_in(arrays) or sum(sizes.values()) != profiles.size:
+            return False
+        return all(agreeing(profiles, one, self.counters).size == sizes[one] for one in sizes)
 
     def resume(
         self, position: int, arrays: Arrays, counts: Mapping[Pattern, I32], vector: Vector

@@ -104,6 +104,18 @@ class Frame:
         digits = zip(self._tops, self._shifts, strict=False)
         return tuple((word >> shift) % (1 << top.bit_length()) for top, shift in digits)
 
+    def holds(self, profiles: I64) -> bool:
+        """Whether these differ, and each is a profile between two slices."""
+        allowed = self.masks(np.arange(self.breadth * (self.depth - 1))[None])
+        tallies = np.unique(profiles[:, self.bit_words :]).tolist()
+        ordered = profiles[np.lexsort(profiles.T)]
+        return bool(
+            not (profiles[:, : self.bit_words] & ~allowed).any()
+            and all(self.counters.step(self.unpack(word), self.counters.start) for word in tallies)
+            and all(self.pack(self.unpack(word)) == word for word in tallies)
+            and (ordered[1:] != ordered[:-1]).any(axis=1).all()
+        )
+
     def bits(self, keys: I64) -> I64:
         """A padding of -1 stays so."""
         return np.where(keys < 0, -1, keys % DEPTH * self.breadth + keys // DEPTH)

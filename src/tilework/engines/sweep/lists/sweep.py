@@ -128,13 +128,16 @@ class ListSweep:
     def vector(self, summed: Sum) -> Vector:
         return Vector(summed, self.schedule.weights)
 
-    def can_resume(self, position: int, arrays: Arrays) -> bool:
-        return "profiles" in arrays
+    def can_resume(self, position: int, arrays: Arrays, sizes: Mapping[Pattern, float]) -> bool:
+        words = arrays.get("profiles")
+        if words is None or sizes != {(): words.size / self.frame.words}:
+            return False
+        return self.frame.holds(words.reshape(-1, self.frame.words))
 
     def resume(
         self, position: int, arrays: Arrays, counts: Mapping[Pattern, I32], vector: Vector
     ) -> None:
-        self._restored = arrays["profiles"].reshape(-1, self.frame.words)
+        self._restored = arrays["profiles"].reshape(-1, self.frame.words).copy()  # off the file
         vector.load(counts[()])
 
     def backtrace(self) -> ListBacktrace | None:
