@@ -65,6 +65,8 @@ class Refusal:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if isinstance(error, MemoryError):
+            error = LimitError("the machine ran out of memory", "try a lower {memory}")
         if isinstance(error, LimitError) and not isinstance(error, Unanswerable):
             self.error = error.with_traceback(None)  # which frees what the work held
         return self.error is not None

@@ -1,5 +1,6 @@
 """No file is lost, and nothing is claimed that is not so."""
 
+import itertools
 import json
 import os
 import subprocess
@@ -99,7 +100,9 @@ def test_a_seed_repeats_in_another_process():
 
 
 def test_the_default_memory_limit_is_held(monkeypatch):
-    monkeypatch.setattr("tilework.runtime.limits._default_memory", lambda: (10**6, -(10**9)))
+    sizes = itertools.count(0, 10**9)
+    monkeypatch.setattr("tilework.runtime.machine.free_bytes", lambda: 10**6)
+    monkeypatch.setattr("tilework.runtime.machine.private_bytes", lambda *_: next(sizes))
     monkeypatch.setattr("tilework.runtime.limits._measured_at", 0.0)
     with pytest.raises(tw.LimitError, match="outgrew"):
         tw.count("4x4", "mosaic")

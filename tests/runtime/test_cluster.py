@@ -1,6 +1,7 @@
 """Work on a Dask cluster."""
 
 import contextlib
+import hashlib
 import os
 import signal
 import subprocess
@@ -86,3 +87,19 @@ def test_no_workers_and_a_lost_scheduler_are_told():
             (message,) = child.stderr.read().splitlines()
     assert child.returncode == 3
     assert "scheduler is lost" in message
+
+
+def test_a_worker_with_another_tilework_is_refused(client):
+    def set_digest(digest):
+        from tilework.runtime import workers
+
+        workers.source_digest.cache_clear()
+        workers.hashlib = type("", (), {"sha256": lambda: hashlib.sha256(digest)})
+
+    odd_one = list(client.scheduler_info()["workers"])[:1]
+    client.run(set_digest, b"other", workers=odd_one)
+    try:
+        with tw.settings(client=client), pytest.raises(tw.InputError, match=odd_one[0]):
+            tw.count("14x14", "mosaic")
+    finally:
+        client.run(set_digest, b"")

@@ -10,6 +10,7 @@ import click
 
 from tilework._version import VERSION
 from tilework.errors import CheckFailed, InputError, NoTiling, TileworkError, explain
+from tilework.runtime.limits import naming_memory
 
 _NAMES = "count sequence recurrence solve list sample heatmap pack cheapest hint challenge trace "
 _NAMES += "plane survey growth check export tiles serve"
@@ -75,7 +76,8 @@ def run(arguments: list[str], may_fork: bool = False) -> int:
     log.setLevel(logging.INFO)
     try:
         words = arguments or ["--help"]
-        return int(_tilework.main(words, "tilework", standalone_mode=False, obj=may_fork) or 0)
+        with naming_memory():
+            return int(_tilework.main(words, "tilework", standalone_mode=False, obj=may_fork) or 0)
     except click.Abort:
         return 130
     except Exception as error:
@@ -97,8 +99,6 @@ def _ending(error: Exception) -> tuple[str, int]:
         return f"{heading}: {explain(error, _flag)}", cast(int, status)
     if isinstance(error, click.ClickException):
         return f"error: {error.format_message()}", 2
-    if isinstance(error, MemoryError):
-        return "error: the machine ran out of memory; try a smaller board, or a lower --memory", 3
     if isinstance(error, OSError):
         return f"error: cannot read or write: {error.strerror or error}", 2
     if os.environ.get("TILEWORK_TRACEBACK"):

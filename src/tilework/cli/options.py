@@ -18,6 +18,7 @@ from tilework.numbers import read_modulus
 from tilework.questions import choices
 from tilework.questions.count import Question
 from tilework.questions.description import Description
+from tilework.runtime.limits import one_call
 from tilework.runtime.saving import require_writable
 from tilework.runtime.settings import settings
 from tilework.runtime.supervisor import supervise
@@ -85,7 +86,7 @@ class Limits:
 
     @contextlib.contextmanager
     def applied(self) -> Iterator[None]:
-        with settings(threads=self.threads, memory=self.memory, timeout=self.timeout):
+        with settings(threads=self.threads, memory=self.memory, timeout=self.timeout), one_call():
             if click.get_current_context().obj:  # which says that this process is the command's
                 supervise()
             with settings(progress=sys.stderr.isatty() or None):  # no thread outlives a fork

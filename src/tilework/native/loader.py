@@ -30,6 +30,16 @@ _loading = threading.Lock()
 _COMPILER = ("compiler.py", "translator.py", "instructions.py", "simd.py")  # read by the child
 
 
+def _unlock() -> None:
+    """A fork has none of the other threads, one of which may hold the lock."""
+    global _loading
+    _loading = threading.Lock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_unlock)
+
+
 def register(function: Callable[..., Any], role: str) -> None:
     FUNCTIONS[function.__module__].append((function, role))
 

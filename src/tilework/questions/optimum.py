@@ -19,7 +19,7 @@ from tilework.methods.optima import Best, any_tiling
 from tilework.numbers import Integer, brief
 from tilework.questions.count import Answer, Question, count
 from tilework.questions.solve import absence, explain_absence
-from tilework.runtime.limits import out_of_time
+from tilework.runtime.limits import one_call, out_of_time
 from tilework.runtime.settings import current
 
 _SPARE_AREA = 20_000
@@ -33,6 +33,7 @@ class Optimum:
         self.value = _value(problem, cost)
 
     @property
+    @one_call()
     def tiling(self) -> Tiling:
         """One that has this value. On a very long board it is made only when it is asked for."""
         if self._tiling is None:
@@ -42,6 +43,7 @@ class Optimum:
             self._tiling = found.tiling
         return self._tiling
 
+    @one_call()
     def count(self, *, mod: Integer | None = None, up_to_symmetry: bool | str = False) -> int:
         """How many tilings have this value."""
         question = Question.of(self._problem, mod, up_to_symmetry)

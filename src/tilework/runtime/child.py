@@ -10,7 +10,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Generic, NoReturn, TypeVar, cast
 
 from tilework.errors import LimitError, TileworkError
-from tilework.runtime.limits import LIBRARY_BYTES, memory_limit, memory_used, out_of_memory, tick
+from tilework.runtime import machine
+from tilework.runtime.limits import (
+    LIBRARY_BYTES,
+    memory_limit,
+    memory_used,
+    naming_memory,
+    out_of_memory,
+    out_of_room,
+    tick,
+)
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -87,6 +96,8 @@ def _end(child: int) -> int | None:
 def death(status: int | None) -> TileworkError:
     """The error for a child process that ended with no answer."""
     cause = "a child process ended with no answer"
+    if machine.ulimit_rooms():  # libraries abort when they are refused memory
+        return out_of_room(cause)
     if status is None or not os.WIFSIGNALED(status):
         return TileworkError(cause)
     name = signal.Signals(os.WTERMSIG(status)).name
@@ -118,7 +129,8 @@ def _answer(work: Callable[[], object], writer: "Connection") -> NoReturn:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         die_with_parent()
         try:
-            writer.send((True, work()))
+            with naming_memory():
+                writer.send((True, work()))
         except Exception as error:
             writer.send((False, error))
     finally:

@@ -77,7 +77,9 @@ def _on_cluster(
     chosen = current()
     ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
     wait_for_a_worker()
-    futures = [chosen.client.submit(JobLimits.now().run, work, item, pure=False) for item in items]
+    futures = [
+        chosen.client.submit(JobLimits.now().run_job, work, item, pure=False) for item in items
+    ]
     try:
         for future in futures:
             future.add_done_callback(ended.put)

@@ -1,17 +1,22 @@
 """The checks that keep work inside its limits of time and memory."""
 
 import contextlib
+import errno
 import functools
 import gc
+import itertools
 import math
 import mmap
 import time
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import TypeVar
 
 from tilework.errors import LimitError, OutOfTime
 from tilework.runtime import machine
-from tilework.runtime.settings import current
+from tilework.runtime.settings import current, using
 
+Item = TypeVar("Item")
 LIBRARY_BYTES = 48 * 10**6  # for libraries that load after the limit is set
 _SHARE = 0.8  # of free memory; the rest is for the interpreter and for everyone else
 _ALWAYS_FITS = 1 << 24
@@ -46,7 +51,7 @@ def tick(stage: str | None = None, fraction: float | None = None) -> None:
         raise out_of_time()
     if now > _measured_at + _MEASURE_SECONDS:
         _measured_at = now
-        if memory_used() > memory_limit() + LIBRARY_BYTES:
+        if (beyond := memory_used() - LIBRARY_BYTES) > 0 and beyond > memory_limit():
             raise out_of_memory()
     if chosen.on_tick:
         chosen.on_tick()
@@ -68,24 +73,68 @@ def thread_count() -> int:
 
 
 def memory_limit() -> int:
-    return current().memory or _default_memory()[0]
+    return current().memory or (current().usual_memory or _usual_memory)()
+
+
+def _usual_memory() -> int:
+    return max(int((machine.free_bytes() + memory_used()) * _SHARE), _ALWAYS_FITS)
 
 
 def memory_used(pid: int | None = None) -> int:
-    """What this process, or a fork of it, has taken since the limit was set."""
-    before = current().memory_before if current().memory else _default_memory()[1]
-    return max(machine.private_bytes(pid) - before, 0)
+    """What this process, or a child of it, has taken since the call began."""
+    before = current().memory_before
+    return 0 if before is None else max(machine.private_bytes(pid) - before, 0)
 
 
-@functools.cache
-def _default_memory() -> tuple[int, int]:
-    """The default limit, and what this process held when it was measured."""
-    return max(int(machine.free_bytes() * _SHARE), _ALWAYS_FITS), machine.private_bytes()
+@contextlib.contextmanager
+def one_call(held: int = 0) -> Iterator[None]:
+    """Count memory from here, so that the caller's own is left out. It also serves as a decorator.
+
+    `held` is what the call took before it paused. A failure for want of memory is a LimitError.
+    """
+    chosen = current()
+    if chosen.memory_before is None:
+        before = machine.private_bytes() - held
+        chosen = replace(chosen, memory_before=before, usual_memory=functools.cache(_usual_memory))
+    with using(chosen), naming_memory():
+        yield
+
+
+def in_calls(items: Iterator[Item]) -> Iterator[Item]:
+    """The same items, as one call that pauses after each."""
+    held = 0
+    while True:
+        with one_call(held):
+            step, held = list(itertools.islice(items, 1)), memory_used()
+        if not step:
+            return
+        yield from step
+
+
+@contextlib.contextmanager
+def naming_memory() -> Iterator[None]:
+    """Under `ulimit`, memory also runs out as a library that cannot load, or a thread start."""
+    try:
+        yield
+    except MemoryError:
+        raise out_of_room("an allocation failed") from None
+    except (ImportError, OSError, RuntimeError, SystemError) as error:
+        is_other = isinstance(error, OSError) and error.errno not in (None, errno.ENOMEM)
+        if is_other or isinstance(error, ModuleNotFoundError) or not machine.ulimit_rooms():
+            raise
+        raise out_of_room(str(error).strip().splitlines()[-1]) from None
+
+
+def out_of_room(sign: str) -> LimitError:
+    """The error for memory that the system refuses."""
+    if machine.ulimit_rooms():
+        return LimitError(f"the memory that ulimit allows ran out ({sign})", "raise that limit")
+    return LimitError(f"the machine ran out of memory ({sign})", "try a lower {memory}")
 
 
 def free_garbage() -> None:
     """A sweep that is over refers to itself, and Python does not see how much it holds."""
-    if memory_used() > min(memory_limit() / 4, _GARBAGE_BYTES):
+    if (used := memory_used()) > _ALWAYS_FITS and used > min(memory_limit() / 4, _GARBAGE_BYTES):
         gc.collect()
 
 

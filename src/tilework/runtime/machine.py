@@ -35,7 +35,7 @@ def cores() -> int:
 
 
 def free_bytes() -> int:
-    sizes = [_available(), *_address_space()]
+    sizes = [_available(), *ulimit_rooms()]
     for folder in _control_groups("memory"):
         names = ("memory.max", "memory.high", "memory.limit_in_bytes")
         for limit in (size for name in names for size in _numbers(folder / name)):
@@ -51,14 +51,15 @@ def _available() -> int:
     return int(psutil.virtual_memory().available)
 
 
-def _address_space() -> list[int]:
-    """What `ulimit -v` leaves, if it is set."""
+def ulimit_rooms() -> list[int]:
+    """What each of `ulimit -v` and `ulimit -d` leaves, if it is set."""
     if not (pages := _numbers(_PROC / "self/statm")):
         return []
     import resource
 
-    allowed = resource.getrlimit(resource.RLIMIT_AS)[0]
-    return [allowed - pages[0] * mmap.PAGESIZE] if allowed > 0 else []
+    taken = {resource.RLIMIT_AS: pages[0], resource.RLIMIT_DATA: pages[5]}
+    allowed = {kind: resource.getrlimit(kind)[0] for kind in taken}
+    return [allowed[kind] - taken[kind] * mmap.PAGESIZE for kind in taken if allowed[kind] > 0]
 
 
 def _used_by_group(folder: Path) -> int:

@@ -14,7 +14,6 @@ from typing import Any
 
 from tilework.errors import InputError
 from tilework.numbers import quoted, read_integer
-from tilework.runtime.machine import private_bytes
 
 Progress = Callable[[str, float | None], None]
 _MAX_THREADS = 1024
@@ -24,7 +23,7 @@ _MAX_THREADS = 1024
 class Settings:
     threads: int | None = None
     memory: int | None = None
-    memory_before: int = 0  # what the process held when the limit was set
+    memory_before: int | None = None  # what the process held when the call began
     timeout: float | None = None
     deadline: float = math.inf  # on the monotonic clock
     progress: Progress | None = None
@@ -32,6 +31,7 @@ class Settings:
     client: Any = None
     spill: Path | None = None
     on_tick: Callable[[], None] | None = None
+    usual_memory: Callable[[], int] | None = None  # the limit if none is set, measured once a call
     checkpoints_seen: set[Path] = field(default_factory=set)  # since the folder was named
 
 
@@ -84,7 +84,7 @@ def settings(
             raise InputError(f"the number of threads may be {_MAX_THREADS:,} at most")
         chosen = replace(chosen, threads=threads)
     if memory is not None:
-        chosen = replace(chosen, memory=_read_bytes(memory), memory_before=private_bytes())
+        chosen = replace(chosen, memory=_read_bytes(memory))
     if timeout is not None:
         if isinstance(timeout, bool) or not isinstance(timeout, int | float) or not timeout > 0:
             raise InputError(f"the timeout must be a positive number of seconds, not {timeout!r}")

@@ -27,27 +27,42 @@ def supervise() -> None:
         return
     chosen, most = current(), memory_limit() + LIBRARY_BYTES + _GRACE_BYTES
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-    # A terminal sends Ctrl-C to both processes, so the child takes it from its parent alone.
-    on_interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # These often go to both processes, so the child takes them from its parent alone.
+    endings = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
+    heard = [kind for kind in endings if signal.signal(kind, signal.SIG_IGN) != signal.SIG_IGN]
     signal.signal(signal.SIGUSR1, signal.default_int_handler)
     ending, held = os.pipe()  # it closes when the child ends, which wakes the parent at once
     if not (child := fork()):
         die_with_parent()
         return
     os.close(held)
-    if on_interrupt != signal.SIG_IGN:
-        signal.signal(signal.SIGINT, lambda *_: os.kill(child, signal.SIGUSR1))
+    received, deadline = signal.SIGINT, chosen.deadline
+
+    def pass_on(kind: int, _: object) -> None:
+        nonlocal received, deadline
+        if kind != signal.SIGINT:
+            received, deadline = signal.Signals(kind), min(deadline, time.monotonic())
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(child, signal.SIGUSR1)
+
+    for kind in heard:
+        signal.signal(kind, pass_on)
     while (ended := os.waitpid(child, os.WNOHANG))[0] == 0:
         grace = _PREPARING_SECONDS if limits.IS_PREPARING[0] else _GRACE_SECONDS
-        late = time.monotonic() > chosen.deadline + grace
+        late = time.monotonic() > deadline + grace
         if (room := most - memory_used(child)) < 0 or late:
             _stop(child)
             if chosen.spill:
                 from tilework.runtime.spill_folders import remove_orphans
 
                 remove_orphans(chosen.spill)
+            if received != signal.SIGINT:
+                break
             raise limits.out_of_time() if late else limits.out_of_memory()
         select.select([ending], [], [], min(max(room / _FASTEST_GROWTH, 0.002), 0.1))
+    if received != signal.SIGINT:  # the sender expects it to end by that signal
+        signal.signal(received, signal.SIG_DFL)
+        signal.raise_signal(received)
     if os.WIFSIGNALED(ended[1]):
         raise death(ended[1])
     os._exit(os.WEXITSTATUS(ended[1]))

@@ -50,7 +50,7 @@ class Team:
         self, worker: int, work: Callable[..., object], *columns: Sequence[Any]
     ) -> list[Future]:
         """As the built-in `map`. A future among the arguments stands for its result."""
-        run, place = functools.partial(self._terms.run, work), self._addresses[worker]
+        run, place = functools.partial(self._terms.run_job, work), self._addresses[worker]
         name = getattr(work, "func", work).__name__  # under which Dask shows and times it
         # First come, first served. Dask would mix the calls, and so read spilled inputs often.
         options = {"workers": place, "key": name, "pure": False, "priority": -next(self._calls)}

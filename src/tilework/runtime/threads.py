@@ -60,6 +60,14 @@ def spread(
     return results
 
 
+def off_the_main_thread(work: Callable[[], Result]) -> Result:
+    """The result of a short call, for python-sat, which takes over Ctrl-C on the main thread."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as executor:  # which waits, so no solver is freed while it runs
+        return executor.submit(work).result()
+
+
 def abandoned() -> bool:
     """Whether the caller of the `spread` that runs this thread has left."""
     stop: threading.Event | None = getattr(_local, "stop", None)

@@ -1,13 +1,17 @@
 """A cluster's workers: what they have, and how a call runs on one under the caller's limits."""
 
+import contextlib
+import functools
+import hashlib
 import logging
 import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar
 
-from tilework.errors import LimitError
+from tilework.errors import InputError, LimitError
 from tilework.runtime import pages
 from tilework.runtime.limits import memory_limit, tick
 from tilework.runtime.machine import private_bytes
@@ -31,11 +35,34 @@ def workers() -> dict[str, dict[str, Any]]:
 
 
 def wait_for_a_worker() -> None:
+    """Wait until the cluster has one, and refuse any that runs another tilework."""
     if not workers():
         logging.getLogger("tilework").warning("the cluster has no workers; waiting for one")
     while not workers():
         tick()
         time.sleep(0.1)
+    # A worker with another tilework may fail even to read the question.
+    with contextlib.suppress(OSError):
+        for address, digest in current().client.run(source_digest, on_error="return").items():
+            if not isinstance(digest, OSError):  # which is a lost worker
+                _require_same_source(digest, source_digest(), address)
+
+
+@functools.cache
+def source_digest() -> str:
+    """A hash of this package's Python files."""
+    digest = hashlib.sha256()
+    for path in sorted(Path(__file__).parents[1].rglob("*.py"), key=Path.as_posix):
+        digest.update(path.read_text(encoding="utf-8").encode())
+    return digest.hexdigest()
+
+
+def _require_same_source(theirs: object, ours: str, address: str) -> None:
+    if theirs != ours:
+        raise InputError(
+            f"the worker at {address} does not run the same tilework as this program",
+            "install one version everywhere, and start the workers again",
+        )
 
 
 def lost_scheduler() -> LimitError:
@@ -74,18 +101,20 @@ class JobLimits:
     memory: int | None
     timeout: float | None
     ends: float  # on the calendar's clock
+    source: str  # the caller's digest, for a worker that has joined since the others were checked
 
     @classmethod
     def now(cls, threads: int = 1) -> "JobLimits":
         chosen = current()
         ends = time.time() + chosen.deadline - time.monotonic()
-        return cls(threads, chosen.memory, chosen.timeout, ends)
+        return cls(threads, chosen.memory, chosen.timeout, ends, source_digest())
 
-    def run(self, work: Callable[..., Result], *arguments: object) -> Result:
-        """On a worker."""
+    def run_job(self, work: Callable[..., Result], *arguments: object) -> Result:
+        """Call `work` on this worker, within these limits."""
         from distributed import get_worker
 
         worker = get_worker()
+        _require_same_source(source_digest(), self.source, worker.address)
         if private_bytes() > (worker.memory_manager.memory_limit or math.inf) / 2:
             pages.give_back()
         jobs, task = worker.state.nthreads, worker.state.tasks.get(worker.get_current_task())

@@ -7,6 +7,7 @@ from tilework.formats.cells import read_position
 from tilework.geometry.board import box
 from tilework.native.kernel import prepare_all
 from tilework.questions.lessons import window
+from tilework.runtime.limits import one_call
 from tilework.runtime.settings import Progress, settings
 from tilework.web import board_calls, play_calls, strip_calls, tile_calls
 from tilework.web.messages import in_page_words
@@ -19,13 +20,11 @@ _MAX_WINDOW = 256
 def answer(name: str, request: Data, progress: Progress | None = None) -> Data:
     """The reply to one call. A failure is a reply too."""
     try:
-        with settings(timeout=SECONDS, memory=MEMORY, progress=progress):
+        with settings(timeout=SECONDS, memory=MEMORY, progress=progress), one_call():
             return CALLS[name](request)
     except TileworkError as error:
         words = in_page_words(error, has_modulus="mod" in request)
         return {"error": words, "limit": isinstance(error, LimitError)}
-    except MemoryError:
-        return {"error": "the work ran out of memory", "limit": True}
 
 
 def chessboard(request: Data) -> Data:

@@ -7,6 +7,7 @@ import numpy as np
 from tilework.arrays import I32, I64
 from tilework.engines.plane.ring_kernels import Shapes
 from tilework.runtime.limits import need_memory
+from tilework.runtime.threads import off_the_main_thread
 
 _CONFLICTS = 2000  # between two pauses
 
@@ -88,7 +89,7 @@ class RingFormula:
             while found is None:
                 yield None
                 solver.conf_budget(_CONFLICTS)
-                found = solver.solve_limited()
+                found = off_the_main_thread(solver.solve_limited)
             if found:
                 yield self._in_rings(self._pieces[np.isin(self._used, solver.get_model())])
 

@@ -58,6 +58,9 @@ def cheapest(cover: Cover, deadline: float, threads: int) -> Found:
     solver.parameters.num_workers = max(threads, _LEAST_WORKERS) if threads > 1 else 1
     if threads > 1 and hasattr(os, "nice"):
         os.nice(6)  # so that its many workers together press a rival no harder than two threads
+    # In version 9.15 this part of presolve can lose the optimum of a model such as ours, which
+    # has both linear and at-most-one constraints.
+    solver.parameters.presolve_inclusion_work_limit = 0
     solver.parameters.catch_sigint_signal = False
     solver.parameters.max_time_in_seconds = max(deadline - time.monotonic(), 0.01)
     status = solver.solve(model)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from tilework.cover import Cover
 from tilework.engines.sat.cnf import clauses_of
 from tilework.runtime.limits import tick
+from tilework.runtime.threads import off_the_main_thread
 
 _CONFLICTS = 5000  # between two looks at the clock
 
@@ -22,7 +23,7 @@ class Asker:
         while found is None:
             tick()
             self._solver.conf_budget(_CONFLICTS)
-            found = self._solver.solve_limited(assumed)
+            found = off_the_main_thread(lambda: self._solver.solve_limited(assumed))
         return bool(found)
 
 
@@ -31,6 +32,6 @@ def solution(cover: Cover) -> list[int] | None:
     from pysat.solvers import Kissat404
 
     with Kissat404(bootstrap_with=clauses_of(cover).clauses) as solver:
-        if not solver.solve():
+        if not off_the_main_thread(solver.solve):
             return None
         return [literal - 1 for literal in solver.get_model() if 0 < literal <= len(cover.moves)]
