@@ -3,8 +3,10 @@
 Their `options` are the fields of `Description`, such as `holes`, `wrap`, `rules` and `given`.
 """
 
+import itertools
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from tilework.arithmetic.recurrence import Recurrence
@@ -40,6 +42,7 @@ from tilework.questions.two_variables import in_two_variables
 from tilework.questions.validation import load
 from tilework.render import views
 from tilework.render.picture_files import Scenes
+from tilework.runtime.limits import in_calls, one_call
 from tilework.runtime.settings import settings
 
 # fmt: off
@@ -63,6 +66,7 @@ def _weighted(board: BoardLike, tiles: Tiles, options: dict[str, Any]) -> Proble
     return Description.of(tiles, options, "weights").finite(board)
 
 
+@one_call()
 def count(
     board: BoardLike,
     tiles: Tiles = None,
@@ -82,6 +86,7 @@ def count(
     return counting.count(Question.of(problem, mod, up_to_symmetry, method)).total
 
 
+@one_call()
 def count_by(
     board: BoardLike,
     tiles: Tiles,
@@ -105,6 +110,7 @@ def count_by(
     return nested
 
 
+@one_call()
 def sequence(
     boards: BoardLike,
     tiles: Tiles = None,
@@ -126,6 +132,7 @@ def sequence(
     return [answer.total for answer in batch.terms(question, boards, lengths)]
 
 
+@one_call()
 def recurrence(
     strip: BoardLike,
     tiles: Tiles = None,
@@ -146,6 +153,7 @@ def recurrence(
     return in_two_variables(choices.tracking(problem, by), str(by))
 
 
+@one_call()
 def solve(board: BoardLike, tiles: Tiles = None, **options: Any) -> Tiling:
     """One tiling. If there is none, NoTiling says why."""
     return solving.solve(_plain(board, tiles, options))
@@ -155,9 +163,11 @@ def tilings(
     board: BoardLike, tiles: Tiles = None, *, up_to_symmetry: bool | str = False, **options: Any
 ) -> Iterator[Tiling]:
     """Every tiling once, made as it is asked for."""
-    return listing.tilings(_plain(board, tiles, options), read_symmetry(up_to_symmetry))
+    batches = listing.batches(_plain(board, tiles, options), read_symmetry(up_to_symmetry))
+    return itertools.chain.from_iterable(in_calls(batches))
 
 
+@one_call()
 def sample(
     board: BoardLike,
     tiles: Tiles = None,
@@ -173,6 +183,7 @@ def sample(
     return sampling.samples(_weighted(board, tiles, options), 1, seed, approx)[0]
 
 
+@one_call()
 def probabilities(
     board: BoardLike,
     tiles: Tiles = None,
@@ -185,22 +196,26 @@ def probabilities(
     return heatmap.probabilities(_weighted(board, tiles, options), approx, seed)
 
 
+@one_call()
 def pack(board: BoardLike, tiles: Tiles = None, **options: Any) -> Optimum:
     """The most cells that can be covered, with gaps allowed; or the greatest sum of `values`."""
-    described = Description.of(tiles, options, "values")
+    described = replace(Description.of(tiles, options, "values"), gaps=True)
     return optimum(packing(described.finite(board), described.values))
 
 
+@one_call()
 def cheapest(board: BoardLike, tiles: Tiles = None, **options: Any) -> Optimum:
     """The least cost of a tiling. A piece costs 1, or the integer that `costs` gives it."""
     return optimum(Description.of(tiles, options, "costs").costed(board))
 
 
+@one_call()
 def hint(board: BoardLike, tiles: Tiles = None, **options: Any) -> Tiling:
     """The given pieces and one more that leads to a tiling. Else NoTiling says what to undo."""
     return puzzles.hint(_plain(board, tiles, options))
 
 
+@one_call()
 def challenge(
     board: BoardLike,
     tiles: Tiles = None,
@@ -217,11 +232,13 @@ def challenge(
     return challenges(_plain(board, tiles, options), seed, 1, left)[0].start
 
 
+@one_call()
 def plane(tiles: Tiles = None, **options: Any) -> planes.Plane:
     """Whether the tiles can cover the whole plane."""
     return planes.plane(Description.of(tiles, options).boardless())
 
 
+@one_call()
 def survey(
     boards: BoardLike,
     tiles: Tiles = None,
@@ -234,11 +251,13 @@ def survey(
     return surveys.survey(Description.of(tiles, options), boards, to, each)
 
 
+@one_call()
 def growth(tiles: Tiles = None, **options: Any) -> growths.Growth:
     """The logarithm of the count for each cell of a large board: an estimate, and proved bounds."""
     return growths.growth(Description.of(tiles, options, "weights").boardless())
 
 
+@one_call()
 def check(
     answer: Tiling | str | os.PathLike[str],
     board: BoardLike | None = None,
@@ -257,21 +276,25 @@ def check(
     return first
 
 
+@one_call()
 def export(board: BoardLike, tiles: Tiles = None, *, format: str = "dlx", **options: Any) -> str:
     """The problem as "dlx" text for an exact-cover solver, or as "cnf" for a SAT solver."""
     return exporting.writer(format)(_weighted(board, tiles, options))
 
 
+@one_call()
 def transfer(strip: BoardLike, tiles: Tiles = None, **options: Any) -> Transfer:
     """A strip's transfer matrix, with its profiles and their coupled equations."""
     return Transfer(Strip(Description.of(tiles, options, "weights").family(strip), MAX_MATRIX))
 
 
+@one_call()
 def trace(board: BoardLike, tiles: Tiles = None, **options: Any) -> Trace:
     """The broken-profile DP on a small board, cell by cell."""
     return Trace(_weighted(board, tiles, options))
 
 
+@one_call()
 def sheet(tilings: Iterable[Tiling], *, color_by: str | None = None) -> Scenes:
     """A contact sheet of some tilings."""
     return Scenes([views.scene(tiling, color_by) for tiling in views.few_enough(tilings)])

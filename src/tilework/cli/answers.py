@@ -1,7 +1,7 @@
 """Counts as lines and as JSON, with what is said about them on standard error."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import click
 
@@ -50,11 +50,15 @@ def data(question: Question, answer: Answer) -> dict[str, object]:
         found["counts"] = list(map(decimal, answer.counts))
     else:
         found["count"] = decimal(answer.total)
-    found["method"] = answer.method
-    if question.verify:
-        found["verified"] = answer.verdict and answer.verdict.route
-        found["unchecked"] = answer.verdict and answer.verdict.unchecked
-    return found
+    return found | {"method": answer.method} | verdict_data(question, [answer])
+
+
+def verdict_data(question: Question, answers: Sequence[Answer]) -> dict[str, object]:
+    """With --verify: how all these answers were checked, or null unless each was."""
+    if not question.verify:
+        return {}
+    verdict = combined([answer.verdict for answer in reversed(answers)]) if answers else None
+    return {"verified": verdict and verdict.route, "unchecked": verdict and verdict.unchecked}
 
 
 def reported(question: Question, answers: Iterable[Answer], limits: Limits) -> Iterator[Answer]:

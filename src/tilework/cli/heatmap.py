@@ -8,7 +8,7 @@ from tilework.cli.output import print_json, print_scenes, summary
 from tilework.cli.showing import explained, shown_plainly
 from tilework.geometry.tiling import Placement
 from tilework.questions.heatmap import Probabilities, heat_of
-from tilework.render import arrays, picture_files
+from tilework.render import arrays, picture_files, views
 
 
 def heatmap(
@@ -27,7 +27,8 @@ def heatmap(
     """
     problem = described.finite(board)
     if output is not None:
-        picture_files.kind_of(output, arrays.KINDS)
+        views.require_room(problem.board.shape, kind := picture_files.kind_of(output, arrays.KINDS))
+        picture_files.require_letters((tile.name for tile in problem.tiles.tiles), kind)
     limits.tell(summary(problem, "probabilities" if approx else "exact probabilities"))
     with explained(problem, shown_plainly(output=output, as_json=as_json)):
         heat = heat_of(problem, approx, seed)

@@ -32,6 +32,7 @@ def list_tilings(
     most = sys.maxsize if limit is None else read_integer(limit, "the limit", least=1)
     limits.tell(summary(problem, "listing"))
     with explained(problem, showing):
+        showing.require_room(problem)
         found = listing.batches(problem, alike.symmetry())
         first = next(found, None) or explain_absence(problem)
         showing.show_batches(_up_to(most, itertools.chain([first], found)))

@@ -3,7 +3,7 @@
 import functools
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tilework.arithmetic.digits import decimal
 from tilework.cli import answers
@@ -42,7 +42,7 @@ def pack(
     tilework pack 8x8 -t domino:5 --values values.txt
     """
     pose = functools.partial(packing, values=described.values)
-    _answer_all(pose, described, counting, showing, limits, many, board)
+    _answer_all(pose, replace(described, gaps=True), counting, showing, limits, many, board)
 
 
 def cheapest(
@@ -92,6 +92,8 @@ def _answer_all(
 
 def _answer(problem: Problem, counting: CountingBest, showing: Showing, limits: Limits) -> None:
     question = counting.question(problem)
+    if showing.output:  # JSON can hold a value without its tiling
+        showing.require_room(problem)
     limits.tell(summary(problem, "packing" if problem.gaps else "finding the least cost"))
     try:
         best = optimum(problem)

@@ -32,6 +32,7 @@ def hint(described: Plain, showing: Showing, limits: Limits, board: BoardWord) -
     problem, marks = _read(described, board)
     limits.tell(summary(problem, "finding a hint"))
     with explained(problem, showing) as kind:
+        showing.require_room(problem)
         found = puzzles.hint(problem, marks)
     _show([found], marks, showing, kind)
     if len(found.placements) == len(marks):
@@ -70,6 +71,9 @@ def challenge(
         second = replace(showing, output=answer, as_json=False)
         if answer is not None:
             second.check()
+            second.require_room(problem, count)
+        showing.require_room(problem, count)
+        picture_files.require_letters((tile.name for tile in problem.tiles.tiles), kind)
         made = challenges(problem, seed, count, left)
     if showing.output and is_card:
         _save_cards(made, showing.output, showing)

@@ -24,8 +24,8 @@ def sample(
     tilework sample 30x30 -t tetrominoes --approx -o floor.csv
     """
     problem = described.finite(board)
+    count = read_integer(number, "the number of samples", least=1)
     limits.tell(summary(problem, "sampling"))
     with explained(problem, showing):
-        showing.show(
-            samples(problem, read_integer(number, "the number of samples", least=1), seed, approx)
-        )
+        showing.require_room(problem, count)
+        showing.show(samples(problem, count, seed, approx))

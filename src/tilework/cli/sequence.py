@@ -55,11 +55,13 @@ def sequence(
         return
     found = answers.reported(question, batch.terms(question, boards, lengths), limits)
     if as_json:
+        counted = list(found)
         values = [
-            answers.data(question, one)["counts" if counting.by else "count"] for one in found
+            answers.data(question, one)["counts" if counting.by else "count"] for one in counted
         ]
         first = {"start": decimal(lengths.start // lengths.step), "step": decimal(lengths.step)}
-        print_json(answers.about(question) | first | {"terms": values})
+        verdict = answers.verdict_data(question, counted)
+        print_json(answers.about(question) | first | {"terms": values} | verdict)
         return
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(newline="\n")

@@ -2,9 +2,11 @@
 
 import contextlib
 import itertools
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import ClassVar
 
 from tilework.cli.declaring import option
@@ -60,6 +62,16 @@ class Showing(ToSize):
         require_writable(self.output)
         return kind
 
+    def require_room(self, problem: Problem, tilings: int = 1) -> None:
+        """Refuse before the work what the output could not hold."""
+        kind = "json" if self.as_json else Path(self.output or "").suffix.lower()[1:]
+        if self.output is not None:
+            views.require_few(tilings, kind)
+        if kind:
+            views.require_room(problem.board.shape, kind)
+        marks = (*problem.tiles.edge_marks, problem.tiles.colour_names)
+        picture_files.require_letters(marks, kind)
+
     def show_batches(self, batches: Iterable[Batch]) -> None:
         if self.output is not None or self.as_json or self.color_by or in_colour(sys.stdout):
             self.show(itertools.chain.from_iterable(batches))
@@ -106,7 +118,10 @@ def explained(problem: Problem, showing: Showing) -> Iterator[str | None]:
                 {"tiling": None, "reason": failure.reason, "certificate": certificate_data(failure)}
             )
         elif scene and showing.output and kind in picture_files.PICTURES:
-            picture_files.save([scene], showing.output)
+            if os.path.isfile(showing.output) and "proof" not in Path(showing.output).stem.lower():
+                warn(f"{showing.output} is kept; only a file named as a proof is replaced by one")
+            else:
+                picture_files.save([scene], showing.output)
         elif scene and scene.labels.size <= _MAX_DRAWN_CELLS and sys.stderr.isatty():
             print_scenes([scene], sys.stderr)
         raise

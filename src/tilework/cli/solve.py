@@ -42,6 +42,7 @@ def solve(
     limits.tell(summary(problem, "solving"))
     with explained(problem, showing) as kind:
         if depth is None and window is None:
+            showing.require_room(problem)
             showing.show([solving.solve(problem)])
         else:
             levels = None if depth is None else read_integer(depth, "the depth")

@@ -26,10 +26,14 @@ _TILE_KEYS = "name", "label", "cells", "turns", "copies"
 FORMAT, VERSION = "tilework tiling", 3
 
 
+def require_small(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise LimitError(f"JSON holds tilings of up to {MAX_CELLS:,} cells; save this one as PNG")
+
+
 def document(tiling: Tiling) -> dict[str, Any]:
     board, tiles = tiling.board, tiling.tiles
-    if tiling.labels.size > MAX_CELLS:
-        raise LimitError(f"JSON holds tilings of up to {MAX_CELLS:,} cells; save this one as PNG")
+    require_small(tiling.labels.size)
     numbers = {id(tile): index for index, tile in enumerate(tiles.tiles)}
     placements: list[dict[str, Any]] = []
     for placed in tiling.placements:

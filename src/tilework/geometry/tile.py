@@ -9,7 +9,6 @@ from fractions import Fraction
 from tilework.cover.counters import ANY_NUMBER, Copies
 from tilework.display import views
 from tilework.errors import InputError, LimitError
-from tilework.geometry.board import Board
 from tilework.geometry.lattice import (
     CUBES,
     GRIDS,
@@ -68,15 +67,6 @@ class Tile:
             )
         (cells,) = polyforms(GRIDS[lattice.grid], len(self.cells))
         return replace(self, cells=cells, _grid=lattice.grid)
-
-    def with_share_of(self, board: Board) -> "Tile":
-        """With the number of copies that comes nearest to covering its share."""
-        if self.share is None:
-            return self
-        if board.is_family:
-            raise InputError(f"{self.text} is a share of the board, so it cannot serve a family")
-        copies = int(self.share * board.area / len(self.cells) + Fraction(1, 2))
-        return replace(self, copies=(copies, copies), share=None)
 
     def fits_edges(self, lattice: Lattice) -> bool:
         """Whether it has no marks, or one for each of its sides on this flat grid."""

@@ -43,7 +43,7 @@ def check(
             _from_letters(
                 content,
                 board,
-                replace(plain, rules=described.rules),
+                replace(plain, rules=described.rules, gaps=gaps),
                 gaps,
                 [] if tried is None else tried,
             )

@@ -1,6 +1,7 @@
 """Options that pick some of the pieces: what to count by, rules, weights and costs."""
 
 import functools
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -35,6 +36,11 @@ def selection(tiles: TileSet, choice: TileLike, purpose: str, files: bool = True
         )
     except InputError as error:
         raise InputError(f"cannot {purpose} {quoted(str(choice))}: {error.args[0]}") from None
+    if isinstance(choice, str) and (copies := re.search(r":\s*[0-9][^:,]*", choice)):
+        raise InputError(
+            f"cannot {purpose} {quoted(choice)}: this names pieces, and not how many",
+            f"move {copies[0]} to the list of tiles",
+        )
     chosen = set[int]()
     for tile in wanted:
         found = find_shapes(tiles, tile)

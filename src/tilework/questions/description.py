@@ -24,6 +24,7 @@ from tilework.geometry.tile import Tile, tile_set
 from tilework.numbers import Integer
 from tilework.questions.choices import Rules, Valuing, costed, read_rules, weighted
 from tilework.questions.given import Given, read_given, with_given
+from tilework.questions.shares import with_shares
 
 
 class Option(NamedTuple):
@@ -87,6 +88,7 @@ class Description:
         "values", "FILE", "A grid of integers. Cover the greatest sum.", is_extra=True, is_file=True
     )
     files: bool = True  # whether a word may name a file
+    gaps: bool = False  # whether the question lets any cell stay empty
 
     @classmethod
     def of(cls, tiles: TileLike | None, options: Mapping[str, Any], *extras: str) -> "Description":
@@ -148,7 +150,7 @@ class Description:
             found = (self._tiles is not self.tiles and board.own_tiles) or read_tiles(
                 self._tiles, context
             )
-        tiles = tile_set([tile.with_share_of(board) for tile in found], board.lattice)
+        tiles = tile_set(with_shares(found, board, self.gaps), board.lattice)
         if self.colors and not (board.colours or any(any(tile.colors) for tile in found)):
             raise InputError(
                 f"no cell has any of the colours {self.colors!r}", "leave out {colors}"

@@ -63,8 +63,8 @@ class Heat:
         chances = np.where(self.problem.board.mask, self.panels() / self.total, np.nan).astype(
             float
         )
-        error = "" if self.errors is None else f", to within {self.panel_error:.2g}"
-        captions = (f"# {caption}{error}\n" for caption in _captions(self.problem)[0])
+        error = "" if self.errors is None else f" to within {self.panel_error:.2g}"
+        captions = (arrays.as_remark(caption + error) for caption in _captions(self.problem)[0])
         grids = map(str.__add__, captions, map(arrays.as_csv, chances))
         save_file(path, arrays.as_npy(chances) if kind == "npy" else "\n".join(grids))
 

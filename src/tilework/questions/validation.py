@@ -24,8 +24,11 @@ from tilework.render import arrays
 from tilework.runtime.limits import tick
 
 
-def validate(found: ClaimedTiling) -> Tiling:
-    """The tiling that the claims make. Otherwise CheckFailed names the first fault."""
+def validate(found: ClaimedTiling, may_be_start: bool = False) -> Tiling:
+    """The tiling that the claims make. Otherwise CheckFailed names the first fault.
+
+    A start, as `hint` saves it, leaves cells empty and may lack pieces that must be used.
+    """
     board, tiles, claims, _ = found
     board.require_listable()
     owners: dict[Cell, int | None] = dict.fromkeys(map(tuple, np.argwhere(board.mask).tolist()))
@@ -54,6 +57,7 @@ def validate(found: ClaimedTiling) -> Tiling:
     used = Counter(claim.tile for claim in claims)
     for index, kind in enumerate(tiles.tiles):
         least, most = kind.copies
+        least = 0 if may_be_start and None in owners.values() else least
         if used[index] < least or (most is not None and used[index] > most):
             bound = f"at least {least}" if used[index] < least else f"at most {most}"
             raise CheckFailed(
@@ -106,6 +110,6 @@ def only_tiling(claimed: Iterator[ClaimedTiling], source: object) -> Tiling:
     if len(found) > 1:
         raise InputError(f"{source} holds several tilings, one a line; give a file with one")
     try:
-        return validate(found[0])
+        return validate(found[0], may_be_start=True)
     except CheckFailed as fault:
         raise InputError(f"{source} is not a valid tiling: {fault}") from None

@@ -39,8 +39,11 @@ class Paints:
         """`cells` are where those of the shape lie."""
         for number, side, mark in sides_of(shape):
             side = surface.side_as_laid(side, shape[number], cells[number])
-            yield Patch(cells[number], side, mark, self._edges[mark])
+            yield self.on_side(cells[number], side, mark)
         yield from self.spots(zip(cells, colours_of(shape), strict=False))
+
+    def on_side(self, cell: Cell, side: int, mark: str) -> Patch:
+        return Patch(cell, side, mark, self._edges[mark])
 
     def spots(self, named: Iterable[tuple[Cell, str]]) -> Iterator[Patch]:
         return (Patch(cell, SPOT, name, self._spots[name]) for cell, name in named if name)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from reportlab.lib.pagesizes import A4
+from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfgen.canvas import FILL_EVEN_ODD, Canvas
 
 from tilework.render import colours
@@ -18,6 +19,12 @@ _FONT = "Helvetica"
 class Page(NamedTuple):
     sheet: Sheet
     heading: str = ""
+
+
+def has_letter(letter: str) -> bool:
+    """Whether it is in the font, or in the fonts of symbols that stand in for it."""
+    font = pdfmetrics.getFont(_FONT)
+    return any(letter.encode(one.encName, "ignore") for one in (font, *font.substitutionFonts))
 
 
 def draw(pages: Iterable[Page]) -> bytes:

@@ -1,7 +1,9 @@
 """Pictures to files, by extension."""
 
+import importlib
+import itertools
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,9 +42,22 @@ class Cutting(NamedTuple):
 AS_PICTURE = Cutting()
 
 
+def require_letters(words: Iterable[str], kind: str | None) -> None:
+    """Refuse words that the one font of a PDF or PNG file would draw as boxes."""
+    letters = sorted(letter for letter in set("".join(words)) if not letter.isascii())
+    if letters and kind in ("pdf", "png"):
+        has_letter = importlib.import_module(f"{__package__}.{kind}").has_letter
+        for letter in itertools.filterfalse(has_letter, letters):
+            raise InputError(
+                f"the font of a {kind.upper()} file lacks {letter!r}",
+                "save the picture as .svg, or use other letters",
+            )
+
+
 def encode(drawn: Sequence[Scene] | Sheet, kind: str, cutting: Cutting = AS_PICTURE) -> bytes:
     cutting.check(kind)
     sheet = drawn if isinstance(drawn, Sheet) else arrange(drawn)
+    require_letters(sheet.words, kind)
     if kind == "png":
         from tilework.render import png
 

@@ -4,6 +4,7 @@ import functools
 import io
 import itertools
 import math
+from importlib import resources
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,16 @@ from tilework.runtime.limits import need_memory
 
 _TARGET_PIXELS = 2400  # along the longer side
 _OUTLINE_FROM = 4  # pixels a cell
-_font = functools.lru_cache(32)(ImageFont.load_default)
+
+
+@functools.lru_cache(32)
+def _font(size: float) -> ImageFont.FreeTypeFont:
+    """Bitstream Vera, which comes with ReportLab. Pillow's own font has only ASCII."""
+    return ImageFont.truetype(str(resources.files("reportlab") / "fonts" / "Vera.ttf"), size)
+
+
+def has_letter(letter: str) -> bool:
+    return bytes(_font(16).getmask(letter)) != bytes(_font(16).getmask("\uffff"))
 
 
 def draw(sheet: Sheet) -> bytes:
@@ -32,7 +42,7 @@ def draw(sheet: Sheet) -> bytes:
         if scene.labels.size:
             (_paint if scene.lattice.fills_boxes else _paint_slanted)(image, scene, origin, scale)
         _annotate(ImageDraw.Draw(image), scene, origin, scale, height)
-    pen, font = ImageDraw.Draw(image), ImageFont.load_default(max(NOTE_SIZE * scale, 1))
+    pen, font = ImageDraw.Draw(image), _font(max(NOTE_SIZE * scale, 1))
     for places in sheet.lines:
         points = [(margin + x * scale, margin + y * scale) for y, x in places]
         pen.line(points, colours.FAINT, max(scale // 16, 1))
@@ -125,9 +135,9 @@ def _annotate(
             pen.text(place, patch.name, ink, _font(size * scale), anchor="mm")
     if scene.notes and scale >= 14:
         longest = max(map(len, scene.notes.values()))
-        font = ImageFont.load_default(scale * scene.room * min(0.45, 1.3 / longest))
+        font = _font(scale * scene.room * min(0.45, 1.3 / longest))
         for cell, note in scene.notes.items():
             pen.text(centre(*cell), note, colours.text_on(scene.colour_at(cell)), font, anchor="mm")
     if scene.caption and height >= 5:
         place = origin[0], origin[1] + (scene.size[0] + 0.1) * scale
-        pen.text(place, scene.caption, "#667085", ImageFont.load_default(height))
+        pen.text(place, scene.caption, "#667085", _font(height))

@@ -204,10 +204,14 @@ def of_weights(board: Board, weights: I64, modular: bool) -> Scene:
     return of_cells(board, np.sign(weights) + 1, ["#56b4e9", colours.GROUND, "#e69f00"], weights)
 
 
+def require_outlined(cells: int) -> None:
+    if cells > _MAX_OUTLINED:
+        raise LimitError(f"outlines are drawn for up to {_MAX_OUTLINED:,} cells; save this as PNG")
+
+
 def outlines(scene: Scene) -> Iterator[tuple[int, Place, Loops]]:
     """Each piece's class, a place by its first cell, and its boundary relative to that place."""
-    if scene.labels.size > _MAX_OUTLINED:
-        raise LimitError(f"outlines are drawn for up to {_MAX_OUTLINED:,} cells; save this as PNG")
+    require_outlined(scene.labels.size)
     flat, lattice = scene.labels.ravel(), scene.lattice
     order = np.argsort(flat, kind="stable")
     starts = np.flatnonzero(np.diff(flat[order], prepend=-1, append=-2)).tolist()

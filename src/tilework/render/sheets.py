@@ -3,7 +3,7 @@
 import cmath
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from tilework.render.isometric import isometric
@@ -41,6 +41,13 @@ class Sheet:
             )
         rows, cols = (math.ceil(max(part)) for part in zip(*ends, strict=True))
         return rows, cols
+
+    @property
+    def words(self) -> Iterator[str]:
+        """Its notes, captions and marks."""
+        yield from (note for _, note in self.notes)
+        for _, scene in self.scenes:
+            yield from (scene.caption, *(patch.name for patch in scene.patches))
 
     def add(self, other: "Sheet", top: int, left: int) -> None:
         self.scenes += [((top + y, left + x), scene) for (y, x), scene in other.scenes]

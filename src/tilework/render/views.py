@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import math
 import os
 import re
 from collections import defaultdict
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from tilework.arrays import I32
 from tilework.errors import InputError, LimitError
-from tilework.formats.saved import document
+from tilework.formats import saved
 from tilework.geometry.board import Board
 from tilework.geometry.given import Laid, laid_in
 from tilework.geometry.lattice import TRIANGLES, orientations
@@ -176,12 +177,24 @@ def letters_of_batch(batch: Batch) -> str:
 
 
 def few_enough(tilings: Iterable[Tiling]) -> list[Tiling]:
-    found = list(itertools.islice(tilings, _MAX_SHEET + 1))
-    if len(found) > _MAX_SHEET:
-        raise LimitError(
-            f"a file holds {_MAX_SHEET:,} tilings at most", "choose fewer with {limit}"
-        )
-    return found
+    kept = list(itertools.islice(tilings, _MAX_SHEET + 1))
+    require_few(len(kept), "")
+    return kept
+
+
+def require_few(tilings: int, kind: str) -> None:
+    if tilings > 1 and kind in arrays.KINDS:
+        raise InputError(f"a .{kind} file holds one tiling; save several as .json or .txt")
+    if tilings > _MAX_SHEET:
+        raise LimitError(f"a file holds {_MAX_SHEET:,} tilings at most", "ask for fewer")
+
+
+def require_room(shape: Sequence[int], kind: str) -> None:
+    """Refuse a board that is too large for this kind of output."""
+    if kind == "json":
+        saved.require_small(math.prod(shape))
+    elif kind in picture_files.PICTURES and kind != "png":
+        scenes.require_outlined(math.prod(shape))
 
 
 def save(
@@ -197,13 +210,14 @@ def save(
     elif color_by:
         raise InputError(f"a .{kind} file has no colours, so it cannot be coloured")
     elif kind in arrays.KINDS:
-        if len(tilings) != 1:
-            raise InputError(f"a .{kind} file holds one tiling; save several as .json or .txt")
+        require_few(len(tilings), kind)
         save_file(path, (arrays.as_csv if kind == "csv" else arrays.as_npy)(tilings[0].labels))
     elif kind == "txt":
         save_file(path, "\n\n".join(map(letters, tilings)) + "\n")
     else:
-        lines = (json.dumps(document(tiling), separators=(",", ":")) + "\n" for tiling in tilings)
+        lines = (
+            json.dumps(saved.document(tiling), separators=(",", ":")) + "\n" for tiling in tilings
+        )
         save_file(path, "".join(lines))
 
 

@@ -37,8 +37,6 @@ def read_cases(
     """Each case has so many `numbers`. A count among the skipped lines says what `0 0` means."""
     skipped = [bare(line) for line in lines if line.number <= skip]
     lines = [line for line in lines if line.number > skip and bare(line)]
-    if len(lines) > 2 * MAX_CASES:
-        raise LimitError(f"a batch may have {MAX_CASES:,} cases at most")
     read = functools.partial(_cases, lines, skipped, numbers, cell, grid)
     is_numeric = all(_NUMBER.fullmatch(word) for line in lines for word in _words(line))
     if cell or numbers == 1 or not is_numeric or not lines or "1" in _words(lines[0]):
@@ -59,6 +57,8 @@ def _cases(
 ) -> list[Case]:
     cases, ends, at = list[Case](), list[tuple[int, Line]](), 0
     while at < len(lines):
+        if len(cases) - len(ends) >= MAX_CASES and _words(lines[at]) not in _ENDS:
+            raise LimitError(f"a batch may have {MAX_CASES:,} cases at most")
         line, at, words = lines[at], at + 1, _words(lines[at])
         if words in _ENDS:
             ends.append((len(cases), line))

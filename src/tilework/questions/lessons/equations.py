@@ -85,7 +85,7 @@ class Strip:
 
     def __init__(self, problem: Problem, most: int) -> None:
         require_strip(problem)
-        hidden = {Trait.RULES, Trait.OPTIONAL, Trait.GIVEN, Trait.FRACTIONS}
+        hidden = {Trait.RULES, Trait.EDGES, Trait.OPTIONAL, Trait.GIVEN, Trait.FRACTIONS}
         problem.require(BOX - hidden, "showing the profiles")
         if 0 in problem.board.sides:
             raise InputError("a strip with a side of 0 has no profiles")

@@ -1,7 +1,8 @@
 """The broken-profile DP as it is taught: each cell, its profiles, their counts and moves."""
 
+import itertools
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -18,12 +19,14 @@ from tilework.geometry.shapes import show_cell
 from tilework.geometry.tiling import cells_at
 from tilework.geometry.traits import LOWERED, RULES, Trait
 from tilework.render import colours, scenes
+from tilework.render.patches import Paints
 from tilework.render.picture_files import Figure
 from tilework.render.sheets import Sheet, arrange, note_width
 
 MAX_CELLS, MAX_PROFILES = 200, 5000
 _TRACED = LOWERED - RULES - {Trait.FRACTIONS, Trait.FUNCTION} | {Trait.EDGES}
 _Move = tuple[int, str, tuple[Cell, ...]]
+_Mark = tuple[Cell, int, Cell, str]  # its cell and side, the cell that it faces, and its name
 _OPEN, _DONE, _AHEAD, _NEXT = range(4)
 _MARKS = np.array([*".#Xo", " "])
 _PALETTE = [colours.PAPER, colours.GROUND, colours.DISTINCT[2], colours.DISTINCT[3]]
@@ -36,6 +39,7 @@ class TracedProfile:
     count: int
     moves: tuple[tuple[int, str], ...]  # each with the index of its profile in the step before
     pieces: tuple[tuple[Cell, ...], ...]  # for each move, the cells of the piece that it lays
+    marks: tuple[_Mark, ...] = ()  # that wait to be met
 
 
 @dataclass(frozen=True)
@@ -106,31 +110,31 @@ class Trace(Figure):
         used = [
             f"{n} {name}" for name, n in zip(self._problem.digit_names(), profile[1], strict=True)
         ]
-        behind = {*list(self._cells.values())[:index]}
+        marks = tuple(sorted(self._waiting(laid, {*list(self._cells.values())[:index]})))
+        used += [
+            f"{mark} from {show_cell(cell)} to {show_cell(near)}" for cell, _, near, mark in marks
+        ]
         return TracedProfile(
             covered,
-            ", ".join([*used, *self._waiting(laid, behind)]),
+            ", ".join(used),
             count,
             tuple(move[:2] for move in moves),
             tuple(move[2] for move in moves),
+            marks,
         )
 
-    def _waiting(self, moves: list[int], behind: set[Cell]) -> Iterator[str]:
+    def _waiting(self, moves: list[int], behind: set[Cell]) -> Iterator[_Mark]:
         """The marks of these pieces that are on a cell beyond the front, or face one."""
-        board, lowering, lattice = (
-            self._problem.board,
-            self._problem.lowering,
-            self._problem.tiles.lattice,
-        )
+        board, lowering = self._problem.board, self._problem.lowering
         for move in (move for move in moves if move < len(lowering.shapes)):
             shape = lowering.tiles.shapes[lowering.shapes[move]]
-            for number, side, mark in sides_of(shape):
+            for number, own_side, mark in sides_of(shape):
                 cell = tuple(lowering.cells[lowering.pieces[move, number]].tolist())
-                (near,) = cells_at(
-                    board, (lattice.neighbours[lattice.site(shape[number])][side],), cell
-                )
+                side = board.surface.side_as_laid(own_side, shape[number], cell)
+                step = board.lattice.neighbours[board.lattice.site(shape[number])][side]
+                (near,) = cells_at(board, (step,), cell)
                 if board.has_cell(near) and not {cell, near} <= behind:
-                    yield f"{mark} from {show_cell(cell)} to {show_cell(near)}"
+                    yield cell, side, near, mark
 
     def _states(self, index: int, profile: TracedProfile | None) -> np.ndarray:
         """Shaped like the board. With no profile, it shows the front and the cell just visited."""
@@ -152,6 +156,10 @@ class Trace(Figure):
             columns = [["", *self._rows(index, None), ""]]
             columns += [
                 [f"[{n}]", *self._rows(index, profile), f"= {decimal(profile.count)}"]
+                + [
+                    f"{show_cell(cell)}>{show_cell(near)} {name}"
+                    for cell, _, near, name in profile.marks
+                ]
                 for n, profile in enumerate(step.profiles, 1)
             ]
             lines = [f"after cell {show_cell(step.cell)}" if step.cell else "at the start"]
@@ -159,7 +167,7 @@ class Trace(Figure):
             for at in range(0, len(columns), across := max(96 // width, 1)):
                 lines += [
                     "  " + "".join(part.ljust(width) for part in row).rstrip()
-                    for row in zip(*columns[at : at + across], strict=True)
+                    for row in itertools.zip_longest(*columns[at : at + across], fillvalue="")
                 ]
             for n, profile in enumerate(step.profiles if index else (), 1):
                 used = f" (used: {profile.used})" if profile.used else ""
@@ -177,9 +185,11 @@ class Trace(Figure):
         ]
 
     def _picture(self, index: int, profile: TracedProfile | None) -> Sheet:
-        return arrange(
-            [scenes.of_cells(self._problem.board, self._states(index, profile), _PALETTE)]
-        )
+        board, paints = self._problem.board, Paints(self._problem.tiles.tiles)
+        scene = scenes.of_cells(board, self._states(index, profile), _PALETTE)
+        marks = profile.marks if profile else ()
+        patches = [paints.on_side(cell, side, name) for cell, side, _, name in marks]
+        return arrange([replace(scene, patches=patches)])
 
     def _sheet(self) -> Sheet:
         """A row for each step: the front, and then the profiles, with arrows from the row above."""
