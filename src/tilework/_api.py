@@ -11,7 +11,6 @@ from typing import Any
 
 from tilework.arithmetic.recurrence import Recurrence
 from tilework.errors import CheckFailed, InputError, LimitError, NoTiling, TileworkError
-from tilework.formats import export as exporting
 from tilework.formats.notation.boards import BoardLike, board, is_table
 from tilework.formats.notation.tiles import TileLike, tile
 from tilework.geometry.board import Board
@@ -40,6 +39,7 @@ from tilework.questions.lessons.window import tromino_at
 from tilework.questions.optimum import Optimum, optimum, packing
 from tilework.questions.two_variables import in_two_variables
 from tilework.questions.validation import load
+from tilework.render import export as exporting
 from tilework.render import views
 from tilework.render.picture_files import Scenes
 from tilework.runtime.limits import in_calls, one_call

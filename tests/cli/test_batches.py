@@ -13,7 +13,7 @@ def test_a_contest_input_runs_unchanged():
         run("count --batch --mod 1e9+7", b"8 1000000000000000000\n8 2\n8 8").out
         == "923818693\n34\n12988816\n"
     )
-    assert "line 2" in run("count --batch", b"2 2\n3 x\n").err
+    assert "line 1: the size" in run("count --batch", b"2 2\n3 x\n").err
 
 
 def test_a_batch_of_pictures():

@@ -101,7 +101,7 @@ def test_a_seed_repeats_in_another_process():
 
 def test_the_default_memory_limit_is_held(monkeypatch):
     sizes = itertools.count(0, 10**9)
-    monkeypatch.setattr("tilework.runtime.machine.free_bytes", lambda: 10**6)
+    monkeypatch.setattr("tilework.runtime.limits._usual_memory", lambda: 10**6)
     monkeypatch.setattr("tilework.runtime.machine.private_bytes", lambda *_: next(sizes))
     monkeypatch.setattr("tilework.runtime.limits._measured_at", 0.0)
     with pytest.raises(tw.LimitError, match="outgrew"):

@@ -40,7 +40,7 @@ def test_burrtools_files_hold_board_and_tiles(pack):
         (puzzle(pieces='<shape id="7" count="1"/>'), 2, "missing"),
         (puzzle()[:-9], 2, "not a readable"),
         (gzip.compress(puzzle())[:-20], 2, "not a readable"),
-        (gzip.compress(puzzle() + b" " * 10**6), 3, "unpacks to more"),
+        (gzip.compress(puzzle() + b" " * 10**6), 3, "unpacks past"),
     ],
     ids=range(7),
 )

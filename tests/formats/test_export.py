@@ -9,7 +9,7 @@ from pysat.solvers import Cadical195
 
 import tilework as tw
 from tilework.engines.sat import cnf
-from tilework.formats import export
+from tilework.render import export
 
 
 def models(text):

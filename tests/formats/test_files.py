@@ -81,7 +81,7 @@ def test_sheets_and_arrays():
     assert tw.board("board.xlsx") == tw.board("board.npy") == tw.board(".XXX/XX.X/XXX.")
     book.active["A1"] = "=1"
     book.save("board.xlsx")
-    with pytest.raises(tw.InputError, match="line 1: a formula"):
+    with pytest.raises(tw.InputError, match="cell A1 is not computed"):
         tw.board("board.xlsx")
 
 
@@ -100,7 +100,7 @@ def test_layers_and_standard_input():
         ("...\n.#.\n", "line 2.*two ways"),
         ("3 4\nXXXX\nXXXX\n", "line 1: the size line says 3x4"),
         ("X X . X\nXXXX\n", "line 1.*spaced"),
-        ("X X X X\nXXXX\nX X X X\nthe end\n", "line 4"),
+        ("X X X X\nXXXX\nX X X X\nTotal: 12\n", "line 4"),
         ("0,1\n1,1\n1,0\n", "line 1.*grid.*positions"),
         ("0,2\n1,2\n0,2\n", "line 3.*twice"),
         ("X,XX\nX,X\n", "line 1: 'XX'"),
@@ -132,7 +132,7 @@ def test_a_file_of_tiles():
     ]
     with pytest.raises(tw.InputError, match="line 1: the letter 'B'"):
         tw.tile(written("AAB\nABB\n"))
-    with pytest.raises(tw.InputError, match="line 1: turns and copies"):
+    with pytest.raises(tw.InputError, match="line 1: .* could be a setting"):
         tw.tile(written("Big piece:2\nXX\n"))
 
 

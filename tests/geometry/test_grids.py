@@ -214,7 +214,7 @@ def test_files(text, grid, picture):
         ("count 2x2x2 -t dihex", "cannot be mixed"),
         ("count XX/XX -t lozenge", "which way its triangles point"),
         ("count hexagon:2 --wrap both", "only a parallelogram"),
-        ("count hexagon:1,2", "give one, or three"),
+        ("count hexagon:1,2", "give one, three"),
         ("count 4x4 --grid penrose", "square, triangle or hex"),
         ("count 4x4 -t A", "unknown tile"),
         ("recurrence 3xN -t rectangles", "no end to the sizes"),

@@ -13,9 +13,9 @@ from pysat.solvers import Cadical195
 from ruled import as_cells, mixture
 
 import tilework as tw
-from tilework.formats.export import cnf
 from tilework.geometry.rules import require_rules
 from tilework.geometry.traits import Trait
+from tilework.render.export import cnf
 
 PRIME = 10**9 + 7
 

@@ -7,7 +7,6 @@ import pytest
 from helpers import problem_of
 
 from tilework.errors import InputError
-from tilework.formats import export
 from tilework.geometry import problem as problems
 from tilework.geometry.orders import schedules
 from tilework.methods import table
@@ -17,6 +16,7 @@ from tilework.questions.choices import costed, tracking
 from tilework.questions.lessons.equations import Strip
 from tilework.questions.lessons.trace import Trace
 from tilework.questions.optimum import optimum, packing
+from tilework.render import export
 
 PLACES = pytest.mark.parametrize("place", ["problem", "board", "tile"])
 

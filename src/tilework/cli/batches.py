@@ -1,5 +1,6 @@
 """The options that read a contest's input."""
 
+import itertools
 import sys
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, ClassVar
@@ -9,7 +10,7 @@ from tilework.cli.declaring import option
 from tilework.cli.options import BOARD
 from tilework.errors import InputError
 from tilework.formats.files import text
-from tilework.formats.pictures import read_grid
+from tilework.formats.pictures import Legend, Line, read_grid
 from tilework.geometry.problem import Problem
 from tilework.questions.description import Description
 
@@ -41,11 +42,12 @@ class Batch:
         if (self.skip or 0) < 0:
             raise InputError("--batch takes a --skip of 0 or more")
         if sys.stdin.isatty():
-            typed = list(batches.until_the_end(sys.stdin))
+            every = (Line(number, text.rstrip("\n")) for number, text in enumerate(sys.stdin, 1))
+            typed = list(itertools.takewhile(lambda line: not batches.is_end(line), every))
         else:
             typed = lines.read_lines(*text.read_file("-"))
         grid = read_grid(described.chosen_grid)
-        return batches.read_cases(typed, self.skip or 0, numbers, described.cell, grid)
+        return batches.read_cases(typed, self.skip or 0, numbers, Legend(grid, described.cell))
 
     def problems(self, described: Description, board: str | None) -> list[Problem]:
         if board is not None:

@@ -5,7 +5,7 @@ from tilework.cli.declaring import option
 from tilework.cli.options import JSON, OUTPUT, BoardWord, Limits, Weighted, refuse_together
 from tilework.cli.output import print_json, summary
 from tilework.errors import InputError
-from tilework.formats import export as exporting
+from tilework.render import export as exporting
 from tilework.runtime.saving import save_file
 
 

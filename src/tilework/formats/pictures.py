@@ -32,6 +32,23 @@ class Line(NamedTuple):
     text: str
 
 
+class Legend(NamedTuple):
+    """What is said about a picture's marks."""
+
+    grid: Lattice | None = None
+    cell: str | None = None  # the mark of the cells
+    colours: str = ""
+
+
+def bare(line: Line) -> str:
+    """A line without the padding that a spreadsheet puts round a lone field."""
+    return line.text.strip(' \t,;"')
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r'[^\s,;"]+', text)
+
+
 @dataclass(frozen=True)
 class Picture:
     source: str  # names it in messages
@@ -59,13 +76,12 @@ class Picture:
         lines = (line for layer in self.layers for line in layer if mark in line.text.upper())
         return self.source if self.is_inline else f"{self.source}, line {next(lines).number}"
 
-    def replaced(self, old: str, new: str) -> "Picture":
-        layers = [[Line(n, text.replace(old, new)) for n, text in rows] for rows in self.layers]
+    def changed(self, change: Callable[[str], str]) -> "Picture":
+        layers = [[Line(n, change(text)) for n, text in rows] for rows in self.layers]
         return replace(self, layers=layers)
 
     def disguised(self, colours: str) -> "Picture":
-        layers = [[Line(n, disguised(text, colours)) for n, text in rows] for rows in self.layers]
-        return replace(self, layers=layers) if colours else self
+        return self.changed(lambda text: disguised(text, colours)) if colours else self
 
     def mask(self, *marks: str) -> Mask:
         if math.prod(self.shape) > MAX_CELLS:
@@ -80,7 +96,7 @@ class Picture:
         return mask
 
 
-_Reader = Callable[[Picture, Lattice | None, str | None], Mask]
+_Reader = Callable[[Picture, Legend], Mask]
 
 
 def inline(word: str) -> Picture:
@@ -125,54 +141,37 @@ def disguised(text: str, colours: str) -> str:
     return text.translate({ord(name): _PRIVATE + n for n, name in enumerate(colours)})
 
 
-def drawn_board(
-    picture: Picture, grid: Lattice | None, cell: str | None, colours: str = ""
-) -> Board:
-    """`cell` is the mark of the cells, if it is named."""
-    picture = picture.disguised(colours)
-    has_optional = cell != OPTIONAL and OPTIONAL in picture.marks
+def drawn_board(legend: Legend, picture: Picture) -> Board:
+    picture = picture.disguised(colours := legend.colours)
+    has_optional = legend.cell != OPTIONAL and OPTIONAL in picture.marks
     others = [*disguised(colours, colours), *[OPTIONAL] * has_optional]
-    is_named = not set(others).isdisjoint(picture.marks)
-    read = functools.partial(_board_mask, may_be_sparse=is_named)
-    whole = board_of(_with_others(picture, grid, cell, colours, others, read), grid)
+    read = functools.partial(_board_mask, may_be_sparse=not set(others).isdisjoint(picture.marks))
+    whole = board_of(_with_others(picture, legend, others, read), legend.grid)
     optional = np.argwhere(picture.mask(OPTIONAL)).tolist() if has_optional else []
     return whole.with_optional(list(map(tuple, optional)))
 
 
-def drawn_cells(
-    picture: Picture, grid: Lattice | None, cell: str | None = None, colours: str = ""
-) -> Cells:
-    """The cells of a tile."""
-
-    def read(plain: Picture, _: Lattice | None, cell: str | None) -> Mask:
-        return _marked(
-            plain, cell, "a tile is drawn with one mark, with an empty line between tiles"
-        )
-
-    others = list(disguised(colours, colours))
-    return _with_others(picture.disguised(colours), grid, cell, colours, others, read)
+def drawn_cells(legend: Legend, picture: Picture) -> Cells:
+    """The cells of a tile, which may be drawn in a digit too."""
+    advice = "a tile is drawn with one mark, with an empty line between tiles"
+    read = functools.partial(_marked, advice=advice, also="23456789")
+    others = list(disguised(legend.colours, legend.colours))
+    return _with_others(picture.disguised(legend.colours), legend, others, read)
 
 
-def _with_others(
-    picture: Picture,
-    grid: Lattice | None,
-    cell: str | None,
-    colours: str,
-    others: list[str],
-    read: _Reader,
-) -> Cells:
+def _with_others(picture: Picture, legend: Legend, others: list[str], read: _Reader) -> Cells:
     """The `others` are cells too. Each reads as the picture's own mark, or a triangle that fits."""
+    grid, cell, colours = legend
     drawn = [mark for mark in picture.marks if mark not in BLANK and mark not in others]
     for mark in set(drawn) & set(colours.upper()) - {*"XAV", (cell or "").upper()}:
         raise InputError(f"{picture.where(mark)}: {mark!r} and a colour differ only in case")
     if not (present := [mark for mark in others if mark in picture.marks]):
-        return _on_grid(picture, grid, cell, read)
+        return _on_grid(picture, legend, read)
     is_unsaid = grid == TRIANGLES and not (cell or drawn or picture.solid or present == [OPTIONAL])
     is_triangles = not cell and shows_triangles(set(drawn), grid)
-    plain, mask = picture, picture.mask(*present)
-    for mark in present:
-        plain = plain.replaced(mark, " " if is_triangles else cell or [*drawn, "X"][0])
-    cells = _coloured_triangles(picture, mask) if is_unsaid else _on_grid(plain, grid, cell, read)
+    table = dict.fromkeys(map(ord, present), " " if is_triangles else cell or [*drawn, "X"][0])
+    plain, mask = picture.changed(lambda text: text.translate(table)), picture.mask(*present)
+    cells = _coloured_triangles(picture, mask) if is_unsaid else _on_grid(plain, legend, read)
     masks = ((name, picture.mask(disguised(name, colours))) for name in colours)
     found = sorted((tuple(at), name) for name, own in masks for at in np.argwhere(own).tolist())
     return cells._replace(mask=cells.mask | mask, colours=tuple(found))
@@ -182,17 +181,16 @@ def _coloured_triangles(picture: Picture, mask: Mask) -> Cells:
     """With no A or V to show it, the position at the top left points down."""
     down, up = (Cells(mask, TRIANGLES, phase) for phase in (0, 1))
     if len(up.parts()) < len(down.parts()):
-        raise InputError(
-            f"{picture.source} falls apart, since its top left position points down",
-            "start each row with a dot to turn its triangles over",
-        )
+        cause = f"{picture.source} falls apart, since its top left position points down"
+        raise InputError(cause, "start each row with a dot to turn its triangles over")
     return down
 
 
-def _on_grid(picture: Picture, grid: Lattice | None, cell: str | None, read: _Reader) -> Cells:
+def _on_grid(picture: Picture, legend: Legend, read: _Reader) -> Cells:
     """`read` finds the cells of a picture that shows no triangles."""
+    grid, cell, _ = legend
     if cell or not shows_triangles(set(picture.marks), grid):
-        return fitted(read(picture, grid, cell), grid, picture.source)
+        return fitted(read(picture, legend), grid, picture.source)
     if grid and grid != TRIANGLES:
         raise mixed(picture.source, "triangles", grid)
     if picture.solid:
@@ -202,18 +200,16 @@ def _on_grid(picture: Picture, grid: Lattice | None, cell: str | None, read: _Re
     return Cells(mask, TRIANGLES, phase)
 
 
-def _board_mask(
-    picture: Picture, grid: Lattice | None, cell: str | None, may_be_sparse: bool = False
-) -> Mask:
+def _board_mask(picture: Picture, legend: Legend, may_be_sparse: bool) -> Mask:
     """Contests mark the walls and puzzle tools the cells, so it must be clear which is meant."""
-    marks = [mark for mark in picture.marks if mark != " "]
+    (grid, cell, _), marks = legend, [mark for mark in picture.marks if mark != " "]
     if cell and cell.upper() not in marks and (len(marks) > 1 or cell not in ".#*"):
         raise InputError(f"{picture.source} has no {cell!r}, which was to mark its cells")
     if not cell and len(marks) == 1 and marks[0] in DOTS:
         return picture.mask(*marks)
     walls = sorted({"#", "*"} & set(marks)) if "." in marks else []
     if cell or not walls:
-        mask = _marked(picture, cell, "name the cells' mark with {cell}")
+        mask = _marked(picture, legend, "name the cells' mark with {cell}")
         blank = next((mark for mark in marks if mark in BLANK), None)
         is_clear = cell or may_be_sparse or (grid and not grid.fills_boxes)
         if is_clear or not blank or not _could_be_walls(mask, picture.mask(blank), picture):
@@ -243,11 +239,13 @@ def _could_be_walls(marked: Mask, blank: Mask, picture: Picture) -> bool:
     return len(Cells(marked).parts()) > 1 or len(Cells(blank).parts()) == 1
 
 
-def _marked(picture: Picture, cell: str | None, advice: str) -> Mask:
-    drawn = [cell] if cell else [mark for mark in picture.marks if mark not in BLANK]
+def _marked(picture: Picture, legend: Legend, advice: str, also: str = "") -> Mask:
+    drawn = (
+        [cell] if (cell := legend.cell) else [mark for mark in picture.marks if mark not in BLANK]
+    )
     if not drawn:
         raise InputError(f"{picture.source} has no cells; draw them with X")
-    for mark in (mark for mark in drawn if not cell and mark not in SOLID and not mark.isalpha()):
+    for mark in (one for one in drawn if not (cell or one in {*SOLID, *also} or one.isalpha())):
         raise InputError(f"{picture.where(mark)}: {mark!r} is no known mark", advice)
     if len(drawn) > 1 and not (picture.is_inline and "*" not in drawn):
         cause = f"{picture.where(drawn[1])}: both {drawn[0]!r} and {drawn[1]!r} could be cells"

@@ -14,7 +14,7 @@ class Reading(NamedTuple, Generic[Value]):
     read: Callable[[], Value]  # which raises the reason, if the input is not of this form
 
 
-class Ambiguous(InputError):
+class AmbiguousInputError(InputError):
     """`choices` maps each meaning to the way to choose it."""
 
     def __init__(self, where: str, choices: dict[str, str]) -> None:
@@ -22,6 +22,9 @@ class Ambiguous(InputError):
         advice = "; ".join(f"for {meaning}, {choice}" for meaning, choice in choices.items())
         super().__init__(f"{where} can be read {ways} ways", advice)
         self.where, self.choices = where, choices
+
+
+Ambiguous = AmbiguousInputError  # its full name is for tracebacks
 
 
 def the_reading(where: str, readings: Iterable[Reading[Value]]) -> Value:

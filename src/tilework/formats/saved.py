@@ -10,19 +10,20 @@ from tilework.arrays import Cell
 from tilework.errors import InputError, LimitError
 from tilework.formats.files.letter_grids import MAX_CELLS
 from tilework.formats.notation import boards
-from tilework.formats.pictures import read_grid
+from tilework.formats.pictures import Legend, read_grid
 from tilework.geometry.board import Board, notation, wrap_names
 from tilework.geometry.lattice import TURNS, Lattice
 from tilework.geometry.marks import colours_of, edges_of, marked
 from tilework.geometry.shapes import Shape
 from tilework.geometry.tile import Tile, TileSet, tile_set
-from tilework.geometry.tiling import Tiling
+from tilework.geometry.tiling import Placement, Tiling
 from tilework.numbers import quoted
 from tilework.runtime.limits import tick
 from tilework.stored import upgraded_tiling
 
 MAX_BYTES = 500 * 10**6
 _TILE_KEYS = "name", "label", "cells", "turns", "copies"
+_PLACEMENT_KEYS = "orientation", "offset", "cells"
 FORMAT, VERSION = "tilework tiling", 3
 
 
@@ -35,14 +36,7 @@ def document(tiling: Tiling) -> dict[str, Any]:
     board, tiles = tiling.board, tiling.tiles
     require_small(tiling.labels.size)
     numbers = {id(tile): index for index, tile in enumerate(tiles.tiles)}
-    placements: list[dict[str, Any]] = []
-    for placed in tiling.placements:
-        tick()
-        entry: dict[str, Any] = {
-            "tile": numbers[id(placed.tile)],
-            "orientation": placed.orientation,
-        }
-        placements.append(entry | {"offset": placed.offset, "cells": placed.cells})
+    placements = [_entry(placed, numbers[id(placed.tile)]) for placed in tiling.placements]
     entries = [
         {key: getattr(tile, key) for key in _TILE_KEYS} | {"orientations": shapes}
         for tile, shapes in zip(tiles.tiles, tiles.orientations, strict=True)
@@ -59,6 +53,11 @@ def document(tiling: Tiling) -> dict[str, Any]:
             shape = tiles.shapes[index]
             entry |= {"edges": edges_of(tiles.lattice, shape), "colors": colours_of(shape)}
     return data | {"recursive": tiling.is_recursive, "placements": placements}
+
+
+def _entry(placed: Placement, tile: int) -> dict[str, Any]:
+    tick()
+    return {"tile": tile} | {key: getattr(placed, key) for key in _PLACEMENT_KEYS}
 
 
 class Claim(NamedTuple):
@@ -95,10 +94,8 @@ def from_json(content: str, source: str) -> Iterator[ClaimedTiling]:
         if type(data.get("version")) is not int:
             raise InputError(f"{source} is not a well-formed tiling: its version is no number")
         if not 1 <= data["version"] <= VERSION:
-            raise InputError(
-                f"{source} has format version {data['version']}, and this release "
-                f"reads versions 1 to {VERSION}; upgrade tilework"
-            )
+            cause = f"{source} has format version {data['version']}, and this release reads"
+            raise InputError(f"{cause} versions 1 to {VERSION}; upgrade tilework")
         try:
             yield from_data(data)
         except (KeyError, TypeError, ValueError, IndexError, AttributeError) as error:
@@ -128,10 +125,8 @@ def _tile(data: dict[str, Any], lattice: Lattice) -> Tile:
     copies = _number(least), None if most is None else _number(most)
     if not lattice.holds(cells):
         raise ValueError(f"a tile's cells are no {lattice.name}")
-    marks = _marks(data, len(cells))
-    return Tile(
-        data["name"], cells, data["turns"], copies, data["label"], *marks, _grid=lattice.grid
-    )
+    named = data["name"], cells, data["turns"], copies, data["label"]
+    return Tile(*named, *_marks(data, len(cells)), _grid=lattice.grid)
 
 
 def _words(value: Any) -> tuple[str, ...]:
@@ -159,7 +154,8 @@ def _coloured(board: Board, data: dict[str, Any]) -> Board:
 def from_data(data: dict[str, Any]) -> ClaimedTiling:
     data = upgraded_tiling(data)
     word, grid = data["board"]["notation"], read_grid(data["grid"])
-    whole = boards.from_word(word, boards.drawn_mark(word), False, grid)
+    whole = boards.from_word(word, Legend(grid, boards.drawn_mark(word)), False)
+    whole.require_finite()
     size = len(whole.shape)
     holes = [_cell(hole, size) for hole in data["board"]["holes"]]
     optional = [_cell(cell, size) for cell in data["optional"]]

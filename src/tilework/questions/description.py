@@ -132,7 +132,9 @@ class Description:
             **reading,
         )
         for path in self.hole_files:
-            whole = boards.adjusted(whole, boards.holes_in(path), None)
+            from tilework.formats.files.board_files import read_holes
+
+            whole = boards.adjusted(whole, read_holes(path), None)
         return boards.adjusted(whole, (), None, self.optional)
 
     def family(self, source: BoardLike, longest: int | None = None) -> Problem:

@@ -8,11 +8,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from tilework.arrays import Cell
 from tilework.errors import CheckFailed, InputError
+from tilework.formats.cells import text_of
 from tilework.formats.files import letter_grids, text
 from tilework.formats.files.layout import Known
-from tilework.formats.files.lines import Document, is_word
+from tilework.formats.files.lines import Document
+from tilework.formats.files.titles import is_word
 from tilework.formats.saved import ClaimedTiling
 from tilework.geometry.board import Board
 from tilework.geometry.given import Laid
@@ -41,7 +45,7 @@ def read_given(problem: Problem, given: Given, files: bool = True) -> dict[Laid,
         if any(wraps and side < 0 for wraps, side in zip(board.wrap, board.sides, strict=True)):
             raise InputError("given pieces cannot be combined with a side N that wraps")
         board = board.at(10**30) or board
-    if isinstance(given, str | os.PathLike):
+    if isinstance(given, str | os.PathLike | np.ndarray):
         content = content_of(given, files)
         if isinstance(content, Document):
             return _from_letters(content, board, tiles)
@@ -86,12 +90,17 @@ def with_given(problem: Problem, pieces: Iterable[Laid]) -> Problem:
     return replace(problem, given=tuple(sorted(pieces)))
 
 
-def content_of(
-    given: str | os.PathLike[str], files: bool = True
-) -> Iterator[ClaimedTiling] | Document:
+def content_of(given: object, files: bool = True) -> Iterator[ClaimedTiling] | Document:
     """A word that names no file is letters, unless it could be the name of one."""
-    if not isinstance(given, str) or (files and text.exists(given)):
+    if isinstance(given, os.PathLike) or (isinstance(given, str) and files and text.exists(given)):
         return validation.read(given)
+    if not isinstance(given, str):
+        typed = text_of(given)
+        return (
+            letter_grids.typed(typed, "the rows")
+            if typed
+            else validation.of_labels(given, "the labels")
+        )
     rows = given.split("/")
     has_ending = re.search(r"\w\.(?!(\w)\1*$)[a-z][a-z0-9]{1,3}$", given, re.I)
     is_block = (

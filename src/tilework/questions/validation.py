@@ -1,9 +1,11 @@
 """Whether something is a tiling. This trusts no engine: it works on plain sets of cells."""
 
+import contextlib
 import itertools
 import os
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -88,13 +90,18 @@ def read(path: str | os.PathLike[str]) -> Iterator[ClaimedTiling] | Document:
     """The tilings that a file has saved as JSON, or else its grid of letters."""
     data, source = text.read_file(path, saved.MAX_BYTES)
     if data.startswith(text.NUMPY_MARK):
-        labels = text.array_from(data, source)
-        if labels.dtype.kind not in "iu" or labels.ndim not in (2, 3):
-            raise InputError(f"{source} must hold whole numbers, along 2 or 3 axes")
-        return letter_grids.typed(arrays.as_csv(labels).replace("\n", ",\n"), source)
+        return of_labels(text.array_from(data, source), source)
     if not data.startswith(text.ZIP_MARK) and saved.is_json(content := text.decode(data, source)):
         return saved.from_json(content, source)
     return letter_grids.saved(lines.read_lines(data, source), source)
+
+
+def of_labels(value: Any, source: str) -> Document:
+    """An array or nested lists with a number for each piece, as a grid of letters."""
+    with contextlib.suppress(ValueError):  # which says that its rows differ in length
+        if (labels := np.asarray(value)).dtype.kind in "iu" and labels.ndim in (2, 3):
+            return letter_grids.typed(arrays.as_csv(labels).replace("\n", ",\n"), source)
+    raise InputError(f"{source} must hold whole numbers, along 2 or 3 axes")
 
 
 def load(path: str | os.PathLike[str]) -> Tiling:

@@ -10,7 +10,6 @@ import numpy as np
 
 from tilework.arithmetic.digits import decimal
 from tilework.errors import InputError, NoTiling, TileworkError
-from tilework.formats import export
 from tilework.formats.saved import document
 from tilework.geometry.board import Board
 from tilework.geometry.pictures import picture_of
@@ -26,7 +25,7 @@ from tilework.questions.lessons.trace import Trace, steps_as_data
 from tilework.questions.optimum import optimum
 from tilework.questions.sample import drawn
 from tilework.questions.solve import certificate_scene, solve
-from tilework.render import picture_files, views
+from tilework.render import export, picture_files, views
 from tilework.render.scenes import Scene, of_board
 from tilework.web import requests, tile_calls
 from tilework.web.messages import in_page_words

@@ -5,7 +5,7 @@ from typing import Any
 
 from tilework.errors import InputError, LimitError
 from tilework.formats.notation import boards
-from tilework.formats.pictures import read_grid
+from tilework.formats.pictures import Legend, read_grid
 from tilework.geometry.board import Board
 from tilework.geometry.given import Laid
 from tilework.geometry.problem import Problem
@@ -62,13 +62,8 @@ def described(request: Data) -> Description:
 
 def board_of(request: Data) -> Board:
     word, description = text(request, "board"), described(request)
-    board = boards.from_word(
-        word,
-        drawn_mark(word),
-        False,
-        read_grid(description.chosen_grid),
-        colours=description.chosen_colours,
-    )
+    grid, colours = read_grid(description.chosen_grid), description.chosen_colours
+    board = boards.from_word(word, Legend(grid, drawn_mark(word), colours), files=False)
     if len(board.shape) != 2 or not 0 < min(sides(board)) <= max(sides(board)) <= MAX_SIDE:
         raise InputError(f"the explorer takes flat boards with sides from 1 to {MAX_SIDE}")
     holes = [hole for hole in text(request, "holes", "").split(";") if hole.strip()]

@@ -262,7 +262,7 @@ def test_a_job_stops_when_nobody_waits_for_it(client):
             tick()
             time.sleep(0.01)
 
-    future = client.submit(workers.JobLimits.now().run, endless)
+    future = client.submit(workers.JobLimits.now().run_job, endless)
     while not any(client.run(lambda dask_worker: len(dask_worker.state.executing)).values()):
         time.sleep(0.02)
     future.cancel()

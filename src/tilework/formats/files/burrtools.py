@@ -27,9 +27,8 @@ _GRIDS["4"] = "tetrahedra and octahedra"
 
 
 def is_puzzle(data: bytes, source: str) -> bool:
-    return (
-        data.startswith(_GZIP) or b"<puzzle" in data[:400] or source.lower().endswith(".xmpuzzle")
-    )
+    is_named = source.lower().endswith(".xmpuzzle")
+    return is_named or data.startswith(_GZIP) or b"<puzzle" in data[:400]
 
 
 def read(data: bytes, source: str, number: Integer | None) -> Board:
@@ -37,10 +36,8 @@ def read(data: bytes, source: str, number: Integer | None) -> Board:
     puzzle = _parsed(data, source)
     grid = next((tag.get("type", "0") for tag in puzzle.iterfind("gridType")), "0")
     if grid != "0":
-        raise InputError(
-            f"{source} is on BurrTools' grid of {_GRIDS.get(grid, 'another kind')}; "
-            "only cubes are read"
-        )
+        kind = _GRIDS.get(grid, "another kind")
+        raise InputError(f"{source} is on BurrTools' grid of {kind}; only cubes are read")
     problems, shapes = puzzle.findall("problems/problem"), puzzle.findall("shapes/voxel")
     index = read_integer(0 if number is None else number, "the problem's number")
     if index >= len(problems) or (number is None and len(problems) > 1):
@@ -57,9 +54,7 @@ def _parsed(data: bytes, source: str) -> ElementTree.Element:
         if data.startswith(_GZIP):
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
         if len(data) > MAX_FILE_BYTES:
-            raise LimitError(
-                f"{source} unpacks to more than the limit of {MAX_FILE_BYTES // 10**6} MB"
-            )
+            raise LimitError(f"{source} unpacks past the limit of {MAX_FILE_BYTES // 10**6} MB")
         if "<!ENTITY" in (content := decode(data, source)):  # which could unpack further
             raise ValueError("it defines entities")
         root = ElementTree.fromstring(content.lstrip())
@@ -87,9 +82,8 @@ def _problem(problem: ElementTree.Element, shapes: list[ElementTree.Element]) ->
         if (voxels == "+").any() or not 0 < (voxels == "#").sum() <= MAX_TILE_CELLS:
             raise InputError(f"{name} must have 1 to {MAX_TILE_CELLS:,} cells, and no variable one")
         unsaid = "" if entry.get("min") or entry.get("max") else "1"
-        least, most = (
-            read_integer(entry.get("count", entry.get(key, unsaid)), what) for key in ("min", "max")
-        )
+        texts = (entry.get("count", entry.get(key, unsaid)) for key in ("min", "max"))
+        least, most = (read_integer(text, what) for text in texts)
         if most < least:
             raise InputError(f"{what} run backwards")
         tile = Tile(name, shape_in(voxels == "#", CUBES), copies=(least, most))
@@ -104,12 +98,9 @@ def _problem(problem: ElementTree.Element, shapes: list[ElementTree.Element]) ->
         [str(read_integer(pair.get(key, ""), "a colour") + 1) for key in ("result", "piece")]
         for pair in problem.iterfind("bitmap/pair")
     )
-    whole = replace(
-        whole,
-        colours=tuple((tuple(cell), str(tints[*cell])) for cell in cells),
-        colour_pairs=tuple(sorted((own, laid) for own, laid in pairs)) if cells else None,
-    )
-    return with_tiles(whole, tiles)
+    table = tuple(sorted((own, laid) for own, laid in pairs)) if cells else None
+    tinted = tuple((tuple(cell), str(tints[*cell])) for cell in cells)
+    return with_tiles(replace(whole, colours=tinted, colour_pairs=table), tiles)
 
 
 def _names(shapes: list[ElementTree.Element]) -> list[str]:
@@ -117,10 +108,8 @@ def _names(shapes: list[ElementTree.Element]) -> list[str]:
     numbers = [f"S{index + 1}" for index in range(len(shapes))]
     names = [shape.get("name", "").strip() for shape in shapes]
     uses = Counter(name.casefold() for name in names + numbers)
-    return [
-        name if name and name.isprintable() and uses[name.casefold()] == 1 else number
-        for name, number in zip(names, numbers, strict=True)
-    ]
+    usable = {name for name in names if name and name.isprintable() and uses[name.casefold()] == 1}
+    return [name if name in usable else own for name, own in zip(names, numbers, strict=True)]
 
 
 def _voxels(shapes: list[ElementTree.Element], index: int) -> tuple[NDArray[np.str_], ...]:

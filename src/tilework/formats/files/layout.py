@@ -1,7 +1,7 @@
 """The ways that rows of marks are laid out: side by side, spaced apart, or as a table."""
 
-import csv
 import functools
+import itertools
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -9,14 +9,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tilework.errors import InputError
-from tilework.formats.files.lines import Document, bare, is_words, marks_in
-from tilework.formats.pictures import BLANK, Line, Picture
+from tilework.formats.files.lines import Document
+from tilework.formats.files.titles import TRUTH, is_words, marks_in
+from tilework.formats.pictures import BLANK, Line, Picture, bare
 from tilework.formats.readings import Ambiguous, Reading, Value, the_reading
 from tilework.geometry.lattice import HEXAGONS, Lattice
 from tilework.numbers import quoted
 
 SIZE = re.compile(r'[0-9]{1,9}(?:(?:[\s,;"]+|\s*[xX×]\s*)[0-9]{1,9}){0,2}')
-_FIELD_MARKS = {"": " ", "true": "1", "false": "0"}
+_FIELD_MARKS = {"": " ", "1,0": "1", "0,0": "0", "1,00": "1", "0,00": "0"} | TRUTH
 Rows = Sequence[Sequence[str]]  # each is a string of marks, or a list of them; a space is no mark
 
 
@@ -27,17 +28,7 @@ class Known(NamedTuple):
     width: int | None = None
     is_anchored: bool = False  # whether it lies on a board, so that a margin may be part of it
     has_marks: bool = False  # whether a piece may be written with its marks, as in A@abcd
-
-
-def split_fields(lines: Sequence[Line], source: str) -> list[list[str]] | None:
-    """The fields of each line of a table, or None if these lines are not one."""
-    separator = next((s for s in ";,\t" if any(s in line.text for line in lines)), None)
-    if separator is None and not all(line.text.startswith('"') for line in lines):
-        return None
-    try:
-        return [next(csv.reader([line.text], delimiter=separator or ","), []) for line in lines]
-    except csv.Error as error:
-        raise InputError(f"{source} is not a readable table: {error}") from None
+    sides: tuple[int, ...] = ()  # that its first line gives
 
 
 def read_rows(
@@ -73,8 +64,8 @@ def read_rows(
 
 def _layouts(document: Document, lines: list[Line], top: int, known: Known) -> Iterator[Rows]:
     texts = [line.text.rstrip() for line in lines]
-    if fields := split_fields(lines, document.source):
-        rows = [[_FIELD_MARKS.get(f.strip().lower(), f.strip()) for f in row] for row in fields]
+    if fields := document.fields(lines):
+        rows = [[_FIELD_MARKS.get(field.lower(), field) for field in row] for row in fields]
         used = sorted({at for row in rows for at, mark in enumerate(row) if mark != " "})
         if used[1:] or all(len(mark) == 1 for row in rows for mark in row):
             left, end = used[0], used[-1] + 1
@@ -130,29 +121,51 @@ def _spacings(
     yield from ([text[::step] for text in texts] for step in sorted(pitches - {0}, reverse=True))
 
 
-def read_picture(
-    document: Document,
-    grid: Lattice | None,
-    interpret: Callable[[Picture], Value],
-    sides: tuple[int, ...] = (),
-) -> Value:
+def read_picture(document: Document, known: Known, interpret: Callable[[Picture], Value]) -> Value:
     """What `interpret` makes of rows of single marks, which must match any size line above."""
-    marks, sides = marks_in(document.data), sides or _size_line(document.data)
-    for line in document.data:
-        if is_words(line, marks):
+    marks, sides = marks_in(document.data), known.sides or _size_line(document.data)
+    body = document._replace(data=document.data[bool(sides) :])
+    is_named = "cell" in document.settings
+    for line in body.data:  # under a named mark, a size line could pass for walls
+        is_size = is_named and SIZE.fullmatch(bare(line)) and bare(line).strip("01 ,;\t")
+        if is_words(line, marks) or (is_size and not re.search("[2-9]", body.data[0].text)):
             raise InputError(f"{document.at(line)}: {quoted(bare(line))} is no row of marks")
 
     def picture(layers: list[list[Line]], rows: Rows) -> Value:
-        texts = (
-            Line(line.number, _joined(document.at(line), row))
-            for line, row in zip((line for layer in layers for line in layer), rows, strict=True)
-        )
+        if not layers[1:]:
+            heading = document.fields([line for line in document.titles if bare(line)][-1:])
+            rows = _without_headings(rows, heading[0] if heading else [])
+            layers = [layers[0][-len(rows) :]]
+        lined = zip(itertools.chain(*layers), rows, strict=True)
+        texts = (Line(line.number, _joined(document.at(line), row)) for line, row in lined)
         tidy = [[next(texts) for _ in layer] for layer in layers if layer]
         drawn = Picture(document.source, tidy, solid=len(layers) > 1)
         return interpret(_sized(drawn, sides, document.at(document.data[0])) if sides else drawn)
 
-    body = document._replace(data=document.data[bool(sides) :])
-    return read_rows(body, Known(grid, sides[-1] if sides else None), picture)
+    return read_rows(body, known._replace(width=sides[-1] if sides else None), picture)
+
+
+def _is_run(names: Sequence[str], least: int) -> bool:
+    """Whether at least so many names count on from the first, as 0 1 2, V1 V2 or A B C do."""
+    stem, steps = names[0].rstrip("0123456789") if names else "", range(len(names))
+    runs = [[f"{stem}{n + first}" for n in steps] for first in (0, 1)]
+    runs += ([chr(first + n) for n in steps[:26]] for first in b"Aa")
+    is_long = len(names) >= least or bool(names[1:] and stem and stem != names[0])
+    return is_long and (list(names) in runs or list(names[::-1]) in runs)
+
+
+def _without_headings(rows: Rows, heading: list[str]) -> Rows:
+    """A table less its row and its column of headings. The row may be a `heading` already."""
+    top = [name for name in rows[0][1:] if name != " "]
+    is_drawn = any(name in row[1:] for name in top[-1:] for row in rows[1:])
+    if rows[1:] and (_is_run(rows[0], 3) or _is_run(top, 3)) and not is_drawn:
+        heading, rows = list(rows[0]), rows[1:]
+    firsts, width = [(row or " ")[0] for row in rows], max(map(len, rows))
+    is_named = len(heading) == width and not _is_run(heading, 2)
+    has_corner = is_named and (heading[0].strip() in ("", "id", "row") or _is_run(heading[1:], 2))
+    is_drawn = any(row[0] in row[1:] for row in rows[2:] if row and row[0] not in ("0", "1"))
+    has_side = width > 1 and _is_run(firsts, 1 if has_corner else 3) and not is_drawn
+    return [row[1:] for row in rows] if has_side else rows
 
 
 def _joined(where: str, row: Sequence[str]) -> str:
@@ -162,12 +175,14 @@ def _joined(where: str, row: Sequence[str]) -> str:
 
 
 def _size_line(lines: list[Line]) -> tuple[int, ...]:
-    """The sides that the first line gives. One of 0 and 1 is a row, or counts the rows."""
+    """The sides that the first line gives, unless it is a row of the digits below, or counts on."""
     if not lines or not SIZE.fullmatch(text := bare(lines[0])):
         return ()
-    sides = tuple(map(int, re.findall("[0-9]+", text)))
-    is_row = not set(text) & set("23456789") and not len(lines) - 1 == max(sides) > 1
-    if is_row and (not lines[1:] or any(set("01") & set(line.text) for line in lines[1:])):
+    sides, below = tuple(map(int, re.findall("[0-9]+", text))), "".join(map(bare, lines[1:]))
+    digits = set(re.findall("[0-9]", text)) - {"0"}
+    is_like = not below or digits <= set(below) or (digits == {"1"} and bool({*"02"} & {*below}))
+    is_row = len(digits) <= 1 and is_like and not len(lines) - 1 == max(sides) > 1
+    if is_row or (sides in ((0, 1, 2), (1, 2, 3)) and "//" not in below):
         return ()
     return sides * 2 if len(sides) == 1 else sides
 
@@ -181,7 +196,4 @@ def _sized(drawn: Picture, sides: tuple[int, ...], where: str) -> Picture:
     if may_be_cut and sides[:-1] == drawn.shape[:-1] and sides[-1] > drawn.shape[-1]:
         return replace(drawn, least_width=sides[-1])
     said, seen = ("x".join(map(str, shape)) for shape in (sides, drawn.shape))
-    first = drawn.layers[0][0].number
-    raise InputError(
-        f"{where}: the size line says {said}, but the picture at line {first} is {seen}"
-    )
+    raise InputError(f"{where}: the size line says {said}, but below it is {seen}")

@@ -1,6 +1,7 @@
 """Grids of letters, such as other solvers print."""
 
 import functools
+import itertools
 import math
 import re
 from collections.abc import Callable
@@ -11,8 +12,8 @@ import numpy as np
 from tilework.arrays import I32
 from tilework.errors import LimitError
 from tilework.formats.files import layout
-from tilework.formats.files.lines import Document, account, bare
-from tilework.formats.pictures import Line
+from tilework.formats.files.lines import Document, account
+from tilework.formats.pictures import Line, bare, words_of
 from tilework.formats.readings import Reading, Value, the_reading
 
 MAX_CELLS = 2**22 + 2**20  # of any tiling that is read back
@@ -34,16 +35,20 @@ def typed(word: str, source: str) -> Document:
 
 def saved(lines: list[Line], source: str) -> Document:
     """Any word may be a row, so a title has a colon, a capital, or more words than fit a row."""
-    document = account(lines, source, ("marks",))
-    titles, below = document.titles, re.split(r"[\s,;]+", bare([*document.data, Line(0, "")][0]))
-    for index, line in enumerate(titles):
-        words = re.split(r"[\s,;]+", text := bare(line))
-        is_as_long = len(words) == len(below) and bool(bare(titles[-1]))
-        is_row = is_as_long or len(set(words)) < len(words) or bool({*"#@"} & {*text[1:]})
-        is_title = ":" in text or "=" in text or not text or text.startswith("# ")
-        if not is_title and (is_row if words[1:] else not text.istitle()):
-            return document._replace(titles=titles[:index], data=titles[index:] + document.data)
-    return document
+    *used, last = [line for line in lines if bare(line)] or [Line(0, "")]
+    count = layout.SIZE.pattern if re.fullmatch(r"\D*[a-zA-Z<>]\D*", last.text) else "yes"
+    verdict = re.compile(rf"(case #?\d+:? *)?(yes|possible|{count})", re.I)  # as contests start
+    texts = dict(lines)
+
+    def is_row(line: Line) -> bool:
+        words = words_of(text := bare(line))
+        is_as_long = len(words) == len(words_of(texts.get(line.number + 1, "")))
+        is_like = is_as_long or len(set(words)) < len(words) or bool({*"#@"} & {*text[1:]})
+        is_title = ":" in text or "=" in text or text.startswith("# ")
+        return not is_title and (is_like if words[1:] else not text.istitle())
+
+    opening = list(itertools.takewhile(lambda line: verdict.fullmatch(bare(line)), used[:3]))
+    return account([line for line in lines if line not in opening], source, ("marks",), is_row)
 
 
 def read(document: Document, known: layout.Known, interpret: Callable[[Grid], Value]) -> Value:
@@ -68,6 +73,5 @@ def read(document: Document, known: layout.Known, interpret: Callable[[Grid], Va
         return read_rows(document)
     as_row = functools.partial(read_rows, document._replace(data=last + document.data))
     as_title = Reading("a title", "start it with %", functools.partial(read_rows, document))
-    return the_reading(
-        document.at(last[0]), [as_title, Reading("a row", "use other letters", as_row)]
-    )
+    readings = as_title, Reading("a row", "use other letters", as_row)
+    return the_reading(document.at(last[0]), readings)

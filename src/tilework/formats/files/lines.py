@@ -1,15 +1,18 @@
 """Accounting for every line of a file: it is a comment, a setting, a title or data."""
 
-import itertools
+import ast
+import contextlib
+import csv
+import json
 import re
-import string
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tilework.errors import InputError, LimitError
+from tilework.formats.files import titles
 from tilework.formats.files.text import ZIP_MARK, decode
-from tilework.formats.pictures import BLANK, Line, disguised, read_colours
+from tilework.formats.pictures import BLANK, Line, bare, disguised, read_colours
 from tilework.formats.readings import Ambiguous
 from tilework.numbers import quoted
 
@@ -18,20 +21,11 @@ SETTINGS = {  # each with its values; an empty tuple leaves them to the setting'
     "tiles": ("separate", "side by side", "in parts"),
     "marks": ("pieces", "halves"),
     "optional": ("?",),
-    **dict.fromkeys(("cell", "grid", "wrap", "name", "copies", "turns", "edges", "colors"), ()),
-}
+} | dict.fromkeys("cell grid wrap name copies turns edges sides colors".split(), ())  # noqa: SIM905
 _SETTING = re.compile(r"([^\W\d_][\w-]*) ?[:=][\s,;\"]*(.*)")
-_REMARK = re.compile(r"\W*(title|name|author|by|date|source|notes?|comment|exported|sep)\b", re.I)
-_LIKE_A_SETTING = re.compile(
-    r"^[a-z][\w-]* ?[:=]\W*\S+$"
-    r"|(?i:^-*(cell|tile|hole|wall|wrap|cop|turn|rule|weight|cost|mod|colou?r|edge|size|count|base"
-    r"|quantity|origin|given|rows|cols|columns|width|height|rotat|flip|mirror|torus)\w* ?[:=]\W*\S"
-    r"|^-*(cell|grid|wrap|copies|turns|positions)[\s,;]+\S+$|\b(1|one)[- ](based|indexed)|from 1$)"
-)
-_NUMBERS = re.compile(  # two together, or one in a field of its own
-    r'(?<![\w.:/-])-?[0-9]+[\s,;"]+-?[0-9]+(?![\w:/-])|[,;\t]"?[0-9]+(?![^,;\t"])|^[0-9]+"?[,;\t]'
-)
 _FLOAT = re.compile(r'(?<![^\s,;"])-?[0-9]{1,20}(?:\.0+|(?:\.[0-9]+)?[eE]\+[01]?[0-9])(?![^\s,;"])')
+_Names = Collection[str]
+_Test = Callable[[Line], bool] | None
 
 
 class Document(NamedTuple):
@@ -43,52 +37,61 @@ class Document(NamedTuple):
     def at(self, line: Line) -> str:
         return f"{self.source}, line {line.number}"
 
+    def value(self) -> Any:
+        """The list or object that its data spells in JSON or Python, or else None."""
+        is_bracketed = self.data and bare(self.data[0]).startswith(("[", "{"))
+        for parse in (json.loads, ast.literal_eval) if is_bracketed else ():
+            with contextlib.suppress(ValueError, SyntaxError, TypeError, RecursionError):
+                return parse("\n".join(line.text for line in self.data).strip())
+        return None
 
-def bare(line: Line) -> str:
-    """A line without the padding that a spreadsheet puts round a lone field."""
-    return line.text.strip(' \t,;"')
+    def fields(self, lines: Sequence[Line]) -> list[list[str]] | None:
+        """The fields of each line of a table, or None if these lines are not one."""
+        texts = [line.text for line in lines]
+        separator = max(";,\t", key=lambda mark: sum(mark in text for text in texts))
+        if separator not in "".join(texts) and {text[:1] for text in texts} != {'"'}:
+            return None
+        try:
+            rows = [next(csv.reader([text], delimiter=separator), []) for text in texts]
+        except csv.Error as error:
+            raise InputError(f"{self.source} is not a readable table: {error}") from None
+        return [[field.strip(' \t"') for field in row] for row in rows]
+
+    def entries(self, lines: Sequence[Line]) -> list[list[str]]:
+        """The fields of each line, or its words if the lines have one column."""
+        rows = self.fields(lines) or []
+        is_table = any(sum(map(bool, row)) > 1 or row[:1] == [""] for row in rows)
+        return rows if is_table else [bare(line).split() for line in lines]
 
 
 def read_lines(data: bytes, source: str) -> list[Line]:
     """The lines of a text file, or of the one sheet of a workbook that holds more than words."""
     if not data.startswith(ZIP_MARK):
-        return lines_of(decode(data, source))
+        return lines_of(decode(data, source), source)
     from tilework.formats.files.workbooks import sheet_texts
 
-    sheets = {title: lines_of(text) for title, text in sheet_texts(data, source).items()}
-    used = [
-        title
-        for title, lines in sheets.items()
-        if not all(_is_remark(line, set("X.01")) for line in lines if bare(line))
-    ]
+    sheets = {title: lines_of(text, source) for title, text in sheet_texts(data, source).items()}
+    used = [name for name, lines in sheets.items() if not all(map(titles.is_remark, lines))]
     if len(used) > 1:
-        raise InputError(
-            f"{source} has several sheets in use ({', '.join(map(quoted, used))})",
-            "keep one, or start the names of the others with %",
-        )
+        cause = f"{source} has several sheets in use ({', '.join(map(quoted, used))})"
+        raise InputError(cause, "keep one, or start the names of the others with %")
     return sheets[used[0]] if used else next(iter(sheets.values()), [])
 
 
-def typed_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Each line's number and its text as it was typed, without comments."""
+def lines_of(text: str, source: str) -> list[Line]:
+    """The lines, with plain numbers and no comments. A Markdown fence is an empty line."""
     if max(text.count("\n"), text.count("\r")) > 2 * 10**6:
         raise LimitError("the file has more lines than the limit of 2,000,000")
-    for number, line in enumerate(re.split(r"\r*\n|\r", text), start=1):
-        if not line.lstrip(' \t"').startswith("%"):
-            yield number, line
-
-
-def lines_of(text: str) -> list[Line]:
-    """The typed lines, with plain numbers. Round a Markdown fence, words are comments too."""
-    lines = [Line(number, _in_whole_numbers(line)) for number, line in typed_lines(text)]
-    if "```" not in text:
-        return lines
-    kept, inside, marks = [], False, marks_in(lines)
-    for line in lines:
-        inside ^= (is_fence := line.text.lstrip().startswith("```"))
-        if is_fence or inside or not _is_remark(line, marks):
-            kept.append(Line(line.number, "") if is_fence else line)
-    return kept
+    lines, comments = list[Line](), list[Line]()
+    for number, typed in enumerate(re.split(r"\r*\n|\r", text), start=1):
+        line = Line(number, "" if typed.lstrip().startswith("```") else _in_whole_numbers(typed))
+        (comments if typed.lstrip(' \t"').startswith("%") else lines).append(line)
+    marks, widths = titles.marks_in(lines), {len(bare(line)) for line in lines if comments} - {1}
+    for line in comments:
+        if len(bare(line)) in widths and set(line.text) <= {*marks, *'% \t,;"'}:
+            choices = {"a row": "draw % as another mark", "a comment": "put a word in it"}
+            raise Ambiguous(f"{source}, line {line.number}", choices)
+    return lines
 
 
 def _in_whole_numbers(line: str) -> str:
@@ -101,54 +104,6 @@ def _in_whole_numbers(line: str) -> str:
     return _FLOAT.sub(whole, line) if "e+" in line.lower() or ".0" in line else line
 
 
-def is_word(letters: str) -> bool:
-    """Whether letters spell something. Marks repeat, or run through the alphabet."""
-    distinct = "".join(dict.fromkeys(letters.lower()))
-    doubled = sum(a == b for a, b in itertools.pairwise(letters.lower()))
-    is_varied = len(distinct) >= 2 + letters.isascii() and distinct not in string.ascii_lowercase
-    return is_varied and 4 * doubled <= len(letters) and letters.lower() not in ("true", "false")
-
-
-def _has_words(text: str) -> bool:
-    return any(map(is_word, re.findall(r"[^\W\d_]+", text[:1000])))
-
-
-def marks_in(lines: Sequence[Line]) -> set[str]:
-    """The characters that the data is written in, judged by the lines that hold no words."""
-    texts = [bare(line)[:1000] for line in (*lines[:200], *lines[-200:])]
-    marks = set("".join(text for text in texts if not _has_words(text) and ":" not in text))
-    is_numeric = _NUMBERS.search(next(filter(None, reversed(texts)), ""))
-    return marks - set(' \t,;"`') | set(string.digits if is_numeric else "")
-
-
-def is_words(line: Line, marks: set[str]) -> bool:
-    """Whether a line could be no row of these marks, even with a slip or a remark in it."""
-    text = bare(line)[:1000]
-    if not _has_words(text) or ("0" in marks and _NUMBERS.search(text)):
-        return False
-    first, *others = words = re.split(r'[\s,;"]+', text)
-    if not others:
-        shared = sum(map(marks.__contains__, first))
-        is_name = first.isalpha() and first.istitle() and (first[0] not in marks or shared < 3)
-        return not shared or is_name or first.endswith(":")
-    # Where many letters are marks, short words are made of them by chance.
-    drawn = [
-        set(word) <= marks | {"."} and (len(marks) < 5 or not word.isalpha()) for word in words
-    ]
-    has_row = any(len(word) > 1 and not word.isdigit() for word in itertools.compress(words, drawn))
-    starts_as_row = set(first) <= marks and len(first) > 1
-    has_row |= any(map(all, itertools.pairwise(drawn)))
-    return not starts_as_row and (text.endswith(":") or not has_row)
-
-
-def _could_be_setting(line: Line) -> bool:
-    return not _REMARK.match(bare(line)) and bool(_LIKE_A_SETTING.search(bare(line)[:1000]))
-
-
-def _is_remark(line: Line, marks: set[str]) -> bool:
-    return is_words(line, marks) and not setting_on(line) and not _could_be_setting(line)
-
-
 def setting_on(line: Line) -> tuple[str, str] | None:
     """The name and value on a line such as `cell: X`."""
     if not (match := _SETTING.fullmatch(bare(line)[:1000])):
@@ -157,7 +112,7 @@ def setting_on(line: Line) -> tuple[str, str] | None:
     return (name, match[2]) if name in SETTINGS and (match[2] or name == "name") else None
 
 
-def take_settings(lines: list[Line], source: str, names: Collection[str]) -> Document:
+def take_settings(lines: list[Line], source: str, names: _Names) -> Document:
     """The settings of these names, with all other lines as the data."""
     document = Document(source, {}, [], [])
     for line in lines:
@@ -191,24 +146,31 @@ def with_colours(lines: list[Line], source: str, named: str) -> tuple[list[Line]
     return kept if colours else lines, colours
 
 
-def account(lines: list[Line], source: str, names: Collection[str]) -> Document:
-    """Tell the settings of these names, the titles and the data apart. Refuse other settings."""
+def account(lines: list[Line], source: str, names: _Names, is_row: _Test = None) -> Document:
+    """Tell the settings of these names, the titles and the data apart. Refuse any other line.
+
+    A line of words is a title, unless `is_row` says otherwise. Titles may also follow the data.
+    """
     document = take_settings(lines, source, names)
-    lines, marks, start = document.data, marks_in(document.data), 0
-    while lines and not bare(lines[-1]):
-        lines.pop()
+    lines, marks = document.data, titles.marks_in(document.data)
+    start, end = 0, max((index + 1 for index, line in enumerate(lines) if bare(line)), default=0)
     for index, line in enumerate(lines):
-        is_remark = _REMARK.match(line.text) and _SETTING.match(bare(line))
-        if not is_remark and (
-            setting_on(line) or is_words(line, marks) and _could_be_setting(line)
-        ):
-            raise InputError(
-                f"{document.at(line)}: {quoted(bare(line))} could be a setting, but here those are "
-                + ", ".join(f"'{name}:'" for name in names),
-                "give it as an option, or start the line with % to make it a comment",
-            )
-        if is_remark or is_words(line, marks) or not line.text.strip(" "):
+        is_title = titles.is_title(lines, index, marks) and not (is_row and is_row(line))
+        if is_title or not line.text.strip(" "):
             start = index + 1
         elif bare(line):  # a spreadsheet's empty row is data, unless a title follows
             break
-    return document._replace(titles=lines[:start], data=lines[start:])
+    for index in range(end - 1, start, -1):
+        if bare(lines[index]) and not titles.is_title(lines, index, marks):
+            break
+        if not (bare(lines[index]) and (is_row or "9" in marks)):  # else words may be an entry
+            end = index
+    marks, is_of_holes = titles.marks_in(lines[start:end]), list(names) == ["positions"]
+    for index, line in enumerate(lines):
+        is_dropped = not start <= index < end and bare(line)
+        is_doubtful = titles.could_carry_meaning(line, marks, is_of_holes) if is_dropped else False
+        if is_doubtful or (not is_dropped and _SETTING.fullmatch(bare(line)[:1000])):
+            cause = f"{document.at(line)}: {quoted(bare(line))} could be a setting"
+            known = ", ".join(f"'{name}:'" for name in names) or "none"
+            raise InputError(cause, f"here there are {known}; use an option, or start it with %")
+    return document._replace(titles=lines[:start], data=lines[start:end])

@@ -5,16 +5,19 @@ import io
 import os
 import re
 import sys
+import unicodedata
 from collections.abc import Iterator
 from contextvars import ContextVar
 from typing import Any
+
+import numpy as np
 
 from tilework.errors import InputError, LimitError
 from tilework.runtime.saving import refuse_output
 
 MAX_FILE_BYTES = 64 * 10**6
 NUMPY_MARK, ZIP_MARK, PNG_MARK = b"\x93NUMPY", b"PK\x03\x04", b"\x89PNG"
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\ufe0e\ufe0f\x1a")) | {0xA0: " ", 0x3000: " "}
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\ufe0e\ufe0f\x1a"))
 _remembered: ContextVar[dict[object, bytes]] = ContextVar("files read")
 
 
@@ -55,16 +58,14 @@ def decode(data: bytes, source: str) -> str:
     import ftfy
 
     with contextlib.suppress(UnicodeError):
-        text = ftfy.guess_bytes(data)[0].translate(_INVISIBLE)
+        text = unicodedata.normalize("NFC", ftfy.guess_bytes(data)[0].translate(_INVISIBLE))
         if not re.search(r"[\x00-\x08\x0e-\x1f]", text):
-            return text
+            return re.sub(r"[^\S\t\r\n ]", " ", text)
     raise InputError(f"{source} is not a text file or an xlsx sheet; save it as UTF-8 text")
 
 
 def array_from(data: bytes, source: str) -> Any:
     """The array in a `.npy` file."""
-    import numpy as np
-
     try:
         return np.load(io.BytesIO(data), allow_pickle=False)
     except Exception as error:  # a damaged header fails in many ways

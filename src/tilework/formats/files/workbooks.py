@@ -14,6 +14,7 @@ from tilework.runtime.limits import tick
 
 _MAX_CELLS, _MAX_BYTES = 4 * 10**6, 128 * 10**6
 _MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z0-9:]+)""")
+_STALE = re.compile(rb"""fullCalcOnLoad=["'](1|true)""")
 
 
 def sheet_texts(data: bytes, name: str) -> dict[str, str]:
@@ -27,9 +28,11 @@ def sheet_texts(data: bytes, name: str) -> dict[str, str]:
                 openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=computed)
                 for computed in (True, False)
             )
+            # A writer that cannot compute stores zeros, and asks for all to be computed on opening.
+            is_stale = bool(_STALE.search(archive.read("xl/workbook.xml")))
             texts = {}
             for sheet in (sheet for sheet in values.worksheets if sheet.title[:1] != "%"):
-                rows = _rows(sheet, formulas[sheet.title], name)
+                rows = _rows(sheet, formulas[sheet.title], name, is_stale)
                 # Read-only sheets do not list their merged ranges, and the others list every cell.
                 for cells in _MERGED.findall(archive.read(sheet._worksheet_path)):
                     _fill_merged(rows, cells.decode(), name)
@@ -47,16 +50,18 @@ def _require_small(cells: int, name: str) -> None:
         raise LimitError(f"{name} has more than the limit of {_MAX_CELLS:,} sheet cells")
 
 
-def _rows(values: Any, formulas: Any, name: str) -> list[list[str]]:
+def _rows(values: Any, formulas: Any, name: str, is_stale: bool) -> list[list[str]]:
     values.reset_dimensions()
     formulas.reset_dimensions()
     rows, size = [], 0
-    both = zip(values.iter_rows(), formulas.values, strict=False)
-    for number, (row, typed) in enumerate(both, 1):
+    for row, typed_row in zip(values.iter_rows(), formulas.iter_rows(), strict=False):
         _require_small(size := size + len(row) + 1, name)
-        for cell, source in zip(row, typed, strict=False):
-            if source is not None and cell.value is None and cell.data_type == "n":
-                raise InputError(f"{name}, line {number}: a formula has no saved value")
+        for cell, typed in zip(row, typed_row, strict=False):
+            is_missing = is_stale or (cell.value is None and cell.data_type == "n")
+            if cell.data_type == "e" or (typed.data_type == "f" and is_missing):
+                fault = f"holds {cell.value}" if cell.data_type == "e" else "is not computed"
+                advice = "open the file in a spreadsheet, put that right, and save it"
+                raise InputError(f"{name}: the cell {typed.coordinate} {fault}", advice)
         rows.append([" ".join(str("" if c.value is None else c.value).split()) for c in row])
     return rows
 

@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from tilework.arrays import Cell
 from tilework.errors import InputError
 from tilework.formats import pictures
-from tilework.formats.cells import Position, mask_from_data, read_position
+from tilework.formats.cells import Position, mask_from_data, read_positions, text_of
 from tilework.formats.files import text
+from tilework.formats.pictures import Legend
+from tilework.formats.readings import Ambiguous
 from tilework.geometry.board import Board
 from tilework.geometry.cells import board_from, outlined, regridded, with_wrap
 from tilework.geometry.lattice import Lattice
@@ -40,72 +41,50 @@ def board(
     `holes` are positions to remove, counted from 0, and `optional` those that may stay empty.
     `wrap` is "rows", "cols", "both", "mobius" or "klein".
     `cell` is the character that marks the cells of a picture, or for a PNG file "black" or "white".
-    `grid` is "square", "triangle" or
-    "hex"; without it, the board's marks or the tiles choose. `problem` picks one of the problems
-    of a BurrTools file.
-    `holes` may also be the path of a file of positions. `colors` names the characters of a picture
-    that are colours.
+    `grid` is "square", "triangle" or "hex"; without it, the board's marks or the tiles choose.
+    `problem` picks one of the problems of a BurrTools file. `holes` may also be the path of a file
+    of positions. `colors` names the characters of a picture that are colours.
     """
     lattice, colours = pictures.read_grid(grid), pictures.read_colours(colors)
-    is_shade = (
-        cell in ("black", "white")
-        and isinstance(source, str | os.PathLike)
-        and text.exists(os.fspath(source))
-    )
-    if (
-        cell is not None
-        and not is_shade
-        and (not isinstance(cell, str) or len(cell) != 1 or cell in " /")
-    ):
-        raise InputError(
-            f"the cell mark must be one character, or for a PNG file black or white; not {cell!r}"
-        )
-    is_word = isinstance(source, str) and (problem is None or not text.exists(source))
-    if problem is not None and (is_word or not isinstance(source, str | os.PathLike)):
+    is_file = isinstance(source, str | os.PathLike) and text.exists(os.fspath(source))
+    is_mark = isinstance(cell, str) and len(cell) == 1 and cell not in " /"
+    if not (cell is None or is_mark or (is_file and cell in ("black", "white"))):
+        raise InputError(f"the cell mark {cell!r} is not one character, nor a PNG's black or white")
+    if problem is not None and not (is_file or isinstance(source, os.PathLike)):
         raise InputError("only a BurrTools file has problems to choose from")
-    if isinstance(source, str) and is_word:
-        whole = from_word(source, cell, True, lattice, wrap, colours)
+    legend = Legend(lattice, cell, colours)
+    if rows := text_of(source):
+        whole = _from_file(rows.encode(), "the board", legend, wrap)
+    elif isinstance(source, str) and problem is None:
+        whole = from_word(source, legend, True, wrap)
     elif isinstance(source, str | os.PathLike):
-        whole = _from_file(source, cell, lattice, wrap, colours, problem)
+        whole = _from_file(*text.read_file(source), legend, wrap, problem)
     else:
         _refuse_mark(cell)
         if not isinstance(source, Board):
             source = board_from(mask_from_data(source, "board", lattice), lattice)
         whole = regridded(source, lattice)
     whole = replace(whole, colour_names=pictures.read_colours(colours + whole.colour_names or None))
-    return adjusted(
-        whole, holes_in(holes) if isinstance(holes, os.PathLike) else holes, wrap, optional
-    )
+    if isinstance(holes, os.PathLike):
+        from tilework.formats.files.board_files import read_holes
 
-
-def holes_in(path: str | os.PathLike[str]) -> list[Cell]:
-    from tilework.formats.files.board_files import read_holes
-
-    return read_holes(path)
+        holes = read_holes(holes)
+    return adjusted(whole, holes, wrap, optional)
 
 
 def adjusted(
     whole: Board, holes: Iterable[Position], wrap: str | None, optional: Iterable[Position] = ()
 ) -> Board:
-    for name, cells in (("holes", holes), ("optional", optional)):
-        if isinstance(cells, str) or not isinstance(cells, Iterable):
-            raise InputError(f"{name} must be a list of positions, such as [(0, 0)]")
     if wrap is not None:
         whole = with_wrap(whole, *_read_wrap(wrap, whole.lattice.axes))
-    positions = [read_position(hole, "a hole") for hole in holes]
+    positions = read_positions(holes, "a hole", whole.shape)
     whole = whole.with_holes(positions) if positions else whole
-    return whole.with_optional([read_position(cell, "an optional cell") for cell in optional])
+    return whole.with_optional(read_positions(optional, "an optional cell", whole.shape))
 
 
-def from_word(
-    word: str,
-    cell: str | None,
-    files: bool,
-    grid: Lattice | None,
-    wrap: str | None = None,
-    colours: str = "",
-) -> Board:
+def from_word(word: str, legend: Legend, files: bool, wrap: str | None = None) -> Board:
     """A size or a name, else a file, else an inline picture."""
+    grid, cell, colours = legend
     as_drawn = word.replace(cell, "X").replace(cell.swapcase(), "X") if cell else word
     drawable = pictures.is_drawable(as_drawn.replace(pictures.OPTIONAL, "."), grid, colours)
     try:
@@ -118,18 +97,18 @@ def from_word(
         _refuse_mark(cell)
         return known
     if files and text.exists(word):
-        return _from_file(word, cell, grid, wrap, colours)
+        return _from_file(*text.read_file(word), legend, wrap)
+    if re.fullmatch(r" *1[01]*([ _]+1[01]*)+ *|1[01]0*", word):
+        raise Ambiguous(quoted(word), {"a size": "write it as 10x10", "a picture": "end it with /"})
     if drawable:
-        return pictures.drawn_board(pictures.inline(word), grid, cell, colours)
+        return pictures.drawn_board(legend, pictures.inline(word))
     forms = "a size such as 8x8, an existing file," if files else "a size such as 8x8,"
     raise InputError(f"{quoted(word)} is not {forms} or a picture such as XXX/X.X or .A./AVA")
 
 
 def drawn_mark(word: str) -> str | None:
     """The `cell` for a word that a program wrote: its pictures draw any cells with X."""
-    if word and set(word) <= set("X./"):
-        return "X" if "X" in word else "#"
-    return None
+    return None if not word or set(word) - set("X./") else "X" if "X" in word else "#"
 
 
 def _linear(part: str) -> tuple[int, int] | None:
@@ -153,14 +132,11 @@ def _sizes(parts: list[str], what: str) -> tuple[int, ...]:
 
 def read_sides(word: str) -> tuple[int, ...] | None:
     """The sides of `8x8` or `3x3xN`, or None if the word is no size."""
-    parts = _size_parts(word)
-    return _sizes(parts, "a side") if parts else None
+    return _sizes(parts, "a side") if (parts := _size_parts(word)) else None
 
 
 def is_table(word: object) -> bool:
-    return isinstance(word, str) and bool(
-        re.fullmatch(r"\s*(m\s*[x×]\s*n|n\s*[x×]\s*m)\s*", word.lower())
-    )
+    return isinstance(word, str) and re.sub(r"\s", "", word.lower()) in ("mxn", "nxm", "m×n", "n×m")
 
 
 def _named(word: str, grid: Lattice | None) -> Board | None:
@@ -168,14 +144,12 @@ def _named(word: str, grid: Lattice | None) -> Board | None:
     if colon and name in _SIZE_NAMES:
         parts = [part.strip() for part in (rest.split(",") if name == "hexagon" else [rest])]
         if len(parts) not in (1, 3, 6):
-            raise InputError(
-                f"{quoted(word)} has {len(parts)} sides; give one, or three or six from the top"
-            )
+            raise InputError(f"{quoted(word)} has {len(parts)} sides; give one, three or six")
         parts = _hexagon_sides(word, parts) if name == "hexagon" else parts
-    elif not (parts := _size_parts(word) or []):
-        return None
-    else:
+    elif parts := _size_parts(word) or []:
         name = "box"
+    else:
+        return None
     whole = outlined(name, _sizes(parts, _SIZE_NAMES.get(name, "a side")), grid)
     return whole.with_lengths(list(filter(None, map(_linear, parts))))
 
@@ -205,23 +179,17 @@ def _read_wrap(wrap: str, axes: tuple[str, ...]) -> tuple[tuple[bool, ...], bool
         return twisted.pop(), True
     chosen = set(",".join(spellings.get(word, word) for word in words).split(",")) - {""}
     if not chosen <= set(axes) or not all(words):
-        raise InputError(
-            f"wrap must be {', '.join(axes)}, both, mobius or klein, not {quoted(str(wrap))}"
-        )
+        known = f"{', '.join(axes)}, both, mobius or klein"
+        raise InputError(f"wrap must be {known}, not {quoted(str(wrap))}")
     return tuple(axis in chosen for axis in axes), False
 
 
 def _from_file(
-    path: str | os.PathLike[str],
-    cell: str | None,
-    grid: Lattice | None,
-    wrap: str | None,
-    colours: str,
-    problem: Integer | None = None,
+    data: bytes, source: str, legend: Legend, wrap: str | None, problem: Integer | None = None
 ) -> Board:
     from tilework.formats.files import board_files, burrtools, images, lines
 
-    data, source = text.read_file(path)
+    grid, cell, colours = legend
     if data.startswith(text.PNG_MARK) and problem is None:
         return board_from(images.read_cells(data, source, cell), grid, source)
     if cell in images.SHADES:
@@ -237,9 +205,8 @@ def _from_file(
     rows, colours = lines.with_colours(lines.read_lines(data, source), source, colours)
     document = lines.account(rows, source, board_files.SETTINGS)
     own_wrap = document.settings.get("wrap")
-    whole = adjusted(
-        board_files.read_board(document, cell, grid, bool(wrap or own_wrap), colours), (), own_wrap
-    )
+    whole = board_files.read_board(document, Legend(grid, cell, colours), bool(wrap or own_wrap))
+    whole = adjusted(whole, (), own_wrap)
     if own_wrap and adjusted(whole, (), wrap) != whole:
         raise InputError(f"{source} says 'wrap: {own_wrap}', but {wrap!r} is asked for")
     return replace(whole, colour_names=colours)

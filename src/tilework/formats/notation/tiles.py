@@ -4,7 +4,7 @@ import contextlib
 import math
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -13,10 +13,11 @@ from typing import Any, NamedTuple
 from tilework.cover.counters import ANY_NUMBER, Copies
 from tilework.errors import InputError, LimitError
 from tilework.formats import pictures
-from tilework.formats.cells import mask_from_data
+from tilework.formats.cells import mask_from_data, text_of
 from tilework.formats.files import text
 from tilework.formats.notation import names
 from tilework.formats.notation.boards import read_sides
+from tilework.formats.pictures import Legend
 from tilework.formats.readings import Ambiguous
 from tilework.geometry import catalogue
 from tilework.geometry.board import named
@@ -32,6 +33,7 @@ TileLike = Tile | str | os.PathLike[str] | Iterable[Any]
 Amount = Copies | Fraction  # the latter is a share of the board
 _MAX_FILE_BYTES = 4 * 10**6
 _MAX_COPIES = 10**18
+_MARK = re.compile(r"[^\s,:=/@]|[-+~!#]?\w+([-.]\w+)*[-+'*]?")
 
 
 class Context(NamedTuple):
@@ -62,6 +64,7 @@ def tile(
     top of the first cell. `colors` names the characters of its picture that are colours.
     """
     lattice = pictures.read_grid(grid)
+    source = text_of(source) or source
     if isinstance(source, Tile | str | os.PathLike):
         found = read_tiles(source, Context(lattice, colours=pictures.read_colours(colors)))
         found = [one.on_grid(lattice) for one in found] if lattice else found
@@ -69,30 +72,29 @@ def tile(
         found = [tile_of(fitted(mask_from_data(source, "tile", lattice), lattice, "the tile"))]
     if len(found) > 1:
         raise InputError(f"{quoted(str(source))} is {len(found)} tiles; pass it as `tiles` instead")
-    if turns is not None and turns not in TURNS:
-        raise InputError(f"turns must be free, one-sided or fixed, not {turns!r}")
     if colors is not None and not any(found[0].colors):
         raise InputError(f"the tile has no cell in any of the colours {colors!r}")
     one = found[0] if edges is None else _edged(found[0], _read_edges(edges), lattice)
     return _with(one, name, turns, None if copies is None else _read_copies(copies))
 
 
-def _read_edges(edges: str | Iterable[str | int]) -> list[str]:
-    """One word is a mark for each of its characters."""
+def _read_edges(edges: Any) -> list[str]:
+    """Marks from a list, or from text that may be written as one. One word has a mark a letter."""
     if isinstance(edges, str):
-        words = edges.replace(",", " ").split()
-        return words if words[1:] else list(edges.strip())
-    if not isinstance(edges, Iterable):
+        words = pictures.words_of(re.sub(r"^[(\[](.*[\w'\" ])[)\]]$", r"\1", edges.strip()))
+        words = [re.sub(r"^['‘“](.+)['’”]$", r"\1", word) for word in words]
+        return words if words[1:] else list("".join(words))
+    if not isinstance(edges, Iterable) or isinstance(edges, bytes | Mapping | Set):
         raise InputError(f"edges must be text such as 'abcd', or a list of marks; not {edges!r}")
-    return list(map(str, edges))
+    return [one if isinstance(one, str) else str(one).removesuffix(".0") for one in edges]
 
 
 def _edged(one: Tile, marks: list[str], grid: Lattice | None) -> Tile:
     """Until the grid is known, a monomino or a domino may have the marks for any."""
     if one.edges or not marks:
         raise InputError(f"tile {one.name} is given marks {'twice' if marks else 'but has none'}")
-    for mark in (mark for mark in marks if not re.fullmatch(r"[^\s,:=/@]+", mark)):
-        raise InputError(f"{quoted(mark)} is no mark; a mark has no space and none of , : = / @")
+    for mark in (mark for mark in marks if not _MARK.fullmatch(mark)):
+        raise InputError(f"{quoted(mark)} is no mark; a mark is a word, or a sign but , : = / @")
     edged = replace(one, edges=tuple(marks))
     if len(one.cells[0]) > 2 or not any(map(edged.fits_edges, [grid] if grid else GRIDS.values())):
         edged.orientations_on(grid or one.lattice)  # which says what is wrong
@@ -117,11 +119,11 @@ def read_tiles(source: TileLike, context: Context, known: Sequence[Tile] = ()) -
 
     def read(item: Tile | str | os.PathLike[str]) -> list[Tile]:
         try:
-            groups.append(found := _from_item(item, context))
+            groups.append(tiles := _from_item(item, context))
+            return tiles
         except InputError as error:
             groups.append(error)
             return []
-        return found
 
     labels = {one.label: one for one in (*known, *_gather(map(read, items)))}
     tiles, changes = [], {}
@@ -144,7 +146,9 @@ def _items(source: TileLike, files: bool) -> Iterator[Tile | str | os.PathLike[s
     if isinstance(source, Tile | os.PathLike):
         yield source
     elif isinstance(source, str):
-        if files and re.search("[,=:@]", source) and text.exists(source):
+        if "\n" in source:
+            yield source
+        elif files and re.search("[,=:@]", source) and text.exists(source):
             yield Path(source)
         else:
             require_few(source.count(",") + 1, 0)
@@ -161,7 +165,7 @@ def _items(source: TileLike, files: bool) -> Iterator[Tile | str | os.PathLike[s
 
 def _reference(item: object) -> tuple[str | None, str | None, Amount | None]:
     """The label that an item could name, with its turns and copies."""
-    if not isinstance(item, str) or "=" in item:
+    if not isinstance(item, str) or "=" in item or "\n" in item:
         return None, None, None
     body, turns, copies = _split_suffixes(item)
     return body.strip().casefold(), turns, copies
@@ -172,8 +176,7 @@ def _gather(groups: Iterable[list[Tile]]) -> list[Tile]:
     for group in groups:
         tick()
         tiles += group
-        cells += sum(len(one.cells) for one in group)
-        require_few(len(tiles), cells)
+        require_few(len(tiles), cells := cells + sum(len(one.cells) for one in group))
     return tiles
 
 
@@ -181,14 +184,16 @@ def _from_item(item: Tile | str | os.PathLike[str], context: Context) -> list[Ti
     if isinstance(item, Tile):
         return [as_member(item, False)]
     if isinstance(item, os.PathLike):
-        return _from_file(item, context)
+        return _from_file(*text.read_file(item, _MAX_FILE_BYTES), context)
+    if "\n" in item:
+        return _from_file(item.encode(), "the tiles", context)
     if not item.strip():
         raise InputError("the tile list has an empty item")
     label, equals, rest = item.rpartition("=")
     body, turns, copies = _split_suffixes(rest)
     body, at, marks = body.partition("@")
     if not (name := names.canonical(body)):
-        found = _from_body(body, context)
+        found = [_unsaid(one, turns, copies) for one in _from_body(body, context)]
     else:
         # In a box a flat piece can be turned over, so its mirror image is no other tile.
         flat_in_a_box = context.lattice == CUBES and not catalogue.grid_of(name)
@@ -209,16 +214,14 @@ def _split_suffixes(item: str) -> tuple[str, str | None, Amount | None]:
     body, *suffixes = item.split(":")
     turns, copies = None, None
     for suffix in (word.strip().lower() for word in suffixes):
-        suffix = {"onesided": "one-sided", "one_sided": "one-sided"}.get(suffix, suffix)
+        suffix = re.sub("^one[_ ]?sided$", "one-sided", suffix)
         if suffix in TURNS and turns is None:
             turns = suffix
         elif suffix[:1].isdigit() and copies is None:
             copies = _read_copies(suffix)
         else:
-            raise InputError(
-                f"tile {quoted(item)} has the suffix {quoted(':' + suffix)}; it takes one of "
-                ":free, :one-sided and :fixed, and copies such as :2, :0-1, :3- or :40%"
-            )
+            known = "one of :free, :one-sided and :fixed, and copies such as :2, :0-1, :3- or :40%"
+            raise InputError(f"tile {quoted(item)} has the suffix {quoted(suffix)}; use {known}")
     return body, turns, copies
 
 
@@ -245,6 +248,8 @@ def _read_copies(copies: Any) -> Amount:
 
 
 def _with(one: Tile, label: str | None, turns: str | None, copies: Amount | None) -> Tile:
+    if turns not in (None, *TURNS):
+        raise InputError(f"turns must be free, one-sided or fixed, not {turns!r}")
     if label is not None:
         if not isinstance(label, str) or not label.strip() or not label.isprintable():
             raise InputError(f"a tile's label must be printable text, not {label!r}")
@@ -257,10 +262,8 @@ def _with(one: Tile, label: str | None, turns: str | None, copies: Amount | None
 
 
 def _from_body(body: str, context: Context) -> list[Tile]:
-    lattice, drawable = (
-        context.lattice,
-        pictures.is_drawable(body, context.lattice, context.colours),
-    )
+    lattice = context.lattice
+    drawable = pictures.is_drawable(body, lattice, context.colours)
     try:
         sides = read_sides(body)
     except InputError:
@@ -276,32 +279,43 @@ def _from_body(body: str, context: Context) -> list[Tile]:
         block = tile_of(Cells(named(Outline("box", sides, lattice)).mask, lattice))
         return [replace(block, name="x".join(map(str, sides)))]
     if context.files and text.exists(body.strip()):
-        return _from_file(body.strip(), context)
+        return _from_file(*text.read_file(body.strip(), _MAX_FILE_BYTES), context)
     if lattice in (None, SQUARES, CUBES) and body not in context.colours:
         names.refuse_bare_letter(body)
     if drawable:
-        cells = pictures.drawn_cells(pictures.inline(body), lattice, None, context.colours)
+        cells = pictures.drawn_cells(Legend(lattice, None, context.colours), pictures.inline(body))
         return [replace(tile_of(cells), _colour_names=context.colours)]
     raise names.unknown(body.strip())
 
 
-def _from_file(path: str | os.PathLike[str], context: Context) -> list[Tile]:
+def _unsaid(one: Tile, turns: str | None, copies: Amount | None) -> Tile:
+    """The tile, unless its file has given it other turns or copies than these."""
+    own = one.share or (None if one.copies == ANY_NUMBER else one.copies)
+    if len({turns, one.turns} - {None}) > 1 or len({copies, own} - {None}) > 1:
+        raise InputError(f"{one.text} is given other turns or copies too", "give them in one place")
+    return one
+
+
+def _from_file(data: bytes, source: str, context: Context) -> list[Tile]:
     from tilework.formats.files import lines, tile_files
 
-    (data, source), grid = text.read_file(path, _MAX_FILE_BYTES), context.lattice
+    grid = context.lattice
     if data.startswith(text.NUMPY_MARK):
-        return [
-            tile_of(fitted(mask_from_data(text.array_from(data, source), "tile"), grid, source))
-        ]
-    drawings = tile_files.drawings(lines.read_lines(data, source), source, grid, context.colours)
+        mask = mask_from_data(text.array_from(data, source), "tile")
+        return [tile_of(fitted(mask, grid, source))]
+    rows, colours = lines.with_colours(lines.read_lines(data, source), source, context.colours)
+    drawings = tile_files.drawings(rows, source, grid, colours)
     tiles = _gather([_headed(*drawing)] for drawing in drawings)
     return [as_member(one, len(tiles) > 1) for one in tiles]
 
 
-def _headed(drawn: Tile, heading: str, where: str, edges: str | None) -> Tile:
+def _headed(one: Tile, where: str, settings: dict[str, Any]) -> Tile:
     try:
-        drawn = _edged(drawn, _read_edges(edges), None) if edges else drawn
-        name, turns, copies = _split_suffixes(heading)
-        return _with(drawn, name.strip() or None, turns, copies)
+        one = _edged(one, _read_edges(settings["edges"]), None) if "edges" in settings else one
+        name, turns, copies = _split_suffixes(str(settings.get("name", "")))
+        one = _with(one, name.strip() or None, turns, copies)
+        turns = re.sub("[_ ]", "-", str(settings["turns"]).lower()) if "turns" in settings else None
+        copies = _read_copies(settings["copies"]) if "copies" in settings else None
+        return _with(_unsaid(one, turns, copies), None, turns, copies)
     except InputError as error:
         raise InputError(f"{where}: {error.args[0]}", drawing=error.drawing) from None

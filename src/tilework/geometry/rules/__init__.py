@@ -31,6 +31,11 @@ def parsed(words: Iterable[object], tiles: TileSet, select: Select) -> tuple[Rul
     if tiles.edge_marks:
         pairs = {rule for rule in rules if isinstance(rule, Meet)}
         rules = rules - pairs | {Meet.of_all(pairs)}
+        spellings: dict[str, str] = {}
+        for mark in (mark for mark in tiles.edge_marks if mark[2:] and not pairs):
+            if (other := spellings.setdefault(mark.casefold(), mark)) != mark:
+                cause = f"the marks {other} and {mark} differ only in case"
+                raise InputError(cause, "write them alike, or name them in a rule meet")
     if len(borders := sorted(rule.text for rule in rules if isinstance(rule, Border))) > 1:
         raise InputError(f"the rules {borders[0]} and {borders[1]} disagree; give one")
     return tuple(sorted(rules, key=lambda rule: (rule.kind, rule.chosen)))
