@@ -26,7 +26,6 @@ from tilework.questions import plane as planes
 from tilework.questions import recurrence as recurrences
 from tilework.questions import sample as sampling
 from tilework.questions import sequence as sequences
-from tilework.questions import solve as solving
 from tilework.questions import survey as surveys
 from tilework.questions.burnside import read_symmetry
 from tilework.questions.challenges import challenges
@@ -154,9 +153,11 @@ def recurrence(
 
 
 @one_call()
-def solve(board: BoardLike, tiles: Tiles = None, **options: Any) -> Tiling:
-    """One tiling. If there is none, NoTiling says why."""
-    return solving.solve(_plain(board, tiles, options))
+def solve(
+    board: BoardLike, tiles: Tiles = None, *, seed: Integer | None = None, **options: Any
+) -> Tiling:
+    """One tiling, which a `seed` makes look random. If there is none, NoTiling says why."""
+    return sampling.shuffled(_plain(board, tiles, options), seed)
 
 
 def tilings(

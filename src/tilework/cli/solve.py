@@ -10,8 +10,8 @@ from tilework.cli.output import in_colour, print_scenes, summary
 from tilework.cli.showing import Showing, each_in_turn, explained
 from tilework.geometry.problem import Problem
 from tilework.numbers import read_integer
-from tilework.questions import solve as solving
 from tilework.questions.lessons.window import patch_of
+from tilework.questions.sample import shuffled
 from tilework.render import arrays, picture_files, terminal
 from tilework.runtime.saving import save_file
 
@@ -22,6 +22,7 @@ def solve(
     limits: Limits,
     many: Batch,
     board: OptionalBoard = None,
+    seed: str | None = option("--seed N", "Shuffle the tiling, so that it looks random."),
     depth: str | None = option("--depth LEVELS", "Stop the L-tromino recursion early."),
     window: str | None = option(
         "--window TOP,LEFT,ROWS,COLS", "Show a part of the L-tromino tiling."
@@ -33,24 +34,28 @@ def solve(
     tilework solve 8x8 -t pentominoes:1,monomino:4
     tilework solve 8x8 --hole 0,0 --hole 7,7
     """
+    refuse_together(seed=seed, depth=depth)
+    refuse_together(seed=seed, window=window)
     if many.batch:
         refuse_together(batch=True, depth=depth, window=window)
         problems = many.problems(described, board)
-        each_in_turn(problems, showing, lambda problem: _show_spaced(problem, showing), "\n\n")
+        each_in_turn(
+            problems, showing, lambda problem: _show_spaced(problem, seed, showing), "\n\n"
+        )
         return
     problem = described.finite(many.one_board(board))
     limits.tell(summary(problem, "solving"))
     with explained(problem, showing) as kind:
         if depth is None and window is None:
             showing.require_room(problem)
-            showing.show([solving.solve(problem)])
+            showing.show([shuffled(problem, seed)])
         else:
             levels = None if depth is None else read_integer(depth, "the depth")
             _show_patch(problem, window, levels, showing, kind)
 
 
-def _show_spaced(problem: Problem, showing: Showing) -> None:
-    showing.show([solving.solve(problem)])
+def _show_spaced(problem: Problem, seed: str | None, showing: Showing) -> None:
+    showing.show([shuffled(problem, seed)])
     if not showing.as_json:
         print()
 

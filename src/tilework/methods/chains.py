@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import math
+import random
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,7 +13,7 @@ import numpy as np
 from tilework.arrays import I64
 from tilework.cover.counters import ANY_NUMBER, Counters
 from tilework.engines.chain import mixing
-from tilework.engines.chain.mixing import Pair
+from tilework.engines.chain.mixing import Runs, Stretch
 from tilework.engines.chain.walker import Layout, Terrain, Window
 from tilework.engines.search import plain
 from tilework.engines.search.ordering import OrderedCover
@@ -25,6 +26,7 @@ from tilework.geometry.tiling import Tiling, from_moves, to_moves
 from tilework.geometry.traits import SYMMETRIC
 from tilework.methods import choose, table
 from tilework.methods.candidate import Ask
+from tilework.methods.one_class import require_one_class
 from tilework.methods.searches import in_search_order
 from tilework.methods.tilings import QUICK_STEPS
 from tilework.runtime.limits import need_memory
@@ -33,7 +35,7 @@ from tilework.runtime.rivals import within
 _MORE_SIDES = 10  # of windows, beyond the one that just holds a tile
 _BLOCKS, _KINDS = 3, 24  # along a side; and of moves
 _SEARCHED_AREA, _TURNED_AREA = 40_000, 300_000  # up to which a second start is made in each way
-_BATCHES, _BATCH_WORK = 32, 4e9
+_STRETCHES, _STRETCH_WORK = 32, 4e9
 _SOLVING_SWEEPS, _START_SECONDS = 300, 5
 
 
@@ -123,36 +125,54 @@ def _other_starts(problem: Problem, tiling: Tiling) -> Iterator[Tiling]:
             yield from (from_moves(free.lowering, moves) for moves in itertools.islice(found, 1))
 
 
-def _starts(problem: Problem) -> tuple[I64, I64] | None:
-    """Two that are as unlike as can be had quickly. None if there is no tiling."""
+def _starts(problem: Problem) -> list[I64]:
+    """Some that are as unlike as can be had quickly. There are none if there is no tiling."""
     tiling = choose.answer(
         table.SOLVE, Ask(replace(problem, weights=None) if problem.weights else problem)
     ).value
     if not isinstance(tiling, Tiling):
-        return None
+        return []
     if (first := _moves_of(problem, tiling)) is None:
         found = next(plain.solutions(in_search_order(Ask(problem))), None)
         if found is None:
-            return None
+            return []
         first, tiling = np.array(found), from_moves(problem.lowering, found)
     others = (_moves_of(problem, other) for other in _other_starts(problem, tiling))
-    usable = [moves for moves in others if moves is not None] or [first]
-    return first, min(usable, key=lambda moves: np.isin(moves, first).sum())
+    usable = [moves for moves in others if moves is not None]
+    return [first, *sorted(usable, key=lambda moves: np.isin(moves, first).sum())]
 
 
-def _mixed(ask: Ask) -> Pair | None:
-    starts = _starts(ask.problem)
-    return starts and Pair(_terrain(ask.problem), starts, ask.generators[0])
+def _mixed(ask: Ask) -> Runs | None:
+    has_filler = require_one_class(problem := ask.problem)
+    if not (starts := _starts(problem)):
+        return None
+    runs, owners = Runs.mixed(_terrain(problem), starts, ask.generators[0]), problem.lowering.owners
+    for tile in () if has_filler else np.setdiff1d(owners, owners[runs.seen[: len(owners)]]):
+        raise mixing.unmixed(f"it never lays {problem.tiles.tiles[tile].name}")
+    return runs
 
 
 def samples(ask: Ask) -> list[Tiling]:
-    found = itertools.islice(pair.samples() if (pair := _mixed(ask)) else (), len(ask.generators))
-    return [from_moves(ask.problem.lowering, moves.astype(np.int64)) for moves in found]
+    moves = itertools.islice(runs.samples() if (runs := _mixed(ask)) else (), len(ask.generators))
+    return [from_moves(ask.problem.lowering, chosen.astype(np.int64)) for chosen in moves]
 
 
-def batches(ask: Ask) -> Iterator[tuple[I64, int]]:
-    """For each of some stretches of the chain, how often each move was seen, in how many looks."""
-    return pair.batches(_BATCHES, _BATCH_WORK) if (pair := _mixed(ask)) else iter(())
+def stretches(ask: Ask) -> Iterator[Stretch]:
+    """How often each move was seen, in some stretches of the runs."""
+    return runs.stretches(_STRETCHES, _STRETCH_WORK) if (runs := _mixed(ask)) else iter(())
+
+
+def any_samples(ask: Ask) -> list[Tiling]:
+    """Tilings that only look random, by a short walk from what `solve` finds."""
+    problem, tiling = ask.problem, choose.answer(table.SOLVE, Ask(ask.problem)).value
+    return [shuffled(problem, tiling, one) for one in ask.generators if isinstance(tiling, Tiling)]
+
+
+def shuffled(problem: Problem, tiling: Tiling, generator: random.Random) -> Tiling:
+    if not len(problem.lowering.pieces) or (start := _moves_of(problem, tiling)) is None:
+        return tiling
+    moves = mixing.shuffled(_terrain(problem), start, generator)
+    return from_moves(problem.lowering, moves.astype(np.int64))
 
 
 def one_tiling(ask: Ask) -> Tiling | None:

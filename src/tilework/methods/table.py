@@ -34,6 +34,8 @@ class _Later:
 
 
 if TYPE_CHECKING:
+    from tilework.engines.chain.mixing import Stretch
+
     from . import constructions, dimer_samples, kasteleyn, listings, optima, recurrences, samples
     from . import chains, mark_proofs, searches, strips, sweeps, tilings  # isort: skip
 else:
@@ -237,17 +239,19 @@ APPROX_SAMPLE: Rows[list[Tiling]] = (
     *_quick(SAMPLE, **_QUICK_AREAS),
     tried("sweep", samples.by_short_sweep, LOWERED, suits=when.is_narrow),
     tried("chain", chains.samples, LOWERED),
+    *SAMPLE,
 )
-QUICK_HEATMAP: Rows[list[int]] = (
+APPROX_HEATMAP: "Rows[list[int] | Iterator[Stretch]]" = (
     *_quick(HEATMAP, **_QUICK_AREAS),
     tried("sweep", samples.uses_by_short_sweep, LOWERED, suits=when.is_narrow),
+    tried("chain", chains.stretches, LOWERED),
+    *HEATMAP,
 )
-FREQUENCIES: Rows[Iterator[tuple[I64, int]]] = (tried("chain", chains.batches, LOWERED),)
 # Where any random tiling will do.
 ANY_SAMPLE = (
     tried("search", samples.by_shuffled_search, UNRULED, suits=when.is_puzzle),
-    *APPROX_SAMPLE,
-    *SAMPLE,
+    *APPROX_SAMPLE[: -len(SAMPLE) - 1],
+    tried("chain", chains.any_samples, UNWEIGHTED),
 )
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,15 +17,18 @@ from tilework.geometry.tiling import Placement, all_placements
 from tilework.methods import choose, table
 from tilework.methods.candidate import Ask
 from tilework.numbers import Integer
-from tilework.questions.sample import generators_for, pointing_to_approx, say_approximate
+from tilework.questions.sample import advising, generators_for, say_approximate
 from tilework.questions.solve import explain_absence, require_chances
 from tilework.render import arrays, picture_files, scenes
 from tilework.render.picture_files import Figure
 from tilework.render.sheets import Sheet, arrange
 from tilework.runtime.saving import save_file
 
+if TYPE_CHECKING:
+    from tilework.engines.chain.mixing import Stretch
+
 _MAX_PANELS = 24
-_ERROR_SIGMAS = 3
+_ERROR_SIGMAS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,36 +111,34 @@ def heat_of(problem: Problem, approx: bool = False, seed: Integer | None = None)
         explain_absence(problem)
     require_chances(problem)
     ask = Ask(problem, generators=generators_for(seed, 1))
-    if approx and not (found := choose.attempt(table.QUICK_HEATMAP, ask)):
-        heat = _measured(problem, choose.answer(table.FREQUENCIES, ask).value)
-        say_approximate("these are frequencies in a random walk, with their errors")
-        return heat
-    with pointing_to_approx():
-        uses = (found if approx and found else choose.answer(table.HEATMAP, ask)).value
+    with advising(approx):
+        uses = choose.answer(table.APPROX_HEATMAP if approx else table.HEATMAP, ask).value
+        if not isinstance(uses, list):
+            return _measured(problem, uses)
     *ways, total = uses or explain_absence(problem)
     return Heat(problem, np.array(ways[: len(problem.lowering.pieces)], object), total)
 
 
-def _measured(problem: Problem, batches: Iterator[tuple[I64, int]]) -> Heat:
-    """The spread of the batches gives the errors. What no look saw may still occur in a few."""
-    pieces, count, total = len(problem.lowering.pieces), 0, 0
-    sums: Any = 0
+def _measured(problem: Problem, stretches: Iterator["Stretch"]) -> Heat:
+    """The errors come from the spread of the stretches, or of the runs if that is wider."""
+    pieces, count, total, independent = len(problem.lowering.pieces), 0, 0, 0.0
+    runs: dict[int, Any] = {}
     squares: Any = 0.0
-    for seen, looks in batches:
+    for run, seen, looks, worth in stretches:
         both = np.append(seen[:pieces], _panels(problem, seen[:pieces]))
-        sums, squares, count, total = (
-            sums + both,
-            squares + (both / looks) ** 2,
-            count + 1,
-            total + looks,
-        )
+        runs[run], squares = runs.get(run, 0) + both, squares + (both / looks) ** 2
+        count, total, independent = count + 1, total + looks, independent + worth
     if not count:
         explain_absence(problem)
-    variances = np.maximum(squares / count - (sums / total) ** 2, 0) / (count - 1)
-    errors = _ERROR_SIGMAS * (np.sqrt(variances) + 1 / total)
-    return Heat(
-        problem, sums[:pieces], total, errors[:pieces], float(errors[pieces:].max(initial=0))
+    sums = np.sum(list(runs.values()), axis=0)
+    variances = np.maximum(
+        (squares / count - (sums / total) ** 2) / (count - 1),
+        np.var(list(runs.values()), axis=0, ddof=1) * len(runs) / total**2,
     )
+    # What no look saw may still occur in a few.
+    errors = _ERROR_SIGMAS * (np.sqrt(variances) + 1 / independent)
+    say_approximate("these are frequencies in a random walk, with their errors")
+    return Heat(problem, sums[:pieces], total, errors[:pieces], errors[pieces:].max(initial=0))
 
 
 def _captions(problem: Problem) -> tuple[list[str], I64]:

@@ -12,7 +12,7 @@ from tilework.methods import choose, table
 from tilework.methods.candidate import Ask
 from tilework.methods.choose import Outcome, Rows
 from tilework.numbers import Integer, read_integer
-from tilework.questions.solve import explain_absence, require_chances
+from tilework.questions.solve import explain_absence, require_chances, solve
 from tilework.runtime.limits import need_memory
 
 MAX_SAMPLES = 100_000
@@ -29,10 +29,8 @@ def samples(
     problem: Problem, number: int, seed: Integer | None, approx: bool = False
 ) -> list[Tiling]:
     """The first of several samples is the one that the same seed gives alone."""
-    if not approx:
-        with pointing_to_approx():
-            return drawn(problem, number, seed, table.SAMPLE).value
-    found = drawn(problem, number, seed, table.APPROX_SAMPLE)
+    with advising(approx):
+        found = drawn(problem, number, seed, table.APPROX_SAMPLE if approx else table.SAMPLE)
     if found.estimate.method == "chain":
         say_approximate(
             "this is close to uniform, from a random walk that passed its test of mixing"
@@ -58,10 +56,22 @@ def say_approximate(words: str) -> None:
 
 
 @contextlib.contextmanager
-def pointing_to_approx() -> Iterator[None]:
+def advising(approx: bool) -> Iterator[None]:
+    """Add to a refusal what asks for less."""
     try:
         yield
     except LimitError as error:
         if isinstance(error, OutOfTime) or not isinstance(error, Unanswerable):
-            error.advise("{approx} gives a nearly exact answer on a large board")
+            lesser = "`solve` with {seed} gives a tiling that only looks random"
+            error.advise(lesser if approx else "{approx} may give a nearly exact answer")
         raise
+
+
+def shuffled(problem: Problem, seed: Integer | None) -> Tiling:
+    """The tiling that `solve` finds; with a seed, after a walk that claims no distribution."""
+    if seed is None:
+        return solve(problem)
+    from tilework.methods import chains
+
+    (generator,) = generators_for(seed, 1)
+    return chains.shuffled(problem, solve(problem), generator)

@@ -30,6 +30,9 @@ class Apart(Rule):
     def image(self, symmetry: Symmetry) -> Self:
         return replace(self, chosen=tuple(sorted(symmetry.shapes[n] for n in self.chosen)))
 
+    def spares(self, shape: int, tiles: TileSet) -> bool:
+        return shape not in self.chosen
+
     def impose(self, site: Site) -> None:
         """At most one of the chosen pieces has any side on its outline."""
         is_chosen = np.isin(site.placements.shapes, self.chosen)

@@ -117,6 +117,10 @@ class Meet(Rule):
             return True
         return one == other and not any(one in pair for pair in self.chosen)
 
+    def spares(self, shape: int, tiles: TileSet) -> bool:
+        own = (mark for _, _, mark in sides_of(tiles.shapes[shape]))
+        return all(itertools.starmap(self.allows, itertools.product(own, tiles.edge_marks)))
+
     def impose(self, site: Site) -> None:
         """Marks that shun the same partners share an item on each edge, which those take too."""
         placements, table = site.placements, Sides.of(site.placements)
@@ -223,6 +227,10 @@ class Border(Rule):
 
     def allows(self, mark: str, step: Cell) -> bool:
         return mark == WILD or self.wanted(step) in (mark, WILD)
+
+    def spares(self, shape: int, tiles: TileSet) -> bool:
+        sides, steps = sides_of(tiles.shapes[shape]), tiles.lattice.neighbours[0]
+        return all(self.allows(mark, steps[side]) for _, side, mark in sides)
 
     def misfits(self, table: Sides, tiles: TileSet) -> Mask:
         """[row of the table] whether that side may not face the border."""

@@ -21,6 +21,7 @@ class FaultFree(Rule):
     """`chosen` are the directions of the lines. A line has the number of the cells beyond it."""
 
     kind, form = "fault-free", "fault-free[:rows|:cols]"
+    is_rigid = True
 
     @property
     def fault(self) -> str:

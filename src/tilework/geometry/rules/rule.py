@@ -27,6 +27,7 @@ class Rule:
     kind: ClassVar[str]
     form: ClassVar[str]  # how it is written
     is_about_marks: ClassVar = False  # if so, a tiling is saved with it
+    is_rigid: ClassVar = False  # whether it can forbid taking a piece apart into single cells
 
     @classmethod
     def parse(cls, text: str, argument: str | None, tiles: TileSet, select: Select) -> Self | None:
@@ -53,6 +54,10 @@ class Rule:
 
     def image(self, symmetry: Symmetry) -> Self:
         return self
+
+    def spares(self, shape: int, tiles: TileSet) -> bool:
+        """Whether it lets this orientation of one cell lie anywhere, unless it `is_rigid`."""
+        return True
 
     def is_uneven(self, board: Board, shortest_length: Callable[[], int]) -> bool:
         """Whether what it asks of a slice depends on where a long board ends."""

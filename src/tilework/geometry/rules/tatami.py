@@ -18,6 +18,7 @@ _FIRST, _ACROSS, _LAST = 0b0001, 0b0110, 0b1000  # of the four squares round a c
 
 class Tatami(Rule):
     kind = form = "tatami"
+    is_rigid = True
 
     @property
     def fault(self) -> str:
