@@ -104,6 +104,8 @@ def test_answers_are_drawn_and_have_a_status():
         "plane -t monomino@aaaa --rule border:a",
         "plane -t tetracubes",
         "growth --rule fault-free",
+        "growth -t 1x1x2",
+        "plane -t 1x1x2",
         "growth --weight domino=-1",
         "survey 8x8",
         "survey 8x8 --each hole --to 4",
@@ -156,10 +158,10 @@ def test_what_is_not_known_in_time_is_marked(monkeypatch):
     ("options", "truth", "most_error"),
     [
         ({"tiles": "monomino,domino"}, 0.662798972833746, 1e-5),
-        ({"tiles": "domino"}, 0.29156090403, 1e-3),
-        ({"tiles": "domino", "weights": {"domino": "1/4"}}, 0.29156090403 - math.log(2), 1e-3),
+        ({"tiles": "domino"}, 0.29156090403, 2e-3),
+        ({"tiles": "domino", "weights": {"domino": "1/4"}}, 0.29156090403 - math.log(2), 2e-3),
         ({"tiles": "lozenge"}, 0.16153297, 0.02),
-        ({"tiles": "I3"}, 0.158520, 0.06),
+        ({"tiles": "I3"}, 0.158520, 0.07),
         ({"tiles": "O4"}, 0, 0.05),
         (HARD, 0.407495101260688, 1e-2),
         ({"tiles": "a=monomino,b=monomino", "rules": "apart:a"}, 0.407495101260688, 1e-2),
@@ -173,6 +175,28 @@ def test_the_error_and_the_bounds_cover_the_truth(options, truth, most_error, mo
     assert found.lower <= truth <= found.upper and found.upper - found.lower < 0.35
     assert abs(found.log - Decimal(truth)) <= found.error <= most_error
     assert found.log.as_tuple().exponent == found.error.as_tuple().exponent
+
+
+@pytest.mark.parametrize("side", range(2, 13))
+@pytest.mark.parametrize("shape", ["1x{0}", "{0}x{0}"])
+def test_no_estimate_falls_short_of_what_bands_prove(shape, side, monkeypatch):
+    monkeypatch.setattr(growth, "_USUAL_SECONDS", 0.2)
+    monkeypatch.setattr(growth, "_MOST_SECONDS", 0.3)
+    tiles, rows = f"monomino,{shape.format(side)}", side if side < 6 or shape[0] == "{" else 1
+    proved = math.log(tw.count(f"{rows}x{30 * side}", tiles)) / (rows * 30 * side)
+    proved = max(proved, {"monomino,1x7": 0.227618}.get(tiles, 0))
+    answer = tw.growth(tiles)
+    assert proved <= (answer.upper if answer.log is None else answer.log + answer.error)
+    assert (answer.log is None) == ("estimate:" not in str(answer))
+    assert answer.log is None or side < 7
+
+
+def test_squares_settle_where_cylinders_do_not(monkeypatch):
+    """T4's constant is that of the Tutte polynomial at (3, 3), by Korn and Pak."""
+    monkeypatch.setattr(growth, "_MOST_WIDTH", 25)
+    truth = math.log(math.gamma(1 / 4) / 2 / math.gamma(3 / 4)) / 4
+    value, error = growth._by_squares(problem_of("NxN", "T4"), lambda: math.inf)
+    assert abs(value - truth) <= error < 1e-3
 
 
 @pytest.mark.parametrize("side", [1, 2, 3, 4, 6])

@@ -37,6 +37,10 @@ def _log(total: Number) -> float:
     return math.log(total.numerator) - math.log(total.denominator) if total else -math.inf
 
 
+def log_count(problem: Problem, rows: int, cols: int) -> float:
+    return _log(count(Question(replace(problem, board=problem.board.resized((rows, cols))))).total)
+
+
 def upper_bound(problem: Problem, side: int) -> float:
     """Cut a tiling into blocks, each with the pieces that start in it, and count those apart."""
     tiles, lattice, margin = problem.tiles, problem.tiles.lattice, max(problem.tiles.reach)

@@ -177,7 +177,10 @@ class Description:
                 raise InputError(
                     "this question has no board", f"leave out {{{options[name].words[0]}}}"
                 )
-        return self.family("NxN")
+        problem = self.family("NxN")
+        for tile in (tile for tile in problem.tiles.tiles if len(tile.cells[0]) > 2):
+            raise InputError(f"{tile.name} is a solid, but this question is about the plane")
+        return problem
 
     def costed(self, source: BoardLike) -> Problem:
         return costed(self.finite(source), self.costs, self.files)
