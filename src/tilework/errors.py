@@ -48,6 +48,10 @@ class LimitError(TileworkError):
     """The work is past a limit of memory, time or size."""
 
 
+class TooLarge(LimitError):
+    """A method would need more memory, or more time, than there is."""
+
+
 class Unanswerable(LimitError):
     """No other method can get round this limit."""
 
@@ -66,7 +70,7 @@ class Refusal:
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
         if isinstance(error, MemoryError):
-            error = LimitError("the machine ran out of memory", "try a lower {memory}")
+            error = TooLarge("the machine ran out of memory", "try a lower {memory}")
         if isinstance(error, LimitError) and not isinstance(error, Unanswerable):
             self.error = error.with_traceback(None)  # which frees what the work held
         return self.error is not None

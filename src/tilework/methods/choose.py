@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, NamedTuple
 
-from tilework.errors import InputError, LimitError, OverBudget, Refusal
+from tilework.errors import InputError, LimitError, OverBudget, Refusal, TooLarge
 from tilework.geometry.problem import Problem
 from tilework.geometry.traits import Traits, unsupported
 from tilework.methods.candidate import Answer, Ask, Candidate, Estimate
@@ -149,7 +149,7 @@ class _Choice(Generic[Answer]):
     def _too_slow(self, figures: Estimate) -> LimitError:
         advice = "try a smaller board" + ("" if self.name == AUTO else ", or leave out {method}")
         wait = show_seconds(figures.seconds or 0)
-        return LimitError(f"the {figures.method} would take about {wait}", advice)
+        return TooLarge(f"the {figures.method} would take about {wait}", advice)
 
     def take_best(self) -> tuple[Row[Answer], Candidate[Answer]] | None:
         best, began = None, 0.0

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TypeVar
 
-from tilework.errors import LimitError, OutOfTime
+from tilework.errors import LimitError, OutOfTime, TooLarge
 from tilework.runtime import machine
 from tilework.runtime.settings import current, using
 
@@ -128,8 +128,8 @@ def naming_memory() -> Iterator[None]:
 def out_of_room(sign: str) -> LimitError:
     """The error for memory that the system refuses."""
     if machine.ulimit_rooms():
-        return LimitError(f"the memory that ulimit allows ran out ({sign})", "raise that limit")
-    return LimitError(f"the machine ran out of memory ({sign})", "try a lower {memory}")
+        return TooLarge(f"the memory that ulimit allows ran out ({sign})", "raise that limit")
+    return TooLarge(f"the machine ran out of memory ({sign})", "try a lower {memory}")
 
 
 def free_garbage() -> None:
@@ -145,7 +145,7 @@ def need_memory(size: float, what: str, advice: str = "try a smaller board") -> 
     size += memory_used()
     if size > memory_limit():
         needed, limit = show_bytes(size), show_bytes(memory_limit())
-        raise LimitError(
+        raise TooLarge(
             f"{what} would need about {needed} of memory, and the limit is {limit}", advice
         )
 

@@ -14,7 +14,7 @@ from tilework.engines.sweep.lists.sweep import ListSweep
 from tilework.engines.sweep.protocol import Sweep
 from tilework.engines.sweep.room import has_shards, sharded_room, whole_room
 from tilework.engines.sweep.vector import NARROWER
-from tilework.errors import LimitError, Refusal
+from tilework.errors import LimitError, Refusal, TooLarge
 from tilework.runtime import machine
 from tilework.runtime.limits import memory_limit, show_bytes
 from tilework.runtime.workers import job_memory
@@ -156,7 +156,7 @@ def _require_regular(sweep: DiagramSweep) -> None:
     if _is_too_wide(sweep):
         limit = show_bytes(memory_limit())
         cause = f"the profiles are too irregular to plan for, and too many to list, in {limit}"
-        raise LimitError(f"{cause} of memory", NARROWER)
+        raise TooLarge(f"{cause} of memory", NARROWER)
 
 
 def _is_beaten(sweep: DiagramSweep, best: DiagramSweep, spent: float) -> bool:
@@ -184,7 +184,7 @@ def _out_of_memory(sweeps: list[Trial], limbs: int, may_shard: bool) -> LimitErr
         limit += f", or {show_bytes(8 * limbs * sharded_room(limbs))} in shards"
     elif may_shard and peak <= sharded_room(limbs):
         advice.append("name a folder with {spill} to use the disk")
-    return LimitError(
+    return TooLarge(
         f"the sweep would need {word} {show_bytes(8 * limbs * peak)} of memory for {peak:.3g} "
         f"profiles, and the limit is {limit}",
         ", or ".join(advice),

@@ -16,7 +16,7 @@ from tilework.cover.schedule import Step
 from tilework.engines.sweep.diagrams import diagram_kernels as kernels
 from tilework.engines.sweep.diagrams.diagram_kernels import LAST_KEY, Moves, Nodes, Workspace
 from tilework.engines.sweep.vector import NARROWER
-from tilework.errors import LimitError
+from tilework.errors import TooLarge
 from tilework.native.kernel import packed
 from tilework.runtime.checkpoint import Arrays
 from tilework.runtime.limits import need_memory
@@ -150,7 +150,7 @@ def _workspace(size: int) -> tuple[Workspace, Nodes, tuple[Workspace, Nodes]]:
     size = max(2 * size, 1 << 14)
     need_memory(120 * size, "the diagram of the profiles", NARROWER)
     if 12 * size >= 2**31:
-        raise LimitError("the profiles are too irregular to hold in memory", NARROWER)
+        raise TooLarge("the profiles are too irregular to hold in memory", NARROWER)
 
     def words(count: int) -> I32:
         return np.empty(count, np.int32)

@@ -13,14 +13,14 @@ from tilework.engines.sweep.diagrams.diagram import Diagram, kernel_moves
 from tilework.engines.sweep.diagrams.diagram_kernels import LAST_KEY
 from tilework.engines.sweep.diagrams.table_kernels import Choices, Forest, Lists, Paths, Rows
 from tilework.engines.sweep.vector import NARROWER
-from tilework.errors import LimitError
+from tilework.errors import TooLarge
 from tilework.runtime.limits import need_memory
 
 
 def need_entries(count: float, bytes_each: float) -> None:
     need_memory(count * bytes_each, "the plan of the sweep", NARROWER)
     if count >= 2**30:
-        raise LimitError("the plan of the sweep has too many entries for memory", NARROWER)
+        raise TooLarge("the plan of the sweep has too many entries for memory", NARROWER)
 
 
 def number_rows(rows: NDArray[Any]) -> tuple[I32, I32]:

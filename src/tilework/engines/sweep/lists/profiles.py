@@ -11,7 +11,7 @@ from tilework.cover.counters import Counters, Tally
 from tilework.cover.schedule import DEPTH, Schedule, Slice
 from tilework.engines.sweep.lists import list_kernels as kernels
 from tilework.engines.sweep.vector import NARROWER
-from tilework.errors import LimitError
+from tilework.errors import TooLarge
 from tilework.native.kernel import packed
 from tilework.runtime import pages
 from tilework.runtime.checkpoint import Arrays
@@ -170,7 +170,7 @@ class ProfileIndex:
         piles, slot_bits = len(self.sizes), (room * 4 // 3 + 1).bit_length()
         places = piles * room
         if places >= 2**31:
-            raise LimitError("there are too many profiles to list", NARROWER)
+            raise TooLarge("there are too many profiles to list", NARROWER)
         if places > len(self._names):
             need_memory(places * (4 * self.words + 10), "the list of profiles", NARROWER)
             self._flat = pages.empty(places * self.words * 5 // 4, np.int64)
