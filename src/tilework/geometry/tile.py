@@ -80,9 +80,11 @@ class Tile:
     def text(self) -> str:
         return self.name + suffixes(self)
 
+    def turns_on(self, lattice: Lattice) -> str:
+        return self.turns or ("one-sided" if self.edges else lattice.turns)
+
     def orientations_on(self, lattice: Lattice) -> tuple[Shape, ...]:
-        turns = self.turns or ("one-sided" if self.edges else lattice.turns)
-        return orientations(lattice, _on_lattice(self, lattice), turns)
+        return orientations(lattice, _on_lattice(self, lattice), self.turns_on(lattice))
 
     def __repr__(self) -> str:
         return f"<Tile {self.text}>"

@@ -247,11 +247,14 @@ APPROX_HEATMAP: "Rows[list[int] | Iterator[Stretch]]" = (
     tried("chain", chains.stretches, LOWERED),
     *HEATMAP,
 )
+_SHUFFLED = tried("shuffle", chains.any_samples, UNWEIGHTED)
+# The truest sample that is quick, which at worst only looks random.
+QUICK_SAMPLE = (*APPROX_SAMPLE[: -len(SAMPLE)], _SHUFFLED, *SAMPLE)
 # Where any random tiling will do.
 ANY_SAMPLE = (
     tried("search", samples.by_shuffled_search, UNRULED, suits=when.is_puzzle),
     *APPROX_SAMPLE[: -len(SAMPLE) - 1],
-    tried("chain", chains.any_samples, UNWEIGHTED),
+    _SHUFFLED,
 )
 
 

@@ -23,6 +23,7 @@ from tilework.methods import planes
 from tilework.numbers import plural
 from tilework.render import colours, views
 from tilework.render.picture_files import Figure
+from tilework.render.scenes import Scene
 from tilework.render.sheets import Sheet, arrange
 from tilework.runtime.limits import tick
 from tilework.runtime.settings import current, using, without_deadline
@@ -91,16 +92,25 @@ class Plane(Figure):
             apart = (np.ptp(every, axis=0) + 2) @ np.abs(np.linalg.inv(self.shifts))
             require_rules(self._copies(math.ceil(apart.max())), self._problem.rules)
 
-    def _sheet(self) -> Sheet:
-        if not self.tiles_plane:
-            return arrange([views.scene(self.tiling, None if self._problem.rules else "contrast")])
-        tiling = self.repeated()
-        scene, count = views.scene(tiling), len(self._pieces)
-        # The copies are paler than the patch itself.
+    @property
+    def _core(self) -> int:
+        """How many pieces, from the first, are the patch, or the one that the rings surround."""
+        return len(self._pieces) if self.tiles_plane else 1
+
+    def _scene(self) -> Scene:
+        """The patch among its copies, or a piece in its rings. All but that core are paler."""
+        if self.tiles_plane:
+            scene = views.scene(self.repeated())
+        else:
+            scene = views.scene(self.tiling, None if self._problem.rules else "contrast")
         pale = [colours.paler(colour) for colour in scene.palette]
-        classes = scene.classes + np.int32(len(pale)) * (np.arange(len(scene.classes)) >= count)
-        sheet = arrange([replace(scene, classes=classes, palette=[*scene.palette, *pale])])
-        row, col = tiling.pieces.firsts[0].tolist()
+        is_outer = np.arange(len(scene.classes)) >= self._core
+        classes = scene.classes + np.int32(len(pale)) * is_outer
+        return replace(scene, classes=classes, palette=[*scene.palette, *pale])
+
+    def _sheet(self) -> Sheet:
+        sheet = arrange([scene := self._scene()])
+        row, col = np.argwhere(scene.labels == 0)[0].tolist()
         for down, right in self.shifts:
             sheet.arrow(scene.centre((row, col)), scene.centre((row + down, col + right)))
         return sheet

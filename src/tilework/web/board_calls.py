@@ -21,18 +21,22 @@ from tilework.methods.choose import Outcome
 from tilework.numbers import plural
 from tilework.questions import count as counting
 from tilework.questions import heatmap, listing, puzzles
+from tilework.questions import plane as planes
+from tilework.questions.description import Description
 from tilework.questions.lessons.trace import Trace, steps_as_data
 from tilework.questions.optimum import optimum
+from tilework.questions.plane import Plane
 from tilework.questions.sample import drawn
 from tilework.questions.solve import certificate_scene, solve
 from tilework.render import export, picture_files, views
 from tilework.render.scenes import Scene, of_board
+from tilework.runtime.settings import settings
 from tilework.web import requests, tile_calls
-from tilework.web.messages import in_page_words
+from tilework.web.messages import in_page_words, to_player
 from tilework.web.requests import Data, number, problem_of, symmetry_of, text, words
 
 MAX_SEED = 2**53
-_MAX_INDEX, _MAX_LISTED_HOLES = 10**15, 4
+_MAX_INDEX, _MAX_LISTED_HOLES, _PLANE_SECONDS = 10**15, 4, 5
 
 
 def reading(request: Data) -> Data:
@@ -51,13 +55,15 @@ def reading(request: Data) -> Data:
     subject += f", with {plural(len(problem.given), 'piece')} laid" if problem.given else ""
     command = shlex.join([*_board_words(request, problem.board), *_option_words(request)])
     weights = shlex.join(part for word in words(request, "weights") for part in ("--weight", word))
+    boardless = {key: request.get(key, "") for key in ("tiles", "rules")}
+    boardless["grid"] = "" if problem.board.lattice.fills_boxes else problem.board.lattice.grid
     return (
         outline
         | play
         | {
             "figures": tile_calls.figures(problem.tiles),
             "subject": subject,
-            "words": [command, weights],
+            "words": [command, weights, shlex.join(_option_words(boardless))],
         }
     )
 
@@ -114,7 +120,7 @@ def best(request: Data) -> Data:
 
 
 def _random(problem: Problem, request: Data) -> Outcome[list[Tiling]]:
-    return drawn(problem, 1, number(request, "seed", MAX_SEED), table.APPROX_SAMPLE)
+    return drawn(problem, 1, number(request, "seed", MAX_SEED), table.QUICK_SAMPLE)
 
 
 def _tiling(problem: Problem, request: Data) -> Tiling:
@@ -135,7 +141,7 @@ def _tiling(problem: Problem, request: Data) -> Tiling:
 
 def _disproof(problem: Problem, failure: NoTiling) -> tuple[list[Scene], str]:
     scene = certificate_scene(problem.board, failure)
-    return [scene] if scene else [], failure.reason
+    return [scene] if scene else [], to_player(failure.reason)
 
 
 def _scenes(problem: Problem, request: Data) -> tuple[list[Scene], str | None]:
@@ -170,9 +176,7 @@ def picture(request: Data) -> Data:
     with contextlib.suppress(NoTiling):  # which the other way explains
         if request.get("show") == "random":
             found = _random(problem, request)
-            return _panels([views.scene(found.value[0])], None) | {
-                "approx": found.estimate.method == "chain"
-            }
+            return _panels([views.scene(found.value[0])], None) | {"method": found.estimate.method}
     return _panels(*_scenes(problem, request))
 
 
@@ -181,19 +185,52 @@ def trace(request: Data) -> Data:
     return {"steps": steps_as_data(traced), "count": decimal(traced.count)}
 
 
+def _plane(request: Data) -> Plane:
+    """For the tiles and the rules. The board and what lies on it play no part."""
+    rules, grid = tuple(words(request, "rules")), text(request, "grid", "") or None
+    described = Description(requests.tiles_of(request), grid=grid, rules=rules, files=False)
+    with settings(timeout=_PLANE_SECONDS):
+        return planes.plane(described.boardless())
+
+
+def plane(request: Data) -> Data:
+    """Whether the tiles cover the plane, and the picture of that with the cells of its core."""
+    verdict = _plane(request)
+    scene = verdict._scene()
+    rows, cols = scene.labels.shape
+    return _panels([scene], None) | {
+        "covers": verdict.tiles_plane,
+        "rings": verdict.rings,
+        "pieces": verdict._core,
+        "core": np.argwhere((scene.labels >= 0) & (scene.labels < verdict._core)).tolist(),
+        "frame": {"rows": rows, "cols": cols, "grid": scene.lattice.grid, "phase": scene.phase},
+    }
+
+
 def download(request: Data) -> Data:
-    kind, problem = text(request, "kind"), problem_of(request)
+    kind, content = text(request, "kind"), _plane_file if request.get("show") == "plane" else _file
+    return {"content": base64.b64encode(content(request, kind)).decode()}
+
+
+def _plane_file(request: Data, kind: str) -> bytes:
+    if kind == "json":
+        return json.dumps(document(_plane(request).tiling)).encode()
+    if kind not in picture_files.PICTURES:
+        raise InputError(f"{kind.upper()} states a problem on a board, and the plane is none")
+    return picture_files.encode(_plane(request)._sheet(), kind)
+
+
+def _file(request: Data, kind: str) -> bytes:
+    problem = problem_of(request)
     if kind in picture_files.PICTURES:
-        content = _picture_file(problem, request, kind)
-    elif kind == "json":
-        content = json.dumps(document(_tiling(problem, request))).encode()
-    elif kind in ("dlx", "cnf"):
-        if text(request, "goal", ""):
-            raise InputError(f"{kind.upper()} states a counting problem, and no best tiling")
-        content = export.writer(kind)(problem).encode()
-    else:
+        return _picture_file(problem, request, kind)
+    if kind == "json":
+        return json.dumps(document(_tiling(problem, request))).encode()
+    if kind not in ("dlx", "cnf"):
         raise InputError(f"{kind!r} is not a format")
-    return {"content": base64.b64encode(content).decode()}
+    if text(request, "goal", ""):
+        raise InputError(f"{kind.upper()} states a counting problem, and no best tiling")
+    return export.writer(kind)(problem).encode()
 
 
 def _picture_file(problem: Problem, request: Data, kind: str) -> bytes:

@@ -9,7 +9,7 @@ from tilework.native.kernel import prepare_all
 from tilework.questions.lessons import window
 from tilework.runtime.limits import one_call
 from tilework.runtime.settings import Progress, settings
-from tilework.web import board_calls, play_calls, strip_calls, tile_calls
+from tilework.web import board_calls, play_calls, strip_calls, tile_list
 from tilework.web.messages import in_page_words
 from tilework.web.requests import Data, number, text
 
@@ -23,8 +23,7 @@ def answer(name: str, request: Data, progress: Progress | None = None) -> Data:
         with settings(timeout=SECONDS, memory=MEMORY, progress=progress), one_call():
             return CALLS[name](request)
     except TileworkError as error:
-        words = in_page_words(error, has_modulus="mod" in request)
-        return {"error": words, "limit": isinstance(error, LimitError)}
+        return {"error": in_page_words(error, name), "limit": isinstance(error, LimitError)}
 
 
 def chessboard(request: Data) -> Data:
@@ -46,9 +45,10 @@ def warm_up(_: Data) -> Data:
     return {}
 
 
-_CALLS = [chessboard, warm_up, play_calls.move, tile_calls.tile_names, tile_calls.unlisted]
+_CALLS = [chessboard, warm_up, play_calls.move, board_calls.plane, tile_list.tile_names]
+_CALLS += tile_list.rows, tile_list.added, tile_list.edge_table
 _CALLS += board_calls.reading, board_calls.count, board_calls.best, board_calls.picture
 _CALLS += board_calls.trace, board_calls.download, strip_calls.system, strip_calls.column
-_CALLS += strip_calls.recurrence, strip_calls.term, tile_calls.plane
+_CALLS += strip_calls.recurrence, strip_calls.term
 CALLS: dict[str, Callable[[Data], Data]] = {call.__name__: call for call in _CALLS}
 QUICK = {"chessboard", "tile_names"}  # bounded and short, so they need no worker

@@ -45,6 +45,7 @@ def move(request: Data) -> Data:
     elif kind == "challenge":
         marks, (pieces, left) = {}, _challenge(plain, request)
         said = {"remark": f"there is just one way to lay the other {plural(left, 'piece')}"}
+        said["pieces"] = len(pieces) + left
     else:
         pieces = _by_hand(plain, list(marks), fixed, request)
     kept = {laid: mark for laid, mark in marks.items() if laid in pieces}

@@ -1,4 +1,4 @@
-"""The tiles that the page offers: in its catalogue, in its list, and in a player's hand."""
+"""Tiles as the page draws them, and the tray from which a player picks them up."""
 
 import itertools
 import re
@@ -6,95 +6,26 @@ from dataclasses import replace
 
 import numpy as np
 
-from tilework.errors import CheckFailed, InputError, LimitError
-from tilework.formats.notation.tiles import Context, read_tiles
-from tilework.formats.pictures import read_grid
+from tilework.errors import CheckFailed, LimitError
 from tilework.formats.saved import document, from_data
-from tilework.geometry import catalogue
 from tilework.geometry.given import Laid
-from tilework.geometry.lattice import GRIDS, SQUARES, Lattice, moved
+from tilework.geometry.lattice import Lattice, moved
 from tilework.geometry.marks import sides_of
 from tilework.geometry.problem import Problem
 from tilework.geometry.rules import require_rules
 from tilework.geometry.rules.edges import Meet
 from tilework.geometry.shapes import Motion, Shape, mask_of
-from tilework.geometry.surface import Surface
-from tilework.geometry.tile import Tile, TileSet
+from tilework.geometry.surface import UPSIDE_DOWN, Surface
+from tilework.geometry.tile import TileSet
 from tilework.geometry.tiling import cells_at, placement
-from tilework.numbers import plural
-from tilework.questions.description import Description
-from tilework.questions.plane import plane as decide
 from tilework.questions.puzzles import as_tiling
 from tilework.questions.validation import validate
 from tilework.render import colours, views
 from tilework.render.patches import Paints
 from tilework.render.scenes import Scene
-from tilework.runtime.settings import settings
-from tilework.web.requests import MAX_SIDE, Data, text, words
+from tilework.web.requests import Data
 
-_MAX_TRAY, _PLANE_SECONDS = 200, 5
-
-
-def tile_names(_: Data) -> Data:
-    """For each grid, the cells of its named tiles, and the names of its sets."""
-
-    def offered(lattice: Lattice) -> Data:
-        def is_own(name: str) -> bool:
-            return (catalogue.grid_of(name) or SQUARES) == lattice
-
-        names = [name for name in catalogue.NAMED if name == "monomino" or is_own(name)]
-        tiles = {name: catalogue.named(name, None)[0].on_grid(lattice).cells for name in names}
-        return {"tiles": tiles, "sets": list(filter(is_own, catalogue.SETS))}
-
-    return {grid: offered(lattice) for grid, lattice in GRIDS.items()}
-
-
-def unlisted(request: Data) -> Data:
-    """Those of the `added` items that bring a shape which the list `tiles` lacks."""
-    lattice = read_grid(text(request, "grid")) or SQUARES
-
-    def tiles(item: str) -> list[Tile]:
-        try:
-            found = read_tiles(item, Context(lattice, (MAX_SIDE, MAX_SIDE), files=False))
-            return [tile.on_grid(lattice) for tile in found if tile.copies[1] != 0]
-        except InputError:  # which the reading of the whole list will report
-            return []
-
-    listed = {
-        (tile.label, shape)
-        for item in words(request, "tiles")
-        for tile in tiles(item)
-        for shape in tile.orientations_on(lattice)
-    }
-
-    def is_new(item: str) -> bool:
-        shapes = {(tile.label, tile.cells) for tile in tiles(item)}
-        return ":" in item or not shapes or not shapes <= listed
-
-    return {"items": list(filter(is_new, words(request, "added")))}
-
-
-def plane(request: Data) -> Data:
-    """Whether a tile covers the plane, with the cells of the picture that shows it."""
-    described = Description(text(request, "tiles"), grid=text(request, "grid"), files=False)
-    with settings(timeout=_PLANE_SECONDS):
-        found = decide(described.boardless())
-    scene = views.scene(found.repeated() if found.tiles_plane else found.tiling, "contrast")
-    cells = [
-        [row, col, "on", scene.colour_at((row, col))]
-        for row, col in np.argwhere(scene.labels >= 0).tolist()
-    ]
-    rings = plural(found.rings or 0, "ring")
-    words = {
-        True: "It tiles the plane.",
-        False: f"It does not tile the plane. At most {rings} can surround it.",
-    }
-    unsure = f"It is not known whether it tiles the plane. At least {rings} can surround it."
-    return {
-        "words": unsure if found.tiles_plane is None else words[found.tiles_plane],
-        "cells": cells,
-        "phase": scene.phase,
-    }
+_MAX_TRAY = 200
 
 
 def figures(tiles: TileSet) -> Data:
@@ -110,10 +41,10 @@ def patches(scene: Scene) -> list[Data]:
     ]
 
 
-def _shape_patches(tiles: TileSet, shape: Shape, paints: Paints) -> list[Data]:
-    painted = list(paints.on_shape(shape, list(shape), Surface(tiles.lattice, ())))
+def shape_patches(lattice: Lattice, shape: Shape, paints: Paints) -> list[Data]:
+    painted = list(paints.on_shape(shape, list(shape), Surface(lattice, ())))
     labels = mask_of(shape).astype(np.int32) - 1
-    return patches(Scene(labels, labels[0], [], lattice=tiles.lattice, patches=painted))
+    return patches(Scene(labels, labels[0], [], lattice=lattice, patches=painted))
 
 
 def _verdict(problem: Problem) -> Data:
@@ -152,7 +83,8 @@ def tray(problem: Problem, fixed: set[Laid]) -> Data:
             "colour": palette[owner if by_tile else index],
             "turned": after(turn, shape, owner),
             "flipped": after(flip, shape, owner),
-            "patches": _shape_patches(tiles, shape, paints),
+            "upsideDown": after(UPSIDE_DOWN, shape, owner) if problem.board.twist else None,
+            "patches": shape_patches(lattice, shape, paints),
             "sides": [
                 [shape[cell], lattice.around(shape[cell])[side], mark]
                 for cell, side, mark in sides_of(shape)

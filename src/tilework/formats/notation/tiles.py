@@ -210,19 +210,21 @@ def _from_item(item: Tile | str | os.PathLike[str], context: Context) -> list[Ti
     return [_with(one, label if equals else None, turns, copies) for one in found]
 
 
-def _split_suffixes(item: str) -> tuple[str, str | None, Amount | None]:
+def written_parts(item: str) -> tuple[str, str | None, list[str]]:
+    """An item with no label as its body, its turns, and its other suffixes, which are unread."""
     body, *suffixes = item.split(":")
-    turns, copies = None, None
-    for suffix in (word.strip().lower() for word in suffixes):
-        suffix = re.sub("^one[_ ]?sided$", "one-sided", suffix)
-        if suffix in TURNS and turns is None:
-            turns = suffix
-        elif suffix[:1].isdigit() and copies is None:
-            copies = _read_copies(suffix)
-        else:
-            known = "one of :free, :one-sided and :fixed, and copies such as :2, :0-1, :3- or :40%"
-            raise InputError(f"tile {quoted(item)} has the suffix {quoted(suffix)}; use {known}")
-    return body, turns, copies
+    words = [re.sub("^one[_ ]?sided$", "one-sided", word.strip().lower()) for word in suffixes]
+    if turns := next((word for word in words if word in TURNS), None):
+        words.remove(turns)
+    return body, turns, words
+
+
+def _split_suffixes(item: str) -> tuple[str, str | None, Amount | None]:
+    body, turns, others = written_parts(item)
+    for suffix in (word for at, word in enumerate(others) if at or not word[:1].isdigit()):
+        known = "one of :free, :one-sided and :fixed, and copies such as :2, :0-1, :3- or :40%"
+        raise InputError(f"tile {quoted(item)} has the suffix {quoted(suffix)}; use {known}")
+    return body, turns, _read_copies(others[0]) if others else None
 
 
 def _read_copies(copies: Any) -> Amount:
