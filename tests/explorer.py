@@ -1,5 +1,6 @@
 """Fixtures for the explorer: its server, and its page in a real browser."""
 
+import contextlib
 import os
 import shutil
 import signal
@@ -114,3 +115,18 @@ def drag(page, start, end):
     page.mouse.move(*start)
     page.mouse.down()
     page.mouse.move(*end, steps=4)
+
+
+@contextlib.contextmanager
+def held_back(page, call):
+    """The server is sent no such call until the block ends."""
+    held = []
+    page.route(
+        f"**/_api/{call}", lambda route: route.fallback() if held is None else held.append(route)
+    )
+    yield
+    while not held:
+        page.wait_for_timeout(20)
+    routes, held = held, None
+    for route in routes:
+        route.fallback()

@@ -1,6 +1,7 @@
 """The Board view's grids, goals, game and DP, in the browser."""
 
 import re
+from pathlib import Path
 
 import pytest
 from explorer import PHONE, centre, expect, expect_count, needs_touch, pixel, touch
@@ -18,7 +19,7 @@ def commands_agree(page):
 
 def test_presets_lead_to_grids_rules_weights_and_optima(visit):
     page = visit("board")
-    page.get_by_text("Grids, rules").click()
+    page.get_by_text("Grids, weights").click()
     presets = {
         "Lozenges": tw.count("hexagon:6"),
         "Honeycomb": tw.count("hexagon:3", "trihexes,monomino:1"),
@@ -172,7 +173,60 @@ def test_downloads_hold_what_is_shown(visit):
 
 def test_a_floor_too_large_to_count_is_filled_at_random(visit):
     page = visit("board")
-    page.get_by_text("Grids, rules").click()
+    page.get_by_text("Grids, weights").click()
     page.get_by_role("button", name="Random floor").click()
     expect(page.locator("#approx")).to_be_visible()
     expect(page.locator("#board-canvas")).to_have_attribute("data-pieces", re.compile(r"\d{3}"))
+
+
+def test_the_dp_does_not_call_its_count_the_answer_up_to_symmetry(visit):
+    page = visit("board?board=3x4&alike=1&show=trace&step=12")
+    expect_count(page, 5)
+    expect(page.locator("#step-answer")).to_contain_text("11, counts the tilings before symmetric")
+
+
+def test_the_keys_reach_the_moves_of_every_profile(visit):
+    page = visit("board?board=4x4&tiles=domino,L3&show=trace&step=9")
+    cards = page.locator("#step-profiles button")
+    cards.first.focus()
+    page.keyboard.press("ArrowDown")
+    for _ in range(cards.count() - 1):
+        page.keyboard.press("Tab")
+    expect(page.locator("#step-sources button").first).to_be_focused()
+    expect(cards.nth(1)).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_board_too_large_to_count_offers_what_works(visit):
+    page = visit("board?board=40x40&tiles=monomino,trominoes&show=cells")
+    expect(page.locator("#count")).to_have_text("This board is too large to count here.")
+    page.get_by_role("button", name="See a random tiling").click()
+    expect(page.locator("#count-note")).to_contain_text("Too many to count here")
+    expect(page.locator("#board-canvas")).to_have_attribute("data-pieces", re.compile(r"\d{3}"))
+
+
+def test_a_stopped_count_is_not_called_too_large(visit):
+    page = visit("board?board=4x4&show=cells")
+    expect_count(page, 36)
+    page.route("**/_api/count", lambda route: None)
+    page.get_by_role("button", name="Aztec diamond").click()
+    expect(page.locator("#board-canvas")).to_have_attribute("data-pieces", "156")
+    page.get_by_role("button", name="Stop").click()
+    expect(page.locator("#count")).to_have_text("The work was stopped.")
+
+
+@pytest.mark.parametrize(
+    "tile, verdict, legend, core",
+    [
+        ("F5", "tiles cover", "patch of 2 pieces", 10),
+        ("..XX/XXX./X.X./..XX", "cannot cover", "At most 1 ring", 9),
+    ],
+)
+def test_the_plane_is_a_view(visit, tile, verdict, legend, core):
+    page = visit(f"board?tiles={tile}&show=plane")
+    expect(page.locator("#verdict")).to_contain_text(verdict)
+    expect(page.locator("#legend")).to_contain_text(legend)
+    assert len(page.locator("#board-canvas").get_attribute("data-marked").split()) == core
+    with page.expect_download() as download:
+        page.get_by_role("button", name="SVG").click()
+    run(page.locator("#board-command").inner_text().removeprefix("tilework") + " -o plane.svg")
+    assert download.value.path().read_text() == Path("plane.svg").read_text()

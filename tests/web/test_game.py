@@ -5,7 +5,17 @@ import re
 from urllib.parse import urlsplit
 
 import pytest
-from explorer import PHONE, centre, drag, expect, expect_count, expect_data, needs_touch, touch
+from explorer import (
+    PHONE,
+    centre,
+    drag,
+    expect,
+    expect_count,
+    expect_data,
+    needs_touch,
+    pixel,
+    touch,
+)
 
 
 def test_dragging_moves_a_piece_or_is_refused(visit):
@@ -61,6 +71,7 @@ def test_a_hint_blames_the_player_and_never_the_challenge(visit):
     page = visit("board?board=4x4&show=play&start=.a../.a../..../....&given=.a../ba../b.../....")
     page.get_by_role("button", name="Hint").click()
     expect_data(page.locator("#board-canvas"), marked="1,0 2,0")
+    expect(page.locator("#play-message")).to_contain_text("your pieces have no completion")
 
 
 @pytest.mark.parametrize("puzzle", ["board=4x5&tiles=tetrominoes", "board=hexagon:2"])
@@ -69,7 +80,7 @@ def test_the_link_of_a_challenge_restarts_it(visit, puzzle):
     canvas = page.locator("#board-canvas")
     page.evaluate("void (navigator.clipboard.writeText = async (text) => (window.copied = text))")
     page.locator("#level").select_option("hard")
-    page.get_by_role("button", name="Challenge").click()
+    page.get_by_role("button", name="Challenge", exact=True).click()
     expect(page).to_have_url(re.compile("start="))
     fixed = int(canvas.get_attribute("data-fixed"))
     page.get_by_role("button", name="Hint").click()
@@ -86,7 +97,7 @@ def test_an_easy_challenge_leaves_fewer_pieces(visit):
     page.evaluate("void (Math.random = () => 0.5)")  # so that both levels have one seed
     for level in ("hard", "easy"):
         page.locator("#level").select_option(level)
-        page.get_by_role("button", name="Challenge").click()
+        page.get_by_role("button", name="Challenge", exact=True).click()
         expect(page.locator("#play-message")).to_contain_text("just one way")
         laid[level] = int(page.locator("#board-canvas").get_attribute("data-fixed"))
         page.get_by_role("button", name="Undo").click()
@@ -107,7 +118,7 @@ def test_the_preview_knows_which_marks_may_meet(visit):
 
 def test_the_edge_puzzle_can_be_solved(visit):
     page = visit("board")
-    page.get_by_text("Grids, rules").click()
+    page.get_by_text("Grids, weights").click()
     page.get_by_role("button", name="Edge puzzle").click()
     for laid in range(1, 10):
         page.get_by_role("button", name="Hint").click()
@@ -118,7 +129,7 @@ def test_the_edge_puzzle_can_be_solved(visit):
 @pytest.mark.parametrize("show", ["tiling", "play"])
 @needs_touch
 def test_a_swipe_to_scroll_changes_nothing(visit, show):
-    page = visit(f"board?board=4x4&show={show}&given=..../..../..../.aa.", **PHONE)
+    page = visit(f"board?board=4x4&show={show}&given=..../..../..../..aa", **PHONE)
     canvas = page.locator("#board-canvas")
     expect(page.locator("#count-note")).to_contain_text("1 piece laid")
     touch(page, *([centre(canvas, 4, row, 1)] for row in (3, 2, 1)))
@@ -134,3 +145,61 @@ def test_a_phone_shows_the_board_the_tray_and_the_hint_together(visit):
     for part in ("#board-canvas", "#play-message", "#tray", "#turn", "#flip", "#hint"):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     assert page.locator("#board-canvas").bounding_box()["height"] > 720 / 2
+
+
+@needs_touch
+def test_a_finger_drags_a_piece_upwards_and_to_the_tray(visit):
+    page = visit("board?board=4x4&show=play&given=..../..../..../aa..", **PHONE)
+    canvas = page.locator("#board-canvas")
+    expect_data(canvas, pieces=1)
+    touch(page, *([centre(canvas, 4, row, 0)] for row in (3, 2, 1)))
+    expect(page).to_have_url(re.compile(r"given=\.{4}/\w\w\.\./"))
+    assert page.evaluate("scrollY") == 0
+    tray = page.locator("#tray").bounding_box()
+    touch(
+        page, [centre(canvas, 4, 1, 0)], [centre(canvas, 4, 3, 1)], [(tray["x"] + 9, tray["y"] + 9)]
+    )
+    expect_data(canvas, pieces=0)
+
+
+@pytest.mark.parametrize("col", [0, 3])
+def test_a_piece_lies_across_a_twisted_seam_as_it_is_previewed(visit, col):
+    page = visit("board?board=4x4&tiles=T4&wrap=mobius&show=play")
+    canvas = page.locator("#board-canvas")
+    page.get_by_label("Pick up T4").click()
+    for _ in range(4):
+        page.mouse.move(*centre(canvas, 4, 1, col))
+        expect_data(canvas, fits="true")
+        previewed = canvas.get_attribute("data-previewed").split()
+        page.mouse.click(*centre(canvas, 4, 1, col))
+        expect(page).to_have_url(re.compile("given="))
+        rows = page.url.partition("given=")[2].split("/")
+        assert {f"{r},{c}" for r in range(4) for c in range(4) if rows[r][c] != "."} == {*previewed}
+        page.keyboard.press("Control+z")
+        expect(page).not_to_have_url(re.compile("given="))
+        expect(page.locator("#count-note")).not_to_be_empty()
+        page.keyboard.press("r")
+
+
+def test_a_challenge_says_where_it_stands_and_can_be_left(visit):
+    page = visit("board?board=4x4&show=play")
+    canvas = page.locator("#board-canvas")
+    page.get_by_role("button", name="Challenge", exact=True).click()
+    expect(canvas).to_be_focused()
+    left = 8 - int(canvas.get_attribute("data-fixed"))
+    for remaining in range(left, 0, -1):
+        expect(page.locator("#standing")).to_contain_text(f"Medium challenge: {remaining} piece")
+        page.keyboard.press("h")
+    solved, board = page.locator("#solved"), canvas.bounding_box()
+    expect(solved).to_be_visible()
+    assert solved.bounding_box()["y"] >= board["y"] + board["height"]
+    page.get_by_role("button", name="Leave the challenge").click()
+    expect_count(page, 36)
+
+
+def test_stripes_show_on_a_dark_piece(visit):
+    canvas = visit("board?board=2x2&show=play&start=aa/..").locator("#board-canvas")
+    expect_data(canvas, fixed=1)
+    x, y = centre(canvas, 2, 0, 0)
+    reds = [pixel(canvas, (x + step, y))[0] for step in range(0, 60, 2)]
+    assert min(reds) < 40 and max(reds) > 140

@@ -58,7 +58,7 @@ def test_addresses_are_read_as_the_notation_reads_them(visit):
         "board?tiles=": "Add a tile to begin.",
         "board?tiles=dominno": "did you mean domino?",
         "board?goal=pack&show=heat": "is for counting",
-        "board?board=40x40&tiles=monomino,trominoes": "try a narrower board",
+        "board?board=40x40&tiles=monomino,trominoes": "too large to count",
         "chessboard?hole=99,3": "from 0 to 15",
         "chessboard?order=61": "from 0 to 60",
     }

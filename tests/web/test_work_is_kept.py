@@ -30,7 +30,7 @@ def test_the_grid_outlives_its_tile_and_a_second_choice(visit):
     page = visit("board")
     page.get_by_role("button", name="Honeycomb").click()
     expect(page.locator("#count-note")).to_contain_text("of hexagons")
-    page.get_by_text("Grids, rules").click()
+    page.get_by_text("Grids, weights").click()
     page.locator("[data-key=grid]").select_option("hex")
     expect(page).to_have_url(re.compile("board=hexagon:3&tiles=trihexes.*grid=hex"))
     page.get_by_role("button", name="Honeycomb").click()
@@ -106,3 +106,79 @@ def test_a_message_is_in_sight_on_a_phone(visit, view, field):
     page.locator(field).evaluate("field => field.scrollIntoView()")
     page.locator(field).fill("99")
     expect(page.locator(f"#{view} :is(.notice, .failed)", has_text="from").last).to_be_in_viewport()
+
+
+def take_hints(page, total):
+    canvas = page.locator("#board-canvas")
+    while (laid := int(canvas.get_attribute("data-pieces") or 0)) < total:
+        page.get_by_role("button", name="Hint").click()
+        expect_data(canvas, pieces=laid + 1)
+
+
+def test_the_chessboards_link_leads_back_to_its_game(visit):
+    page = visit("chessboard?order=3&pinned=1")
+    page.get_by_role("link", name="Lay them yourself").click()
+    take_hints(page, 2)
+    page.go_back()
+    page.reload()
+    page.get_by_role("link", name="Lay them yourself").click()
+    expect(page.locator("#count-note")).to_contain_text("2 pieces laid")
+
+
+def test_back_does_not_rewind_a_game(visit):
+    page = visit("chessboard")
+    page.evaluate("location.hash = 'board?show=play'")
+    take_hints(page, 2)
+    for view in ("Strip", "Board"):
+        page.get_by_role("link", name=view, exact=True).click()
+    expect(page.locator("#count-note")).to_contain_text("2 pieces laid")
+    take_hints(page, 4)
+    for view in ("strip", "board", "chessboard"):
+        page.go_back()
+        expect(page.locator(f"#{view}")).to_be_visible()
+    page.get_by_role("link", name="Board", exact=True).click()
+    expect(page.locator("#count-note")).to_contain_text("4 pieces laid")
+
+
+def test_whatever_replaces_a_game_is_undone_after_a_reload(visit):
+    page = visit("board?board=4x4&given=aa../..../..../....")
+    canvas, note = page.locator("#board-canvas"), page.locator("#count-note")
+    expect(note).to_contain_text("1 piece laid")
+    page.mouse.click(*centre(canvas, 4, 3, 3))
+    expect(page.locator("#reason")).to_contain_text("choose Cells")
+    expect(note).to_contain_text("1 piece laid")
+    page.get_by_role("button", name="Cells").click()
+    for replace, count in (
+        (lambda: page.mouse.click(*centre(canvas, 4, 3, 3)), 0),
+        (lambda: page.evaluate("location.hash = 'board?board=2x10'"), 89),
+    ):
+        replace()
+        expect_count(page, count)
+        page.reload()
+        page.get_by_role("button", name="Bring it back").click()
+        expect(note).to_contain_text("1 piece laid")
+
+
+def test_a_row_may_have_grouped_digits(visit):
+    page = visit("chessboard?order=12")
+    page.locator("#hole-row").fill("1,000")
+    page.locator("#hole-col").fill("7")
+    expect(page).to_have_url(re.compile("hole=1000,7"))
+    page.locator("#hole-row").fill("1,0")
+    expect(page.locator("#chessboard-fault")).to_contain_text("needs a row")
+
+
+def test_a_resize_keeps_just_the_holes_that_are_there(visit):
+    page = visit("board?board=.XXX/XXXX/XXXX/.XXX")
+    expect_count(page, tw.count(".XXX/XXXX/XXXX/.XXX"))
+    for field, side in (("#rows", ""), ("#cols", ""), ("#rows", "4"), ("#cols", "5")):
+        page.locator(field).fill(side)
+    holed = tw.count(tw.board("4x5", holes=[(0, 0), (3, 0)]))
+    expect_count(page, holed)
+    page.locator("#board-canvas").press("Space")
+    expect_count(page, 0)
+    page.locator("#cols").focus()
+    page.keyboard.press("Control+z")
+    expect_count(page, holed)
+    page.locator("#cols").fill("6")
+    expect_count(page, tw.count(tw.board("4x6", holes=[(0, 0), (3, 0)])))

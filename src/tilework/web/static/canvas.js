@@ -3,6 +3,7 @@
 import { $, ARROWS, isShortcut } from "./dom.js";
 import { kindAt, positions } from "./grids.js";
 import { frameOf, hasCell } from "./painting.js";
+import { redraw } from "./state.js";
 import { Surface } from "./surface.js";
 
 const SAMPLE_PIXELS = 4;
@@ -15,6 +16,8 @@ export class BoardCanvas {
     Object.assign(this, { view, painter, player, stepper, canvas, surface: new Surface(canvas, draw), cursor: [0, 0] });
     canvas.onfocus = canvas.onblur = draw;
     canvas.onpointerdown = (event) => this.press(event);
+    // A finger on a piece that can be moved drags it. Anywhere else, it may scroll the page.
+    canvas.addEventListener("touchstart", (event) => this.isMovable(this.surface.cellAt(event.touches[0])) && event.preventDefault(), { passive: false });
     player.onpick = (event) => (this.grip = { event, isDragged: true }); // so that a piece can be dragged from the tray
     addEventListener("pointermove", (event) => view.isShown && this.move(event));
     addEventListener("pointerup", (event) => this.release(event));
@@ -24,11 +27,35 @@ export class BoardCanvas {
 
   get isPlaying() { return this.view.values.show === "play"; }
   get isStepping() { return this.view.values.show === "trace"; }
+  get isOnPlane() { return this.view.values.show === "plane"; }
+
+  isMovable(cell) { return this.isPlaying && this.player.pieceAt(cell)?.fixed === false; }
+
+  /** A new board would end the game, so a stray click must not make one. Under Cells, that is all a click is for. */
+  mayPaint() {
+    const { given, show } = this.view.values;
+    if (!given || show === "cells") return true;
+    this.refusedAt = this.view.query;
+    redraw();
+    return false;
+  }
+
+  /** The patch or the piece at the core is outlined. */
+  drawPlane(panel) {
+    const { surface } = this;
+    Object.assign(this.canvas.dataset, { pieces: panel?.colours.length ?? 0, marked: panel?.core.join(" ") ?? "" });
+    surface.begin(panel?.frame);
+    if (!panel) return;
+    surface.pieces(panel.labels, panel.colours);
+    surface.patches(panel.patches);
+    surface.outline(panel.core, surface.theme("text"));
+  }
 
   draw(panel) {
     const { surface, canvas } = this;
     const { outline } = this.painter;
     this.panel = panel;
+    if (this.isOnPlane) return this.drawPlane(panel);
     canvas.dataset.pieces = (outline && panel?.colours.length) ?? 0;
     if (!outline) return surface.begin();
     const frame = frameOf(outline);
@@ -54,9 +81,7 @@ export class BoardCanvas {
   /** Nothing changes until the pointer is let go or dragged, since a finger may be about to scroll. */
   press(event) {
     const cell = this.surface.cellAt(event);
-    if (!cell || event.button || !event.isPrimary || !this.painter.outline) return;
-    // The board must not move under a stroke, as it would when the count above it changes its height.
-    $("result").style.height = `${$("result").offsetHeight}px`;
+    if (!cell || event.button || !event.isPrimary || !this.painter.outline || this.isOnPlane) return;
     [this.grip, this.cursor] = [{ event, cell, isDragged: false }, cell];
     this.move(event);
   }
@@ -64,10 +89,10 @@ export class BoardCanvas {
   move(event) {
     const { grip } = this;
     const [across, down] = grip ? [event.clientX - grip.event.clientX, event.clientY - grip.event.clientY] : [0, 0];
-    const isScroll = event.pointerType === "touch" && Math.abs(down) > Math.abs(across);
+    const isScroll = event.pointerType === "touch" && Math.abs(down) > Math.abs(across) && !this.isMovable(grip?.cell);
     if (grip && !grip.isDragged && Math.hypot(across, down) > SLOP_PIXELS && !isScroll && !this.isStepping) {
       grip.isDragged = true;
-      this.isPlaying ? this.player.carry(grip.cell) : this.painter.press(grip.cell);
+      this.isPlaying ? this.player.carry(grip.cell) : this.mayPaint() && this.painter.press(grip.cell);
     }
     if (this.isPlaying) return this.point(this.surface.cellAt(event));
     if (!grip?.isDragged || !this.painter.outline) return;
@@ -92,24 +117,24 @@ export class BoardCanvas {
     const cell = event.type === "pointerup" && this.surface.cellAt(event);
     const isTap = !grip.isDragged && `${cell}` === `${grip.cell}`;
     const isStuck = player.pieceAt(grip.cell)?.fixed;
+    const isOnTray = event.type === "pointerup" && document.elementFromPoint(event.clientX, event.clientY)?.closest(".hand");
     if (event.pointerType === "touch") this.pointed = null;
     if (isTap) this.tap(cell);
     else if (this.isPlaying && cell && grip.isDragged && !isStuck) player.drop(cell);
-    else if (this.isPlaying) player.putBack();
+    else if (this.isPlaying) isOnTray ? player.giveBack() : player.putBack();
     this.painter.release();
-    $("result").style.height = "";
   }
 
   tap(cell) {
     if (this.isStepping) return this.stepper.visit(cell);
     if (this.isPlaying) return this.player.use(cell);
-    this.painter.press(cell);
+    if (this.mayPaint()) this.painter.press(cell);
     this.painter.release();
   }
 
   /** Whether the key was used. */
   obey({ key, target }) {
-    if (target.matches("input, select")) return false;
+    if (target.matches("input, select, textarea") || this.isOnPlane) return false;
     if (this.isStepping) return this.stepper.obey(key);
     if (this.isPlaying && this.player.obey(key.toLowerCase())) return true;
     const { outline } = this.painter;

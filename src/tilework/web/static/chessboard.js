@@ -3,10 +3,11 @@
 // that picture is true too, since each of its pieces is a union of real pieces.
 
 import { call, RETRY_MILLISECONDS } from "./answers.js";
+import { gameAddress } from "./board.js";
 import { $, ARROWS, clamp, isShortcut, sentence } from "./dom.js";
 import { followGestures } from "./gestures.js";
-import { readInteger } from "./numbers.js";
-import { addressOf, Fault, flag, oneOf, View, whole } from "./state.js";
+import { readInteger, withoutCommas } from "./numbers.js";
+import { Fault, flag, oneOf, View, whole } from "./state.js";
 import { squares, Surface } from "./surface.js";
 
 const MAX_ORDER = 60;
@@ -97,7 +98,7 @@ function showGame() {
   const hole = state.hole.map((x) => Number(x >> BigInt(state.order - order)));
   const line = Array.from({ length: 2 ** order }, (_, n) => n);
   const board = line.map((row) => line.map((col) => (row === hole[0] && col === hole[1] ? "." : "X")).join("")).join("/");
-  $("chess-game").href = addressOf("board", { board, tiles: "L3", show: "play" });
+  $("chess-game").href = gameAddress({ board, tiles: "L3" });
   $("chess-game").textContent = `Lay them yourself on ${line.length} × ${line.length}`;
 }
 
@@ -233,7 +234,7 @@ $("zoom-hole").onclick = () => {
   update({ zoom, corner: state.hole.map((x) => x - power(zoom) / 2n), pinned: true });
 };
 $("hole-row").oninput = $("hole-col").oninput = ({ target }) =>
-  view.set({ hole: `${$("hole-row").value.trim()},${$("hole-col").value.trim()}`, pinned: 1 }, target);
+  view.set({ hole: ["hole-row", "hole-col"].map((id) => withoutCommas($(id).value.trim())), pinned: 1 }, target);
 addEventListener("hashchange", stopPlaying);
 
 function follow(event) {

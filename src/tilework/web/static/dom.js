@@ -40,7 +40,7 @@ export function digits(number) {
 export function showCount(output, reply) {
   const count = reply?.count ?? "";
   output.dataset.count = count;
-  output.className = reply?.error ? "big failed" : count.length > 27 ? "big long" : "big";
+  output.className = reply?.error ? "big failed" : count.length > 27 ? "big long" : count.length > 15 ? "big wide" : "big";
   rebuild(output, [reply], () => {
     if (!count) return reply?.error ? [sentence(reply.error)] : [];
     const copy = element("button", { className: "copy", ariaLabel: "Copy the count", onclick: () => navigator.clipboard.writeText(count) });
@@ -50,6 +50,8 @@ export function showCount(output, reply) {
 }
 
 export const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}${/[.?!]$/.test(text) ? "" : "."}`;
+
+export const plural = (number, noun) => `${number.toLocaleString("en-US")} ${noun}${number === 1 ? "" : "s"}`;
 
 export const quoted = (word) => (/^[\w.,:/=+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 

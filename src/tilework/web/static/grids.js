@@ -29,6 +29,8 @@ export function kindAt({ grid, phase }, row, col) {
   return kinds[(row + col + phase) % kinds.length];
 }
 
+export const sideCount = (grid) => GRIDS[grid].kinds[0].steps.length;
+
 /** As [down, right], where a cell is 1 wide. */
 export function corners(frame, row, col) {
   const { unit, rowHeight } = GRIDS[frame.grid];
@@ -94,7 +96,7 @@ export function figure({ grid, phase = 0 }, cells, { cell, room = Infinity, colo
 }
 
 /** The cells of a picture such as "XX/X.", with the class that `classes` gives each mark. */
-export const cellsOf = (picture, classes = { X: "on" }) =>
+export const cellsOf = (picture, classes) =>
   picture.split("/").flatMap((line, row) => [...line].flatMap((mark, col) => (mark in classes ? [[row, col, classes[mark]]] : [])));
 
 /** A text in which each tile that has only a number for its name is drawn instead. */

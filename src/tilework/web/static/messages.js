@@ -1,4 +1,4 @@
-// Keeps messages in sight. One whose own place is off the screen is repeated by the control last used.
+// Keeps messages in sight. One that cannot be read in its own place floats over the page, and moves nothing.
 
 import { element } from "./dom.js";
 
@@ -7,24 +7,19 @@ let control = null;
 
 function isInSight(node) {
   const { top, bottom } = node.getBoundingClientRect();
-  return top >= 0 && bottom <= innerHeight;
+  return top > -1 && bottom <= Math.min(innerHeight, node.closest(".slot")?.getBoundingClientRect().bottom + 1 || Infinity);
 }
 
 export function echoMessages() {
   const view = document.querySelector("main:not([hidden])");
   const messages = [...view.querySelectorAll(".notice:not(#echo), .failed")].filter((own) => own.offsetParent && own.textContent);
-  const unseen = view.contains(control) ? messages.filter((own) => !isInSight(own)) : [];
+  const unseen = view.contains(control) && isInSight(control) ? messages.filter((own) => !isInSight(own)) : [];
   const text = [...new Set(unseen.map((own) => own.textContent))].join(" ");
   if (text !== echo.textContent) echo.textContent = text;
   if (!text) return echo.remove();
-  if (control.nextElementSibling !== echo) control.after(echo);
-  if (isInSight(control)) echo.scrollIntoView({ block: "nearest" });
+  echo.classList.toggle("low", control.getBoundingClientRect().top < innerHeight / 3); // away from that control
+  if (echo.parentNode !== view) view.append(echo);
 }
 
-for (const kind of ["input", "click"]) {
-  addEventListener(kind, ({ target }) => {
-    // The list of tiles is built anew when it changes, so it stands for its own controls.
-    const home = target.closest?.("[data-list]") ?? target.closest?.(".triple, .row, label, canvas");
-    if (target !== echo) control = home;
-  }, true);
-}
+for (const kind of ["input", "click"]) addEventListener(kind, ({ target }) => (control = target), true);
+addEventListener("scroll", echoMessages);

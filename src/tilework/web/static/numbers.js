@@ -26,3 +26,7 @@ export function readInteger(text) {
     throw error;
   }
 }
+
+/** For a field whose text joins a list with commas. Those that group no digits become semicolons, which are refused. */
+export const withoutCommas = (text) =>
+  text.replace(/\b\d{1,3}(?:,\d{3})+\b(?!,)/g, (number) => number.replaceAll(",", "")).replaceAll(",", ";");

@@ -2,8 +2,9 @@
 
 import { Answer } from "./answers.js";
 import { element, rebuild, sentence } from "./dom.js";
-import { corners, extent, figure, kindAt, positions } from "./grids.js";
-import { redraw } from "./state.js";
+import { corners, extent, kindAt, positions } from "./grids.js";
+import { verdictOn } from "./plane.js";
+import { addressOf, redraw } from "./state.js";
 
 const SIZES = { square: [5, 5, 30], triangle: [4, 9, 42], hex: [5, 10, 32] }; // rows, columns, and pixels a cell
 const PAUSE_MILLISECONDS = 250;
@@ -11,7 +12,7 @@ const PAUSE_MILLISECONDS = 250;
 export class Pad {
   constructor(add) {
     Object.assign(this, { chosen: new Set(), cells: element("div", { className: "pad" }), planes: new Answer("plane", "Trying the plane") });
-    this.verdict = element("div", { className: "row hint", role: "status" });
+    this.verdict = element("p", { className: "hint slot", role: "status" });
     const onclick = () => {
       add(this.notation);
       this.chosen.clear();
@@ -34,9 +35,11 @@ export class Pad {
     rebuild(this.verdict, [plane], () => (plane ? this.answer(plane) : []));
   }
 
-  answer({ error, words, cells, phase }) {
-    if (error) return [sentence(error)];
-    return [figure({ grid: this.frame.grid, phase }, cells, { cell: 12, room: 130, label: words }), element("span", {}, words)];
+  answer(plane) {
+    if (plane.error) return [sentence(plane.error)];
+    const { grid } = this.frame;
+    const href = addressOf("board", { tiles: this.notation, ...(grid !== "square" && { grid }), show: "plane" });
+    return [verdictOn(plane, "It"), " ", element("a", { href }, "See it on the plane")];
   }
 
   /** It is cut to the cell's own shape, a little smaller. */

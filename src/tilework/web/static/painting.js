@@ -31,21 +31,22 @@ export class Painter {
     this.view = view;
     $("fill").onclick = () => this.fill();
     $("clear").onclick = () => this.paint(() => false);
-    for (const field of [$("rows"), $("cols")]) {
-      // Typing 20 passes through 2, which must not cut the picture for good.
-      field.onfocus = () => (this.unsized = this.outline);
-      field.oninput = () => this.resize(field);
-    }
+    this.fields = [$("rows"), $("cols")];
+    for (const field of this.fields) field.oninput = () => this.resize(field);
   }
 
   /** While the server's reading is awaited, the last outline serves if it is of the same board. */
   show(reading) {
     const { board, holes, grid } = this.view.texts;
     if (reading || board !== this.board || holes !== this.holes || grid !== this.grid) this.outline = reading?.outline;
-    Object.assign(this, { board, holes, grid, lastGrid: this.outline?.grid ?? this.lastGrid });
+    // Typing 20 passes through 2, which must not cut the picture for good. So each size is made from the last one that was not typed.
+    const key = JSON.stringify([board, holes, grid]);
+    if (key !== this.key) this.isResized = this.fields.includes(this.view.source);
+    if (!this.isResized) this.unsized = this.outline;
+    Object.assign(this, { key, board, holes, grid, lastGrid: this.outline?.grid ?? this.lastGrid });
     const typed = /^([^x×/]*)×([^x×/]*)$/.exec(board) ?? /^(\d+)x(\d+)$/i.exec(board);
     const sides = typed?.slice(1) ?? this.outline?.sides ?? (reading && ["", ""]);
-    sides?.forEach((side, axis) => this.view.fill($(axis ? "cols" : "rows"), side));
+    sides?.forEach((side, axis) => this.view.fill(this.fields[axis], side));
     $("fill").disabled = $("clear").disabled = !this.outline;
   }
 
@@ -75,7 +76,7 @@ export class Painter {
   }
 
   resize(field) {
-    const [old, typed] = [this.unsized, [$("rows").value.trim(), $("cols").value.trim()]];
+    const [old, typed] = [this.unsized, this.fields.map((own) => own.value.trim())];
     const [rows, cols] = typed.map((side) => Number(readInteger(side)));
     const fit = Math.min(rows, cols) >= 1 && Math.max(rows, cols) <= MAX_SIDE;
     const slanted = old && old.grid !== "square" ? { grid: old.grid } : {};

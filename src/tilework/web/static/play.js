@@ -2,12 +2,14 @@
 // Those that are also in its `start` are a challenge's own, and stay where they are.
 
 import { Task } from "./answers.js";
-import { $, element, rebuild, sentence } from "./dom.js";
+import { $, element, plural, rebuild, sentence } from "./dom.js";
 import { figure, kindAt, middle, pictured, wrapped } from "./grids.js";
-import { frameOf, hasCell } from "./painting.js";
+import { cellsIn, frameOf, hasCell } from "./painting.js";
 import { redraw } from "./state.js";
 
 const MOVES = { hint: "Finding a hint", challenge: "Making a challenge" };
+
+export const NO_GAME = { start: null, given: null, level: null, pieces: null };
 
 export class Player {
   /** `request` gives the question that `readings` answers. */
@@ -16,7 +18,11 @@ export class Player {
     $("turn").onclick = () => this.alter("turned");
     $("flip").onclick = () => this.alter("flipped");
     $("hint").onclick = () => this.move({ move: "hint" });
-    $("challenge").onclick = () => this.move({ move: "challenge", level: $("level").value, seed: Math.floor(Math.random() * 1e9) });
+    $("challenge").onclick = () => {
+      const move = { move: "challenge", level: $("level").value, seed: Math.floor(Math.random() * 1e9) };
+      this.move(move, () => $("board-canvas").focus({ preventScroll: true }));
+    };
+    $("leave").onclick = () => view.edit(NO_GAME);
     $("restart").onclick = () => view.edit({ given: null });
     $("share").onclick = () => this.share();
   }
@@ -30,19 +36,32 @@ export class Player {
     Object.assign(this, { key, tray, reading: reading?.shapes ? reading : null });
     const { tiles = [], shapes = [], laid = [], fault } = this.reading ?? {};
     if (this.reading && this.held !== null && !this.carried && !this.left(shapes[this.held].tile)) this.held = null;
-    rebuild($("tray"), [this.reading && tray], () => tiles.map((_, tile) => this.button(tile)));
+    // While a reading is awaited the tray stays, so that nothing moves.
+    if (reading) rebuild($("tray"), [this.reading && tray], () => tiles.map((_, tile) => this.button(tile)));
+    $("tray").inert = !this.reading;
     tiles.forEach((_, tile) => this.label($("tray").children[tile], tile));
     for (const [id, way] of [["turn", "turned"], ["flip", "flipped"]]) $(id).disabled = (shapes[this.held]?.[way] ?? null) === null;
     const { given, start } = this.view.texts;
     $("hint").disabled = !this.reading || this.isSolved;
     $("challenge").disabled = !this.reading;
-    [$("restart").disabled, $("share").hidden, $("solved").hidden] = [given === start, !start, !this.isSolved];
+    [$("restart").disabled, $("solved").hidden] = [given === start, !this.isSolved];
+    $("share").disabled = $("leave").disabled = !start;
     const words = this.remark?.words ?? (fault && `the board is full, but ${fault}`);
     rebuild($("play-message"), [words], () => (words ? pictured(sentence(words), this.reading) : []));
     this.owners = new Map(laid.flatMap((piece, label) => piece.cells.map((cell) => [`${cell}`, label])));
   }
 
   get isSolved() { return Boolean(this.reading?.solved); }
+
+  /** In a challenge, its level and what is left to do. */
+  get standing() {
+    const { start, level, pieces } = this.view.values;
+    if (!start || !this.reading) return "";
+    const { laid, outline } = this.reading;
+    const open = cellsIn(outline).filter((cell) => !this.pieceAt(cell)).length;
+    const left = pieces ? plural(Math.max(pieces - laid.length, 0), "piece") : plural(open, "cell");
+    return sentence(`${level} challenge: ${left} left`.trim());
+  }
 
   /** Say something about the position as it is now, and mark the cells that it is about. */
   say(words, marked = [], tone = "error") {
@@ -79,7 +98,7 @@ export class Player {
     Object.assign(button, { ariaPressed: String(isHeld), disabled: !left, ariaLabel: `Pick up ${tiles[tile].name}` });
     const sizes = { cell: patches.length ? 44 : 13, room: patches.length ? 44 : 36 };
     rebuild(button, [index, left], () =>
-      [figure({ grid: outline.grid }, cells, { ...sizes, colour, patches }), left > 1 && left < Infinity ? `×${left}` : ""]);
+      [figure({ grid: outline.grid }, cells, { ...sizes, colour, patches }), element("small", {}, left > 1 && left < Infinity ? `×${left}` : "")]);
   }
 
   hold(shape) {
@@ -118,7 +137,17 @@ export class Player {
         return { offset, covered, hasRoom: covered.every(isFree) && new Set(covered.map(String)).size === cells.length };
       });
     const spot = spots.find((own) => own.hasRoom) ?? spots[0];
-    return spot && { ...spot, fits: spot.hasRoom && !this.clashes(spot.offset) };
+    const piece = spot && this.laidAt(spot.offset);
+    return spot && { ...spot, piece, fits: spot.hasRoom && piece.shape !== null && !this.clashes(spot.offset) };
+  }
+
+  /** The piece in hand, as the server takes it. One that starts beyond a twisted seam is its own mirror image, from the other end. */
+  laidAt([row, col]) {
+    const { outline: { twist, sides: [rows, cols] }, shapes } = this.reading;
+    const rounds = twist ? Math.floor(col / cols) : 0;
+    if (rounds % 2 === 0) return { shape: this.held, offset: `${row},${col}` };
+    const { cells, upsideDown } = shapes[this.held];
+    return { shape: upsideDown, offset: `${rows - 1 - row - Math.max(...cells.map((cell) => cell[0]))},${col - rounds * cols}` };
   }
 
   /** The marked sides of a piece, each as its cell, the cell beyond, and the mark. */
@@ -149,6 +178,12 @@ export class Player {
     redraw();
   }
 
+  /** The piece that is being dragged goes back to the tray. */
+  giveBack() {
+    if (this.carried) this.lift(this.carried.piece.cells[0]);
+    this.putBack();
+  }
+
   /** Lift the piece on a cell, or drop the one in hand there. */
   use(cell) {
     this.pieceAt(cell) ? this.lift(cell) : this.drop(cell);
@@ -164,7 +199,8 @@ export class Player {
   /** The move is that of this moment, however long earlier ones keep it waiting. */
   drop(cell) {
     const [spot, lifted] = [this.spot(cell), this.carried?.piece.cells[0]];
-    if (spot) this.move({ move: "drop", offset: `${spot.offset}`, shape: this.held, ...(lifted && { cell: `${lifted}` }) });
+    if (spot?.piece.shape === null) this.say("that tile may not be turned over, as the seam would turn it");
+    else if (spot) this.move({ move: "drop", ...spot.piece, ...(lifted && { cell: `${lifted}` }) });
     else if (this.reading) this.say(this.held === null ? "pick up a piece first" : "turn the piece to lay it there");
     this.putBack();
   }
@@ -181,7 +217,7 @@ export class Player {
     if (!reply || reply.error) return false;
     const { given, start } = reply;
     this.readings.hold({ ...request, start, given }, reply.reading);
-    this.view.edit({ start, given });
+    this.view.edit({ start, given, ...(move.level && { level: move.level, pieces: reply.pieces }) });
     if (reply.remark && !reply.reading.solved) this.say(reply.remark, reply.marked, "good");
     return true;
   }
@@ -211,7 +247,9 @@ export class Player {
     const spot = (isDragged || !this.pieceAt(at)) && this.spot(at);
     if (spot) this.preview(surface, spot);
     const fixed = laid.filter((piece) => piece.fixed).length;
-    Object.assign(surface.canvas.dataset, { pieces: laid.length, fixed, marked: marked.join(" "), fits: spot ? spot.fits : "" });
+    Object.assign(surface.canvas.dataset, {
+      pieces: laid.length, fixed, marked: marked.join(" "), fits: spot ? spot.fits : "", previewed: spot ? spot.covered.join(" ") : "",
+    });
   }
 
   preview(surface, { offset, covered, fits }) {

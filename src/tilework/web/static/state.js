@@ -6,7 +6,7 @@ import { echoMessages } from "./messages.js";
 import { readInteger } from "./numbers.js";
 
 const ADDRESS_MILLISECONDS = 120; // browsers limit how often the address may change
-const MAX_UNDO = 500;
+const MAX_STEPS_LENGTH = 1e6; // characters, of the five million or so that a tab may store
 
 export class Fault extends Error {}
 
@@ -46,6 +46,10 @@ function attempt(reader, text) {
   }
 }
 
+// What is stored lasts as long as the tab, so a reload loses nothing.
+const stored = (key) => JSON.parse(sessionStorage.getItem(key));
+const store = (key, value) => sessionStorage.setItem(key, JSON.stringify(value));
+
 let current = null;
 export function redraw() {
   if (!current) return;
@@ -56,9 +60,9 @@ export function redraw() {
 export class View {
   /** `keys` gives for each its usual text and its reader. It is a function of the values before it. */
   constructor(name, keys, render, { undoable = false } = {}) {
-    Object.assign(this, { name, keys, render, undoable, typed: {}, good: {}, past: [], future: [] });
+    Object.assign(this, { name, keys, render, undoable, good: {} }, stored(`${name} state`), stored(`${name} steps`) ?? { past: [], future: [] });
     this.link = document.querySelector(`nav [data-view="${name}"]`);
-    this.link.hash = sessionStorage.getItem(name) ?? name; // so that a reload keeps every view
+    this.link.hash = this.address;
     this.fields = [...$(name).querySelectorAll("[data-key]")];
     for (const field of this.fields) {
       const text = () => (field.type === "checkbox" ? Number(field.checked) : field.value);
@@ -69,13 +73,19 @@ export class View {
 
   get isShown() { return current === this; }
 
-  open(query) {
+  /** A line is the states that follow from one address. Back and Forward lead to the last state of a line. */
+  open(asked) {
     clearTimeout(current?.timer);
     current = this;
+    const visited = history.state?.line;
+    const query = (visited && stored(visited)) ?? asked;
+    const isNew = query !== this.query;
+    if (isNew && this.typed) this.keepStep();
+    if (isNew) this.good = {};
+    this.line = visited ?? (isNew ? `line ${Math.random()}` : this.line);
+    history.replaceState({ line: this.line }, "");
     this.knownHash = location.hash;
-    const typed = parsed(query);
-    if (query !== this.query) [this.past, this.future, this.good] = [[], [], {}];
-    this.become(typed);
+    this.become(parsed(query));
   }
 
   /** Change some keys; null gives the usual text. `source` is the field being typed in, or a stroke. */
@@ -86,10 +96,18 @@ export class View {
 
   /** The same, as a step that can be undone. Changes from one source are one step. */
   edit(changes, source = null) {
-    if (!source || source !== this.source) this.past = [...this.past.slice(-MAX_UNDO), this.typed];
-    this.future = [];
+    if (!source || source !== this.source) this.keepStep();
     this.set({ ...this.resets?.(changes), ...changes }, source);
   }
+
+  keepStep() {
+    if (!this.undoable) return;
+    [this.past, this.future] = [[...this.past, this.typed], []];
+    while (JSON.stringify(this.past).length > MAX_STEPS_LENGTH) this.past.shift();
+    this.storeSteps();
+  }
+
+  storeSteps() { store(`${this.name} steps`, { past: this.past, future: this.future }); }
 
   undo() { this.travel(this.past, this.future); }
   redo() { this.travel(this.future, this.past); }
@@ -98,6 +116,7 @@ export class View {
     if (!from.length) return;
     to.push(this.typed);
     this.become(from.pop());
+    this.storeSteps();
   }
 
   /** Show a text in a field, but never under the hands of someone who is typing there. */
@@ -115,7 +134,8 @@ export class View {
     }
     $(`${this.name}-fault`).textContent = this.fault ? sentence(this.fault) : "";
     this.link.hash = this.address;
-    sessionStorage.setItem(this.name, this.address);
+    store(`${this.name} state`, { typed, query: this.query, line: this.line });
+    store(this.line, this.query);
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.remember(), ADDRESS_MILLISECONDS);
     redraw();
@@ -139,7 +159,10 @@ export class View {
     Object.assign(this, { values, texts, query, fault: faults[0] });
   }
 
-  get address() { return `#${this.name}${this.query && "?"}${this.query}`; }
+  /** The text of a key in some state. Its usual text must depend on no other key. */
+  textIn(typed, key) { return typed[key] ?? String(this.keys[key]({})[0]); }
+
+  get address() { return `#${this.name}${this.query ? `?${this.query}` : ""}`; }
 
   addressWithout(key) {
     return `#${this.name}?${this.query.split("&").filter((pair) => !pair.startsWith(`${key}=`)).join("&")}`;
@@ -148,7 +171,7 @@ export class View {
   /** A new address is announced a moment after it is set, and must survive until then. */
   remember() {
     if (!this.isShown || location.hash !== this.knownHash) return;
-    history.replaceState(null, "", this.address);
+    history.replaceState({ line: this.line }, "", this.address);
     this.knownHash = location.hash;
   }
 }

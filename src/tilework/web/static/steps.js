@@ -25,32 +25,46 @@ export class Stepper {
   obey(key) {
     const { step } = this.view.values;
     const steps = { ArrowRight: step + 1, ArrowLeft: step - 1, Home: 0, End: this.steps?.length - 1 };
+    const cards = { ArrowDown: 1, ArrowUp: -1 };
     if (key in steps) this.go(steps[key]);
-    return key in steps;
+    else if (key in cards && this.now && $("board").querySelector(".stage").contains(document.activeElement)) this.chooseNext(cards[key]);
+    else return false;
+    return true;
+  }
+
+  chooseNext(step) {
+    const card = $("step-profiles").children[this.now.profiles.indexOf(this.pointed) + step];
+    card?.focus();
+    card?.click();
   }
 
   show(trace, reading) {
     const [{ step }, steps] = [this.view.values, trace?.steps];
     const now = reading?.outline && steps?.[step];
-    if (now !== this.now) this.point(now?.profiles[0]);
+    if (now !== this.now) {
+      this.isPinned = false;
+      this.point(now?.profiles[0]);
+    }
     Object.assign(this, { steps, reading, now });
     [$("step-back").disabled, $("step-next").disabled] = [step === 0, !steps || step + 1 >= steps.length];
     const words = now?.cell ? `After the cell ${now.cell}: ${step} of ${steps.length - 1}` : "At the start";
-    $("step-text").textContent = now ? words : steps ? `The steps run from 0 to ${steps.length - 1}, not to ${step}.` : "";
+    $("step-text").textContent = now ? words : "";
+    this.fault = reading?.outline && steps && !now ? `the steps run from 0 to ${steps.length - 1}, not to ${step}` : null;
     rebuild($("step-profiles"), [now], () => now?.profiles.map((profile) => this.card(profile, step)) ?? []);
     now?.profiles.forEach((profile, at) => ($("step-profiles").children[at].ariaPressed = String(profile === this.pointed)));
     rebuild($("step-sources"), [now, this.pointed], () => (now ? this.sources(step) : []));
-    rebuild($("step-answer"), [now], () => (now && now === steps.at(-1) ? this.answer(trace.count) : []));
+    rebuild($("step-answer"), [now, this.view.values.alike], () => (now && now === steps.at(-1) ? this.answer(trace.count) : []));
   }
 
   /** The board shows one of the moves into a profile: at first, one that lays a piece. */
-  point(profile, piece = profile?.pieces.find((cells) => cells.length)) {
-    Object.assign(this, { pointed: profile, piece: piece ?? [] });
+  point(profile) {
+    Object.assign(this, { pointed: profile, piece: profile?.pieces.find((cells) => cells.length) ?? [] });
   }
 
   answer(count) {
     const which = this.now.profiles.some((profile) => profile.used) ? " that keep to the limits on copies" : "";
-    return [`Every cell is visited, and nothing sticks out. So the number of the ways${which}, `, digits(count), ", is the answer."];
+    const meaning = this.view.values.alike ? "counts the tilings before symmetric ones are taken as one" : "is the answer";
+    return [`Every cell is visited, and nothing sticks out. So the number of the ways${which}, `, digits(count), `, ${meaning}.`];
   }
 
   /** Each cell of the board, with its class at a step. */
@@ -67,18 +81,28 @@ export class Stepper {
     return figure(this.reading.outline, this.states(step, profile, piece), { cell: 12, room: 72, label });
   }
 
-  /** A button that is chosen by pointing at it too. */
-  choice(className, choose, ...children) {
-    const onclick = () => {
-      choose();
+  /** Only a mouse that moves chooses a profile, and only until one is clicked: the way to its moves crosses others. */
+  card(profile, step) {
+    const choose = () => {
+      this.point(profile);
       redraw();
     };
-    return element("button", { className, onpointerenter: onclick, onfocus: onclick, onclick }, ...children);
+    const onclick = () => {
+      this.isPinned = true;
+      choose();
+    };
+    const onpointermove = ({ pointerType }) => pointerType === "mouse" && !this.isPinned && profile !== this.pointed && choose();
+    const used = element("span", { className: "hint" }, ...pictured(profile.used, this.reading));
+    return element("button", { onclick, onpointermove }, this.drawn(step, profile), element("strong", {}, digits(profile.count)), used);
   }
 
-  card(profile, step) {
-    const used = element("span", { className: "hint" }, ...pictured(profile.used, this.reading));
-    return this.choice("", () => this.point(profile), this.drawn(step, profile), element("strong", {}, digits(profile.count)), used);
+  /** A move is shown on the board when it is pointed at, or has the focus. */
+  source(piece, ...children) {
+    const onclick = () => {
+      this.piece = piece;
+      redraw();
+    };
+    return element("button", { className: "source", onclick, onfocus: onclick, onpointerenter: onclick }, ...children);
   }
 
   sources(step) {
@@ -89,7 +113,7 @@ export class Stepper {
       const [before, piece] = [this.steps[step - 1].profiles[origin], pointed.pieces[at]];
       const note = element("span", { className: "hint" }, piece.length ? /times \S+$/.exec(words)?.[0] ?? "" : words);
       const drawing = this.drawn(step - 1, before, piece, words);
-      return [at ? "+" : "=", this.choice("source", () => this.point(pointed, piece), drawing, element("strong", {}, digits(before.count)), note)];
+      return [at ? "+" : "=", this.source(piece, drawing, element("strong", {}, digits(before.count)), note)];
     });
     return [element("strong", {}, digits(pointed.count)), ...parts];
   }

@@ -24,6 +24,8 @@ const columns = new Answer("column", "Counting the profiles");
 const laws = new Answer("recurrence", "Finding the recurrence");
 const terms = new Answer("term", "Counting");
 
+let drawnSystem = null;
+
 function render({ height, tiles, column, length, mod }) {
   const ask = (answer, more = {}, isWanted = true) => answer.to(isWanted && !view.fault ? { height, tiles, ...more } : null);
   const [system, law, term] = [ask(systems), ask(laws), ask(terms, { length, mod })];
@@ -36,7 +38,10 @@ function render({ height, tiles, column, length, mod }) {
   for (const card of document.querySelectorAll("[data-needs-system]")) card.hidden = !known;
   rebuild($("equations"), [known], () => (known ? equations(known) : []));
   rebuild($("matrix"), [known], () => (known ? [known.profiles.length > MAX_TABLE ? dotPlot(known) : table(known)] : []));
-  rebuild($("profiles"), [known, counts], () => (known ? profileCards(known, counts?.counts) : []));
+  // The cards stay while the next column is counted, so that they do not jump.
+  if (known !== drawnSystem || counts) rebuild($("profiles"), [known, counts], () => (known ? profileCards(known, counts?.counts) : []));
+  $("profiles").classList.toggle("awaited", !counts);
+  drawnSystem = known;
   rebuild($("column-text"), [counts], () => (counts?.counts ? columnTotal(known, counts.counts.at(-1)) : []));
   rebuild($("law"), [law], () => (!law || (law.error && law.error === failure) ? [] : lawLines(law)));
   showCount($("term"), term);

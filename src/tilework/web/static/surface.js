@@ -150,7 +150,7 @@ export class Surface {
     this.pen.globalAlpha = 1;
   }
 
-  /** Stripes across some cells, which say that they cannot be moved. */
+  /** Stripes across some cells, which say that they cannot be moved. Each is both dark and light, to show on any colour. */
   hatch(cells) {
     const { pen } = this;
     const gap = Math.max(this.cell / 5, 5);
@@ -164,8 +164,10 @@ export class Surface {
         pen.moveTo(sum - y - this.cell, y + this.cell);
         pen.lineTo(sum - y + this.cell, y - this.cell);
       }
-      Object.assign(pen, { strokeStyle: INK, lineWidth: gap / 6, globalAlpha: 0.45 });
-      pen.stroke();
+      for (const [strokeStyle, lineWidth] of [["#fff", gap / 4], [INK, gap / 12]]) {
+        Object.assign(pen, { strokeStyle, lineWidth, globalAlpha: 0.6 });
+        pen.stroke();
+      }
       pen.restore();
     }
   }
