@@ -1,5 +1,6 @@
 """Kernels run as plain Python, with every index checked. It is slow, and serves to find faults."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -26,8 +27,17 @@ class Pointer:
 
 
 def run(function: Callable[..., int], values: Sequence[Any]) -> int:
-    with np.errstate(all="ignore"):  # compiled arithmetic wraps round without a word
+    for one, other in itertools.combinations(_arrays(tuple(values)), 2):
+        if one.dtype != other.dtype and np.may_share_memory(one, other):
+            raise ValueError("compiled code takes arrays of different elements never to overlap")
+    with np.errstate(all="ignore", divide="raise"):  # compiled arithmetic wraps round in silence
         return int(function(*map(_as_argument, values)))
+
+
+def _arrays(value: Any) -> list[Any]:
+    if isinstance(value, tuple):
+        return [array for part in value for array in _arrays(part)]
+    return [value] if isinstance(value, np.ndarray) else []
 
 
 def _as_argument(value: Any) -> Any:

@@ -9,13 +9,14 @@ import ctypes
 import functools
 import hashlib
 import logging
+import numbers
 import os
 import sys
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from tilework.errors import TileworkError
 from tilework.native import linking
@@ -118,13 +119,21 @@ def file_name(module: str) -> str:
 def _describe(function: Callable[..., Any]) -> Iterator[Any]:
     code, known = function.__code__, function.__globals__
     yield from (code.co_name, code.co_code, code.co_consts, code.co_names)
-    kinds = function.__annotations__.values()
-    yield from kinds
-    for value in (*kinds, *map(known.get, code.co_names)):
-        if isinstance(value, type) and issubclass(value, tuple):
-            yield value.__annotations__
-        elif isinstance(value, int | float | tuple):
-            yield value
+    for value in (*function.__annotations__.values(), *map(known.get, code.co_names)):
+        yield from _constants(value, code.co_names)
+
+
+def _constants(value: Any, names: tuple[str, ...]) -> Iterator[Any]:
+    """What compiled code takes from a type or a global, and from its attributes of these names."""
+    if isinstance(value, type) and issubclass(value, tuple):
+        for field, kind in value.__annotations__.items():
+            yield from (field, *_constants(kind, ()))
+    elif isinstance(value, numbers.Number | tuple) or value in (int, float) or get_args(value):
+        yield value
+    if value is not None and not isinstance(value, numbers.Number):
+        for name in (name for name in names if hasattr(value, name)):
+            others = tuple(other for other in names if other != name)
+            yield from _constants(getattr(value, name), others)
 
 
 def _cache_file(module: str) -> Path:

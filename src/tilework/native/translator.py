@@ -1,10 +1,12 @@
 """From a kernel's Python source to LLVM's intermediate code.
 
 An int is a signed word that wraps round, and a truth value is the int 0 or 1. An array is a bare
-pointer. A named tuple is its fields, each by itself.
+pointer. A named tuple is its fields, each by itself. A form either means what it means in plain
+Python, or is refused by its line. What only a run can tell, `checked.py` raises on.
 """
 
 import ast
+import contextlib
 import math
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
@@ -17,17 +19,11 @@ from tilework.native.kernel import element_type
 
 Value = Any  # a value of LLVM's, or a tuple of those
 
-_ON_INTS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.LShift: "shl", ast.RShift: "ashr"}
+_ON_INTS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul"}
 _ON_INTS |= {ast.BitAnd: "and_", ast.BitOr: "or_", ast.BitXor: "xor"}
 _ON_FLOATS = {ast.Add: "fadd", ast.Sub: "fsub", ast.Mult: "fmul", ast.Div: "fdiv"}
-_COMPARISONS = {
-    ast.Eq: "==",
-    ast.NotEq: "!=",
-    ast.Lt: "<",
-    ast.LtE: "<=",
-    ast.Gt: ">",
-    ast.GtE: ">=",
-}
+_COMPARISONS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<="}
+_COMPARISONS |= {ast.Gt: ">", ast.GtE: ">="}
 
 
 def type_of(kind: Any) -> Value:
@@ -36,7 +32,8 @@ def type_of(kind: Any) -> Value:
         return FLOAT if kind is float else INT
     if isinstance(kind, type):
         return kind(*map(type_of, kind.__annotations__.values()))
-    element = element_type(kind)
+    if (element := element_type(kind)).kind != "i" and element != "float64":
+        raise TypeError(f"a kernel reads signed integers and doubles, not {element}")
     return (FLOAT if element.kind == "f" else ir.IntType(8 * element.itemsize)).as_pointer()
 
 
@@ -53,16 +50,27 @@ def rebuilt(like: Value, parts: Iterator[Any]) -> Value:
     return getattr(like, "_make", tuple)([rebuilt(part, parts) for part in like])
 
 
+@contextlib.contextmanager
+def _naming(statement: ast.stmt, function: str) -> Iterator[None]:
+    try:
+        yield
+    except (TypeError, KeyError, ValueError, AttributeError, NameError) as error:
+        raise SyntaxError(f"line {statement.lineno} of {function}: {error}") from None
+
+
 class Translation:
     """One function, added to a module that already has those that it calls."""
 
     def __init__(self, module: Any, function: Callable[..., Any], source: ast.FunctionDef) -> None:
         *kinds, result = function.__annotations__.values()
-        types = tuple(map(type_of, kinds))
+        with _naming(source, function.__name__):
+            types = tuple(map(type_of, kinds))
         shape = ir.FunctionType(type_of(result or int), leaves(types))
         self.code = ir.Function(module, shape, function.__name__)
         self._globals: Mapping[str, Any] = function.__globals__
         self._variables: dict[str, Value] = {}
+        self._locals = {*function.__code__.co_varnames}
+        self._unset = set(self._locals)  # those that some way to this point leaves with no value
         self._loops: list[tuple[Any, Any]] = []  # where `continue` and `break` go
         self._entry = ir.IRBuilder(self.code.append_basic_block())
         self.builder = ir.IRBuilder(start := self.code.append_basic_block())
@@ -76,10 +84,8 @@ class Translation:
 
     def _run(self, statements: list[ast.stmt]) -> None:
         for statement in statements:
-            try:
+            with _naming(statement, self.code.name):
                 self._statement(statement)
-            except (TypeError, KeyError, ValueError, AttributeError) as error:
-                raise SyntaxError(f"line {statement.lineno} of {self.code.name}: {error}") from None
 
     def _statement(self, statement: ast.stmt) -> None:
         match statement:
@@ -91,6 +97,10 @@ class Translation:
                 result = self._value(value)
                 for target in targets:
                     self._assign(target, result)
+            case ast.AugAssign(ast.Subscript(array, index), operator, value):
+                self._assign(place := ast.Name(f"{id(index)} index"), self._value(index))
+                element = ast.Subscript(array, place)
+                self._assign(element, self._value(ast.BinOp(element, operator, value)))
             case ast.AugAssign(target, operator, value):
                 self._assign(target, self._value(ast.BinOp(target, operator, value)))
             case ast.If(test, body, otherwise):
@@ -114,14 +124,19 @@ class Translation:
     def _go_to(self, block: Any) -> None:
         """Go on writing in a block. With none, what follows is never reached."""
         self.builder.position_at_end(block or self.code.append_basic_block())
+        self._unset = self._unset if block else set()
 
     def _either(
         self, test: Any, then: Callable[[], object], otherwise: Callable[[], object]
     ) -> None:
+        before, after = self._unset, set[str]()
         with self.builder.if_else(test) as branches:
             for branch, write in zip(branches, (then, otherwise), strict=True):
                 with branch:
+                    self._unset = set(before)
                     write()
+                    after |= self._unset
+        self._unset = after
 
     def _loop(self, test: Callable[[], Any], body: Callable[[], None]) -> None:
         head, inside, after = (self.code.append_basic_block() for _ in range(3))
@@ -130,14 +145,17 @@ class Translation:
         self.builder.cbranch(test(), inside, after)
         self._go_to(inside)
         self._loops.append((head, after))
+        before = set(self._unset)  # since the body may never run
         body()
+        self._unset = before
         self.builder.branch(self._loops.pop()[0])
         self._go_to(after)
 
     def _count(self, target: ast.expr, bounds: list[Any], statements: list[ast.stmt]) -> None:
         first, end, step = [*([INT(0)] if len(bounds) == 1 else []), *bounds, INT(1)][:3]
         builder, counter = self.builder, self._entry.alloca(INT)
-        comparison = ">" if getattr(step, "constant", 1) < 0 else "<"
+        if getattr(step, "constant", 1) == 0:
+            raise ValueError("a range cannot have the step 0")
         builder.store(first, counter)
 
         def body() -> None:
@@ -145,7 +163,13 @@ class Translation:
             builder.store(builder.add(at, step, flags=["nsw"]), counter)
             self._run(statements)
 
-        self._loop(lambda: builder.icmp_signed(comparison, builder.load(counter), end), body)
+        def goes_on() -> Any:
+            at, is_falling = builder.load(counter), self._compare("<", step, INT(0))
+            return builder.select(
+                is_falling, self._compare(">", at, end), self._compare("<", at, end)
+            )
+
+        self._loop(goes_on, body)
 
     def _assign(self, target: ast.expr, value: Value) -> None:
         """A variable keeps the type of its first value."""
@@ -157,6 +181,7 @@ class Translation:
                 address = self.builder.gep(self._value(array), [self._value(index)], inbounds=True)
                 instructions.store(self.builder, self._as(address.type.pointee, value), address)
             case ast.Name(name):
+                self._unset.discard(name)
                 if name not in self._variables:
                     slots = (self._entry.alloca(leaf.type) for leaf in leaves(value))
                     self._variables[name] = rebuilt(value, slots)
@@ -179,7 +204,9 @@ class Translation:
 
     def _compare(self, sign: str, one: Any, other: Any) -> Any:
         if FLOAT in (one.type, other.type):
-            return self.builder.fcmp_ordered(sign, self._as(FLOAT, one), self._as(FLOAT, other))
+            # NaN differs from everything, and is in no other relation to anything.
+            compare = self.builder.fcmp_unordered if sign == "!=" else self.builder.fcmp_ordered
+            return compare(sign, self._as(FLOAT, one), self._as(FLOAT, other))
         return self.builder.icmp_signed(sign, one, other)
 
     def _known(self, node: ast.expr) -> Any:
@@ -192,7 +219,10 @@ class Translation:
         """The slots of a variable, or of one of its fields. None for anything else."""
         if isinstance(node, ast.Attribute):
             return (whole := self._variable(node.value)) and getattr(whole, node.attr)
-        return self._variables.get(node.id) if isinstance(node, ast.Name) else None
+        name = node.id if isinstance(node, ast.Name) else ""
+        if name in self._unset or (name in self._locals and name not in self._variables):
+            raise NameError(f"{name} may have no value here")
+        return self._variables.get(name)
 
     def _value(self, node: ast.expr) -> Value:
         builder = self.builder
@@ -252,12 +282,26 @@ class Translation:
             )
         if operator in _ON_INTS:
             return getattr(builder, _ON_INTS[operator])(left, right)
-        # As in Python, a quotient is rounded down. The divisor must be positive.
+        if operator in (ast.LShift, ast.RShift):
+            return self._shifted(left, right, is_left=operator is ast.LShift)
+        if getattr(right, "constant", 1) <= 0:
+            raise ValueError("a divisor must be positive")
+        # As in Python, a quotient is rounded down.
         rest = builder.srem(left, right)
-        borrow = builder.ashr(rest, INT(63))
+        is_opposed = self._compare("<", builder.xor(rest, right), INT(0))
+        borrow = builder.sext(builder.and_(is_opposed, self._compare("!=", rest, INT(0))), INT)
         if operator is ast.Mod:
             return builder.add(rest, builder.and_(borrow, right))
         return {ast.FloorDiv: builder.add}[operator](builder.sdiv(left, right), borrow)
+
+    def _shifted(self, word: Any, places: Any, is_left: bool) -> Any:
+        """The processor alone would take the places modulo 64."""
+        if not 0 <= getattr(places, "constant", 0) < 64:
+            raise ValueError("a shift must be by 0 to 63 places")
+        builder, is_within = self.builder, self.builder.icmp_unsigned("<", places, INT(64))
+        if is_left:
+            return builder.select(is_within, builder.shl(word, places), INT(0))
+        return builder.ashr(word, builder.select(is_within, places, INT(63)))
 
     def _call(self, function: Any, arguments: list[Value]) -> Value:
         builder, first = self.builder, arguments[0]
