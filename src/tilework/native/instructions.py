@@ -213,6 +213,22 @@ def _shift_right(builder: Any, word: Any, places: Any) -> Any:
     return builder.lshr(word, places)
 
 
+@_emits(simd.fetch_add)
+def _fetch_add(builder: Any, words: Any, at: Any, more: Any) -> Any:
+    return builder.atomic_rmw("add", builder.gep(words, [at]), more, "acq_rel")
+
+
+@_emits(simd.fetch)
+def _fetch(builder: Any, words: Any, at: Any) -> Any:
+    return builder.load_atomic(builder.gep(words, [at]), "acquire", 8)
+
+
+@_emits(simd.call_entry)
+def _call_entry(builder: Any, address: Any, arguments: Any) -> Any:
+    entry = builder.inttoptr(address, ir.FunctionType(INT, [arguments.type]).as_pointer())
+    return builder.call(entry, [arguments])
+
+
 @_emits(simd.extract_bits)
 def _extract_bits(builder: Any, word: Any, mask: Any) -> Any:
     if "+bmi2" in loader.processor()[1]:

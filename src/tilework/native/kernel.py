@@ -71,6 +71,11 @@ class Kernel(Generic[Arguments]):
             return checked.run(self.function, list(map(_unpacked, values)))
         return cast(int, self._entry(block))
 
+    def words(self, *first: Any) -> bytes:
+        """Its address, and then the block of its first arguments."""
+        address = ctypes.cast(self._entry, ctypes.c_void_p).value
+        return _ADDRESS.pack(address) + b"".join(map(operator.call, self._packers, first))
+
     @functools.cached_property
     def _entry(self) -> Any:
         return loader.entry_point(self.function)
@@ -90,6 +95,11 @@ def _unpacked(value: Any) -> Any:
 def packed(record: Record) -> Record:
     """A stand-in for `record` that is quicker to pass to a kernel many times."""
     return cast(Record, _Packed(record))
+
+
+def words_of(record: tuple[Any, ...]) -> bytes:
+    """A record as a block of arguments has it."""
+    return _packer(type(record))(record)
 
 
 @functools.cache

@@ -96,7 +96,25 @@ def extract_bits(word: int, mask: int) -> int:
 
 def shift_right(word: int, places: int) -> int:
     """With zeros coming in from the left. `places` is below 64."""
+    if not 0 <= places < 64:
+        raise ValueError(f"a kernel shifted by {places} places")
     return (int(word) % 2**64) >> int(places) if places else word
+
+
+def fetch_add(words: I64, at: int, more: int) -> int:
+    """Add to a word that threads share, and return what it was. Earlier writes show first."""
+    words[at] += more
+    return int(words[at] - more)
+
+
+def fetch(words: I64, at: int) -> int:
+    """A word that threads share, with all that was written before it was last added to."""
+    return int(words[at])
+
+
+def call_entry(address: int, arguments: I64) -> int:
+    """Call a compiled kernel with a block of arguments. The plain mode has none."""
+    raise NotImplementedError
 
 
 def scale_residues(

@@ -65,11 +65,16 @@ def out_of_time() -> OutOfTime:
 
 def out_of_memory() -> LimitError:
     limit = show_bytes(memory_limit())
-    return LimitError(f"the work outgrew the memory limit of {limit}", "try a smaller board")
+    return TooLarge(f"the work outgrew the memory limit of {limit}", "try a smaller board")
 
 
 def thread_count() -> int:
     return current().threads or machine.cores()
+
+
+def running_threads() -> int:
+    """How many work at once. More than there are cores would only wait for each other."""
+    return min(thread_count(), machine.cores())
 
 
 def memory_limit() -> int:
@@ -145,9 +150,8 @@ def need_memory(size: float, what: str, advice: str = "try a smaller board") -> 
     size += memory_used()
     if size > memory_limit():
         needed, limit = show_bytes(size), show_bytes(memory_limit())
-        raise TooLarge(
-            f"{what} would need about {needed} of memory, and the limit is {limit}", advice
-        )
+        cause = f"{what} would need about {needed} of memory, and the limit is {limit}"
+        raise TooLarge(cause, advice).by(min(size, 1e300) / memory_limit())
 
 
 def show_bytes(size: float) -> str:

@@ -16,7 +16,7 @@ from tilework.errors import LimitError
 from tilework.runtime import cluster
 from tilework.runtime.limits import show_bytes, thread_count
 from tilework.runtime.settings import current, using
-from tilework.runtime.threads import spread
+from tilework.runtime.threads import abandoned, spread
 from tilework.runtime.workers import JobLimits, wait_for_a_worker, workers
 
 Result = TypeVar("Result")
@@ -54,10 +54,20 @@ class Team:
         name = getattr(work, "func", work).__name__  # under which Dask shows and times it
         # First come, first served. Dask would mix the calls, and so read spilled inputs often.
         options = {"workers": place, "key": name, "pure": False, "priority": -next(self._calls)}
-        futures: list[Future] = self._call(lambda: self._client.map(run, *columns, **options))
-        self._futures.update(futures)
+        futures = self._kept(lambda: self._client.map(run, *columns, **options))
         self.tasks += len(futures)
         return futures
+
+    def _kept(self, make: Callable[[], list[Future]]) -> list[Future]:
+        """The caller may leave while they are being made, and then nobody else would free them."""
+
+        def keep() -> list[Future]:
+            self._futures.update(futures := make())
+            if abandoned():
+                self.release()
+            return futures
+
+        return self._call(keep)
 
     def submit(self, worker: int, work: Callable[..., object], *futures: Future) -> Future:
         return self.map(worker, work, *([future] for future in futures))[0]
@@ -77,9 +87,7 @@ class Team:
 
     def send(self, worker: int, value: object) -> Future:
         places = [self._addresses[worker]]
-        (future,) = self._call(lambda: self._client.scatter([value], workers=places, hash=False))
-        self._futures.add(future)
-        return future
+        return self._kept(lambda: self._client.scatter([value], workers=places, hash=False))[0]
 
     def _call(self, work: Callable[[], Result]) -> Result:
         """On another thread, so that this one keeps the watch."""

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from tilework.runtime.limits import thread_count, tick
+from tilework.runtime.limits import running_threads, tick
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -19,11 +19,11 @@ if hasattr(os, "register_at_fork"):
 
 
 def spread(
-    work: Callable[[Item], Result], items: Sequence[Item], brief: bool = False
+    work: Callable[[Item], Result], items: Sequence[Item], brief: bool = False, most: int = 0
 ) -> list[Result]:
-    """`work` on each item, on as many threads as the settings allow. Nested calls run in line.
+    """`work` on each item, on as many threads as the settings and `most` allow.
 
-    The caller takes a share of `brief` work itself, and is deaf meanwhile.
+    The caller takes a share of `brief` work, and is deaf meanwhile. Nested calls run in line.
     """
     if not items or getattr(_local, "stop", None):
         return [work(item) for item in items]
@@ -39,7 +39,7 @@ def spread(
                 return
             results[index] = work(items[index])
 
-    running = min(thread_count(), len(items)) - (1 if brief else 0)
+    running = min(running_threads(), len(items), most or len(items)) - (1 if brief else 0)
     try:
         for _ in range(running):
             _start(drain, ended.put)
