@@ -1,4 +1,3 @@
-import functools
 import os
 import signal
 
@@ -7,8 +6,7 @@ from helpers import Stopped
 from hypothesis import HealthCheck, settings
 
 from tilework.engines.sweep import passes
-from tilework.engines.sweep.diagrams import sweep as diagram_sweep
-from tilework.engines.sweep.lists import sweep as list_sweep
+from tilework.engines.sweep.vector import MemoryVector
 from tilework.native.kernel import prepare_all
 from tilework.runtime import checkpoint
 
@@ -53,7 +51,15 @@ def diagrams_only(monkeypatch):
 
 
 @pytest.fixture
-def lists_only(monkeypatch, no_plain_method):
+def eager_threads(monkeypatch):
+    """Even the least work is shared, among more threads than there may be cores."""
+    for name, cost in (("SHARE_COST", 20), ("WAKING_COST", 500), ("_HANDOVER_COST", 1)):
+        monkeypatch.setattr(f"tilework.native.crew.{name}", cost)
+    monkeypatch.setattr("tilework.runtime.machine.cores", lambda: 3)
+
+
+@pytest.fixture
+def lists_only(monkeypatch, no_plain_method, eager_threads):
     """With windows, piles, threads and trimming, which small problems would not get."""
     sweep = "tilework.engines.sweep."
     monkeypatch.setattr(sweep + "choosing._is_irregular", lambda *_: True)
@@ -62,7 +68,7 @@ def lists_only(monkeypatch, no_plain_method):
     monkeypatch.setattr(sweep + "lists.stores.THREAD_WORK", 30)
     monkeypatch.setattr(sweep + "lists.stores.CACHED_WORK", 20)
     monkeypatch.setattr(sweep + "lists.stores.EDGE_BLOCK", 100)
-    monkeypatch.setattr(sweep + "lists.graphs.FORK_EDGES", 50)
+    monkeypatch.setattr(sweep + "lists.graphs.SHARED_EDGES", 50)
     monkeypatch.setattr(sweep + "lists.sweep.PILE_SIZE", 8)
     monkeypatch.setattr(sweep + "lists.sweep.TRIM_ROUNDS", 1)
 
@@ -86,16 +92,15 @@ def transitions(monkeypatch):
     class Crossings:
         made, stop_at = 0, None
 
-    def counted(cross, *arguments, **named):
-        if Crossings.made == Crossings.stop_at:
-            raise Stopped
-        Crossings.made += 1
-        cross(*arguments, **named)
+    def counted(vector, crossings, rounds=1, cross=MemoryVector.cross):
+        for crossing in [*crossings] * rounds:
+            if hasattr(crossing, "exit"):
+                if Crossings.made == Crossings.stop_at:
+                    raise Stopped
+                Crossings.made += 1
+            cross(vector, [crossing])
 
-    for kind in (diagram_sweep.Transition, list_sweep.ListedTransition):
-        monkeypatch.setattr(
-            kind, "cross", functools.partialmethod(functools.partial(counted, kind.cross))
-        )
+    monkeypatch.setattr(MemoryVector, "cross", counted)
     monkeypatch.setattr(checkpoint.Store, "due", property(lambda store: bool(store.folder)))
     monkeypatch.setattr(passes, "_BATCH_BYTES", 1)
     return Crossings

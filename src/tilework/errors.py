@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 _IN_PYTHON = {"catalogue": "`tilework tiles`", "window": "tromino_at"}
 
@@ -46,6 +46,12 @@ class InputError(TileworkError, ValueError):
 
 class LimitError(TileworkError):
     """The work is past a limit of memory, time or size."""
+
+    _excess = 10.0  # how many times the limit it needs; where that is not known, a few
+
+    def by(self, excess: float) -> Self:
+        self._excess = excess
+        return self
 
 
 class TooLarge(LimitError):

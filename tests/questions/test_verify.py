@@ -15,9 +15,9 @@ from tilework.cover.schedule import Slice
 from tilework.engines import reference
 from tilework.engines.dimer import determinant, product
 from tilework.engines.search import narrowest, ordering, subtrees
-from tilework.engines.sweep import halves, rings
+from tilework.engines.sweep import rings
 from tilework.engines.sweep.lists import graphs, lookahead
-from tilework.engines.sweep.vector import Vector
+from tilework.engines.sweep.vector import MemoryVector
 from tilework.geometry import lowering, orders
 from tilework.geometry.orders import Order, schedules, unlike
 from tilework.geometry.rules import tatami
@@ -51,12 +51,10 @@ def prune_too_much(monkeypatch):
 
 
 def lose_an_edge(monkeypatch):
-    true = graphs.forward
-    monkeypatch.setattr(
-        graphs,
-        "forward",
-        lambda graph, *rest: true(graph._replace(runs=graph.runs + [1, 0, 0]), *rest),
-    )
+    def begin(push, graph, *rest, true=graphs.Push.__init__):
+        true(push, graph._replace(runs=graph.runs + [1, 0, 0, 0]), *rest)
+
+    monkeypatch.setattr(graphs.Push, "__init__", begin)
 
 
 def drop_a_move_of_every_schedule(monkeypatch):
@@ -107,7 +105,7 @@ def drop_a_move_of_the_search(monkeypatch):
         ("count 5x1e18 -t mosaic --mod 1e9+7", drop_a_move_of_each_slice),
         ("count 8x8 -t mosaic --up-to-symmetry --mod 1e9+7", drop_a_move_of_each_slice),
         ("sequence 5xN -t mosaic --terms 9", drop_a_move_of_each_slice),
-        ("count 10x10 -t mosaic --mod 1e9+7", after(Vector, "at", each_plus_one)),
+        ("count 10x10 -t mosaic --mod 1e9+7", after(MemoryVector, "at", each_plus_one)),
         ("count 5x6 -t mosaic", after(reference, "count", each_plus_one)),
         ("count 14x14", after(product, "count", lambda total: total + 1)),
         ("count 220x220", after(product, "by_primes", lambda total: total + 1)),
@@ -122,7 +120,7 @@ def drop_a_move_of_the_search(monkeypatch):
         ("count 10x20 -t L5", drop_a_move_of_each_slice),
         ("count 10x8 -t pentominoes --mod 1e9+7", prune_too_much),
         ("count 10x20 -t L5 --mod 1e9+7", lose_an_edge),
-        ("count 18x18 -t mosaic", after(halves, "dot", lambda total: total + 1)),
+        ("count 18x18 -t mosaic", after(MemoryVector, "dot", each_plus_one)),
         ("count 6x6 -t mosaic --wrap both", after(rings.Ring, "count", lambda total: total + 1)),
     ],
 )

@@ -6,6 +6,7 @@ out those that no checkpoint holds, and join the remainders.
 
 import functools
 import itertools
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -50,8 +51,11 @@ class ModularWork:
         primes = primes or primes_for(self.bits())
         return joined(primes, self.modulo(primes))
 
-    def answer(self, modulus: int | None) -> list[int]:
-        return self.modulo([modulus])[0] if modulus else self.exactly()
+    def answer(self, modulus: int | None, below: int | None = None) -> list[int]:
+        """The work takes moduli `below` some number. A larger one takes the exact answer."""
+        if modulus and modulus < (below or math.inf):
+            return self.modulo([modulus])[0]
+        return [total % modulus if modulus else total for total in self.exactly()]
 
     def bits(self) -> int:
         if "bits" not in self.ledger.results:

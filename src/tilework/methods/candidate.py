@@ -9,6 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from tilework.errors import Refusal
 from tilework.geometry.orders import Order
 from tilework.geometry.problem import Problem
+from tilework.geometry.tiling import Tiling
 
 Answer = TypeVar("Answer", covariant=True)
 Shared = TypeVar("Shared")
@@ -69,6 +70,10 @@ class Candidate(Generic[Answer]):
     estimate: Estimate
     run: Callable[[], Answer | None]
     measure: Callable[[], Estimate] | None = None  # better figures, from work done or a short trial
+    otherwise: "Callable[[Ask], Candidate[Answer] | None] | None" = None  # its row's next offer
+
+    def measured(self) -> Estimate:
+        return self.measure() if self.measure else self.estimate
 
 
 @dataclass(frozen=True)
@@ -80,7 +85,7 @@ class Ask:
     lengths: Sequence[int] = ()  # of a strip's terms, which rise
     generators: Sequence[random.Random] = ()  # one for each sample
     cost: int = 0  # the least, whose tilings are to be counted
-    known: Sequence[int] = ()  # the moves of one tiling
+    known: Tiling | None = None  # one to start from, for a list or a walk
     most: int = 0  # of the tilings that are wanted
     skipped: int = 0  # tilings that a list leaves out at its start
     first: Estimate | None = None  # the method whose answer is to be checked

@@ -4,6 +4,7 @@
 2. The first offer leads. If it is slow and no formula, a quicker one from a later row replaces it.
 3. If the leader's time is in doubt, the rows of other names race it once its head start is over.
 4. If the leader declines or passes a limit, the choice is made again among the other rows.
+5. If none is left, the refusal is that of the method which came nearest to fitting.
 """
 
 import contextlib
@@ -41,6 +42,7 @@ class Row(Generic[Answer]):
     head_start: Callable[[Problem], float] | None = None  # in seconds; without one it is not raced
     asked_above: float = 5.0  # seconds of the leader's, from which it is asked too
     challenges: str = ""  # a leader of this name is always compared with it
+    walks: bool = False  # it starts from a known tiling, which `solving.py` finds for it
     is_formula: bool = False  # nothing is quicker, so while it leads no other row is asked
 
     def supports(self, problem: Problem) -> bool:
@@ -73,7 +75,7 @@ def estimate(rows: Rows[Answer], ask: Ask, name: str = AUTO) -> Estimate:
     if not (leader := choice.take_best()):
         raise refusal(rows, ask.problem, name)
     choosing, (row, best) = working_clock() - began, leader
-    figures = best.measure() if best.measure else best.estimate
+    figures = best.measured()
     if figures.at_least and (rival := within(_MOST_ASKING, choice.rivals_of(row).take_best)):
         is_quicker = (rival[1].estimate.seconds or math.inf) < _ROUGHNESS * (figures.seconds or 0)
         figures = rival[1].estimate if is_quicker else figures
@@ -134,7 +136,7 @@ class _Choice(Generic[Answer]):
                 continue
             time.sleep(max(began + seconds / 8 - working_clock(), 0))
             work, rivals = functools.partial(_outcome, candidate), self.rivals_of(row)
-            if row.head_start and rivals.rows:
+            if row.head_start and rivals.rows and (candidate.estimate.is_rough or not seconds):
                 rival = functools.partial(rivals.run, working_clock())
                 head_start = row.head_start(self.ask.problem) + 3 * seconds
                 work = functools.partial(race, work, rival, head_start)
@@ -148,8 +150,10 @@ class _Choice(Generic[Answer]):
 
     def _too_slow(self, figures: Estimate) -> LimitError:
         advice = "try a smaller board" + ("" if self.name == AUTO else ", or leave out {method}")
-        wait = show_seconds(figures.seconds or 0)
-        return TooLarge(f"the {figures.method} would take about {wait}", advice)
+        wait = show_seconds(seconds := figures.seconds or 0)
+        return TooLarge(f"the {figures.method} would take about {wait}", advice).by(
+            seconds / _MOST_FALLBACK
+        )
 
     def take_best(self) -> tuple[Row[Answer], Candidate[Answer]] | None:
         best, began = None, 0.0
@@ -158,9 +162,11 @@ class _Choice(Generic[Answer]):
             if offer:
                 best, began = (row, offer), began or working_clock()
         if best:
-            self.rows = [row for row in self.rows if row.offer != best[0].offer]
+            others = [row for row in self.rows if row.offer != best[0].offer]
+            more = best[1].otherwise
+            self.rows = [replace(best[0], offer=more), *others] if more else others
         elif self.refused:
-            raise self.refused[0]
+            raise min(self.refused, key=lambda error: error._excess)
         return best
 
     def offer_of(self, row: Row[Answer]) -> Candidate[Answer] | None:
@@ -195,4 +201,4 @@ class _Choice(Generic[Answer]):
 def _outcome(candidate: Candidate[Answer]) -> Outcome[Answer] | None:
     if (value := candidate.run()) is None:
         return None
-    return Outcome(value, candidate.measure() if candidate.measure else candidate.estimate)
+    return Outcome(value, candidate.measured())

@@ -22,7 +22,7 @@ from tilework.methods.tilings import EXHAUSTED, QUICK_STEPS
 from tilework.native.simd import LOG_CEILING
 from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.child import killable
-from tilework.runtime.limits import thread_count
+from tilework.runtime.limits import running_threads
 from tilework.runtime.settings import current
 
 _MAX_OTHER_SLICES = 100_000  # besides the one long run
@@ -100,11 +100,10 @@ def _require_small_costs(problem: Problem) -> None:
 
 
 def by_sweep(ask: Ask) -> Outcome | None:
-    from tilework.engines.sweep import choosing
+    from tilework.methods import sweeps
 
     _require_small_costs(ask.problem)
-    sweep = choosing.cheapest(schedules(ask.problem, whole=True), 2, whole=True)
-    if sweep.nanoseconds > 1e9 * _SWEPT_SECONDS:
+    if (cost := (sweep := sweeps.whole(ask.problem, 2)).cost()) and cost.seconds > _SWEPT_SECONDS:
         return None
     moves = sweep.cheapest()
     return _of_moves(ask.problem, moves and sweep.schedule.sources[moves].tolist())
@@ -114,7 +113,9 @@ def by_solver(ask: Ask) -> Outcome:
     """It stops a little before the timeout, to hand over what it has."""
     cover = ask.problem.cover
     margin = min(0.3 + cover.moves.size * 1e-6, (current().timeout or 0) / 3)
-    found = killable(lambda: program.cheapest(cover, current().deadline - margin, thread_count()))
+    found = killable(
+        lambda: program.cheapest(cover, current().deadline - margin, running_threads())
+    )
     return _of_moves(ask.problem, *found)
 
 
@@ -131,8 +132,8 @@ def any_tiling(ask: Ask) -> Best:
 
 def by_period(ask: Ask) -> Outcome | None:
     """The cost alone."""
-    from tilework.engines.sweep import choosing
     from tilework.engines.sweep.diagrams import long_costs
+    from tilework.methods import sweeps
 
     problem = ask.problem
     options = [
@@ -142,7 +143,7 @@ def by_period(ask: Ask) -> Outcome | None:
     ]
     if not options or problem.counters.tallies > 10**4:
         return None
-    cost = long_costs.least_cost(choosing.by_diagrams(options, 30))
+    cost = long_costs.least_cost(sweeps.best(options, 30, kind="diagrams").sweep)
     return EXHAUSTED if cost is None else Best(None, cost, cost)
 
 
@@ -156,15 +157,16 @@ def count_by_reference(ask: Ask) -> Candidate[Counts]:
 
 
 def count_by_sweep(ask: Ask) -> Candidate[Counts]:
-    from tilework.engines.sweep import choosing, powers
+    from tilework.engines.sweep import powers
+    from tilework.methods import sweeps
 
     _require_small_costs(problem := ask.problem)
-    sweep = choosing.cheapest(
-        schedules(problem), 2 if ask.modulus else 4 + problem.board.area / 20, 2
+    offer = sweeps.best(
+        schedules(problem), 2 if ask.modulus else 4 + problem.board.area / 20, limbs=2
     )
 
     def run() -> Counts:
         with Ledger(problem.identity(), "cheapest") as ledger:
-            return powers.count_at_cost(sweep, ask.cost, ask.modulus, ledger)
+            return powers.count_at_cost(offer, ask.cost, ask.modulus, ledger)
 
-    return Candidate(Estimate(method="sweep", seconds=sweep.nanoseconds / 1e9), run)
+    return Candidate(sweeps.estimate_of(offer, detail=""), run)

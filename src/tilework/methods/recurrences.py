@@ -13,8 +13,7 @@ from tilework.arithmetic.recurrence import Recurrence, from_terms
 from tilework.cover.schedule import Schedule
 from tilework.engines.strip import terms
 from tilework.engines.strip.recurrences import Series, TransferMatrix, plain_series
-from tilework.engines.sweep import passes
-from tilework.engines.sweep.choosing import by_diagrams, cheapest
+from tilework.engines.sweep.offers import Offer
 from tilework.errors import InputError, LimitError
 from tilework.geometry.orders import Order, has_even_slices, is_folded, strip_schedules
 from tilework.geometry.problem import Problem
@@ -22,7 +21,6 @@ from tilework.methods import candidate, sweeps
 from tilework.methods.candidate import Ask, Candidate, Counts, Estimate, Part
 from tilework.methods.counts import schedules_for
 from tilework.runtime.checkpoint import Ledger
-from tilework.runtime.limits import thread_count
 from tilework.stored import order_name
 
 _MAX_OTHER_SLICES = 100_000  # besides the one long run
@@ -42,7 +40,7 @@ def of_strip_by_reference(ask: Ask) -> Recurrence:
 
 def of_strip_by_sweep(ask: Ask) -> Recurrence:
     problem = ask.problem
-    sweep = cheapest(strip_schedules(problem), _PLANES, endless=True)
+    sweep = sweeps.best(strip_schedules(problem), _PLANES, endless=True).sweep
     found = _remembered(problem, TransferMatrix(sweep, None), None)
     return _of_strip(problem, found)
 
@@ -125,12 +123,10 @@ def by_jumps(ask: Ask) -> Candidate[Counts] | None:
     if not ask.modulus or ask.problem.counters.tallies > _MAX_TALLIES:
         return None
     options = (schedule for schedule in schedules_for(ask) if schedule.order == box.order)
-    jumps = Jumps(by_diagrams(options, _PLANES), ask.modulus)
-    figures = {"seconds": jumps.seconds, "bytes": 20 * jumps.sweep.peak}
-    return Candidate(
-        _as_recurrence(sweeps.estimate_of(jumps.sweep, detail="a jump between holes"), **figures),
-        jumps.count,
-    )
+    offer = sweeps.best(options, _PLANES, kind="diagrams")
+    jumps = Jumps(offer.sweep, ask.modulus)
+    figures = sweeps.estimate_of(offer, seconds=jumps.seconds, bytes=20 * offer.sweep.peak)
+    return Candidate(_as_recurrence(figures, detail="a jump between holes"), jumps.count)
 
 
 def by_short_reference(ask: Ask) -> Candidate[Counts] | None:
@@ -148,8 +144,8 @@ def by_sweep(ask: Ask) -> Candidate[Counts] | None:
     box, modulus = ask.shared(_long_box), ask.modulus
     if not box or not box.has_one_long_run:
         return None
-    sweep = ask.shared(sweeps.prepared).sweep
-    order, walked = sweep.steady_size / 2, sweeps.estimate_of(sweep)
+    sweep = sweeps.first_offer(ask).sweep
+    order, walked = sweep.steady_size / 2, sweeps.estimate_of(Offer(sweep))
     if not modulus and order > 1000 and box.index > 10**8:
         _refuse_if_exponential(box)
     steps = 3 * order if _is_word_prime(modulus) else order**2 / 10 if modulus else 2 * order
@@ -164,17 +160,17 @@ def check_by_sweep(ask: Ask) -> Candidate[Counts] | None:
         return None
     matrix = _matrix(ask, box)
     step, order = sum(transition.nanoseconds for transition in matrix.cycle) / 1e9, matrix.size / 2
-    seconds = step * (4 * order if _is_word_prime(ask.modulus) else order**2 / 5) / thread_count()
-    figures = _as_recurrence(sweeps.estimate_of(matrix.sweep), seconds=seconds, detail="")
+    seconds = step * (4 * order if _is_word_prime(ask.modulus) else order**2 / 5)
+    figures = _as_recurrence(sweeps.estimate_of(Offer(matrix.sweep)), seconds=seconds, detail="")
     return Candidate(figures, lambda: _term(ask, box, matrix))
 
 
 def _matrix(ask: Ask, box: _LongBox) -> TransferMatrix:
     if ask.problem.counters.tallies > _MAX_TALLIES:
         raise LimitError("for a recurrence, the limits on copies may multiply to 10,000 at most")
-    sweep_of = by_diagrams if box.tail else cheapest
     planes = 1 if _is_word_prime(ask.modulus) else _PLANES
-    return TransferMatrix(sweep_of([box.head], planes, endless=True), box.tail)
+    offer = sweeps.best([box.head], planes, endless=True, kind="diagrams" if box.tail else "any")
+    return TransferMatrix(offer.sweep, box.tail)
 
 
 def _term(ask: Ask, box: _LongBox, matrix: TransferMatrix) -> list[int]:
@@ -217,8 +213,9 @@ def _long_series(ask: Ask, series_of: Callable[[_LongBox], Series]) -> LongSerie
 def _refuse_if_exponential(box: _LongBox) -> None:
     """A wide strip's recurrence is slow to find, but a few terms show that a count is too long."""
     span = box.head.length + 120
-    sweep = cheapest([terms.up_to(box.head, span)], 3 + span / 40)
-    found = passes.terms(sweep, range(span + 1), None, Ledger())
+    found = sweeps.best([terms.up_to(box.head, span)], 3 + span / 40).terms(
+        range(span + 1), None, Ledger()
+    )
     early, late = (max(found[end - 29 : end + 1]) for end in (span - 60, span))
     if early and late > early << 30:
         need_digits(int(box.index * Fraction(math.log10(late // early) / 60)))

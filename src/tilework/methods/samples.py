@@ -3,6 +3,9 @@
 Where there is no tiling, each gives an empty list.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 from tilework.arrays import I64
 from tilework.engines import reference
 from tilework.engines.reference.plain_backtrace import PlainBacktrace
@@ -12,7 +15,6 @@ from tilework.geometry.orders import schedules
 from tilework.geometry.tiling import Tiling, from_moves
 from tilework.methods import candidate, listings
 from tilework.methods.candidate import Ask
-from tilework.methods.tilings import short_backtrace
 from tilework.runtime.limits import need_memory
 
 Traced = tuple[I64, Backtrace | None]  # the cover's number for each move, and the ways back
@@ -53,44 +55,31 @@ def _by_reference(ask: Ask) -> Traced:
     return schedule.sources, backtrace if backtrace.totals else None
 
 
-def _by_sweep(ask: Ask) -> Traced:
-    from tilework.engines.sweep.choosing import cheapest
+def _by_sweep(ask: Ask, is_quick: bool = False) -> Traced:
+    from tilework.methods import sweeps
 
-    sweep = cheapest(schedules(ask.problem, whole=True), 20, whole=True)
+    sweep = listings.short_list(ask.problem) if is_quick else sweeps.whole(ask.problem, 20)
     return sweep.schedule.sources, sweep.backtrace()
 
 
-def _samples(ask: Ask, sources: I64, backtrace: Backtrace | None) -> list[Tiling]:
+def _samples(traced: Callable[[Ask], Traced], ask: Ask) -> list[Tiling]:
+    sources, backtrace = traced(ask)
     chosen = backtrace.sample(list(ask.generators)) if backtrace else []
     return [from_moves(ask.problem.lowering, sources[moves]) for moves in chosen]
 
 
-def _uses(sources: I64, backtrace: Backtrace | None) -> list[int]:
+def _uses(traced: Callable[[Ask], Traced], ask: Ask) -> list[int]:
+    sources, backtrace = traced(ask)
     if not backtrace:
         return []
     counts, total = backtrace.uses()
     return [*(counts[index] for index in sources.argsort().tolist()), total]
 
 
-def by_reference(ask: Ask) -> list[Tiling]:
-    return _samples(ask, *_by_reference(ask))
-
-
-def by_sweep(ask: Ask) -> list[Tiling]:
-    return _samples(ask, *_by_sweep(ask))
-
-
-def by_short_sweep(ask: Ask) -> list[Tiling]:
-    return _samples(ask, *short_backtrace(ask))
-
-
-def uses_by_short_sweep(ask: Ask) -> list[int]:
-    return _uses(*short_backtrace(ask))
-
-
-def uses_by_reference(ask: Ask) -> list[int]:
-    return _uses(*_by_reference(ask))
-
-
-def uses_by_sweep(ask: Ask) -> list[int]:
-    return _uses(*_by_sweep(ask))
+_by_quick_sweep = partial(_by_sweep, is_quick=True)
+by_reference, uses_by_reference = partial(_samples, _by_reference), partial(_uses, _by_reference)
+by_sweep, uses_by_sweep = partial(_samples, _by_sweep), partial(_uses, _by_sweep)
+by_quick_sweep, uses_by_quick_sweep = (
+    partial(_samples, _by_quick_sweep),
+    partial(_uses, _by_quick_sweep),
+)

@@ -1,6 +1,5 @@
 """Many terms of a strip at once."""
 
-import functools
 import hashlib
 import math
 from collections.abc import Iterable
@@ -9,7 +8,7 @@ from dataclasses import replace
 from tilework.arithmetic.digits import MAX_ANSWER_DIGITS
 from tilework.arithmetic.recurrence import Recurrence, digits_at, terms_at
 from tilework.engines.strip import terms
-from tilework.engines.sweep.protocol import Sweep
+from tilework.engines.sweep.offers import Offer
 from tilework.engines.sweep.sums import planes_for
 from tilework.errors import LimitError, Unanswerable
 from tilework.geometry.orders import strip_schedules
@@ -34,34 +33,30 @@ def by_short_reference(ask: Ask) -> Terms:
     return Candidate(Estimate(method="reference"), lambda: found)
 
 
-def _prepared(ask: Ask) -> Sweep:
-    from tilework.engines.sweep.choosing import cheapest
-
+def _prepared(ask: Ask) -> Offer:
     _require_near(ask)
     last, limbs = ask.lengths[-1], planes_for(ask.modulus or 1)
     planes = limbs if ask.modulus else 3 + last * -math.prod(ask.problem.board.sides) / 40
     options = [terms.up_to(schedule, last) for schedule in strip_schedules(ask.problem)]
-    sweep = cheapest(options, planes, limbs, may_shard=True)
-    sweep.find_size()
-    return sweep
+    offer = sweeps.best(options, planes, limbs=limbs, may_shard=True)
+    offer.sweep.find_size()
+    return offer
 
 
 def by_sweep(ask: Ask) -> Terms:
-    from tilework.engines.sweep import passes
-
-    sweep, lengths, limbs = ask.shared(_prepared), ask.lengths, planes_for(ask.modulus or 1)
-    sharded, residues = sweeps.shards_for(sweep, limbs), 40 * sweep.planes * len(lengths)
+    offer, lengths = ask.shared(_prepared), ask.lengths
+    figures, residues = sweeps.estimate_of(offer), offer.sweep.planes * len(lengths)
 
     def run() -> list[int]:
-        need_memory(residues, "the terms", "ask for fewer, or use {mod}")
+        need_memory(40 * residues, "the terms", "ask for fewer, or use {mod}")
         digest = hashlib.sha256(repr(list(lengths)).encode()).hexdigest()
-        other = functools.partial(sharded[0].terms, lengths) if sharded else None
         with Ledger(f"{ask.problem.identity()} at {digest}", "terms") as ledger:
-            return passes.terms(sweep, lengths, ask.modulus, ledger, other)
+            return offer.terms(lengths, ask.modulus, ledger)
 
-    figures = sweeps.estimate_of(sweep, detail="", bytes=8 * sweep.peak * limbs + residues)
-    seconds = (figures.seconds or 0) + 2e-6 * sweep.planes * len(lengths)
-    return Candidate(sharded[1] if sharded else replace(figures, seconds=seconds), run)
+    seconds, size = (figures.seconds or 0) + 2e-6 * residues, (figures.bytes or 0) + 40 * residues
+    return Candidate(
+        figures if offer.shards else replace(figures, detail="", seconds=seconds, bytes=size), run
+    )
 
 
 def by_plain_recurrence(ask: Ask) -> Terms:
@@ -74,7 +69,7 @@ def by_recurrence(ask: Ask) -> Terms:
 
 def by_recurrence_if_shorter(ask: Ask) -> Terms | None:
     """Exact terms take a sweep once for each 30 bits of the last, so this may be quicker."""
-    if ask.modulus or ask.lengths[-1] <= max(2 * ask.shared(_prepared).steady_size, 300):
+    if ask.modulus or ask.lengths[-1] <= max(2 * ask.shared(_prepared).sweep.steady_size, 300):
         return None
     return by_recurrence(ask)
 

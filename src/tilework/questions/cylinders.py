@@ -8,11 +8,12 @@ import numpy as np
 
 from tilework.arithmetic.extrapolation import Limit, growth_rate
 from tilework.cover.schedule import merged_runs
-from tilework.engines.sweep import choosing, passes
+from tilework.engines.sweep import passes
 from tilework.geometry.board import Board
 from tilework.geometry.orders import Order, schedules
 from tilework.geometry.outlines import OPEN
 from tilework.geometry.problem import Problem
+from tilework.methods import sweeps
 from tilework.questions.count import Question
 from tilework.questions.sequence import sequence
 
@@ -36,8 +37,10 @@ def with_ragged_ends(problem: Problem, width: int, length: int) -> Limit | None:
     runs = merged_runs(
         (slice_, 1) for slice_ in itertools.islice(schedule.slices(), length + reach)
     )
-    sweep = choosing.by_diagrams([replace(schedule, runs=tuple(runs))], 2 + length * cells / 40)
-    return _for_each_cell(problem, width, passes.sums(sweep))
+    offer = sweeps.best(
+        [replace(schedule, runs=tuple(runs))], 2 + length * cells / 40, kind="diagrams"
+    )
+    return _for_each_cell(problem, width, passes.sums(offer.sweep))
 
 
 def with_flat_ends(problem: Problem, width: int, length: int) -> Limit | None:

@@ -11,11 +11,12 @@ from helpers import MODULI, agrees, problem_of, run, seeds
 from problems import random_problem, random_tiles
 
 import tilework as tw
-from tilework.engines.sweep.choosing import by_diagrams, cheapest
-from tilework.engines.sweep.diagrams import plan, stretches
+from tilework.engines.sweep.diagrams import stretches
 from tilework.engines.sweep.diagrams import sweep as diagram_sweep
+from tilework.engines.sweep.passes import Pass
 from tilework.engines.sweep.sums import Logarithms
 from tilework.geometry.orders import schedules
+from tilework.methods.sweeps import best
 from tilework.native import simd
 from tilework.questions.optimum import packing
 
@@ -30,7 +31,7 @@ def test_sweep_matches_reference(seed, diagrams_only):
 
 
 @pytest.mark.parametrize("seed", seeds(20))
-def test_any_cut_into_stretches_is_right(seed, monkeypatch, diagrams_only):
+def test_any_cut_into_stretches_is_right(seed, monkeypatch, diagrams_only, eager_threads):
     """Random stretches and splits, on threads, reach the parts that only large boards would."""
     chance = random.Random(seed)
 
@@ -54,7 +55,6 @@ def test_any_cut_into_stretches_is_right(seed, monkeypatch, diagrams_only):
 
     monkeypatch.setattr(diagram_sweep, "cut_slice", cut_at_random)
     monkeypatch.setattr(diagram_sweep, "_KEPT_NODES", chance.choice((0, 10**6)))
-    monkeypatch.setattr(plan, "THREAD_COST", 100)
     board, tiles = random_problem(seed, area=28)
     exact = tw.count(board, tiles, method="reference")
     with tw.settings(threads=3):
@@ -97,7 +97,7 @@ def test_profiles_wider_than_a_word():
 
 def test_the_order_does_not_depend_on_how_the_board_is_typed():
     def peak(board, tiles):
-        return by_diagrams(schedules(problem_of(board, tiles)), 1).peak
+        return best(schedules(problem_of(board, tiles)), 1, kind="diagrams").sweep.peak
 
     assert peak("8x100", "trominoes") == peak("100x8", "trominoes") < 10**4
     assert peak("aztec:12", "domino,O4") == 19_825
@@ -123,10 +123,9 @@ def test_a_long_schedule_is_as_small_as_a_short_one():
 @pytest.mark.parametrize("seed", seeds(6))
 def test_the_bound_holds_and_is_close(seed):
     tiles = ["monomino", *random_tiles(random.Random(seed), copies=False)]
-    sweep = by_diagrams(schedules(problem_of("3x60", tiles)), 1)
+    sweep = best(schedules(problem_of("3x60", tiles)), 1, kind="diagrams").sweep
     vector = sweep.vector(Logarithms())
-    for transition in sweep.transitions():
-        transition.cross(vector)
+    Pass(sweep, vector).advance()
     bits = math.log2(tw.count("3x60", tiles))
     assert bits <= vector.at(0)[0] / simd.LOG_UNIT + 1e-9 <= 1.1 * bits + 5
 
@@ -156,12 +155,14 @@ def test_profiles_that_are_rounded_up_give_the_same_count(seed, always_rounded):
 
 def test_rounding_adds_profiles_that_cannot_be_reached(always_rounded):
     options = list(schedules(problem_of("6x18", "I3,O4")))
-    assert cheapest(options, 1, may_round=True).first.size > cheapest(options, 1).first.size == 1
+    assert (
+        best(options, 1, may_round=True).sweep.first.size > best(options, 1).sweep.first.size == 1
+    )
 
 
 def test_a_packing_is_swept_by_diagrams():
     options = schedules(packing(problem_of("12x12", "V5")), whole=True)
-    assert isinstance(cheapest(options, 2, whole=True), diagram_sweep.DiagramSweep)
+    assert isinstance(best(options, 2, whole=True).sweep, diagram_sweep.DiagramSweep)
 
 
 def test_a_dry_run_counts_the_memory_of_the_plans(monkeypatch):
@@ -169,13 +170,13 @@ def test_a_dry_run_counts_the_memory_of_the_plans(monkeypatch):
         return json.loads(run("count 12x12 -t trominoes --dry-run --json").out)["bytes"]
 
     guessed = figure()
-    monkeypatch.setattr("tilework.methods.sweeps._TRIED_EFFORT", 0)
-    monkeypatch.setattr("tilework.methods.sweeps.memory_used", lambda: 0)
+    monkeypatch.setattr(diagram_sweep, "_TRIED_EFFORT", 0)
+    monkeypatch.setattr(diagram_sweep, "memory_used", lambda: 0)
     assert figure() > guessed
 
 
 def test_tallies_that_share_a_root_leave_passive_keys():
-    sweep = by_diagrams(schedules(problem_of("20x20", "monomino,O4:40,L3")), 1)
+    sweep = best(schedules(problem_of("20x20", "monomino,O4:40,L3")), 1, kind="diagrams").sweep
     crowded = next(sweep.transitions(14))
     assert len(set(crowded.entry.roots.tolist())) < len(crowded.entry.tallies)
     cuts = sweep.stretches(crowded, sweep.diagrams(crowded))
@@ -184,5 +185,5 @@ def test_tallies_that_share_a_root_leave_passive_keys():
 
 def test_irregular_profiles_are_listed_whichever_order_looks_best():
     options = list(schedules(problem_of("24x24", "I3")))
-    assert options[0].order != (chosen := cheapest(options, 1)).schedule.order
+    assert options[0].order != (chosen := best(options, 1).sweep).schedule.order
     assert not isinstance(chosen, diagram_sweep.DiagramSweep)

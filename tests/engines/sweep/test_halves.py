@@ -13,7 +13,7 @@ import tilework as tw
 
 @pytest.mark.parametrize("seed", seeds(16))
 def test_halves_match_the_reference(seed, monkeypatch, diagrams_only):
-    monkeypatch.setattr("tilework.methods.sweeps._HALVED_NANOSECONDS", 0)
+    monkeypatch.setattr("tilework.engines.sweep.costs.MODEL.halved_work", 0)
     chance = np.random.default_rng(seed)
     rows, cols = chance.integers(8, 40), chance.integers(2, 8)
     mask = chance.random((rows, cols)) < chance.choice([1, 1, 0.95])
@@ -25,7 +25,7 @@ def test_halves_match_the_reference(seed, monkeypatch, diagrams_only):
 
 
 def test_halves_need_a_mirror(monkeypatch, diagrams_only):
-    monkeypatch.setattr("tilework.methods.sweeps._HALVED_NANOSECONDS", 0)
+    monkeypatch.setattr("tilework.engines.sweep.costs.MODEL.halved_work", 0)
     assert "halves" not in agrees(tw.board("12x4", holes=[(0, 1)]), "monomino,L3", 0)
     assert "halves" not in agrees("12x4", "monomino,L3:fixed", 0)
     assert "halves" not in agrees("12x4", "monomino,I3", 0)
@@ -33,7 +33,7 @@ def test_halves_need_a_mirror(monkeypatch, diagrams_only):
 
 @pytest.mark.parametrize(("length", "rows"), [(21, [10]), (20, [9, 10])])
 def test_halves_that_no_cell_joins(length, rows, monkeypatch, diagrams_only):
-    monkeypatch.setattr("tilework.methods.sweeps._HALVED_NANOSECONDS", 0)
+    monkeypatch.setattr("tilework.engines.sweep.costs.MODEL.halved_work", 0)
     agrees(tw.board(f"{length}x4", holes=list(itertools.product(rows, range(4)))), "mosaic", 0)
 
 

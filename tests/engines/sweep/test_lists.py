@@ -9,13 +9,13 @@ from helpers import agrees, assert_uniform, problem_of, run, seeds
 from problems import random_problem, random_shape, random_strip
 
 import tilework as tw
-from tilework.engines.sweep import passes
-from tilework.engines.sweep.choosing import listing
 from tilework.engines.sweep.lists import graphs
 from tilework.engines.sweep.lists.profiles import Frame
 from tilework.engines.sweep.lists.sweep import ListSweep
+from tilework.engines.sweep.offers import Offer
 from tilework.engines.sweep.saved_pass import SavedPass
 from tilework.geometry.orders import Order, schedules
+from tilework.methods.sweeps import best
 from tilework.questions.choices import tracking
 from tilework.questions.count import Question, count
 from tilework.runtime.checkpoint import Ledger, Store
@@ -61,7 +61,10 @@ def test_mirror_images_of_several_words_are_one_profile(seed, lists_only):
     side = chance.randint(5, 10)
     board = f"{2 * side}x{side + chance.randint(1, side - 1)}"
     tiles = [f"1x{side}", f"{side - 1}x{side}:0-1"][: 1 + seed % 2]
-    sweeps = [listing(schedules(problem_of(board, tiles)), 1, whole=own) for own in (False, True)]
+    sweeps = [
+        best(schedules(problem_of(board, tiles)), 1, whole=own, kind="lists").sweep
+        for own in (False, True)
+    ]
     for sweep in sweeps:
         sweep.find_size()
     assert sweeps[0].peak < 0.7 * sweeps[1].peak
@@ -71,7 +74,7 @@ def test_mirror_images_of_several_words_are_one_profile(seed, lists_only):
 def test_lists_that_cannot_be_kept_are_made_again(lists_only, monkeypatch):
     def listed_edges():
         sweep = ListSweep(next(schedules(problem_of("8x12", "L4"))), planes=9)
-        return passes.count(sweep, None, Ledger(), SavedPass(Store(""), "")), sweep.listed_edges
+        return Offer(sweep).count(None, Ledger(), SavedPass(Store(""), "")), sweep.listed_edges
 
     kept, once = listed_edges()
     monkeypatch.setattr("tilework.engines.sweep.lists.sweep.KEPT_SHARE", 1e-7)
@@ -174,7 +177,7 @@ def test_lists_whose_first_return_is_not_their_period(width, tiles, no_plain_met
 def test_a_move_that_covers_a_slice_of_64_cells():
     problem = problem_of("70x64", "1x64:fixed,1x32:fixed")
     sweep = ListSweep(next(schedules(problem, only=Order((0, 1), (1, 1)))), planes=1)
-    assert passes.count(sweep, None, Ledger(), SavedPass(Store(""), "")) == [2**70]
+    assert Offer(sweep).count(None, Ledger(), SavedPass(Store(""), "")) == [2**70]
 
 
 def test_a_profile_takes_only_the_bits_that_a_move_spans(lists_only):
@@ -194,3 +197,13 @@ def test_lists_keep_stretches_within_one_pile(lists_only, monkeypatch):
 
     monkeypatch.setattr("tilework.engines.sweep.lists.slice_graph.window_size", lambda *_: 0)
     assert listed_edges(-3) == listed_edges(100)
+
+
+@pytest.mark.parametrize("tiles", ["L4,O4:1-", "domino,L3"])
+def test_no_answer_depends_on_the_threads(tiles, lists_only):
+    def answers(threads):
+        with tw.settings(threads=threads):
+            sweep = best(schedules(problem_of("8x6", tiles), whole=True), 1, whole=True).sweep
+            return sweep.cheapest(), tw.sample("8x6", tiles, seed=1)
+
+    assert answers(1) == answers(2) == answers(3) == answers(64)

@@ -65,11 +65,11 @@ def slices(monkeypatch, diagrams_only, no_plain_method):
         cross(self, *arguments)
         made.append(len(self.held))
 
-    made, cross = Made(), ShardedVector.cross
-    monkeypatch.setattr("tilework.methods.sweeps.whole_room", lambda _: 1)
-    monkeypatch.setattr("tilework.methods.sweeps._HALVED_NANOSECONDS", 0)
+    made, cross = Made(), ShardedVector._cross
+    monkeypatch.setattr("tilework.engines.sweep.offers.whole_room", lambda _: 1)
+    monkeypatch.setattr("tilework.engines.sweep.costs.MODEL.halved_work", 0)
     monkeypatch.setattr(sharded_sweep.ShardedSweep, "_cut", cut)
-    monkeypatch.setattr(ShardedVector, "cross", counted)
+    monkeypatch.setattr(ShardedVector, "_cross", counted)
     monkeypatch.setattr(checkpoint.Store, "due", property(lambda store: bool(store.folder)))
     return made
 
@@ -159,7 +159,7 @@ def test_a_stopped_count_goes_on(slices, plain_team, monkeypatch, mod, stop_at, 
             lambda *own: claimed.append(claim(*own)) or claimed[-1],
         )
         if not goes_on_in_shards:
-            monkeypatch.setattr("tilework.methods.sweeps.whole_room", lambda _: 1e9)
+            monkeypatch.setattr("tilework.engines.sweep.offers.whole_room", lambda _: 1e9)
         assert swept(*question, mod=mod) == reference(*question, mod=mod)
     assert claimed[0][0] == stop_at % 16
     assert len(claimed[0][1]) > 1
@@ -190,8 +190,8 @@ def becomes_idle(client):
 
 
 def test_a_cluster_takes_the_terms_that_need_shards(client, slices, monkeypatch):
-    monkeypatch.setattr("tilework.methods.sweeps.whole_room", lambda _: 100)
-    monkeypatch.setattr(sharded_sweep, "REMEMBERED_TASKS", 20)
+    monkeypatch.setattr("tilework.engines.sweep.offers.whole_room", lambda _: 100)
+    monkeypatch.setattr("tilework.engines.sweep.shards.vector.REMEMBERED_TASKS", 20)
     with tw.settings(client=client):
         found = tw.sequence("NxN", "mosaic", terms=9, mod=PRIME)
     assert found == [reference(f"{n}x{n}", "mosaic", mod=PRIME) for n in range(9)]

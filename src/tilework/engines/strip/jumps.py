@@ -4,18 +4,18 @@ If q(T) v = 0, then T^n v = r(T) v, where r is what x^n leaves modulo q. The pol
 once for each kind of run, and checked on each vector that it is used for.
 """
 
+import copy
 import functools
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from tilework.arithmetic import series
 from tilework.arithmetic.moduli import WORD, is_prime, primes_for
 from tilework.engines.strip.recurrences import TransferMatrix
-from tilework.engines.sweep.diagrams.replay_kernels import add_multiple
-from tilework.engines.sweep.diagrams.sweep import DiagramSweep, Transition
+from tilework.engines.sweep.protocol import Sweep, Transition
 from tilework.engines.sweep.sums import Residues
 from tilework.errors import CheckFailed
 from tilework.runtime.limits import tick
@@ -24,8 +24,8 @@ _ATTEMPTS = 5
 
 
 class Jumps:
-    def __init__(self, sweep: DiagramSweep, modulus: int) -> None:
-        self.sweep, self.modulus = sweep, modulus
+    def __init__(self, sweep: Sweep, modulus: int) -> None:
+        self.sweep, self.modulus, self._cycles = sweep, modulus, list(sweep.cycles_from())
         self._prime = modulus if 2**16 < modulus < WORD and is_prime(modulus) else None
         self._polynomial = functools.cache(self._guess)
 
@@ -38,7 +38,7 @@ class Jumps:
     def seconds(self) -> float:
         return sum(
             min(rounds, self._steps(cycle)) * sum(transition.work for transition in cycle) / 1e9
-            for cycle, rounds in self.sweep.cycles
+            for cycle, rounds in self._cycles
         )
 
     def _guess(self, cycle: tuple[Transition, ...], seed: int) -> list[int]:
@@ -48,61 +48,43 @@ class Jumps:
         sweep = self.sweep
         if self.modulus == 1 or not sweep.may_end:
             return [0]
-        vector = (
-            _Words(sweep, self.modulus) if self.modulus < WORD else _Integers(sweep, self.modulus)
+        is_word = self.modulus < WORD
+        vector: Any = (
+            sweep.vector(Residues([self.modulus])) if is_word else _Integers(sweep, self.modulus)
         )
-        for done, (cycle, rounds) in enumerate(sweep.cycles):
-            tick("jumping", done / len(sweep.cycles))
+        for done, (cycle, rounds) in enumerate(self._cycles):
+            tick("jumping", done / len(self._cycles))
             if rounds > self._steps(cycle):
                 self._jump(vector, cycle, rounds)
             else:
-                vector.cross(cycle * rounds)
-        ends = {tally: int(vector.counts[rank]) for tally, rank in sweep.ends.items()}
+                vector.cross(cycle, rounds)
+        ends = {tally: vector.at(rank)[0] for tally, rank in cycle[-1].exit.flush.items()}
         return sweep.counters.totals(ends, self.modulus)
 
-    def _jump(self, vector: "_Words | _Integers", cycle: list[Transition], rounds: int) -> None:
-        start, turn = vector.counts.copy(), min(range(len(cycle)), key=lambda at: id(cycle[at]))
+    def _jump(self, vector: Any, cycle: Sequence[Transition], rounds: int) -> None:
+        start, turn = vector.copy(), min(range(len(cycle)), key=lambda at: id(cycle[at]))
         for seed in range(_ATTEMPTS):
             # Begun at another slice, a cycle has the same polynomial but for a factor x.
             monic = [0, *self._polynomial((*cycle[turn:], *cycle[:turn]), seed)]
             factors = [*series.power_of_x(monic, rounds, self.modulus), 0]
-            check, jumped = np.zeros_like(start), np.zeros_like(start)
+            check, jumped = start.copy(), start.copy()
+            for total in (check, jumped):
+                total.fill(start.size)
             for coefficient, factor in zip(monic, factors, strict=True):
-                vector.add_to(check, coefficient % self.modulus)
-                vector.add_to(jumped, factor)
+                check.add_multiple(vector, coefficient)
+                jumped.add_multiple(vector, factor)
                 vector.cross(cycle)
-            vector.load(start if check.any() else jumped)
-            if not check.any():
+            vector.restore(jumped if check.is_zero() else start)
+            if check.is_zero():
                 return
         raise CheckFailed("no polynomial that was found annihilates the counts")
 
 
-class _Words:
-    """The counts modulo a number below 2^31."""
-
-    def __init__(self, sweep: DiagramSweep, modulus: int) -> None:
-        self._vector = sweep.vector(Residues([modulus]))
-
-    @property
-    def counts(self) -> Any:
-        return self._vector.counts[0]
-
-    def load(self, counts: Any) -> None:
-        self._vector.load(counts)
-
-    def cross(self, transitions: list[Transition]) -> None:
-        for transition in transitions:
-            transition.cross(self._vector)
-
-    def add_to(self, total: Any, factor: int) -> None:
-        add_multiple(total, self.counts, len(total), 1, np.array([factor]), self._vector.words)
-
-
 class _Integers:
-    """The counts modulo a larger number. They cross each slice exactly, modulo enough primes."""
+    """A vector modulo a larger number. It crosses each slice exactly, modulo enough primes."""
 
-    def __init__(self, sweep: DiagramSweep, modulus: int) -> None:
-        self.counts, self._modulus = np.ones(1, object), modulus
+    def __init__(self, sweep: Sweep, modulus: int) -> None:
+        self._counts, self._modulus = np.ones(1, object), modulus
         heaviest = max([1, *(abs(weight.factor) for weight in sweep.schedule.weights)])
         growth = max(
             math.prod(1 + heaviest * len(step.moves) for step in slice_.steps)
@@ -113,15 +95,31 @@ class _Integers:
         self._primes = np.array(primes, object)[:, None]
         self._units = np.array([(n := self._product // p) * pow(n, -1, p) for p in primes], object)
 
-    def load(self, counts: Any) -> None:
-        self.counts = counts
+    @property
+    def size(self) -> int:
+        return len(self._counts)
 
-    def cross(self, transitions: list[Transition]) -> None:
-        for transition in transitions:
-            self._vector.load((self.counts % self._primes).astype(np.int32))
-            transition.cross(self._vector)
-            half, joined = self._product // 2, self._units @ self._vector.counts.astype(object)
-            self.counts = ((joined + half) % self._product - half) % self._modulus
+    def copy(self) -> Self:
+        return copy.copy(self)  # its counts are never changed in place
 
-    def add_to(self, total: Any, factor: int) -> None:
-        total[:] = (total + factor * self.counts) % self._modulus
+    def restore(self, other: Self) -> None:
+        self._counts = other._counts
+
+    def fill(self, size: int) -> None:
+        self._counts = np.zeros(size, object)
+
+    def at(self, rank: int) -> list[int]:
+        return [int(self._counts[rank])]
+
+    def is_zero(self) -> bool:
+        return not self._counts.any()
+
+    def add_multiple(self, other: Self, factor: int) -> None:
+        self._counts = (self._counts + factor * other._counts) % self._modulus
+
+    def cross(self, transitions: Sequence[Transition], rounds: int = 1) -> None:
+        for transition in [*transitions] * rounds:
+            self._vector.load((self._counts % self._primes).astype(np.int32))
+            self._vector.cross([transition])
+            half, joined = self._product // 2, self._units @ self._vector.read().astype(object)
+            self._counts = ((joined + half) % self._product - half) % self._modulus

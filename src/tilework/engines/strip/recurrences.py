@@ -9,7 +9,7 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,13 +19,11 @@ from tilework.arithmetic.moduli import primes_for, word_primes
 from tilework.arrays import I32
 from tilework.cover.schedule import Schedule
 from tilework.engines import reference
-from tilework.engines.sweep.diagrams import replay_kernels
-from tilework.engines.sweep.diagrams.diagram import Diagram
-from tilework.engines.sweep.diagrams.sweep import DiagramSweep
-from tilework.engines.sweep.passes import batch_size
-from tilework.engines.sweep.protocol import Profiles, Sweep, Transition
-from tilework.engines.sweep.sums import modulo
-from tilework.engines.sweep.vector import NARROWER, Vector, bits_of
+from tilework.engines.sweep.passes import Pass, batch_size
+from tilework.engines.sweep.protocol import Cycle, Profiles, Transition, in_turn
+from tilework.engines.sweep.room import NARROWER
+from tilework.engines.sweep.sums import bits_of, modulo
+from tilework.engines.sweep.vector import MemoryVector
 from tilework.errors import CheckFailed
 from tilework.runtime.limits import need_memory, tick
 
@@ -70,19 +68,18 @@ class TransferMatrix:
     A tail needs a sweep by diagrams, since a list drops profiles that the tail might complete.
     """
 
-    def __init__(
-        self, sweep: Sweep, tail: Schedule | None, cycle: Sequence[Transition] = ()
-    ) -> None:
+    def __init__(self, sweep: Any, tail: Schedule | None, cycle: Sequence[Transition] = ()) -> None:
         """`cycle` picks one from a sweep that ends."""
         self.sweep, self.tail = sweep, tail
-        self.lead: Sequence[Transition]
-        self.cycle: Sequence[Transition]
-        self.lead, self.cycle = ([], cycle) if cycle else sweep.periodic()
+        sweep.find_size()
+        cycles: list[Cycle] = [(cycle, 1)] if cycle else list(sweep.cycles_from())
+        self.lead, self.cycle = list(in_turn(cycles[:-1])), cycles[-1][0]
         self._start: I32 | None = None
         self.size = int(self.cycle[0].entry.size)
-        self._tails: dict[Diagram, DiagramSweep] = {}
 
-    def _walk(self, moduli: list[int], terms: list[list[int]] | None = None) -> Iterator[Vector]:
+    def _walk(
+        self, moduli: list[int], terms: list[list[int]] | None = None
+    ) -> Iterator[MemoryVector]:
         """v, Tv, T^2 v, ... Each term passed on the way is added to `terms`."""
         vector = self.sweep.vector(modulo(moduli))
         if self._start is not None:
@@ -94,26 +91,20 @@ class TransferMatrix:
                 yield vector
             if terms is not None:
                 terms.append(self._term(vector, transition.entry, position))
-            transition.cross(vector)
+            vector.cross([transition])
 
-    def _term(self, vector: Vector, diagram: Profiles, position: int) -> list[int]:
-        if self.tail and position >= self.sweep.schedule.length - 1:
-            assert isinstance(diagram, Diagram)
-            if diagram not in self._tails:
-                self._tails[diagram] = DiagramSweep(self.tail, self.sweep.planes, start=diagram)
-                list(self._tails[diagram].follow())
-            ending, counts = self._tails[diagram], vector.counts
-            vector, diagram = ending.vector(vector.summed), ending.last
-            vector.load(counts)
-            for transition in ending.transitions():
-                transition.cross(vector)
-        return [totals[0] for totals in vector.totals(diagram.flush, self.sweep.counters)]
+    def _term(self, vector: MemoryVector, profiles: Profiles, position: int) -> list[int]:
+        if not self.tail or position < self.sweep.schedule.length - 1:
+            return [totals[0] for totals in vector.totals(profiles, self.sweep.counters)]
+        (tail := self.sweep.onward(self.tail, profiles)).find_size()
+        (ending := tail.vector(vector.summed)).restore(vector)
+        return [totals[0] for totals in Pass(tail, ending).advance().totals()]
 
     def _projections(self, primes: list[int], seed: int) -> Iterator[list[int]]:
         """A random combination of the entries of each T^k v, which almost surely hides nothing."""
         ceiling = max(min(2**31 // max(self.size, 1), 2**24), 2)
         weights = np.random.default_rng(seed).integers(ceiling, size=self.size)
-        return ((vector.counts @ weights).tolist() for vector in self._walk(primes))
+        return (vector.sums(weights) for vector in self._walk(primes))
 
     def _guess(self, prime: int, seed: int) -> list[int]:
         """The least polynomial that annihilates v modulo `prime`, most likely."""
@@ -127,13 +118,10 @@ class TransferMatrix:
 
     def _annihilates(self, monic: list[int], moduli: list[int], terms: list[list[int]]) -> bool:
         """Whether monic(T) v is zero modulo each of `moduli`."""
-        total = np.zeros((len(moduli), self.size), np.int32)
+        (total := MemoryVector(modulo(moduli))).fill(self.size)
         for coefficient, vector in zip(monic, self._walk(moduli, terms), strict=False):
-            factors = np.array([coefficient % modulus for modulus in moduli])
-            replay_kernels.add_multiple(
-                total, vector.counts, self.size, len(moduli), factors, vector.words
-            )
-        return not total.any()
+            total.add_multiple(vector, coefficient)
+        return total.is_zero()
 
     def likely_polynomial(self, seed: int, prime: int | None) -> list[int]:
         """One that most likely annihilates every vector, modulo a word prime or exactly."""
@@ -182,7 +170,7 @@ class TransferMatrix:
         """The exact first terms, if monic(T) v is zero modulo more primes than it could hold."""
         bounds: list[list[int]] = []
         bits = max(
-            coefficient.bit_length() + bits_of(int(vector.counts.max(initial=0)))
+            coefficient.bit_length() + bits_of(vector.greatest())
             for coefficient, vector in zip(monic, self._walk([], bounds), strict=False)
         )
         primes = primes_for(max(bits + len(monic).bit_length(), *(row[0] for row in bounds), 0))

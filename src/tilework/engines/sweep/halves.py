@@ -6,27 +6,24 @@ have only half the digits, so exact ones are held whole, in as many limbs as the
 """
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from tilework.arithmetic.exact import Rows
-from tilework.arrays import I32
 from tilework.cover.schedule import DEPTH, Slice
-from tilework.engines.sweep import halves_kernels as kernels
-from tilework.engines.sweep import passes, protocol
-from tilework.engines.sweep.diagrams.diagram import Diagram
 from tilework.engines.sweep.diagrams.sweep import DiagramSweep, Transition
+from tilework.engines.sweep.passes import Pass
 from tilework.engines.sweep.saved_pass import SavedPass
-from tilework.engines.sweep.sums import Logarithms, modulo
-from tilework.engines.sweep.vector import Vector, bits_of
+from tilework.engines.sweep.sums import Limbs, Logarithms, bits_of, modulo
+from tilework.engines.sweep.vector import MemoryVector
 from tilework.native.simd import LIMB_BITS
+from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.jobs import as_part
 from tilework.runtime.limits import tick
-from tilework.runtime.threads import spread
 
-_COPY_STEP = 1 << 22  # profiles
 _MIDDLE_GROWTH = 1.5  # the most times as many profiles as the whole sweep has
 
 
@@ -41,7 +38,7 @@ def applies(sweep: DiagramSweep) -> bool:
         return False
     # Any set of the middle's cells may be left to the other half, however few it could cover.
     closing = _closing_sweep(sweep, middle)
-    return all(closing.peak <= _MIDDLE_GROWTH * sweep.peak for _ in closing.follow())
+    return all(closing.peak <= _MIDDLE_GROWTH * sweep.peak for _ in closing.progress)
 
 
 def _closing(middle: Slice) -> Slice:
@@ -60,112 +57,80 @@ def _closing(middle: Slice) -> Slice:
 
 
 def _closing_sweep(sweep: DiagramSweep, middle: Transition) -> DiagramSweep:
-    last_slice = replace(sweep.schedule, runs=((_closing(middle.slice_), 1),))
-    return DiagramSweep(last_slice, sweep.planes, start=middle.entry)
+    return sweep.onward(replace(sweep.schedule, runs=((_closing(middle.slice_), 1),)), middle.entry)
 
 
-def shared_slices(sweep: DiagramSweep) -> int:
+def _shared_slices(sweep: Any) -> int:
     """Those that both halves have."""
-    return (sweep.schedule.length - 1) // 2
+    return int(sweep.schedule.length - 1) // 2
 
 
-def can_finish(sweep: DiagramSweep, moduli: list[int], position: int) -> bool:
-    """Whether a pass that has come so far can end in the middle."""
-    return len(moduli) == 1 and position <= shared_slices(sweep)
-
-
-def last_transitions(sweep: DiagramSweep, following: Iterator[Transition]) -> list[Transition]:
+def _last_transitions(sweep: Any) -> list[Transition]:
     """What one half has past the shared slices: one more if the length is even, then the middle."""
+    following = sweep.transitions(_shared_slices(sweep))
     *more, middle = itertools.islice(following, 2 - sweep.schedule.length % 2)
     closing = _closing_sweep(sweep, middle)
-    list(closing.follow())
+    closing.find_size()
     return [*more, *closing.transitions()]
 
 
-def one_pass(sweep: DiagramSweep, saved: SavedPass, moduli: list[int]) -> Rows:
-    if not can_finish(sweep, moduli, saved.position(sweep, moduli)):
-        return passes.count_pass(sweep, saved, True, moduli)
-    return [[count(sweep, moduli[0], saved)]]
-
-
-def count(sweep: DiagramSweep, modulus: int | None, saved: SavedPass) -> int:
-    shared = shared_slices(sweep)
-    rest = last_transitions(sweep, sweep.transitions(shared))
-    moduli = [modulus] if modulus else saved.moduli or [_all_ones(1)]
-    # Room for about as many limbs as it will reach. Pages that it never touches are free.
-    vector = sweep.vector(modulo([modulus or _all_ones(int(sweep.planes / 2) + 1)]))
-    start, growth = saved.position(sweep, moduli), dict[protocol.Transition, int]()
-    if not modulus:
-        # The vector lends its buffers first, since fresh pages cost more than the bounds do.
-        ahead = itertools.islice(sweep.transitions(start), shared - start)
-        growth = _growth(itertools.chain(ahead, rest), vector)
-    vector.restart(modulo(moduli))
-
-    def make_room(transition: protocol.Transition) -> None:
-        if not modulus:
-            _make_room(vector, growth[transition])
-
+def _meet(forward: Pass, rest: list[Transition]) -> list[int]:
     with as_part("counting", 0, 0.5):
-        passes.Pass(sweep, vector, saved, again=False).advance(shared, make_room)
-    near = _copied(vector.counts)
+        near = forward.advance(_shared_slices(forward.sweep)).vector.copy()
     for transition in rest:
-        make_room(transition)
-        transition.cross(vector, again=False)
-    total = dot(rest[0].entry, near, rest[-1].exit, vector.counts)
-    return total % modulus if modulus else total
+        forward.vector.cross([transition])
+    return near.dot(rest[0].entry, forward.vector, rest[-1].exit)
 
 
-def _growth(transitions: Iterator[Transition], spare: Vector) -> dict[protocol.Transition, int]:
-    """The most bits that a count can gain in each. The counts in `spare` are lost."""
-    bits: dict[protocol.Transition, int] = {}
-    for transition in dict.fromkeys(transitions):
-        tick("bounding the count")
-        spare.restart(Logarithms())
-        spare.turn(int(transition.entry.size))
-        spare.counts[:] = 0  # the logarithm of 1
-        transition.cross(spare)
-        bits[transition] = bits_of(int(spare.counts.max(initial=0)))
-    return bits
+def totals(forward: Pass) -> Rows:
+    """Those of a whole pass. A bound, or a pass that was saved past the middle, goes to the end."""
+    moduli = forward.vector.summed.moduli
+    if not moduli or forward.position > _shared_slices(forward.sweep):
+        return forward.advance().totals()
+    sums = _meet(forward, _last_transitions(forward.sweep))
+    return [[total % modulus] for total, modulus in zip(sums, moduli, strict=True)]
 
 
-def _make_room(vector: Vector, more_bits: int) -> None:
-    """Widen an exact vector before any count could outgrow it."""
-    counts = vector.counts
-    bits = LIMB_BITS * (len(counts) - 1) + int(counts[-1].max(initial=0)).bit_length()
-    if (limbs := (bits + more_bits) // LIMB_BITS + 1) > len(counts):
-        vector.widen(_all_ones(limbs))
+def exact_count(sweep: Any, ledger: Ledger, saved: SavedPass) -> list[int]:
+    if "0x0" not in ledger.results:
+        moduli, rest = saved.moduli or [_all_ones(1)], _last_transitions(sweep)
+        start = saved.position(sweep, moduli)
+        ahead = itertools.islice(sweep.transitions(start), _shared_slices(sweep) - start)
+        vector = _ExactVector(sweep, [*ahead, *rest], moduli)
+        ledger.add({"0x0": _meet(Pass(sweep, vector, saved), rest)})
+    if ledger.save():
+        saved.finish()
+    return ledger.results["0x0"]
 
 
-def _copied(counts: I32) -> I32:
-    """On every thread, since the first touch of a page costs far more than copying it."""
-    copy = np.empty_like(counts)
-    parts = [np.s_[:, at : at + _COPY_STEP] for at in range(0, counts.shape[1], _COPY_STEP)]
-    spread(lambda part: np.copyto(copy[part], counts[part]), parts)
-    return copy
+class _ExactVector(MemoryVector):
+    """It gains a limb before any count could outgrow it. So no sum is ever reduced."""
+
+    def __init__(
+        self, sweep: DiagramSweep, transitions: list[Transition], moduli: list[int]
+    ) -> None:
+        # Room for about as many limbs as it will reach. Pages that it never touches are free.
+        roomy = modulo([_all_ones(int(sweep.planes / 2) + 1)])
+        super().__init__(roomy, (), sweep.make_ready(roomy))
+        self._growth: dict[Transition, int] = {}  # the most bits that a count can gain in each
+        for transition in dict.fromkeys(transitions):
+            tick("bounding the count")
+            self.restart(Logarithms())
+            self.fill(transition.entry.size)  # with the logarithm of 1
+            super().cross([transition])
+            self._growth[transition] = bits_of(self.greatest())
+        self.restart(modulo(moduli))
+
+    def cross(self, transitions: Sequence[Any], rounds: int = 1) -> None:
+        for transition in [*transitions] * rounds:
+            bits = LIMB_BITS * (self.planes - 1) + self.greatest().bit_length()
+            if (limbs := (bits + self._growth[transition]) // LIMB_BITS + 1) > self.planes:
+                counts = self._counts
+                self._hold(Limbs(_all_ones(limbs)))
+                self._words[:] = 0  # which tells the kernel that there is no modulus
+                self.load(counts)
+            super().cross([transition])
 
 
 def _all_ones(limbs: int) -> int:
     return (1 << LIMB_BITS * limbs) - 1
-
-
-def dot(one: Diagram, one_counts: I32, other: Diagram, other_counts: I32) -> int:
-    """The sum, over the profiles that both have, of the product of their counts."""
-    if not one.size or not other.size:
-        return 0
-    nodes = zip(*(array.tolist() for array in other.nodes[:3]), strict=True)
-    known = {node: at for at, node in enumerate(nodes) if at > 1}
-    twins = [0, 1]
-    for key, low, high in zip(*(array[2:].tolist() for array in one.nodes[:3]), strict=True):
-        twins.append(known.get((key, twins[low], twins[high]), -1))
-    roots = int(one.roots[0]), int(other.roots[0])
-    pair = kernels.Pair(*one.nodes, *other.nodes, np.array(twins, np.int32), *roots)
-
-    def with_limb(limb: int) -> int:
-        stack = np.empty(4 * (len(one) + len(other) + 2), np.int64)
-        sums = np.zeros((len(other_counts), 2), np.int64)
-        planes, size = other_counts.shape
-        kernels.dot(pair, one_counts[limb], other_counts, planes, size, stack, sums)
-        parts = enumerate(sums.tolist(), limb)
-        return sum((high << 31) + low << LIMB_BITS * place for place, (high, low) in parts)
-
-    return sum(spread(with_limb, range(len(one_counts))))

@@ -6,35 +6,32 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tilework.arithmetic.exact import ModularWork, Rows
+from tilework.arithmetic.exact import Rows
 from tilework.arithmetic.moduli import WORD, is_prime
-from tilework.cover.schedule import Schedule
-from tilework.engines.sweep.passes import Pass, sendable, sweep_from
-from tilework.engines.sweep.protocol import Sweep
+from tilework.engines.sweep.offers import Offer
+from tilework.engines.sweep.passes import Pass
 from tilework.engines.sweep.sums import CheapestWays, Logarithms, Residues
 from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.jobs import as_part
 from tilework.runtime.limits import tick
 
 
-def coefficients(sweep: Sweep, degree: int, modulus: int | None, ledger: Ledger) -> list[int]:
+def coefficients(offer: Offer, degree: int, modulus: int | None, ledger: Ledger) -> list[int]:
     """From its values at 0, 1, ... `degree`. So it takes the memory of one count."""
-    run = functools.partial(_interpolated, sendable(sweep), degree)
-    work = ModularWork(run, 1, ledger=ledger, on_saved=lambda: None)
-    if modulus and degree < modulus < WORD and is_prime(modulus):
-        return work.answer(modulus)
-    return [term % modulus if modulus else term for term in work.exactly()]
+    run = functools.partial(_interpolated, degree)
+    work = offer.work(run, batch=1, ledger=ledger, on_saved=lambda: None)
+    is_field = modulus and degree < modulus < WORD and is_prime(modulus)
+    return work.answer(modulus, None if is_field else 1)
 
 
-def _interpolated(source: Sweep | Schedule, degree: int, primes: list[int]) -> Rows:
-    sweep, values = sweep_from(source, degree + 1), list[int]()
+def _interpolated(degree: int, offer: Offer, primes: list[int]) -> Rows:
     if not primes:  # the value at 1 bounds each coefficient
-        return Pass(sweep, sweep.vector(Logarithms())).advance().totals()
+        return offer.passing(Logarithms())
+    values = list[int]()
     while len(values) <= degree:
-        points = range(len(values), min(len(values) + sweep.planes_at_once, degree + 1))
-        vector = sweep.vector(Residues(primes * len(points), points))
+        points = range(len(values), min(len(values) + offer.sweep.planes_at_once, degree + 1))
         with as_part("counting", len(values) / len(points), (degree + 1) / len(points)):
-            values += itertools.chain(*Pass(sweep, vector).advance().totals())
+            values += itertools.chain(*offer.passing(Residues(primes * len(points), points)))
     return [interpolate(values, primes[0])]
 
 
@@ -47,22 +44,20 @@ def interpolate(values: Sequence[int], prime: int) -> list[int]:
     for k in reversed(range(len(values))):
         terms[1:] = (terms[:-1] - k * terms[1:]) % prime
         terms[0] = (differences[k] - k * terms[0]) % prime
-    found: list[int] = terms[:-1].tolist()
-    return found
+    return list(terms[:-1].tolist())
 
 
-def count_at_cost(sweep: Sweep, cost: int, modulus: int | None, ledger: Ledger) -> list[int]:
+def count_at_cost(offer: Offer, cost: int, modulus: int | None, ledger: Ledger) -> list[int]:
     """The solutions of this cost, where none has less."""
-    work = ModularWork(functools.partial(_cheapest, sweep, cost), 1, ledger=ledger, local=True)
-    if modulus and modulus < WORD:
-        return work.answer(modulus)
-    return [total % modulus if modulus else total for total in work.exactly()]
+    work = offer.work(functools.partial(_cheapest, cost), batch=1, ledger=ledger)
+    return work.answer(modulus, WORD)
 
 
-def _cheapest(sweep: Sweep, cost: int, moduli: list[int]) -> Rows:
-    done = Pass(sweep, sweep.vector(CheapestWays(*moduli) if moduli else Logarithms())).advance()
+def _cheapest(cost: int, offer: Offer, moduli: list[int]) -> Rows:
     if not moduli:
-        return done.totals()
-    found = {tally: done.vector.at(rank) for tally, rank in done.profiles.flush.items()}
-    ways = {tally: count if least == cost else 0 for tally, (least, count) in found.items()}
-    return [sweep.counters.totals(ways, moduli[0])]
+        return offer.passing(Logarithms())
+    vector = offer.sweep.vector(CheapestWays(*moduli))
+    flush = Pass(offer.sweep, vector).advance().profiles.flush
+    ends = {tally: vector.at(rank) for tally, rank in flush.items()}
+    ways = {tally: count if least == cost else 0 for tally, (least, count) in ends.items()}
+    return [offer.sweep.counters.totals(ways, moduli[0])]

@@ -6,8 +6,9 @@ that a symmetry makes alike, only one is taken round.
 
 import functools
 import itertools
+import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,16 +18,18 @@ from tilework.arithmetic.moduli import WORD
 from tilework.arrays import I64, Mask
 from tilework.cover.schedule import DEPTH, Schedule
 from tilework.engines.sweep.choosing import by_diagrams
+from tilework.engines.sweep.costs import MODEL, Cost
 from tilework.engines.sweep.diagrams.diagram import Diagram
 from tilework.engines.sweep.diagrams.sweep import DiagramSweep
-from tilework.engines.sweep.passes import Pass, batch_size
-from tilework.engines.sweep.sums import Logarithms, Residues
-from tilework.engines.sweep.vector import NARROWER, bits_of
+from tilework.engines.sweep.needs import Needs
+from tilework.engines.sweep.passes import Pass, batch_size, sendable
+from tilework.engines.sweep.protocol import Sweep
+from tilework.engines.sweep.room import NARROWER
+from tilework.engines.sweep.sums import Logarithms, Residues, bits_of
 from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.jobs import complete
-from tilework.runtime.limits import need_memory, thread_count, tick
+from tilework.runtime.limits import need_memory, running_threads, tick
 from tilework.runtime.settings import current, using
-from tilework.runtime.workers import cluster_slots
 
 _PLANES = 32  # seam profiles in one job; checkpoints name jobs by it
 
@@ -39,46 +42,51 @@ class Ring:
 
     def __init__(self, schedule: Schedule, symmetries: Sequence[I64]) -> None:
         self.sweep = _steady(schedule)
-        self._symmetries = symmetries
+        self._symmetries, self.turns = (
+            symmetries,
+            math.ceil(self.sweep.first.size / len(symmetries)),
+        )
 
     @functools.cached_property
     def classes(self) -> tuple[I64, I64]:
         return _classes(self.sweep.first, self._symmetries)
 
+    def cost(self, planes: float) -> Cost:
+        sweep, seam = self.sweep, self.sweep.first.size
+        size = 8 * sweep.peak * min(batch_size(sweep), _PLANES * running_threads()) + 80 * seam
+        return Cost(MODEL.planning * sweep.effort, sweep.work * self.turns * planes, size)
+
     def count(self, modulus: int | None, ledger: Ledger) -> int:
         if not self.sweep.last.size:
             return 0
         work = ModularWork(functools.partial(self._traces, ledger), 1, ledger=ledger, local=True)
-        (total,) = work.answer(modulus if modulus and modulus < WORD else None)
-        return total % modulus if modulus else total
+        return work.answer(modulus, WORD)[0]
 
     def _traces(self, ledger: Ledger, moduli: list[int]) -> Rows:
         sweep = self.sweep
         if not moduli:
             ones = sweep.vector(Logarithms())
-            ones.load(np.zeros(int(sweep.first.size), np.int32))
+            ones.fill(sweep.first.size)
             Pass(sweep, ones).advance()
-            return [[bits_of(int(ones.counts.max(initial=0))) + ones.size.bit_length()]]
+            return [[bits_of(ones.greatest()) + ones.size.bit_length()]]
         (modulus,), (ranks, sizes) = moduli, self.classes
         starts = range(0, len(ranks), _PLANES)
         jobs = {f"{modulus:#x} from {at}": ranks[at : at + _PLANES].tolist() for at in starts}
-        work = functools.partial(_returns, sweep.schedule if cluster_slots() else sweep, modulus)
+        work = functools.partial(_returns, sendable(sweep), modulus)
         returns = (ways for job in complete(ledger, work, jobs, "going round") for ways in job)
         return [[sum(map(operator.mul, returns, sizes.tolist())) % modulus]]
 
 
-def _returns(source: DiagramSweep | Schedule, modulus: int, ranks: list[int]) -> list[int]:
-    sweep, found = _remote(source) if isinstance(source, Schedule) else source, []
-    size = max(batch_size(sweep) // thread_count(), 1)
+def _returns(remade: Callable[[], Sweep], modulus: int, ranks: list[int]) -> list[int]:
+    sweep, returns = remade(), []
+    size = max(batch_size(sweep) // running_threads(), 1)
     for part in (ranks[at : at + size] for at in range(0, len(ranks), size)):
-        vector, planes = sweep.vector(Residues([modulus] * len(part))), range(len(part))
-        vector.turn(int(sweep.first.size))
-        vector.counts[:] = 0
-        vector.counts[planes, part] = 1 % modulus
+        vector = sweep.vector(Residues([modulus] * len(part)))
+        vector.start_at(part, sweep.first.size)
         with using(replace(current(), progress=None)):
             Pass(sweep, vector).advance()
-        found += vector.counts[planes, part].tolist()
-    return found
+        returns += vector.read(part).diagonal().tolist()
+    return returns
 
 
 def _steady(schedule: Schedule) -> DiagramSweep:
@@ -90,13 +98,10 @@ def _steady(schedule: Schedule) -> DiagramSweep:
         keys.update(key - back for key in reached if key % DEPTH >= back)
     seam = Diagram.every_subset(np.array(sorted(keys), np.int64))
     while True:
-        sweep = by_diagrams([schedule], 1000, start=seam)
+        sweep = by_diagrams([DiagramSweep(schedule, 1000, start=seam)], Needs(1000))
         if sweep.last.size in (seam.size, 0):  # the sets only shrink
             return sweep
         seam = sweep.last
-
-
-_remote = functools.lru_cache(maxsize=1)(_steady)
 
 
 def _classes(seam: Diagram, symmetries: Sequence[I64]) -> tuple[I64, I64]:

@@ -6,6 +6,7 @@ from tilework.runtime.limits import memory_limit
 from tilework.runtime.settings import current
 from tilework.runtime.workers import job_memory
 
+NARROWER = "try a narrower board"
 MAX_SHARDS = 512  # an exchange takes a task for each pair of them
 TASK_BYTES = 10_000  # that Dask keeps for each
 _SHARD_SHARE = 0.09  # a task holds about four, and a worker must also take in those of the next

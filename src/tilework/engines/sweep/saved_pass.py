@@ -3,10 +3,9 @@
 from typing import Any
 
 from tilework.arrays import I32
-from tilework.engines.sweep.protocol import Pattern, Sweep
+from tilework.engines.sweep.protocol import Pattern, Profiles, Sweep, Vector
 from tilework.engines.sweep.sums import modulo
-from tilework.engines.sweep.vector import Vector
-from tilework.runtime.checkpoint import Arrays, Saved, Store
+from tilework.runtime.checkpoint import Arrays, Store
 from tilework.stored import order_name
 
 
@@ -37,7 +36,7 @@ class SavedPass:
         position, planes = int(self._data["slice"]), len(modulo(moduli).words)
         sizes = {pattern: flat.size / planes for pattern, flat in self._counts().items()}
         is_inside = 0 < position < sweep.schedule.length
-        return position if is_inside and sweep.can_resume(position, self._arrays, sizes) else 0
+        return position if is_inside and sweep.take_up(position, self._arrays, sizes) else 0
 
     def _is_of(self, sweep: Sweep, moduli: list[int]) -> bool:
         is_in_order = order_name(self.order) == order_name(sweep.schedule.order)
@@ -61,20 +60,11 @@ class SavedPass:
         self._data, self._arrays = {}, {}
         return position, counts
 
-    def resume(self, sweep: Sweep, vector: Vector) -> int:
-        """Load the saved counts if they belong to this pass, and say how many slices are done."""
-        arrays = self._arrays
-        position, counts = self.claim(sweep, vector.moduli)
-        if position:
-            sweep.resume(position, arrays, counts, vector)
-        return position
-
-    def save(
-        self, sweep: Sweep, position: int, moduli: list[int], arrays: Saved, **more: object
-    ) -> None:
-        data = {"order": sweep.schedule.order, "slice": position, "moduli": list(map(hex, moduli))}
+    def save(self, sweep: Sweep, position: int, profiles: Profiles, vector: Vector) -> None:
+        (counts, more), moduli = vector.saved(), list(map(hex, vector.summed.moduli))
+        data = {"order": sweep.schedule.order, "slice": position, "moduli": moduli}
         self._data, self._arrays = {}, {}  # which lets go of the file that is replaced
-        self._in_use |= self.store.save(self._name, data | more, arrays)
+        self._in_use |= self.store.save(self._name, data | more, {**profiles.arrays(), **counts})
 
     def finish(self) -> None:
         if self._in_use:

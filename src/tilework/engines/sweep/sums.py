@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tilework.arithmetic.moduli import WORD
 from tilework.arrays import I32
 from tilework.cover import Weight
+from tilework.errors import LimitError
 from tilework.native.simd import LIMB_BITS, LOG_CEILING, LOG_UNIT
 
 RESIDUES, LOGS, LIMBS, COSTS, CHEAPEST = range(5)  # the kernels' names for the classes below
@@ -124,3 +125,9 @@ def modulo(moduli: Sequence[int]) -> Sum:
     if not moduli:
         return Logarithms()
     return Residues(moduli) if moduli[0] < WORD else Limbs(moduli[0])
+
+
+def bits_of(logarithm: int) -> int:
+    if logarithm >= LOG_CEILING:
+        raise LimitError("the count has too many digits for the sweep", "use {mod}")
+    return logarithm // LOG_UNIT + 1

@@ -15,7 +15,7 @@ from tilework.cover.counters import Counters, Tally
 from tilework.cover.schedule import Step
 from tilework.engines.sweep.diagrams import diagram_kernels as kernels
 from tilework.engines.sweep.diagrams.diagram_kernels import LAST_KEY, Moves, Nodes, Workspace
-from tilework.engines.sweep.vector import NARROWER
+from tilework.engines.sweep.room import NARROWER
 from tilework.errors import TooLarge
 from tilework.native.kernel import packed
 from tilework.runtime.checkpoint import Arrays

@@ -35,17 +35,28 @@ def _add_products(
 
 
 @Kernel
-def dot(pair: Pair, one: I32, other: I32, limbs: int, size: int, stack: I64, sums: I64) -> int:
-    """sums[limb] gets the high and low parts of the sum with that limb of `other`."""
+def dot(
+    pair: Pair,
+    one: I32,
+    other: I32,
+    limbs: int,
+    size: int,
+    first: int,
+    end: int,
+    stack: I64,
+    sums: I64,
+) -> int:
+    """For some ranks of `one`, sums[limb] gets the high and low parts of the sum with that limb."""
     stack[0], stack[1], stack[2], stack[3], top = pair.root, pair.other_root, 0, 0, 0
     while top >= 0:
         a, b, rank, other_rank = stack[top], stack[top + 1], stack[top + 2], stack[top + 3]
-        if a == 0 or b == 0:
+        skipped, length = max(first - rank, 0), min(int(pair.sizes[a]), end - rank)
+        if skipped >= length or b == 0:
             top -= 4
         elif pair.twins[a] == b:
             for limb in range(limbs):
-                start = limb * size + other_rank
-                _add_products(one, rank, other, start, int(pair.sizes[a]), sums, 2 * limb)
+                start = limb * size + other_rank + skipped
+                _add_products(one, rank + skipped, other, start, length - skipped, sums, 2 * limb)
             top -= 4
         elif pair.keys[a] < pair.other_keys[b]:
             stack[top] = pair.low[a]

@@ -6,15 +6,18 @@ for t = 0 and 1, and that rounds which cost nothing keep d as it is. Then each c
 slope at both ends, so the first holds for every t.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
 from tilework.arrays import I64
 from tilework.cover import Weight
 from tilework.engines.sweep.diagrams.sweep import DiagramSweep, Transition
+from tilework.engines.sweep.protocol import in_turn
+from tilework.engines.sweep.room import NARROWER
 from tilework.engines.sweep.sums import Costs
-from tilework.engines.sweep.vector import NARROWER, Vector
+from tilework.engines.sweep.vector import MemoryVector
 from tilework.errors import LimitError
 from tilework.native.simd import LOG_CEILING
 from tilework.runtime.limits import need_memory, tick
@@ -24,7 +27,7 @@ class _Costs:
     def __init__(self, sweep: DiagramSweep) -> None:
         self.paid = sweep.vector(Costs())
         weights = (Weight(),) * len(sweep.schedule.weights)
-        self.free = Vector(Costs(), weights, sweep.peak)
+        self.free = MemoryVector(Costs(), weights, sweep.peak)
 
     def after(self, costs: I64, transitions: Iterable[Transition], is_free: bool = False) -> I64:
         vector = self.free if is_free else self.paid
@@ -32,22 +35,24 @@ class _Costs:
         vector.load(costs.astype(np.int32))
         for transition in transitions:
             tick("finding the least cost")
-            transition.cross(vector)
-        _require_small(vector.counts)
-        return np.array(vector.counts[0], np.int64)
+            vector.cross([transition])
+        costs = np.array(vector.read()[0], np.int64)
+        _require_small(costs)
+        return costs
 
 
-def _require_small(costs: I64 | np.ndarray) -> None:
+def _require_small(costs: I64) -> None:
     if costs.max(initial=0) >= LOG_CEILING:
         raise LimitError("the costs are too large for a board this long")
 
 
-def least_cost(sweep: DiagramSweep) -> int | None:
+def least_cost(sweep: Any) -> int | None:
+    """For a sweep by diagrams. None if there is no solution."""
     ends = list(sweep.ends.values())
     if not ends:
         return None
     at = max(range(len(sweep.cycles)), key=lambda index: sweep.cycles[index][1])
-    head, tail = (_flat(part) for part in (sweep.cycles[:at], sweep.cycles[at + 1 :]))
+    head, tail = (list(in_turn(part)) for part in (sweep.cycles[:at], sweep.cycles[at + 1 :]))
     (cycle, rounds), costs = sweep.cycles[at], _Costs(sweep)
     history = [costs.after(np.zeros(1, np.int64), head)]
     while len(history) <= rounds and not (period := _period(history, cycle, costs)):
@@ -64,11 +69,7 @@ def least_cost(sweep: DiagramSweep) -> int | None:
     )
     if near < laps and onward - value != costs.after(step, tail, is_free=True)[ends].min():
         raise LimitError("the costs are too large for a board this long")
-    return value + (laps - near) * (onward - value) + laps * common
-
-
-def _flat(cycles: Sequence[tuple[list[Transition], int]]) -> list[Transition]:
-    return [transition for cycle, rounds in cycles for transition in cycle * rounds]
+    return int(value + (laps - near) * (onward - value) + laps * common)
 
 
 def _period(history: list[I64], cycle: list[Transition], costs: _Costs) -> int:

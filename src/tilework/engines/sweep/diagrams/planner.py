@@ -65,7 +65,7 @@ def plan(
         ]
     ).T[results > 0]
     lanes = prefix_counts * suffix_counts
-    costs = starts_of(((lanes + 3) * (slots + results + additions // 6 + 8))[results > 0])
+    costs = starts_of(((lanes + 10) * (slots + results + additions // 6 + 8))[results > 0])
     blocks = np.array(
         [rows.blocks.rows[:-1], rows.blocks.rows[1:], rows.block_places, rows.blocks.ends]
     ).T

@@ -343,15 +343,19 @@ def _run_batch(
 
 
 @Kernel
-def replay(tables: Tables, vectors: Vectors, scratch: Scratch, low: float, high: float) -> int:
-    """Do the share of a plan's work from `low` to `high`. Shares write to different places."""
+def replay(tables: Tables, vectors: Vectors, shares: int, scratch: Scratch, share: int) -> int:
+    """Do one of some equal shares of a plan's work. Shares write to different places."""
+    low, high, start, end = share / shares, (share + 1) / shares, 0, tables.group_count
+    while start + 1 < end:
+        middle = start + end >> 1
+        start, end = (middle, end) if tables.costs[middle] <= low else (start, middle)
     for weight in range(vectors.weights + 1):
         scratch.planes_held[weight] = vectors.planes
     narrow = 0 if vectors.weights or vectors.kind >= LIMBS else 4
-    for index in range(tables.group_count):
+    for index in range(start, tables.group_count):
         before, after, group = tables.costs[index], tables.costs[index + 1], index * COLUMNS
-        if after <= low or before >= high:
-            continue
+        if before >= high:
+            break
         lanes = tables.groups[group + PREFIXES] * tables.groups[group + SUFFIXES]
         lanes *= vectors.planes // vectors.limbs
         roomy = tables.groups[group + SLOTS] * vectors.limbs <= WIDE_SLOTS

@@ -6,7 +6,6 @@ cannot really reach only hold a zero.
 """
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -22,20 +21,20 @@ MOST_RATIOS = (20_000, 600, 20)
 _MOST_EFFORT = 3e8  # nanoseconds spent on the exact diagrams
 
 
-def rounded_up(sweep: DiagramSweep, progress: Iterator[None], room: float) -> DiagramSweep | None:
+def rounded_up(sweep: DiagramSweep, room: float) -> DiagramSweep | None:
     """A sweep for counting only, judged by the exact one's first slices. None if it cannot pay."""
     # Only while the first slice repeats is each of its keys an item from the very start.
     if sweep.counters.limits or sweep.schedule.runs[0][1] < len(MOST_RATIOS):
         return None
     for at, ratio in enumerate(MOST_RATIOS):
         while not (transition := next(sweep.transitions(at), None)):
-            if sweep.peak > room or sweep.node_effort > _MOST_EFFORT or next(progress, True):
+            if sweep.peak > room or sweep.node_effort > _MOST_EFFORT or next(sweep.progress, True):
                 return None
         places = _patterns_by_place(transition.exit)
         if math.prod(map(len, places)) > min(ratio * transition.exit.size, room):
             return None
     rounded = DiagramSweep(sweep.schedule, sweep.planes, start=_every_combination(places))
-    fits = (rounded.peak <= room and rounded.node_effort < _MOST_EFFORT for _ in rounded.follow())
+    fits = (rounded.peak <= room and rounded.node_effort < _MOST_EFFORT for _ in rounded.progress)
     return rounded if all(fits) else None
 
 

@@ -1,28 +1,33 @@
 """A schedule followed through its diagrams: all that is known before any count is made."""
 
+import collections
 import functools
 import itertools
 from collections.abc import Generator, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from tilework.arrays import I32
 from tilework.cover.counters import Tally
 from tilework.cover.schedule import DEPTH, Schedule, Slice
+from tilework.engines.sweep.costs import MODEL, TRIAL_SECONDS, Cost
 from tilework.engines.sweep.diagrams import record_kernels, replay_kernels, table_kernels
 from tilework.engines.sweep.diagrams.diagram import Diagram
 from tilework.engines.sweep.diagrams.plan import Plan
 from tilework.engines.sweep.diagrams.planner import plan
 from tilework.engines.sweep.diagrams.stretches import Stretch, cell_stretch, cut_slice
-from tilework.engines.sweep.protocol import Backtrace, Pattern
+from tilework.engines.sweep.protocol import Backtrace, Pattern, in_turn
+from tilework.engines.sweep.room import NARROWER
 from tilework.engines.sweep.sums import Sum
-from tilework.engines.sweep.vector import NARROWER, Vector
+from tilework.engines.sweep.vector import MemoryVector
 from tilework.errors import Refusal
+from tilework.native import crew_kernels
+from tilework.native.crew import Call
 from tilework.native.kernel import prepare
 from tilework.runtime.checkpoint import Arrays
-from tilework.runtime.limits import memory_limit, need_memory, tick
+from tilework.runtime.limits import memory_limit, memory_used, need_memory, tick, working_clock
 from tilework.runtime.threads import spread
 
 _KEPT_NODES = 2_000_000  # diagrams inside slices are kept up to here, and made again after
+_TRIED_EFFORT = 5e8  # nanoseconds on diagrams, from which their plans are measured
 _THREAD_SIZE = 200_000  # profiles; smaller plans are made mostly in Python, under the GIL
 
 
@@ -45,21 +50,19 @@ class Transition:
     def nanoseconds(self) -> float:
         return self.work
 
-    def cross(self, vector: Vector, again: bool = True) -> None:
-        """Take a vector through. The plans are kept, if there is room and they will serve again."""
+    def calls(self, vector: MemoryVector) -> list[Call]:
         if not self.exit.size:
-            vector.size = 0
-        for part in self.planned(again):
-            tick()
-            part.forward(vector, self.slice_.weights)
+            vector.fill(0)
+        return [plan.call(vector, self.slice_.weights) for plan in self.planned()]
 
-    def planned(self, again: bool = True) -> list[Plan]:
-        first = self.twin or self
+    def planned(self) -> list[Plan]:
+        """The plans are kept, if there is room and they may serve again."""
+        first, sweep = self.twin or self, self.sweep
         if (plans := first.plans) is None:
-            plans = self.sweep.plans(first)
+            plans = sweep.plans(first)
             size = sum(part.bytes for part in plans)
-            if (again or first.uses > 1) and size <= self.sweep.plan_room:
-                first.plans, self.sweep.plan_room = plans, self.sweep.plan_room - size
+            if (sweep.planes > 1 or sweep.endless or first.uses > 1) and size <= sweep.plan_room:
+                first.plans, sweep.plan_room = plans, sweep.plan_room - size
         return plans
 
 
@@ -70,21 +73,41 @@ class DiagramSweep:
         self, schedule: Schedule, planes: float, endless: bool = False, start: Diagram | None = None
     ) -> None:
         self.schedule, self.planes, self.endless = schedule, planes, endless
-        self.counters = schedule.counters
+        self.counters, self.recipe = schedule.counters, (schedule, planes, endless, start)
         self.cycles: list[tuple[list[Transition], int]] = []
         self.first = self.last = start or Diagram.start(schedule.counters)
         self.peak, self.work, self.effort, self.visits = max(self.last.size, 1.0), 0.0, 0.0, 0.0
         self.node_effort = self.distinct_visits = 0.0  # the parts of those that do not repeat
         self.plan_room = 0.0  # bytes that kept plans may still take
-        self.has_run = False
+        self.serial_work, self.has_run = 0.0, False
+        self.progress = self._follow()  # which works out the cycles, pausing after each cell
+        self._onward: dict[tuple[Schedule, Diagram], DiagramSweep] = {}
         self._known: dict[tuple[Slice, Diagram], Transition] = {}
         self._twins: dict[tuple[object, Diagram], Transition] = {}
         self.cells = self.widest = self.cell_effort = self._nodes = self._held = 0
 
     @property
     def nanoseconds(self) -> float:
-        """Estimated time on one thread. Plans take several times as long as diagrams."""
-        return self.work * self.planes + 5 * self.effort
+        """Estimated time on one thread."""
+        return self.work * self.planes + MODEL.planning * self.effort
+
+    def cost(self, is_measured: bool = False) -> Cost:
+        """Irregular diagrams can take far longer to plan than is guessed, which a trial shows."""
+        serial = self.serial_work * self.planes + MODEL.planning * self.effort
+        cost = Cost(serial, (self.work - self.serial_work) * self.planes, 0)
+        if not self.may_end and not self.endless:
+            return Cost(0, 0, 0)
+        if not is_measured or self.has_run or self.effort < _TRIED_EFFORT:
+            return cost
+        sizes = {transition: len(transition.exit) for transition in self._twins.values()}
+        largest, began, kept = max(sizes, key=sizes.__getitem__), working_clock(), 0
+        for stretch in self.stretches(largest, diagrams := self.diagrams(largest)):
+            kept += sum(part.bytes for part in self._plans_of(largest, diagrams, stretch))
+            if working_clock() > began + TRIAL_SECONDS:
+                break
+        times = sum(sizes.values()) / sizes[largest] * len(diagrams) / (stretch.last + 1)
+        planning, size = 1e9 * (working_clock() - began) * times, kept * times
+        return Cost(serial, cost.parallel + planning, memory_used() + min(size, memory_limit() / 2))
 
     @property
     def steady_size(self) -> float:
@@ -99,10 +122,9 @@ class DiagramSweep:
         return max(map(len, places), default=0) / max(len(steps), 1) if repeats else 0
 
     def find_size(self) -> None:
-        """Following the diagrams has found it."""
+        collections.deque(self.progress, maxlen=0)
 
-    def follow(self) -> Iterator[None]:
-        """Work out the cycles, pausing after each cell."""
+    def _follow(self) -> Iterator[None]:
         for index, (slice_, repeats) in enumerate(self.schedule.runs):
             forever = self.endless and index == len(self.schedule.runs) - 1
             seen: dict[Transition, int] = {}
@@ -129,6 +151,9 @@ class DiagramSweep:
         for transition in transitions:
             (transition.twin or transition).uses += rounds
             self.work += transition.work * min(rounds, 10**100)
+            self.serial_work += (
+                transition.work * min(rounds, 10**100) * (transition.work < MODEL.shared_slice)
+            )
             self.visits += transition.visits * min(rounds, 10**100)
 
     def _transition(self, slice_: Slice) -> Generator[None, None, Transition]:
@@ -137,19 +162,17 @@ class DiagramSweep:
         if twin := self._twins.get((slice_.structure, self.last)):
             other = replace(twin, slice_=slice_, twin=twin, plans=None)
             return self._known.setdefault((slice_, self.last), other)
-        inside, work, visits = [self.last], 1e4, 0.0
+        inside, work, visits = [self.last], MODEL.slice_time, 0.0
         for step in slice_.steps:
             inside.append(diagram := inside[-1].after(step, self.counters))
             self.peak = max(self.peak, diagram.size)
-            node_effort = (len(diagram) + 30 * len(diagram.roots)) * (100 + 10 * len(step.moves))
-            self.effort += 3e4 + node_effort
+            node_effort = MODEL.node_time(len(diagram), len(diagram.roots), len(step.moves))
+            self.effort += MODEL.cell_time + node_effort
             self.node_effort += node_effort
             self.widest, self.cell_effort = max(self.widest, len(diagram)), node_effort
             self.cells += 1
             self.distinct_visits += diagram.size
-            # Each tally has its own rows in a plan, so with many they outgrow the cache.
-            crowding = min(1 + (len(diagram.tallies) - 1) / 16, 6)
-            work += diagram.size * (0.15 + 0.035 * len(step.moves)) * crowding
+            work += diagram.size * MODEL.visit_time(len(step.moves), len(diagram.tallies))
             visits += diagram.size
             self._nodes += len(diagram)
             tick("following the profiles")
@@ -161,16 +184,24 @@ class DiagramSweep:
         self._twins[slice_.structure, self.last] = transition
         return self._known.setdefault((slice_, self.last), transition)
 
-    def transitions(self, start: int = 0) -> Iterator[Transition]:
-        """The transitions in turn, from the one at position `start`."""
+    def cycles_from(self, start: int = 0) -> Iterator[tuple[list[Transition], int]]:
         for cycle, repeats in self.cycles:
-            for position in range(start, len(cycle) * repeats):
-                yield cycle[position % len(cycle)]
+            rounds, skipped = divmod(start, len(cycle))
+            if skipped and rounds < repeats:
+                yield cycle[skipped:], 1
+            if (left := repeats - rounds - bool(skipped)) > 0:
+                yield cycle, left
             start = max(start - len(cycle) * repeats, 0)
 
-    def periodic(self) -> tuple[list[Transition], list[Transition]]:
-        cycle = self.cycles[-1][0]
-        return list(self.transitions())[: -len(cycle)], cycle
+    def transitions(self, start: int = 0) -> Iterator[Transition]:
+        return in_turn(self.cycles_from(start))
+
+    def onward(self, schedule: Schedule, profiles: Diagram) -> "DiagramSweep":
+        """A sweep of other slices, which starts from some of this one's profiles."""
+        if (key := (schedule, profiles)) not in self._onward:
+            self._onward[key] = DiagramSweep(schedule, self.planes, start=profiles)
+        self._onward[key].plan_room = self.plan_room / 4
+        return self._onward[key]
 
     @property
     def planes_at_once(self) -> int:
@@ -185,26 +216,13 @@ class DiagramSweep:
         """The ranks of the last profiles that complete a solution."""
         return {t: rank for t, rank in self.last.flush.items() if self.counters.accepts(t)}
 
-    def can_resume(self, position: int, arrays: Arrays, sizes: Mapping[Pattern, float]) -> bool:
+    def take_up(self, position: int, arrays: Arrays, sizes: Mapping[Pattern, float]) -> bool:
         from tilework.engines.sweep.diagrams.patterns import agreeing
 
         profiles = next(self.transitions(position)).entry
         if not profiles.is_saved_in(arrays) or sum(sizes.values()) != profiles.size:
             return False
         return all(agreeing(profiles, one, self.counters).size == sizes[one] for one in sizes)
-
-    def resume(
-        self, position: int, arrays: Arrays, counts: Mapping[Pattern, I32], vector: Vector
-    ) -> None:
-        if () in counts:
-            vector.load(counts[()])
-            return
-        from tilework.engines.sweep.diagrams.patterns import Shard, fill
-
-        profiles = next(self.transitions(position)).entry
-        vector.turn(int(profiles.size))
-        pieces = ((pattern, flat.reshape(vector.planes, -1)) for pattern, flat in counts.items())
-        fill(Shard(profiles, vector.counts), pieces)
 
     def backtrace(self) -> Backtrace | None:
         from tilework.engines.sweep.diagrams.backtrace import DiagramBacktrace
@@ -255,24 +273,13 @@ class DiagramSweep:
         cells, steps = range(stretch.first, stretch.last), transition.slice_.steps
         return [self.plan(transition, diagrams, cell_stretch(steps, diagrams, c)) for c in cells]
 
-    def plan_largest(self) -> Iterator[tuple[float, float]]:
-        """Plan its largest transition as a trial, pausing after each stretch.
+    def vector(self, summed: Sum) -> MemoryVector:
+        return MemoryVector(summed, self.schedule.weights, self.make_ready(summed))
 
-        Each pause gives how many times that work the whole sweep plans, and the bytes of the plan.
-        """
-        sizes = {transition: len(transition.exit) for transition in self._twins.values()}
-        largest = max(sizes, key=sizes.__getitem__)
-        diagrams = self.diagrams(largest)
-        for stretch in self.stretches(largest, diagrams):
-            size = sum(part.bytes for part in self._plans_of(largest, diagrams, stretch))
-            yield sum(sizes.values()) / sizes[largest] * len(diagrams) / (stretch.last + 1), size
-
-    def vector(self, summed: Sum) -> Vector:
-        """Plans may keep half the memory that it leaves."""
-        prepare(replay_kernels, table_kernels, record_kernels)
-        vector, self.has_run = Vector(summed, self.schedule.weights, self.peak), True
-        kept = sum(
-            part.bytes for transition in self._known.values() for part in transition.plans or ()
-        )
-        self.plan_room = (memory_limit() - 8 * self.peak * vector.planes) / 2 - kept
-        return vector
+    def make_ready(self, summed: Sum) -> float:
+        """For a vector, whose capacity it returns. Plans may keep half the memory that is left."""
+        prepare(crew_kernels, replay_kernels, table_kernels, record_kernels)
+        kept = sum(plan.bytes for one in self._known.values() for plan in one.plans or ())
+        self.plan_room = (memory_limit() - 8 * self.peak * len(summed.words)) / 2 - kept
+        self.has_run = True
+        return self.peak

@@ -12,7 +12,7 @@ from tilework.engines.sweep.diagrams import table_kernels as kernels
 from tilework.engines.sweep.diagrams.diagram import Diagram, kernel_moves
 from tilework.engines.sweep.diagrams.diagram_kernels import LAST_KEY
 from tilework.engines.sweep.diagrams.table_kernels import Choices, Forest, Lists, Paths, Rows
-from tilework.engines.sweep.vector import NARROWER
+from tilework.engines.sweep.room import NARROWER
 from tilework.errors import TooLarge
 from tilework.runtime.limits import need_memory
 

@@ -13,8 +13,9 @@ from tilework.arithmetic.moduli import Remainders, primes_for
 from tilework.arrays import I32, I64, Mask
 from tilework.engines.sweep.lists import graph_kernels, graphs
 from tilework.engines.sweep.lists.graph_kernels import Graph
-from tilework.engines.sweep.sums import Costs, Logarithms, Residues
-from tilework.engines.sweep.vector import Vector, bits_of
+from tilework.engines.sweep.protocol import in_turn
+from tilework.engines.sweep.sums import Costs, Logarithms, Residues, bits_of
+from tilework.engines.sweep.vector import MemoryVector
 from tilework.runtime.limits import need_memory, tick
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ class ListBacktrace:
     """Of a `whole` sweep. It is false if there is no solution."""
 
     def __init__(self, sweep: "ListSweep") -> None:
-        transitions = list(sweep.transitions())
+        transitions = list(in_turn(sweep.cycles_from()))
         last, slices = transitions[-1].exit, list(sweep.schedule.slices())
         live: Mask = np.zeros(last.size, dtype=bool)
         live[[rank for tally, rank in last.flush.items() if sweep.counters.accepts(tally)]] = True
@@ -64,21 +65,27 @@ class ListBacktrace:
         return self.slices[0].graph.inputs > 0
 
     def cheapest(self) -> list[int]:
-        """A solution of least cost. With no costs, any."""
-        vector = Vector(Costs(), self.weights)
+        """Of the solutions of least cost, the one whose moves come first."""
+        vector, choices = MemoryVector(Costs(), self.weights), []
         costs = [graphs.all_rows(slice_.graph, vector, slice_.weights)[0] for slice_ in self.slices]
-        rank, chosen = int(vector.counts.argmin()), []
-        for slice_, cost in zip(self.slices[::-1], costs[::-1], strict=True):
+        live = vector.read()[0] == vector.least()
+        for slice_ in self.slices[::-1]:
             tick("retracing")
-            (sources, targets), moves = graphs.edge_rows(slice_.graph).T, slice_.moves
+            graph, rows, cost = slice_.graph, graphs.edge_rows(slice_.graph), costs.pop()
             powers = slice_.on_edges([self.weights[n].power for n in slice_.weights], 0)
-            tight = np.flatnonzero(cost[sources] + powers == cost[targets])
-            into = np.zeros(len(cost), np.int64)
-            into[targets[tight]], row = tight, slice_.graph.inputs + slice_.graph.inner + rank
-            while row >= slice_.graph.inputs:
-                chosen.append(int(moves[into[row]]))
-                row = sources[into[row]]
-            rank = slice_.graph.inputs - 1 - row
+            tight = np.flatnonzero(cost[rows[:, 0]] + powers == cost[rows[:, 1]])
+            one_run, edges = np.array([[0, len(tight), 0, 0]]), rows[tight] - np.int32(graph.inputs)
+            lives = graphs.live_rows(graph._replace(run_count=1, runs=one_run, edges=edges), live)
+            tight, live = tight[lives[rows[tight, 1]]], graphs.live_inputs(graph, lives)
+            choices.append(np.full(len(cost), 2**62))  # [row] its first move, and where that leads
+            steps = slice_.moves[tight].astype(np.int64) << 32 | rows[tight, 1]
+            np.minimum.at(choices[-1], rows[tight, 0], steps)
+        rank, chosen = 0, []
+        for graph, _, _ in self.slices:
+            row, steps = graph.inputs - 1 - rank, choices.pop()
+            while (rank := row - graph.inputs - graph.inner) < 0:
+                move, row = divmod(int(steps[row]), 2**32)
+                chosen.append(move)
         return [move for move in chosen if move >= 0]
 
     def solutions(self, first: int = 0) -> Iterator[I32]:
@@ -117,11 +124,11 @@ class ListBacktrace:
         return [factor % modulus if modulus else factor for factor in factors]
 
     def _primes(self) -> list[int]:
-        bound = Vector(Logarithms(), self.weights)
+        bound = MemoryVector(Logarithms(), self.weights)
         for slice_ in self.slices:
             tick("bounding the count")
-            graphs.forward(slice_.graph, bound, slice_.weights)
-        return primes_for(bits_of(int(bound.counts.max())) + bound.size.bit_length())
+            bound.cross([graphs.Push(slice_.graph, slice_.weights)])
+        return primes_for(bits_of(bound.greatest()) + bound.size.bit_length())
 
     def _onward(self, primes: list[int]) -> Iterator[tuple[_Slice, I32]]:
         """Each slice in turn, with [prime, row] the ways on to the end."""
@@ -175,7 +182,7 @@ class ListBacktrace:
     def uses(self) -> tuple[list[int], int]:
         primes = self._primes()
         sums = np.zeros((len(primes), self.move_count + 1), np.int64)
-        vector = Vector(Residues(primes), self.weights)
+        vector = MemoryVector(Residues(primes), self.weights)
         for slice_, onward in self._onward(primes):
             (sources, targets), moves = graphs.edge_rows(slice_.graph).T, slice_.moves
             behind = graphs.all_rows(slice_.graph, vector, slice_.weights)
@@ -186,6 +193,6 @@ class ListBacktrace:
                     through = through * slice_.on_edges(self._factors(slice_, prime), 1) % prime
                 np.add.at(sums[plane], moves, through)
                 sums[plane] %= prime
-        sums[:, -1] = vector.counts.sum(axis=1) % primes
+        sums[:, -1] = np.mod(vector.sums(), primes)
         *uses, total = joined(primes, sums.tolist())
         return uses, total

@@ -9,6 +9,10 @@ from tilework.native.kernel import Kernel, helper, inlined
 from tilework.native.simd import FACTOR_LANES, LOG_CEILING
 
 _AHEAD = 48  # how many edges early a source is asked for
+# The columns of Graph.runs. Threads may take the shares of one phase at once.
+FIRST, END, SHIFT, STARTS, COLUMNS = range(5)
+STARTS_SHARE, STARTS_PHASE = 1, 2
+SPARE_ROWS = 16  # for each share, so that no two use one cache line
 
 
 class Graph(NamedTuple):
@@ -22,11 +26,25 @@ class Graph(NamedTuple):
     inner: int
     outputs: int
     run_count: int
-    runs: I64  # [run] its first edge, its end, and what is to be added to its targets
-    forks: I64  # [fork] the bounds of some shares of the runs, which threads may take at once
+    runs: I64  # [run] its edges, what is to be added to its targets, and what it starts
     edges: I32  # [edge] source, target
     moves: I32  # [edge] its move in the slice, or -1; only if there are weights or moves are wanted
     scales: I32  # [one more than a move] as in Step
+
+
+class Room(NamedTuple):
+    """A thread's own."""
+
+    rows: I32
+    spare: I32  # the moduli, then each weight's lanes
+
+
+class Lanes(NamedTuple):
+    """The planes from `first` on, as the `width` lanes of each row."""
+
+    first: int
+    width: int
+    rows: I32
 
 
 class Share(NamedTuple):
@@ -50,11 +68,14 @@ def _add_limbs(vectors: Vectors, rows: I32, to: int, source: int, carries: I32) 
 def _add_along(
     graph: Graph, share: Share, vectors: Vectors, rows: I32, spare: I32, kind: int, width: int
 ) -> None:
-    """The spare row takes each product. `spare` has the moduli, then each weight's lanes."""
+    """The spare row takes each product."""
     product, has_weights = share.spare_row * width, vectors.weights > 0
     for run in range(share.first, share.end):
-        offset, end = graph.inputs + graph.runs[3 * run + 2], graph.runs[3 * run + 1]
-        for edge in range(graph.runs[3 * run], end):
+        offset, end = (
+            graph.inputs + graph.runs[COLUMNS * run + SHIFT],
+            graph.runs[COLUMNS * run + END],
+        )
+        for edge in range(graph.runs[COLUMNS * run], end):
             ahead = min(edge + _AHEAD, end - 1)
             simd.prefetch(rows, (graph.inputs + graph.edges[2 * ahead]) * width)
             simd.prefetch(rows, (offset + graph.edges[2 * ahead + 1]) * width)
@@ -90,28 +111,30 @@ def _copy(source: I32, start: int, step: int, target: I32, to: int, stride: int,
         target[to + at * stride] = source[start + at * step]
 
 
-@Kernel
-def load(graph: Graph, vectors: Vectors, first: int, width: int, rows: I32) -> int:
-    """Start the planes from `first` on through a slice, as the `width` lanes of each row."""
-    row_count = graph.inputs + graph.inner + graph.outputs
-    for at in range(graph.inputs if width == 1 else 0, row_count * width):
+@helper
+def _load(graph: Graph, vectors: Vectors, lanes: Lanes, shares: int, share: int) -> None:
+    (first, width, rows), others = lanes, graph.inner + graph.outputs
+    low, high = (
+        graph.inputs + others * share // shares,
+        graph.inputs + others * (share + 1) // shares,
+    )
+    for at in range(low * width, high * width):
         rows[at] = 0  # as a logarithm this is a count of 1, which only loosens the bound
-    if vectors.kind > LIMBS:
-        for row in range(graph.inputs, row_count):
-            rows[row * width] = LOG_CEILING  # the cost of what is not reached
-    for lane in range(min(width, vectors.planes - first)):
-        start, last = (first + lane) * graph.inputs, (graph.inputs - 1) * width + lane
+    for row in range(low, high if vectors.kind > LIMBS else low):
+        rows[row * width] = LOG_CEILING  # the cost of what is not reached
+    low, high = graph.inputs * share // shares, graph.inputs * (share + 1) // shares
+    for lane in range(width):
+        start = min(first + lane, vectors.planes - 1) * graph.inputs + low
+        last = (graph.inputs - 1 - low) * width + lane
         if width == 1:  # a constant stride lets the compiler use SIMD
-            _copy(vectors.source, start, 1, rows, last, -1, graph.inputs)
+            _copy(vectors.source, start, 1, rows, last, -1, high - low)
         else:
-            _copy(vectors.source, start, 1, rows, last, -width, graph.inputs)
-    return 0
+            _copy(vectors.source, start, 1, rows, last, -width, high - low)
 
 
-@Kernel
-def push(
-    graph: Graph, share: Share, vectors: Vectors, first: int, width: int, rows: I32, spare: I32
-) -> int:
+@helper
+def _push(graph: Graph, vectors: Vectors, lanes: Lanes, share: Share, spare: I32) -> None:
+    first, width, rows = lanes
     for lane in range(width):
         plane = min(first + lane, vectors.planes - 1)
         spare[lane] = vectors.moduli[plane]
@@ -124,28 +147,62 @@ def push(
         _add_along(graph, share, vectors, rows, spare, RESIDUES, 1)
     else:
         _add_along(graph, share, vectors, rows, spare, RESIDUES, 8)
+
+
+@helper
+def _unload(graph: Graph, vectors: Vectors, lanes: Lanes, shares: int, share: int) -> None:
+    first, width, rows = lanes
+    low, high = graph.outputs * share // shares, graph.outputs * (share + 1) // shares
+    for lane in range(min(width, vectors.planes - first)):
+        start = (graph.inputs + graph.inner + low) * width + lane
+        _copy(
+            rows, start, width, vectors.target, (first + lane) * graph.outputs + low, 1, high - low
+        )
+
+
+@Kernel
+def push(graph: Graph, vectors: Vectors, lanes: Lanes, bounds: I64, room: Room, share: int) -> int:
+    """Along the runs between two of the bounds."""
+    spare_row = graph.inputs + graph.inner + graph.outputs + SPARE_ROWS * share
+    _push(graph, vectors, lanes, Share(bounds[share], bounds[share + 1], spare_row), room.spare)
     return 0
 
 
 @Kernel
-def unload(graph: Graph, vectors: Vectors, first: int, width: int, rows: I32) -> int:
-    for lane in range(min(width, vectors.planes - first)):
-        start, to = (graph.inputs + graph.inner) * width + lane, (first + lane) * graph.outputs
-        _copy(rows, start, width, vectors.target, to, 1, graph.outputs)
+def move(graph: Graph, vectors: Vectors, lanes: Lanes, shares: int, room: Room, share: int) -> int:
+    """Into the rows from the source; or with a negative number of shares, out to the target."""
+    if shares > 0:
+        _load(graph, vectors, lanes, shares, share)
+    else:
+        _unload(graph, vectors, lanes, -shares, share)
+    return 0
+
+
+@Kernel
+def cross(graph: Graph, vectors: Vectors, width: int, room: Room, share: int) -> int:
+    """Load, push and unload, in a thread's own rows. Each share is `width` planes."""
+    lanes = Lanes(share * width, width, room.rows)
+    _load(graph, vectors, lanes, 1, 0)
+    every = Share(0, graph.run_count, graph.inputs + graph.inner + graph.outputs)
+    _push(graph, vectors, lanes, every, room.spare)
+    _unload(graph, vectors, lanes, 1, 0)
     return 0
 
 
 @Kernel
 def trim(graph: Graph, rows: I32, smaller: Graph, with_moves: int) -> int:
-    """Fill in `smaller` with the edges between the rows that hold 1. `rows` is overwritten."""
+    """Fill in `smaller` with the edges between the rows that hold 1. Returns how many.
+
+    `rows` is overwritten.
+    """
     kept = 0
     for row in range(graph.inputs + graph.inner + graph.outputs):
         kept += rows[row]
         rows[row] *= kept  # so a live row has its new number plus 1
     kept = 0
     for run in range(graph.run_count):
-        offset, smaller.runs[3 * run] = graph.inputs + graph.runs[3 * run + 2], kept
-        for edge in range(graph.runs[3 * run], graph.runs[3 * run + 1]):
+        offset, smaller.runs[COLUMNS * run] = graph.inputs + graph.runs[COLUMNS * run + SHIFT], kept
+        for edge in range(graph.runs[COLUMNS * run], graph.runs[COLUMNS * run + END]):
             source = rows[graph.inputs + graph.edges[2 * edge]]
             target = rows[offset + graph.edges[2 * edge + 1]]
             smaller.edges[2 * kept] = source - 1 - smaller.inputs
@@ -153,16 +210,16 @@ def trim(graph: Graph, rows: I32, smaller: Graph, with_moves: int) -> int:
             if with_moves:
                 smaller.moves[kept] = graph.moves[edge]
             kept += min(source, target) > 0
-        smaller.runs[3 * run + 1] = kept
-    return 0
+        smaller.runs[COLUMNS * run + END] = kept
+    return kept
 
 
 @Kernel
 def pull(graph: Graph, rows: I32, modulus: int, weights: int, factors: I64) -> int:
     """The other way: add each target's row to its source's. A modulus of 0 takes the larger."""
     for run in range(graph.run_count - 1, -1, -1):
-        offset = graph.inputs + graph.runs[3 * run + 2]
-        for edge in range(graph.runs[3 * run + 1] - 1, graph.runs[3 * run] - 1, -1):
+        offset = graph.inputs + graph.runs[COLUMNS * run + SHIFT]
+        for edge in range(graph.runs[COLUMNS * run + END] - 1, graph.runs[COLUMNS * run] - 1, -1):
             source = graph.inputs + graph.edges[2 * edge]
             one, other = int(rows[source]), int(rows[offset + graph.edges[2 * edge + 1]])
             if weights and graph.scales[graph.moves[edge] + 1] >= 0:

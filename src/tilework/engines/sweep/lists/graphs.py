@@ -1,27 +1,26 @@
 """Counts through a listed slice, and the part of its graph that can still lead to a solution."""
 
-import functools
-import threading
-from collections.abc import Collection, Sequence
+import itertools
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from tilework.arrays import I32, Mask
+from tilework.arrays import I32, I64, Mask
+from tilework.engines.sweep.costs import MODEL
 from tilework.engines.sweep.lists import graph_kernels as kernels
-from tilework.engines.sweep.lists.graph_kernels import Graph, Share
-from tilework.engines.sweep.sums import Vectors
-from tilework.engines.sweep.vector import NARROWER, Vector
+from tilework.engines.sweep.lists.graph_kernels import END, FIRST, SPARE_ROWS, STARTS, Graph, Room
+from tilework.engines.sweep.room import NARROWER
+from tilework.engines.sweep.vector import MemoryVector
+from tilework.native.crew import Call, shares_for
 from tilework.native.kernel import packed
 from tilework.native.simd import FACTOR_LANES
 from tilework.runtime import pages
-from tilework.runtime.limits import need_memory, tick
-from tilework.runtime.threads import spread
+from tilework.runtime.limits import need_memory, thread_count, tick
 
-FORK_EDGES = 150_000  # counts go along fewer before a second thread wakes
+MAX_PILES = 64  # and so the most shares in a phase
+SHARED_EDGES = 30_000  # in a graph; fewer go on one thread
 _LANES = 8
-_THREAD_EDGES, _BRIEF_EDGES = 30_000, 10**7
-_SPARE_ROWS = 16  # for each thread, so that they share no cache line
-_local = threading.local()
 
 
 def row_count(graph: Graph) -> int:
@@ -29,68 +28,80 @@ def row_count(graph: Graph) -> int:
 
 
 def edge_count(graph: Graph) -> int:
-    return int((graph.runs[:, 1] - graph.runs[:, 0]).sum())
+    return int((graph.runs[:, END] - graph.runs[:, FIRST]).sum())
 
 
-def forward(graph: Graph, vector: Vector, weights: tuple[int, ...]) -> None:
-    assert vector.size == graph.inputs
-    vectors = vector.turn(graph.outputs, weights)
-    width = vector.limbs if vector.limbs > 1 else _LANES if vector.planes > 2 else 1
+@dataclass(eq=False)
+class Push:
+    """The way through a graph. With `rows`, that gets [plane, row] what each row held."""
 
-    def push(first: int) -> None:
-        size = _rows_needed(graph) * width
-        if size > len(getattr(_local, "rows", ())):
-            need_memory(4 * size, "the counts of the profiles", NARROWER)
-            _local.rows = pages.empty(size * 3 // 2, np.int32)
-        _push(graph, vectors, first, width, _local.rows, len(weights))
+    graph: Graph
+    weights: tuple[int, ...]  # of the slice
+    rows: I32 | None = None
 
-    firsts = range(0, vector.planes, width)
-    if graph.inner > _THREAD_EDGES and len(firsts) > 1:
-        spread(push, firsts)
-    else:
+    def calls(self, vector: MemoryVector) -> Iterator[Call]:
+        """A thread takes some planes through by itself, or else all take them through together."""
+        graph, edges, limbs = self.graph, edge_count(self.graph), vector.summed.limbs
+        assert vector.size == graph.inputs
+        through = packed(graph), vector.turn(graph.outputs, self.weights)
+        width = (
+            1
+            if self.rows is not None
+            else limbs
+            if limbs > 1
+            else _LANES
+            if vector.planes > 2
+            else 1
+        )
+        firsts, size = range(0, vector.planes, width), _rows_needed(graph) * width
+        if self.rows is None and (edges < SHARED_EDGES or len(firsts) >= thread_count()):
+            cost, needs = MODEL.edge_time * edges * len(firsts), (size, len(self.weights))
+            yield Call(kernels.cross, (*through, width), len(firsts), cost, _room, needs)
+            return
+        needs, copying = (0, len(self.weights)), 0.2 * size
         for first in firsts:
-            push(first)
+            rows = vector.rows(size) if self.rows is None else self.rows[first]
+            shared, shares = (*through, kernels.Lanes(first, width, rows)), shares_for(copying)
+            yield Call(kernels.move, (*shared, shares), shares, copying, _room, needs)
+            for bounds, cost in _phases(graph):
+                yield Call(kernels.push, (*shared, bounds), len(bounds) - 1, cost, _room, needs)
+            yield Call(kernels.move, (*shared, -shares), shares, copying / 4, _room, needs)
+
+
+def _phases(graph: Graph) -> Iterator[tuple[I64, float]]:
+    """For each, the runs that bound its shares, and its cost. Small ones are joined."""
+    before = np.append(0, np.cumsum(graph.runs[:, END] - graph.runs[:, FIRST])) * MODEL.edge_time
+    starts, done = np.append(graph.runs[:, STARTS], kernels.STARTS_PHASE), 0
+    for first, end in itertools.pairwise(np.flatnonzero(starts == kernels.STARTS_PHASE).tolist()):
+        cost, bounds = before[end] - before[first], first + np.flatnonzero(starts[first:end])
+        if (shares := min(shares_for(cost), len(bounds))) > 1:
+            if done < first:
+                yield np.array([done, first]), before[first] - before[done]
+            yield np.append(bounds[len(bounds) * np.arange(shares) // shares], done := end), cost
+    if done < graph.run_count:
+        yield np.array([done, graph.run_count]), before[-1] - before[done]
+
+
+def _room(rows: int, weights: int) -> Room:
+    need_memory(4 * rows, "the counts of the profiles", NARROWER)
+    spare = np.empty(2 * FACTOR_LANES * (weights + 2), np.int32)
+    return Room(pages.empty(rows + 1, np.int32), spare)
 
 
 def _rows_needed(graph: Graph) -> int:
-    return row_count(graph) + _SPARE_ROWS * int(graph.forks.shape[1])
+    return row_count(graph) + SPARE_ROWS * MAX_PILES
 
 
-def _push(graph: Graph, vectors: Vectors, first: int, width: int, rows: I32, weights: int) -> None:
-    """Take the planes from `first` on through a slice."""
-    view, done = packed(graph), 0
-
-    def add(bounds: list[int], thread: int = 0) -> None:
-        share = Share(bounds[thread], bounds[thread + 1], row_count(graph) + _SPARE_ROWS * thread)
-        spare = np.empty(width + 2 * FACTOR_LANES * (weights + 1), np.int32)
-        kernels.push(view, share, vectors, first, width, rows, spare)
-
-    kernels.load(view, vectors, first, width, rows)
-    for bounds in graph.forks.tolist():
-        if done < bounds[0]:
-            add([done, bounds[0]])
-        is_brief = graph.inner * width < _BRIEF_EDGES
-        spread(functools.partial(add, bounds), range(len(bounds) - 1), is_brief)
-        done = bounds[-1]
-    add([done, graph.run_count])
-    kernels.unload(view, vectors, first, width, rows)
-
-
-def all_rows(graph: Graph, vector: Vector, weights: tuple[int, ...]) -> I32:
+def all_rows(graph: Graph, vector: MemoryVector, weights: tuple[int, ...]) -> I32:
     """Take a vector through, and return [plane, row] what each row held."""
     rows = np.empty((vector.planes, _rows_needed(graph)), np.int32)
-    vectors = vector.turn(graph.outputs, weights)
-    for plane in range(vector.planes):
-        tick()
-        _push(graph, vectors, plane, 1, rows[plane], len(weights))
+    vector.cross([Push(graph, weights, rows)])
     return rows[:, : row_count(graph)]
 
 
 def edge_rows(graph: Graph) -> I32:
     """[edge] the rows of its source and of its target."""
-    runs = [
-        graph.edges[start:end] + np.array([0, shift], np.int32) for start, end, shift in graph.runs
-    ]
+    runs = [graph.edges[a:b] + np.array([0, shift], np.int32) for a, b, shift, _ in graph.runs]
     return np.concatenate([graph.edges[:0], *runs]) + np.int32(graph.inputs)
 
 
@@ -112,16 +123,14 @@ def trimmed(graph: Graph, live: Mask) -> Graph:
     inputs = int(np.count_nonzero(live[: graph.inputs]))
     inner = int(np.count_nonzero(live[graph.inputs : graph.inputs + graph.inner]))
     outputs = int(np.count_nonzero(live)) - inputs - inner
-    runs, edges = np.zeros_like(graph.runs), np.empty((count + 1, 2), np.int32)
-    moves = np.empty(count + 1 if len(graph.moves) else 0, np.int32)
-    smaller = Graph(
-        inputs, inner, outputs, len(runs), runs, graph.forks, edges, moves, graph.scales
+    runs, edges = (
+        graph.runs * (np.arange(kernels.COLUMNS) == STARTS),
+        np.empty((count + 1, 2), np.int32),
     )
-    new_rows = live.astype(np.int32)
-    kernels.trim(graph, new_rows, smaller, len(moves))
-    bounds = np.append(0, runs[:, 1])
-    forks = graph.forks[bounds[graph.forks[:, -1]] - bounds[graph.forks[:, 0]] >= FORK_EDGES]
-    return smaller._replace(forks=forks, edges=edges[: bounds[-1]], moves=moves[: bounds[-1]])
+    moves = np.empty(count + 1 if len(graph.moves) else 0, np.int32)
+    smaller = Graph(inputs, inner, outputs, len(runs), runs, edges, moves, graph.scales)
+    kept = kernels.trim(graph, live.astype(np.int32), smaller, len(moves))
+    return smaller._replace(edges=edges[:kept], moves=moves[:kept])
 
 
 def live_in_cycle(graphs: Sequence[Graph], ends: Sequence[Collection[int]]) -> list[Mask]:

@@ -12,6 +12,8 @@ from tilework.native.kernel import Kernel, helper, inlined
 from tilework.native.simd import (
     count_bits,
     extract_bits,
+    fetch,
+    fetch_add,
     prefetch_word,
     shift_right,
     trailing_zeros,
@@ -20,9 +22,7 @@ from tilework.native.simd import (
 PAGE = 256  # records
 BATCH = 256
 WINDOWS = 2  # more find few more dead profiles
-NAME_BLOCK = 1024  # workers take turns at blocks of names, and so at blocks of memory
-# A worker's cursors: its next edge, where its room ends, the nodes it has named, and all its edges.
-NEXT_EDGE, BLOCK_END, NAMED, LISTED = range(4)
+NEXT_EDGE, BLOCK_END, LISTED = range(3)  # a worker's cursors; the last counts all its edges
 _MAX_NAME = 2**31 - 2**16
 _NONE = 2**31 - 1
 _PILE_MIX = 0x5851F42D4C957F2D
@@ -84,7 +84,7 @@ class PendingEdges(NamedTuple):
     firsts: I64  # [worker, cell, pile] the address of its first page
     ends: I64  # likewise, where its next record goes
     counts: I64
-    spare: I64  # [worker, 8] its chain of free pages, its first unused word, and its last
+    spare: I64  # [worker, 8] its chain of free pages; then the first unused word, and the last
 
 
 @inlined
@@ -201,10 +201,9 @@ def _new_page(pending: PendingEdges, worker: int, box: int, size: int) -> int:
     if page:
         pending.spare[8 * worker] = pending.pages[page + size]
     else:
-        page = pending.spare[8 * worker + 1]
-        if page + size + 1 > pending.spare[8 * worker + 2]:
+        page = fetch_add(pending.spare, 8 * pending.workers, size + 1)
+        if page + size + 1 > pending.spare[8 * pending.workers + 1]:
             return 0
-        pending.spare[8 * worker + 1] = page + size + 1
     if pending.counts[box]:
         pending.pages[pending.ends[box]] = page
     else:
@@ -223,8 +222,13 @@ class Cell(NamedTuple):
     first_move: int  # or -1 for the move that enters a slice, whose sources are named from -1 down
 
 
+class Piles(NamedTuple):
+    first: int
+    end: int
+
+
 class Task(NamedTuple):
-    """What one worker works in. Its piles are given as the bits of a number."""
+    """What one worker works in."""
 
     worker: int
     fitting: I64  # [BATCH] a set of moves for each of some profiles
@@ -327,11 +331,11 @@ def _expand(
 
 @Kernel
 def enter(
-    cell: Cell, index: Index, done: I64, pending: PendingEdges, task: Task, piles: int
+    cell: Cell, index: Index, done: I64, pending: PendingEdges, task: Task, piles: Piles
 ) -> int:
     """Post the profiles of an index, from `done` on in each pile. Returns 0 with no room."""
-    while piles:
-        pile, piles, words = trailing_zeros(piles), piles & piles - 1, cell.packing.words
+    words = cell.packing.words
+    for pile in range(piles.first, piles.end):
         first, end = pile * index.room + done[pile], pile * index.room + index.sizes[pile]
         if words == 1 and not _expand(cell, index, pending, task, first, end, 1):
             return 0
@@ -380,8 +384,7 @@ class Edges(NamedTuple):
     ends: I32  # [edge] source, target
     with_moves: int
     moves: I32
-    first_name: int  # for the nodes of this cell
-    workers: int  # that share those names
+    named: I64  # how many inner nodes have a name, which all workers count up
 
 
 @inlined
@@ -434,19 +437,20 @@ def _number(
 @helper
 def _name_inner(index: Index, size: int, edges: Edges, task: Task, first_edge: int) -> None:
     """Name the profiles that have no name yet, and drop the edges into the others."""
-    names, ends, named, end = index.names, edges.ends, task.cursors[NAMED], task.cursors[NEXT_EDGE]
-    first = edges.first_name + task.worker * NAME_BLOCK
+    names, ends, count, end = index.names, edges.ends, 0, task.cursors[NEXT_EDGE]
     for place in range(size):
-        fresh = first + (named & -NAME_BLOCK) * edges.workers + (named & NAME_BLOCK - 1)
+        count += names[place] == _NONE
+    fresh = fetch_add(edges.named, 0, count)
+    for place in range(size):
         is_shared = _NONE - 1 - names[place] >> 63  # all ones, or none
         names[place] += fresh - names[place] & is_shared
-        named -= is_shared
+        fresh -= is_shared
     kept = first_edge
     for edge in range(first_edge, end):
         source, target = ends[2 * edge], names[ends[2 * edge + 1]]
         ends[2 * kept], ends[2 * kept + 1] = source, target
         kept += source != target
-    task.cursors[NEXT_EDGE], task.cursors[NAMED] = kept, named
+    task.cursors[NEXT_EDGE] = kept
 
 
 @helper
@@ -464,11 +468,11 @@ def _visit(
     pending: PendingEdges,
     edges: Edges,
     task: Task,
-    piles: int,
+    piles: Piles,
     words: int,
 ) -> int:
-    while piles:
-        box, piles = cell.place * pending.piles + trailing_zeros(piles), piles & piles - 1
+    for pile in range(piles.first, piles.end):
+        box = cell.place * pending.piles + pile
         count, first_edge, slot_bits = _waiting(pending, box), task.cursors[NEXT_EDGE], 1
         while 1 << slot_bits < 3 * count and slot_bits < index.slot_bits:
             slot_bits += 1
@@ -483,19 +487,18 @@ def _visit(
 
 @Kernel
 def visit(
-    cell: Cell, scratch: Index, pending: PendingEdges, edges: Edges, task: Task, piles: int
+    cell: Cell, scratch: Index, pending: PendingEdges, edges: Edges, task: Task, piles: Piles
 ) -> int:
     """Write the edges into a cell's profiles, and post those out. Returns 0 when that is done.
 
     Otherwise it returns the number of edges that it needs room for, or -1 if there can be none.
     """
-    count, left = 0, piles
-    while left:
-        count += _waiting(pending, cell.place * pending.piles + trailing_zeros(left))
-        left &= left - 1
+    count = 0
+    for pile in range(piles.first, piles.end):
+        count += _waiting(pending, cell.place * pending.piles + pile)
     if not count:
         return 0
-    if edges.first_name + edges.workers * (task.cursors[NAMED] + count) >= _MAX_NAME:
+    if fetch(edges.named, 0) + pending.workers * count >= _MAX_NAME:
         return -1
     if task.cursors[NEXT_EDGE] + count > task.cursors[BLOCK_END] or 2 * count > scratch.room:
         return count
@@ -513,12 +516,11 @@ def leave(
     pending: PendingEdges,
     edges: Edges,
     task: Task,
-    piles: int,
+    piles: Piles,
     words: int,
 ) -> int:
     """Write the edges into the next slice's profiles, with each one's place in the whole index."""
-    while piles:
-        pile, piles = trailing_zeros(piles), piles & piles - 1
+    for pile in range(piles.first, piles.end):
         table = Table(pile << index.slot_bits, index.slot_bits, pile * index.room)
         box, size = pending.beyond * pending.piles + pile, index.sizes[pile]
         if fresh_slots:
@@ -532,13 +534,12 @@ def leave(
 
 @Kernel
 def name_outer(
-    index: Index, known: I64, firsts: I64, edges: Edges, task: Task, piles: int, first: int
+    index: Index, known: I64, firsts: I64, edges: Edges, piles: Piles, first: int, end: int
 ) -> int:
-    """Name each pile's new profiles from `firsts` on, and put names in the edges from `first`."""
-    while piles:
-        pile, piles = trailing_zeros(piles), piles & piles - 1
+    """Name each pile's new profiles from `firsts` on, and put names in some edges."""
+    for pile in range(piles.first, piles.end):
         for place in range(known[pile], index.sizes[pile]):
             index.names[pile * index.room + place] = firsts[pile] + place - known[pile]
-    for edge in range(first, task.cursors[NEXT_EDGE]):
+    for edge in range(first, end):
         edges.ends[2 * edge + 1] = index.names[edges.ends[2 * edge + 1]]
     return 0

@@ -10,7 +10,7 @@ from tilework.arrays import I64
 from tilework.cover.counters import Counters, Tally
 from tilework.cover.schedule import DEPTH, Schedule, Slice
 from tilework.engines.sweep.lists import list_kernels as kernels
-from tilework.engines.sweep.vector import NARROWER
+from tilework.engines.sweep.room import NARROWER
 from tilework.errors import TooLarge
 from tilework.native.kernel import packed
 from tilework.runtime import pages

@@ -11,8 +11,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tilework.arrays import Mask
-from tilework.engines.sweep.lists import graphs
-from tilework.engines.sweep.lists.graph_kernels import Graph
+from tilework.engines.sweep.lists.graph_kernels import SHIFT, STARTS_PHASE, STARTS_SHARE, Graph
 from tilework.engines.sweep.lists.lookahead import window_size
 from tilework.engines.sweep.lists.profiles import ProfileIndex
 from tilework.engines.sweep.lists.slice_tables import SliceTables
@@ -27,8 +26,7 @@ class _Layer:
     """What one listing added to a graph."""
 
     position: int  # in slices, from the start of the run
-    runs: list[tuple[int, int, bool]] = field(default_factory=list)  # and whether they leave
-    forks: list[list[int]] = field(default_factory=list)  # as in Graph, among these runs
+    runs: list[tuple[int, int, int, int]] = field(default_factory=list)  # with 1 if they leave
 
 
 class GraphBuilder:
@@ -38,7 +36,7 @@ class GraphBuilder:
         self, stores: Stores, tables: SliceTables, entry: ProfileIndex, exit: ProfileIndex
     ) -> None:
         self.stores, self.tables, self.entry, self.exit = stores, tables, entry, exit
-        self._done, self._inner = np.zeros_like(entry.sizes), 0
+        self._done, self._inner = np.zeros_like(entry.sizes), np.zeros(1, np.int64)
         self._layers: list[_Layer] = []
         self._arrivals = {0: 0}  # the position at which the exits from each name on were first met
 
@@ -57,7 +55,7 @@ class GraphBuilder:
         if len(self._arrivals) == 1:
             return 0
         layer, is_met = self._layers[-1], np.zeros(self.exit.size + 1, dtype=bool)
-        for start, end, leaves in layer.runs:
+        for start, end, leaves, _ in layer.runs:
             if leaves:
                 is_met[self.stores.edges[start:end, 1].astype(np.intp)] = True
         are_met = np.logical_or.reduceat(is_met, list(self._arrivals)).tolist()
@@ -71,18 +69,11 @@ class GraphBuilder:
 
     def graph(self, position: int = 0, period: int = 1) -> Graph:
         """Of the layers listed a multiple of `period` slices from this position."""
-        runs: list[tuple[int, int, int]] = []
-        forks: list[list[int]] = []
-        for layer in self._layers:
-            if _divides(period, position - layer.position):
-                forks += ([len(runs) + bound for bound in fork] for fork in layer.forks)
-                runs += ((a, b, self._inner if leaves else 0) for a, b, leaves in layer.runs)
-        return Graph(
-            *(int(self._done.sum()), self._inner, self.exit.size, len(runs)),
-            np.array(runs, np.int64).reshape(-1, 3),
-            np.array(forks, np.int64).reshape(-1, len(self.stores.workers) + 1),
-            *(self.stores.edges, self.stores.moves, self.tables.scales),
-        )
+        layers = (layer for layer in self._layers if _divides(period, position - layer.position))
+        runs = np.array([run for layer in layers for run in layer.runs], np.int64).reshape(-1, 4)
+        runs[:, SHIFT] *= (inner := int(self._inner[0]))
+        sizes = int(self._done.sum()), inner, self.exit.size, len(runs)
+        return Graph(*sizes, runs, self.stores.edges, self.stores.moves, self.tables.scales)
 
     def _list_new(self) -> None:
         stores, tables = self.stores, self.tables
@@ -111,17 +102,16 @@ class GraphBuilder:
         if size := sum(loads):
             window = window_size(size, tables.steps[0].moves.shape[1])
             cells = [tables.cell(step, window) for step in range(first, end)]
-            shares, named = stores.visit(cells, loads, self._inner)
-            self._add(shares, leaves=False)
-            self._inner += named
+            self._add(stores.visit(cells, loads, self._inner), leaves=False)
         return end
 
     def _add(self, shares: Shares, leaves: bool) -> None:
-        runs, layer = list(itertools.chain(*shares)), self._layers[-1]
-        if sum(end - start for start, end in runs) >= graphs.FORK_EDGES:
-            counts = [*map(len, shares), *[0] * (len(self.stores.workers) - len(shares))]
-            layer.forks.append(list(itertools.accumulate(counts, initial=len(layer.runs))))
-        layer.runs += [(*run, leaves) for run in runs]
+        start = STARTS_PHASE
+        for runs in filter(None, shares):
+            self._layers[-1].runs += [
+                (*run, leaves, 0 if at else start) for at, run in enumerate(runs)
+            ]
+            start = STARTS_SHARE
 
 
 def _divides(period: int, slices: int) -> bool:

@@ -10,29 +10,31 @@ import functools
 import itertools
 import math
 from collections.abc import Generator, Iterator, Mapping
-from dataclasses import dataclass
 
 import numpy as np
 
 from tilework.arithmetic.spans import least_multiple
-from tilework.arrays import I32, I64, Mask
+from tilework.arrays import I64, Mask
 from tilework.cover.schedule import DEPTH, Schedule, Slice
+from tilework.engines.sweep.costs import MODEL, TRIAL_SECONDS, Cost
 from tilework.engines.sweep.lists import graph_kernels, graphs, list_kernels, lookup_kernels
 from tilework.engines.sweep.lists.backtrace import ListBacktrace
 from tilework.engines.sweep.lists.graph_kernels import Graph
+from tilework.engines.sweep.lists.graphs import MAX_PILES
 from tilework.engines.sweep.lists.profiles import Frame, ProfileIndex, ProfileList
 from tilework.engines.sweep.lists.slice_graph import GraphBuilder
 from tilework.engines.sweep.lists.slice_tables import SliceTables
 from tilework.engines.sweep.lists.stores import Stores
 from tilework.engines.sweep.protocol import Pattern
 from tilework.engines.sweep.sums import Sum
-from tilework.engines.sweep.vector import Vector
+from tilework.engines.sweep.vector import MemoryVector
 from tilework.errors import OverBudget
+from tilework.native import crew_kernels
 from tilework.native.kernel import prepare
 from tilework.runtime.checkpoint import Arrays
-from tilework.runtime.limits import tick
+from tilework.runtime.limits import memory_used, running_threads, tick, working_clock
 
-PILE_SIZE, MAX_PILES = 600, 32  # the first counts entry profiles
+PILE_SIZE = 600  # entry profiles
 TRIM_ROUNDS = 12  # trimming costs about as much as this many passes through the graphs
 _SURE_TRIM = 20  # with so many times more rounds, it costs little even if it gains nothing
 KEPT_SHARE = 0.5  # of the room for edges; past it, each pass lists the slices again
@@ -41,20 +43,15 @@ _SETTLING, _FEW_ROUNDS = 50, 15  # the same, for graphs that will be used only s
 _MAX_PLACES, _MAX_PERIOD = 100, 60
 
 
-@dataclass(eq=False)
-class ListedTransition:
-    graph: Graph
-    entry: ProfileList
-    exit: ProfileList
-    weights: tuple[int, ...]  # of the slice
-    work: float = 1.0  # each slice counts alike towards the progress shown
+class ListedTransition(graphs.Push):
+    work = 1.0  # each slice counts alike towards the progress shown
 
-    @property
-    def nanoseconds(self) -> float:
-        return 3e4 + 3 * graphs.edge_count(self.graph)
-
-    def cross(self, vector: Vector, again: bool = True) -> None:
-        graphs.forward(self.graph, vector, self.weights)
+    def __init__(
+        self, graph: Graph, entry: ProfileList, exit: ProfileList, weights: tuple[int, ...]
+    ) -> None:
+        super().__init__(graph, weights)
+        self.entry, self.exit = entry, exit
+        self.nanoseconds = MODEL.slice_time + MODEL.edge_time * graphs.edge_count(graph)
 
 
 Cycle = tuple[list[ListedTransition], int]
@@ -66,14 +63,20 @@ class ListSweep:
     may_end, planes_at_once = True, 8
 
     def __init__(
-        self, schedule: Schedule, planes: float, endless: bool = False, whole: bool = False
+        self,
+        schedule: Schedule,
+        planes: float,
+        endless: bool = False,
+        whole: bool = False,
+        budget: float = math.inf,
     ) -> None:
         """With `whole`, each slice has its own graph, which names its moves and folds nothing."""
+        self.recipe, self._budget = (schedule, planes, endless, whole), budget
         self.schedule, self.planes, self.endless, self.whole = schedule, planes, endless, whole
         self.counters, self.frame = schedule.counters, Frame(schedule, may_fold=not whole)
         if not self.frame.usable:
             raise OverBudget
-        prepare(list_kernels, lookup_kernels, graph_kernels)
+        prepare(crew_kernels, list_kernels, lookup_kernels, graph_kernels)
         self.work, self.peak = float(min(max(schedule.length, 1), 10**100)), 1.0
         last = self.frame.bits(schedule.runs[-1][0].moves)
         self._is_open = endless or bool((last >= self.frame.breadth).any())
@@ -88,22 +91,23 @@ class ListSweep:
         self.cycles: list[Cycle] = []
         self.keeps = planes > 1 or endless or whole  # whether graphs are kept for later passes
         self._restored, self.listed_edges = self._origin, 0
-        self.budget = math.inf  # in edges
         self.is_listed = False  # whether some pass has reached the end
         self._listing: Iterator[Cycle] | None = None
 
-    @property
-    def replay_nanoseconds(self) -> float:
-        """Estimated time to take every plane through the slices that are kept."""
-        one_plane: float = sum(
-            t.nanoseconds * min(n, 10**100) for cycle, n in self.cycles for t in cycle
+    def cost(self, is_measured: bool = False) -> Cost | None:
+        """Of what has been listed. To measure it, it lists for up to a few seconds."""
+        began, listing = working_clock(), MODEL.listing_time * self.listed_edges
+        if is_measured and not self.is_listed:
+            all(working_clock() < began + TRIAL_SECONDS for _ in self.cycles_from())
+            listing = 1e9 * (working_clock() - began) * running_threads()
+        times = [(one.nanoseconds, min(n, 10**100)) for cycle, n in self.cycles for one in cycle]
+        planes, least = 1 + (self.planes - 1) / 4, MODEL.edge_time * graphs.SHARED_EDGES
+        serial, shared = (
+            sum(t * n for t, n in times if (t > least) == big) for big in (False, True)
         )
-        return one_plane * (1 + (self.planes - 1) / 4)
-
-    @property
-    def nanoseconds(self) -> float:
-        """The same, with the time for what has been listed so far."""
-        return self.replay_nanoseconds + 30 * self.listed_edges
+        size, at_least = memory_used() if is_measured else None, is_measured and not self.is_listed
+        cost = Cost(serial * planes, shared * planes + listing, size, at_least)
+        return cost if self.listed_edges or is_measured else None
 
     @property
     def visits(self) -> float:
@@ -118,27 +122,17 @@ class ListSweep:
     def find_size(self) -> None:
         """List every slice now, and keep the graphs, so that the size and cost are known."""
         self.keeps = True
-        collections.deque(self.all_cycles(), maxlen=0)
+        collections.deque(self.cycles_from(), maxlen=0)
 
-    def periodic(self) -> tuple[list[ListedTransition], list[ListedTransition]]:
-        self.find_size()
-        cycle = self.cycles[-1][0]
-        return list(self.transitions())[: -len(cycle)], cycle
+    def vector(self, summed: Sum) -> MemoryVector:
+        return MemoryVector(summed, self.schedule.weights)
 
-    def vector(self, summed: Sum) -> Vector:
-        return Vector(summed, self.schedule.weights)
-
-    def can_resume(self, position: int, arrays: Arrays, sizes: Mapping[Pattern, float]) -> bool:
+    def take_up(self, position: int, arrays: Arrays, sizes: Mapping[Pattern, float]) -> bool:
         words = arrays.get("profiles")
         if words is None or sizes != {(): words.size / self.frame.words}:
             return False
-        return self.frame.holds(words.reshape(-1, self.frame.words))
-
-    def resume(
-        self, position: int, arrays: Arrays, counts: Mapping[Pattern, I32], vector: Vector
-    ) -> None:
-        self._restored = arrays["profiles"].reshape(-1, self.frame.words).copy()  # off the file
-        vector.load(counts[()])
+        self._restored = words.reshape(-1, self.frame.words).copy()  # off the file
+        return self.frame.holds(self._restored)
 
     def backtrace(self) -> ListBacktrace | None:
         return ListBacktrace(self) or None
@@ -146,18 +140,12 @@ class ListSweep:
     def cheapest(self) -> list[int] | None:
         return backtrace.cheapest() if (backtrace := self.backtrace()) else None
 
-    def transitions(self, start: int = 0) -> Iterator[ListedTransition]:
-        for cycle, repeats in self.all_cycles(start):
-            for _ in range(repeats):
-                yield from cycle
-
-    def all_cycles(self, start: int = 0) -> Iterator[Cycle]:
+    def cycles_from(self, start: int = 0) -> Iterator[Cycle]:
         """Those that are kept, and then the rest as they are listed."""
         if start or not self.keeps:
             self.cycles, self._listing, self.stores = [], None, self._new_stores()
-            keeps, self.keeps = self.keeps, False
+            self.keeps = False
             yield from self._list(start, self._restored if start else self._origin)
-            self.keeps = keeps and start > 0
             return
         if self._listing is None:
             self.stores = self._new_stores()
@@ -169,10 +157,7 @@ class ListSweep:
             yield cycle
 
     def _new_stores(self) -> Stores:
-        # The ranks of a whole sweep decide which sample a seed gives.
-        return Stores(
-            self.frame, self.whole or bool(self.schedule.weights), self.whole, self.budget
-        )
+        return Stores(self.frame, self.whole or bool(self.schedule.weights), self._budget)
 
     def _stage(self, position: int) -> tuple[tuple[Slice, ...], float]:
         """A slice with those that it can reach, and how many times in a row that comes."""
@@ -190,8 +175,12 @@ class ListSweep:
     def _list(self, position: int, profiles: I64) -> Iterator[Cycle]:
         self._index = ProfileIndex.of(profiles)
         self._listed = ProfileList(self.frame, self._index)
-        yield from self._slices(position, math.inf if self.endless else self.schedule.length)
-        self.is_listed = True
+        for cycle, rounds in self._slices(
+            position, math.inf if self.endless else self.schedule.length
+        ):
+            position += len(cycle) * rounds
+            self.is_listed |= position >= self.schedule.length
+            yield cycle, rounds
 
     def _slices(self, position: int, length: float) -> Iterator[Cycle]:
         earlier = 1e-9
@@ -259,8 +248,8 @@ class ListSweep:
         return ListedTransition(graph, entry, self._listed, weights)
 
     def _nothing(self, left: float) -> Iterator[Cycle]:
-        runs, none = np.zeros((0, 3), np.int64), np.zeros(0, np.int32)
-        empty = Graph(0, 0, 0, 0, runs, runs, self.stores.edges, none, none)
+        runs, none = np.zeros((0, 4), np.int64), np.zeros(0, np.int32)
+        empty = Graph(0, 0, 0, 0, runs, self.stores.edges, none, none)
         yield [self._transition(empty, self._index)], 1 if left == math.inf else int(left)
 
     def _repeated(

@@ -11,8 +11,7 @@ from tilework.engines.sweep.diagrams.diagram import Diagram
 from tilework.engines.sweep.diagrams.patterns import agreeing
 from tilework.engines.sweep.diagrams.sweep import Transition
 from tilework.engines.sweep.protocol import Pattern
-from tilework.engines.sweep.room import most_shards
-from tilework.engines.sweep.vector import NARROWER
+from tilework.engines.sweep.room import NARROWER, most_shards
 from tilework.errors import LimitError
 
 

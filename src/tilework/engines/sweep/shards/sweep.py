@@ -5,25 +5,24 @@ the vector is cut into shards by those keys, and cut again by others before the 
 """
 
 import functools
-import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from tilework.arithmetic.exact import Rows
-from tilework.engines.sweep import halves
+from tilework.engines.sweep.costs import Cost
 from tilework.engines.sweep.diagrams.sweep import DiagramSweep, Transition
-from tilework.engines.sweep.room import TASK_BYTES, shard_bytes
+from tilework.engines.sweep.passes import Pass
+from tilework.engines.sweep.room import shard_bytes
 from tilework.engines.sweep.saved_pass import SavedPass
 from tilework.engines.sweep.shards.legs import Leg, legs_of
 from tilework.engines.sweep.shards.tasks import Summing
 from tilework.engines.sweep.shards.vector import ShardedVector
-from tilework.runtime.checkpoint import Saved, Store
+from tilework.engines.sweep.sums import Sum
 from tilework.runtime.cluster import SPILL_SHARE
-from tilework.runtime.limits import memory_limit, thread_count, tick
+from tilework.runtime.limits import memory_limit, running_threads
 from tilework.runtime.settings import current
 from tilework.runtime.team import Team, with_team
 from tilework.runtime.workers import WORKER_BYTES, cluster_slots, job_memory, workers
 
-REMEMBERED_TASKS = 100_000  # past this, the shards go round by the client to spare the scheduler
 _LEAST_SHARD = 10**6  # profiles; smaller ones are not worth a task, unless memory is short
 _BYTE_NANOSECONDS = 4  # on one core, to cut, send and join
 
@@ -68,84 +67,29 @@ class ShardedSweep:
         return min(wanted, job_memory() * jobs) + WORKER_BYTES
 
     @property
-    def client_bytes(self) -> float:
-        """A checkpoint passes through the client a shard at a time."""
-        return 2 * shard_bytes()
-
-    @property
     def disk_bytes(self) -> float:
         return max(self.held_bytes - self._kept * self.slots, 0)
 
-    @property
-    def seconds(self) -> float:
+    def cost(self, whole: Cost) -> Cost:
         """For all passes. Each machine is taken to have as many cores as this one."""
-        machines = len({worker["host"] for worker in workers().values()})
-        cores = min(self.slots, thread_count() * machines) if machines else thread_count()
+        machines, here = len({worker["host"] for worker in workers().values()}), running_threads()
+        cores = min(self.slots, here * machines) if machines else here
         moving = self._exchanged / self.limbs * self.sweep.planes * _BYTE_NANOSECONDS
-        return (self.sweep.nanoseconds + moving) / 1e9 / cores * (0.55 if self.halved else 1)
+        # A checkpoint passes through the client a shard at a time.
+        size = 2 * shard_bytes() if current().client else self.worker_bytes
+        return Cost(whole.serial, (whole.parallel + moving) * here / cores, size)
 
-    def count(self, saved: SavedPass, moduli: list[int]) -> Rows:
-        """One pass, as `ModularWork` asks for it."""
-        return self._run(saved, moduli, _Pass.count)
+    def passing(self, summed: Sum, finish: Callable[[Pass], Rows], saved: SavedPass | None) -> Rows:
+        """When a worker is lost, the pass starts again from its checkpoint."""
 
-    def terms(self, lengths: Sequence[int], moduli: list[int]) -> Rows:
-        return self._run(SavedPass(Store(""), ""), moduli, lambda vector: vector.terms(lengths))
+        def work(team: Team) -> Rows:
+            summing = Summing(summed, self.sweep.schedule.weights, self.sweep.counters)
+            vector = ShardedVector(team, summing, self.together, self.legs, self.sweep.first, {})
+            return finish(Pass(self.sweep, vector, saved))
 
-    def _run(self, saved: SavedPass, moduli: list[int], work: Callable[["_Pass"], Rows]) -> Rows:
         def go_back() -> int:
-            saved.reload()
-            return saved.position(self.sweep, moduli)
+            if saved:
+                saved.reload()
+            return saved.position(self.sweep, list(summed.moduli)) if saved else 0
 
-        return with_team(
-            lambda team: work(_Pass(self, team, saved, moduli)), self.disk_bytes, go_back
-        )
-
-
-class _Pass:
-    """It starts from the checkpoint, if there is one."""
-
-    def __init__(
-        self, sharded: ShardedSweep, team: Team, saved: SavedPass, moduli: list[int]
-    ) -> None:
-        self.sharded, self.sweep, self.saved, self.moduli = sharded, sharded.sweep, saved, moduli
-        summing = Summing(moduli, self.sweep.schedule.weights, self.sweep.counters)
-        self.position, counts = saved.claim(self.sweep, moduli)
-        self.transitions = self.sweep.transitions(self.position)
-        first = next(self.sweep.transitions(self.position))
-        self.vector = ShardedVector(team, summing, sharded.together, first.entry, {})
-        self.vector.load(counts or {(): summing.vector().counts}, sharded.legs(first)[0])
-
-    def _cross(self, transition: Transition) -> None:
-        self.vector.cross(transition, self.sharded.legs(transition))
-
-    def _walk(self, until: int, end: int) -> None:
-        vector, team = self.vector, self.vector.team
-        while self.position < until:
-            self._cross(next(self.transitions))
-            self.position += 1
-            if self.position < self.sweep.schedule.length and self.saved.store.due:
-                counts = vector.remote_counts()
-                shards = {f"shard {at}": remote for at, remote in enumerate(counts.values())}
-                arrays: Saved = {**vector.profiles.arrays(), **shards}
-                self.saved.save(self.sweep, self.position, self.moduli, arrays, shards=list(counts))
-            if team.tasks > min(REMEMBERED_TASKS, memory_limit() / 10 / TASK_BYTES):
-                vector.forget_history()
-                team.tasks = 0
-            tick("counting", self.position / end)
-
-    def count(self) -> Rows:
-        length = self.sweep.schedule.length
-        if not (self.sharded.halved and halves.can_finish(self.sweep, self.moduli, self.position)):
-            return self.terms([length])
-        self._walk(halves.shared_slices(self.sweep), length // 2 + 1)
-        near = self.vector.copy()
-        for transition in halves.last_transitions(self.sweep, self.transitions):
-            self._cross(transition)
-        return [[near.dot(self.vector) % self.moduli[0]]]
-
-    def terms(self, lengths: Sequence[int]) -> Rows:
-        found = []
-        for length in lengths:
-            self._walk(length, lengths[-1])
-            found.append(self.vector.read())
-        return [list(itertools.chain(*rows)) for rows in zip(*found, strict=True)]
+        return with_team(work, self.disk_bytes, go_back)

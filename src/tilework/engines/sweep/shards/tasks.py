@@ -10,16 +10,16 @@ from tilework.arrays import I32
 from tilework.cover import Weight
 from tilework.cover.counters import Counters
 from tilework.cover.schedule import Slice
-from tilework.engines.sweep import halves
+from tilework.engines.sweep.diagrams import joining
 from tilework.engines.sweep.diagrams import patterns as shards
 from tilework.engines.sweep.diagrams.diagram import Diagram
 from tilework.engines.sweep.diagrams.patterns import Shard
-from tilework.engines.sweep.diagrams.plan import Plan
+from tilework.engines.sweep.diagrams.plan import Plan, Weighted
 from tilework.engines.sweep.diagrams.planner import plan
 from tilework.engines.sweep.diagrams.stretches import cut_slice
 from tilework.engines.sweep.protocol import Pattern
-from tilework.engines.sweep.sums import modulo
-from tilework.engines.sweep.vector import Vector
+from tilework.engines.sweep.sums import Sum
+from tilework.engines.sweep.vector import MemoryVector
 from tilework.runtime.limits import memory_limit, tick
 
 _PLAN_SHARE = 0.1  # of a job's memory
@@ -30,12 +30,12 @@ _plans: dict[object, tuple[list[Plan], Diagram]] = {}  # many shards and slices 
 class Summing:
     """What is summed."""
 
-    moduli: list[int]
+    summed: Sum
     weights: tuple[Weight, ...]
     counters: Counters
 
-    def vector(self) -> Vector:
-        return Vector(modulo(self.moduli), self.weights)
+    def vector(self) -> MemoryVector:
+        return MemoryVector(self.summed, self.weights)
 
 
 @dataclass(frozen=True)
@@ -84,26 +84,28 @@ def take(patterns: list[list[Pattern | None]], target: int, *sources: Shard) -> 
 def cross(cells: Cells, entry: Diagram, patterns: list[Pattern], *pieces: list[I32]) -> Shard:
     """Put a shard together from the pieces of others, and take it across some cells."""
     vector, (plans, exit) = cells.summing.vector(), _planned(entry, cells)
-    vector.turn(int(entry.size))
-    shards.fill(Shard(entry, vector.counts), zip(patterns, itertools.chain(*pieces), strict=True))
+    vector.join(entry, list(zip(patterns, itertools.chain(*pieces), strict=True)))
     for part in plans:
         tick()
-        part.forward(vector, cells.slice_.weights)
-    if cells.last == len(cells.slice_.steps):
-        exit = exit.shifted()
-    counts = vector.counts[:, : int(exit.size)]
-    # A view would hold on to a larger buffer, of which Dask knows nothing.
-    return Shard(exit, counts if counts.size == getattr(counts.base, "size", 0) else counts.copy())
+        vector.cross([Weighted(part, cells.slice_.weights)])
+    if not exit.size:
+        vector.fill(0)
+    return Shard(
+        exit.shifted() if cells.last == len(cells.slice_.steps) else exit, vector.release()
+    )
 
 
 def read(summing: Summing, shard: Shard) -> Rows:
     vector = summing.vector()
     vector.load(shard.counts)
-    return vector.totals(shard.profiles.flush, summing.counters)
+    return vector.totals(shard.profiles, summing.counters)
 
 
-def dot(profiles: Diagram, patterns: list[Pattern], shard: Shard, *pieces: list[I32]) -> int:
+def dot(
+    summing: Summing, profiles: Diagram, patterns: list[Pattern], shard: Shard, *pieces: list[I32]
+) -> list[int]:
     """Of `shard` with the shard of the same pattern in another vector, which has `profiles`."""
     other = Shard(profiles, np.empty((len(shard.counts), int(profiles.size)), np.int32))
     shards.fill(other, zip(patterns, itertools.chain(*pieces), strict=True))
-    return halves.dot(shard.profiles, shard.counts, other.profiles, other.counts)
+    ours, theirs = (np.split(one.counts, len(summing.summed.moduli)) for one in (shard, other))
+    return joining.dot(shard.profiles, ours, profiles, theirs)

@@ -1,25 +1,29 @@
 """A vector whose shards lie on Dask workers. Dask moves the pieces, and spills them to disk."""
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from tilework.arithmetic.exact import Rows
 from tilework.arrays import I32
+from tilework.cover.counters import Counters
 from tilework.engines.sweep.diagrams import patterns as shards
 from tilework.engines.sweep.diagrams.diagram import Diagram
 from tilework.engines.sweep.diagrams.patterns import Shard, agreeing, overlap
 from tilework.engines.sweep.diagrams.sweep import Transition
-from tilework.engines.sweep.protocol import Pattern
+from tilework.engines.sweep.protocol import Pattern, Profiles, Sweep, in_turn
+from tilework.engines.sweep.room import TASK_BYTES
 from tilework.engines.sweep.shards import tasks
 from tilework.engines.sweep.shards.legs import Leg
 from tilework.engines.sweep.shards.tasks import Cells, Summing
-from tilework.runtime.checkpoint import Remote
+from tilework.runtime.checkpoint import Remote, Saved
+from tilework.runtime.limits import memory_limit
 from tilework.runtime.team import Future, Team
 
+REMEMBERED_TASKS = 100_000  # past this, the shards go round by the client to spare the scheduler
 Pieces = dict[Pattern, tuple[list[Pattern], list[Future]]]  # for each shard to be made
 
 
@@ -33,10 +37,14 @@ class ShardedVector:
     team: Team
     summing: Summing
     together: int  # how many shards one task may cut; Dask spends milliseconds on each task
+    legs: Callable[[Transition], list[Leg]]
     profiles: Diagram
     held: dict[Pattern, Held]
 
-    def copy(self) -> "ShardedVector":
+    def __post_init__(self) -> None:
+        self.summed = self.summing.summed
+
+    def copy(self) -> Self:
         """Shards never change, so the two share them."""
         return replace(self, held=dict(self.held))
 
@@ -51,9 +59,12 @@ class ShardedVector:
             loads[places[pattern]] += sizes[pattern]
         return places
 
-    def load(self, saved: dict[Pattern, I32], leg: Leg) -> None:
+    def begin(self, sweep: Sweep, position: int, counts: Mapping[Pattern, I32]) -> None:
         """From shards of any size, one at a time, as those of the leg that comes next."""
-        planes, places = self.summing.vector().planes, self._dealt(leg.sizes)
+        first = next(in_turn(sweep.cycles_from(position)))
+        self.profiles, leg = first.entry, self.legs(first)[0]
+        planes, places = len(self.summed.words), self._dealt(leg.sizes)
+        saved = counts or {(): self.summing.vector().read()}
         sources = {
             pattern: Shard(self._agreeing(pattern), counts.reshape(planes, -1))
             for pattern, counts in saved.items()
@@ -100,9 +111,15 @@ class ShardedVector:
                 places[pattern], self.team.submit(places[pattern], cross, *pieces)
             )
 
-    def cross(self, transition: Transition, legs: list[Leg]) -> None:
+    def cross(self, transitions: Sequence[Transition], rounds: int = 1) -> None:
+        for transition in [*transitions] * rounds:
+            self._cross(transition)
+            if self.team.tasks > min(REMEMBERED_TASKS, memory_limit() / 10 / TASK_BYTES):
+                self._forget_history()
+
+    def _cross(self, transition: Transition) -> None:
         uses = min((transition.twin or transition).uses, 10**6)
-        for leg in legs:
+        for leg in self.legs(transition):
             self._start_leg(Cells(self.summing, transition.slice_, leg.first, leg.last, uses), leg)
             self.team.wait([shard.future for shard in self.held.values()])
         self.profiles = transition.exit
@@ -111,37 +128,43 @@ class ShardedVector:
             for pattern, shard in self.held.items()
         }
 
-    def forget_history(self) -> None:
+    def _forget_history(self) -> None:
         """The scheduler remembers the tasks that led to a result, but none for data sent."""
         for pattern, (worker, future) in self.held.items():
             self.held[pattern] = Held(worker, self.team.send(worker, self.team.fetch(future)))
+        self.team.tasks = 0
 
-    def read(self) -> Rows:
-        """As `passes.read`. The flush profiles have no key, so one shard has them all."""
+    def totals(self, profiles: Profiles, counters: Counters) -> Rows:
+        """The flush profiles have no key, so one shard has them all."""
         for pattern, (worker, future) in self.held.items():
             if not any(bit for _, bit in pattern):
                 read = functools.partial(tasks.read, self.summing)
                 rows: Rows = self.team.fetch(self.team.submit(worker, read, future))
                 return rows
-        return self.summing.vector().totals(self.profiles.flush, self.summing.counters)
+        return self.summing.vector().totals(profiles, counters)
 
-    def dot(self, other: "ShardedVector") -> int:
-        """As `halves.dot`. The other vector is used up."""
+    def dot(self, profiles: Diagram, other: Self, its_profiles: Diagram) -> list[int]:
+        """The other vector is used up."""
         theirs = {key: part for key in self.held if (part := other._agreeing(key)).size}
         sums = []
         for pattern, (patterns, pieces) in other._exchange(theirs).items():
-            dot = functools.partial(tasks.dot, theirs[pattern], patterns)
+            dot = functools.partial(tasks.dot, self.summing, theirs[pattern], patterns)
             sums.append(
                 self.team.submit(self.held[pattern].worker, dot, self.held[pattern].future, *pieces)
             )
-        return sum(map(self.team.fetch, sums))
+        return list(
+            map(sum, zip([0] * len(self.summed.moduli), *map(self.team.fetch, sums), strict=True))
+        )
 
-    def remote_counts(self) -> dict[Pattern, Remote]:
-        planes = self.summing.vector().planes
+    def saved(self) -> tuple[Saved, dict[str, object]]:
+        """Each shard is fetched only when it is written."""
 
-        def fetching(future: Future) -> Callable[[], I32]:
-            return lambda: self.team.fetch(future).counts
+        def remote(pattern: Pattern) -> Remote:
+            size, future = (
+                len(self.summed.words) * self._agreeing(pattern).size,
+                self.held[pattern][1],
+            )
+            return Remote(np.dtype(np.int32), int(size), lambda: self.team.fetch(future).counts)
 
-        sizes = {pattern: planes * int(self._agreeing(pattern).size) for pattern in self.held}
-        word = np.dtype(np.int32)
-        return {key: Remote(word, size, fetching(self.held[key][1])) for key, size in sizes.items()}
+        shards = {f"shard {at}": remote(pattern) for at, pattern in enumerate(self.held)}
+        return shards, {"shards": list(self.held)}
