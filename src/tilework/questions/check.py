@@ -55,7 +55,8 @@ def check(
     for tiling in (tilings := list(tilings)):
         (problem := Problem(tiling.board, tiling.tiles)).require(LOWERED, "a check")
         require_rules(tiling, choices.read_rules(problem.tiles, described.rules))
-        if missing := read_given(problem, described.given).keys() - set(laid_in(tiling)):
+        given = read_given(problem, described.given)
+        if missing := given and given.keys() - set(laid_in(tiling)):
             raise CheckFailed(f"it lacks the given piece at {show_cell(min(missing).first)}")
     return tilings
 

@@ -122,8 +122,10 @@ def _placements(given: object) -> list[Placement]:
 
 def _from_letters(document: Document, board: Board, tiles: TileSet) -> dict[Laid, str]:
     def take(grid: letter_grids.Grid) -> dict[Laid, str]:
-        parts = parts_of(grid, board, tiles)
-        return _laid((Marked(mark, tuple(cells)) for mark, cells in parts), board, tiles)
+        pieces = map((parts := parts_of(grid, board, tiles)[0]).cells, range(len(parts.sizes)))
+        return _laid(
+            (Marked(grid.names[grid.marks[one[0]]], tuple(one)) for one in pieces), board, tiles
+        )
 
     known = Known(tiles.lattice, board.shape[-1], True, tiles.is_marked)
     try:

@@ -2,22 +2,23 @@
 
 import functools
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from tilework.arrays import Cell
+from tilework.arrays import I64, Cell
 from tilework.errors import CheckFailed, InputError
 from tilework.formats.files.letter_grids import Grid
 from tilework.formats.readings import Ambiguous, Reading, Value, the_reading
-from tilework.formats.saved import Claim, ClaimedTiling
+from tilework.formats.saved import Claim
 from tilework.geometry.board import Board, from_mask
 from tilework.geometry.cells import fitted
 from tilework.geometry.marks import spelling
+from tilework.geometry.parts import Parts, joined_up
 from tilework.geometry.pictures import shape_picture
-from tilework.geometry.shapes import Shape, connected, show_cell
+from tilework.geometry.shapes import Shape, show_cell
 from tilework.geometry.tile import TileSet
-from tilework.geometry.tiling import cells_at, fits_colours
+from tilework.geometry.tiling import Pieces, Tiling, cells_at, fits_colours
 from tilework.runtime.limits import tick
 
 _WALLS = ("#", "*", "█", "■")
@@ -78,38 +79,64 @@ def boards_under(grid: Grid, tiles: TileSet) -> list[Board]:
     return [from_mask(*fitted(mask, tiles.lattice, "the grid")[:3])]
 
 
-def parts_of(grid: Grid, board: Board, tiles: TileSet) -> Iterator[tuple[str, list[Cell]]]:
-    """Cells with one mark are one piece if they form a tile; else each connected part is."""
-    cells: dict[str, list[Cell]] = {}
+def parts_of(grid: Grid, board: Board, tiles: TileSet) -> tuple[Parts, I64]:
+    """With models. Cells with one mark are a piece if they form a tile, or else its parts."""
     if grid.marks.ndim != len(board.shape):
         raise CheckFailed(f"the grid and the {board.size_text} board differ in their dimensions")
-    for cell in map(tuple, np.argwhere(grid.marks >= 0).tolist()):
-        cells.setdefault(grid.names[grid.marks[cell]], []).append(cell)
-    for mark, marked in cells.items():
-        if mark == "0" and len(marked) == 1 and marked[0] in board.holes:
-            continue
-        if mark not in _WALLS or any(board.has_cell(cell) for cell in marked):
-            parts = [marked] if matches(board, tiles, marked) else _connected(board, marked)
-            yield from ((mark, part) for part in parts)
+    marks, largest = grid.marks.copy(), max(map(len, tiles.shapes))
+    for mark in {"0", *_WALLS}.intersection(grid.names):
+        cells = list(map(tuple, np.argwhere(is_marked := marks == grid.names.index(mark)).tolist()))
+        is_hole = len(cells) == 1 and cells[0] in board.holes
+        marks[is_marked & (is_hole if mark == "0" else not any(map(board.has_cell, cells)))] = -1
+    models = (parts := Parts(marks)).models(board, largest)
+    loose = [
+        one for one in np.unique(models).tolist() if not matches(board, tiles, parts.cells(one))
+    ]
+    if not loose:
+        return parts, models
+    roots = joined_up(marks, board) * (parts.painted(np.isin(models, loose)) > 0)
+    parts = Parts(np.where(marks < 0, -1, marks.astype(np.int64) * marks.size + roots))
+    return parts, parts.models(board, largest)
 
 
-def claims_of(grid: Grid, board: Board, tiles: TileSet) -> ClaimedTiling:
-    claims, used = [], Counter[int]()
-    for mark, part in parts_of(grid, board, tiles):
-        tick()
-        if not (options := matches(board, tiles, part)):
-            shape = tiles.lattice.normal(board.on_lattice(cell) for cell in part)
-            picture = (
-                shape_picture(shape, tiles.lattice) if len(part) < 30 else f"{len(part)} cells"
-            )
-            raise CheckFailed(
-                f"the piece {mark} at {show_cell(part[0])} ({picture}) "
-                f"is none of the tiles ({tiles})"
-            )
-        options = as_marked(board, tiles, mark, options) if tiles.is_marked else options
-        claims.append(min(options, key=lambda claim: _reluctance(tiles, claim.tile, used)))
-        used[claims[-1].tile] += 1
-    return ClaimedTiling(board, tiles, claims)
+def tiling_of(grid: Grid, board: Board, tiles: TileSet) -> Tiling:
+    """Its pieces, if each is one of the tiles. A copy of a model with one reading needs no look."""
+    (parts, models), used = parts_of(grid, board, tiles), Counter[int]()
+    numbers = {pair: n for n, pair in enumerate(zip(tiles.owners, tiles.shapes, strict=True))}
+    shapes, firsts = np.full(len(models), -1, np.int32), parts.firsts.copy()
+    for model in () if tiles.is_marked else np.unique(models).tolist():
+        ways = matches(board, tiles, cells := parts.cells(model))
+        if len(ways) == 1 and _first_cell(board, ways[0]) == cells[0]:
+            shapes[model] = numbers[ways[0][:2]]
+    for part in np.flatnonzero((shapes := shapes[models]) < 0).tolist():
+        cells = parts.cells(part)
+        ways = _ways(board, tiles, grid.names[grid.marks[cells[0]]], cells)
+        claim = min(ways, key=lambda claim: _reluctance(tiles, claim.tile, used))
+        used[claim.tile] += 1
+        shapes[part], firsts[part] = numbers[claim[:2]], _first_cell(board, claim)
+    labels, painted = np.full(board.shape, -1, np.int32), parts.painted(np.arange(len(models)))
+    shared = tuple(map(slice, map(min, board.shape, parts.shape)))
+    labels[shared] = np.where(board.mask[shared], painted[shared], -1)
+    on_board = np.bincount(labels[labels >= 0], minlength=len(models))
+    for part in np.flatnonzero(on_board < parts.sizes).tolist():
+        cell = next(cell for cell in parts.cells(part) if not board.has_cell(cell))
+        name = f"piece {part} ({tiles.tiles[tiles.owners[shapes[part]]].name})"
+        raise CheckFailed(f"{name} covers {show_cell(cell)}, which is not on the board")
+    return Tiling(board, tiles, labels, Pieces(shapes, firsts))
+
+
+def _first_cell(board: Board, claim: Claim) -> Cell:
+    return placed(board, claim.shape[:1], claim.offset)[0]
+
+
+def _ways(board: Board, tiles: TileSet, mark: str, cells: list[Cell]) -> list[Claim]:
+    tick()
+    if ways := matches(board, tiles, cells):
+        return as_marked(board, tiles, mark, ways) if tiles.is_marked else ways
+    shape = tiles.lattice.normal(map(board.on_lattice, cells))
+    picture = shape_picture(shape, tiles.lattice) if len(cells) < 30 else f"{len(cells)} cells"
+    where = f"the piece {mark} at {show_cell(cells[0])} ({picture})"
+    raise CheckFailed(f"{where} is none of the tiles ({tiles})")
 
 
 def _reluctance(tiles: TileSet, tile: int, used: Counter[int]) -> tuple[bool, bool]:
@@ -128,15 +155,6 @@ def matches(board: Board, tiles: TileSet, cells: Sequence[Cell]) -> list[Claim]:
             if keeps_sites(board, offset) and placed(board, shape, offset) == wanted:
                 found.append(Claim(tile, shape, offset, tuple(wanted)))
     return found
-
-
-def _connected(board: Board, cells: list[Cell]) -> Iterator[list[Cell]]:
-    lattice = board.lattice
-
-    def around(cell: Cell) -> list[Cell]:
-        return placed(board, lattice.neighbours[lattice.site(board.on_lattice(cell))], cell)
-
-    return connected(cells, around)
 
 
 def interpreted(

@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 import os
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -21,7 +20,7 @@ from tilework.geometry.shapes import show_cell
 from tilework.geometry.tile import TileSet
 from tilework.geometry.tiling import Pieces, Tiling, fits_colours
 from tilework.questions.choices import read_rules
-from tilework.questions.grid_pieces import claims_of, keeps_sites, placed
+from tilework.questions.grid_pieces import keeps_sites, placed, tiling_of
 from tilework.render import arrays
 from tilework.runtime.limits import tick
 
@@ -53,27 +52,29 @@ def validate(found: ClaimedTiling, may_be_start: bool = False) -> Tiling:
                     f"pieces {owners[cell]} and {number} both cover {show_cell(cell)}"
                 )
             owners[cell] = number
-    for cell, owner in owners.items():
-        if owner is None and cell not in board.optional:
-            raise CheckFailed(f"no piece covers {show_cell(cell)}")
-    used = Counter(claim.tile for claim in claims)
-    for index, kind in enumerate(tiles.tiles):
-        least, most = kind.copies
-        least = 0 if may_be_start and None in owners.values() else least
-        if used[index] < least or (most is not None and used[index] > most):
-            bound = f"at least {least}" if used[index] < least else f"at most {most}"
-            raise CheckFailed(
-                f"{kind.name} is used {used[index]} times, but should be used {bound}"
-            )
     labels = np.full(board.mask.shape, -1, np.int32)
     labels[board.mask] = [-1 if owner is None else owner for owner in owners.values()]
-    tiling = _as_tiling(found, labels)
+    return _whole(_as_tiling(found, labels), may_be_start)
+
+
+def _whole(tiling: Tiling, may_be_start: bool = False) -> Tiling:
+    """The same pieces, if they cover what they must, in the right numbers, with matching marks."""
+    tiles, gaps = tiling.tiles, tiling.gaps
+    for cell in (cell for cell in gaps if cell not in tiling.board.optional):
+        raise CheckFailed(f"no piece covers {show_cell(cell)}")
+    copies = np.bincount(np.take(tiles.owners, tiling.pieces.shapes), minlength=len(tiles.tiles))
+    for tile, used in zip(tiles.tiles, copies.tolist(), strict=True):
+        least, most = 0 if may_be_start and gaps else tile.copies[0], tile.copies[1]
+        if used < least or (most is not None and used > most):
+            bound = f"at least {least}" if used < least else f"at most {most}"
+            raise CheckFailed(f"{tile.name} is used {used} times, but should be used {bound}")
     require_rules(tiling, read_rules(tiles, ()))
     return tiling
 
 
 def from_grid(board: Board, tiles: TileSet, grid: letter_grids.Grid) -> Tiling:
-    return validate(claims_of(grid, board, tiles))
+    board.require_listable()
+    return _whole(tiling_of(grid, board, tiles))
 
 
 def _as_tiling(found: ClaimedTiling, labels: I32) -> Tiling:

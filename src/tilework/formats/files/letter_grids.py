@@ -59,13 +59,14 @@ def read(document: Document, known: layout.Known, interpret: Callable[[Grid], Va
         shape = len(heights), max(heights), max(map(len, rows))
         if math.prod(shape) > MAX_CELLS:
             raise LimitError(f"{document.source} has more than the limit of {MAX_CELLS:,} cells")
-        marks, names = np.full(shape, -1, np.int32), dict[str, int]()
+        marks, words = np.full(shape, -1, np.int32), dict.fromkeys(itertools.chain(*rows))
+        names = list(itertools.filterfalse(_BLANKS.__contains__, words))
+        numbers = dict(zip(names, itertools.count())) | dict.fromkeys(_BLANKS, -1)
         places = ((layer, row) for layer, height in enumerate(heights) for row in range(height))
         for place, row in zip(places, rows, strict=True):
-            numbers = [-1 if w in _BLANKS else names.setdefault(w, len(names)) for w in row]
-            marks[place][: len(row)] = numbers
+            marks[place][: len(row)] = list(map(numbers.__getitem__, row))
         meaning = document.settings.get("marks")
-        return interpret(Grid(marks if layers[1:] else marks[0], list(names), meaning))
+        return interpret(Grid(marks if layers[1:] else marks[0], names, meaning))
 
     read_rows = functools.partial(layout.read_rows, known=known, interpret=as_grid)
     last = document.titles[-1:]
