@@ -82,7 +82,7 @@ def test_a_list_that_the_second_release_began_goes_on(transitions):
 
 
 def test_a_half_that_the_second_release_began_goes_on(transitions, monkeypatch):
-    monkeypatch.setattr("tilework.methods.sweeps._HALVED_NANOSECONDS", 0)
+    monkeypatch.setattr("tilework.engines.sweep.costs.MODEL.halved_work", 0)
     expected, whole = count(None, None, ("30x8", "mosaic")), transitions.made
     shutil.copytree(SAMPLES / "checkpoint-1-halves", "saved")
     assert count(question=("30x8", "mosaic")) == expected

@@ -15,6 +15,7 @@ import tilework as tw
 from tilework.engines.chain import mixing, walker
 from tilework.methods import chains, table
 from tilework.methods.candidate import Ask
+from tilework.methods.solving import solution
 from tilework.native import kernel
 from tilework.questions import sample
 
@@ -163,7 +164,7 @@ def test_the_kernel_stays_in_bounds(seed, monkeypatch):
     monkeypatch.setattr(kernel, "PLAIN", True)
     monkeypatch.setattr(walker, "_PILOT_WORK", 1)
     monkeypatch.setattr(chains, "_MORE_SIDES", 1)
-    assert_valid(chains.one_tiling(Ask(problem)))
+    assert_valid(chains.one_tiling(Ask(problem, known=solution(problem.without_limits()))))
 
 
 def test_solve_scatters_limited_tiles():

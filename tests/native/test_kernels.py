@@ -17,7 +17,6 @@ from problems import random_problem
 
 import tilework as tw
 from tilework.engines.dimer import product
-from tilework.engines.search import beam
 from tilework.engines.search.narrowest import Narrowest
 from tilework.methods.candidate import Ask
 from tilework.methods.searches import in_search_order
@@ -112,11 +111,10 @@ def test_listing_kernels_stay_in_bounds(seed, checked, lists_only):
 
 
 def test_the_kernels_for_halves_and_puzzles_stay_in_bounds(checked, monkeypatch):
-    monkeypatch.setattr("tilework.methods.sweeps._HALVED_NANOSECONDS", 0)
+    monkeypatch.setattr("tilework.engines.sweep.costs.MODEL.halved_work", 0)
     assert tw.count("4x4", method="sweep") == 36
     search = Narrowest(in_search_order(Ask(problem_of("3x5", "F5:1,P5:1,U5:1"))))
     assert len(list(search.solutions())) == 4
-    assert beam.solution(search, 9)
 
 
 def test_bits_are_extracted_without_the_instruction_for_it():

@@ -9,14 +9,15 @@ from helpers import assert_valid, problem_of, run, seeds
 from problems import random_problem
 
 import tilework as tw
+from tilework.cover.forced import forced_moves
 from tilework.engines import sat
-from tilework.engines.search import beam
+from tilework.engines.search import plain
 from tilework.engines.search.bitboard import Bitboard
 from tilework.engines.search.narrowest import Narrowest
 from tilework.geometry.tiling import from_moves
 from tilework.methods.candidate import Ask
 from tilework.methods.searches import in_search_order
-from tilework.methods.tilings import by_plain_proof, by_short_sweep, by_weights
+from tilework.methods.tilings import by_one_tile, by_plain_proof, by_sweep, by_weights
 
 
 @pytest.mark.parametrize("seed", seeds(34))
@@ -32,8 +33,7 @@ def test_every_way_to_find_a_tiling_agrees_with_the_count(seed):
         assert {from_moves(problem.lowering, moves) for moves in narrowest.solutions()} == set(
             listed
         )
-        assert (beam.solution(narrowest, 10**6) is None) == (not total)
-    assert isinstance(by_short_sweep(Ask(problem)) if board.area else None, tw.Tiling) == bool(
+    assert isinstance(by_sweep(Ask(problem)) if board.area else None, tw.Tiling) == bool(
         total and board.area
     )
     if not total:
@@ -146,3 +146,24 @@ def test_running_out_of_time_is_not_no_tiling():
     )
     assert outcome.status == 3
     assert "timeout" in outcome.err
+
+
+def test_one_tile_alone_solves_what_a_mixture_hides():
+    rows = np.indices((40, 40)) // 2 - 9.5
+    disc = tw.board((rows**2).sum(axis=0) <= 100)
+    tiling = by_one_tile(Ask(problem_of(disc, "L3,O4")))
+    assert {piece.tile.name for piece in tiling.placements} == {"O4"}
+
+
+@pytest.mark.parametrize("seed", seeds(20))
+def test_forced_moves_are_in_every_tiling(seed):
+    problem = problem_of(*random_problem(seed, area=12))
+    forced = set(forced_moves(problem.cover))
+    assert all(forced <= set(moves) for moves in plain.solutions(in_search_order(Ask(problem))))
+
+
+def test_a_list_lays_the_forced_pieces_first():
+    slanted = tw.board(np.triu(np.tril(np.ones((60, 119), bool), 59)))
+    assert len(forced_moves(problem_of(slanted, "domino").cover)) == 1800
+    with tw.settings(timeout=20):
+        assert len(list(tw.tilings(slanted))) == 1

@@ -54,7 +54,7 @@ def test_weighted_plans_match_the_reference_where_they_have_many_lanes(seed, req
 
 
 def test_halves_and_rings_take_weights(monkeypatch, no_plain_method):
-    monkeypatch.setattr("tilework.methods.sweeps._HALVED_NANOSECONDS", 0)
+    monkeypatch.setattr("tilework.engines.sweep.costs.MODEL.halved_work", 0)
     for line, method in (("7x8", "in halves"), ("7x5 --wrap rows", "round the ring")):
         line = (
             f"count {line} -t monomino,domino --weight 1x2:fixed=3 --weight monomino=2 --mod 1e9+7"

@@ -50,7 +50,7 @@ def test_a_stopped_sweep_of_rounded_profiles_goes_on_from_there(transitions, alw
 
 @pytest.mark.parametrize("mod", [None, 10**9 + 7])
 def test_a_stopped_half_goes_on_from_there(transitions, monkeypatch, mod):
-    monkeypatch.setattr("tilework.methods.sweeps._HALVED_NANOSECONDS", 0)
+    monkeypatch.setattr("tilework.engines.sweep.costs.MODEL.halved_work", 0)
     expected, whole = count(mod, None), transitions.made
     transitions.made, transitions.stop_at = 0, 12
     with pytest.raises(Stopped):
@@ -62,7 +62,7 @@ def test_a_stopped_half_goes_on_from_there(transitions, monkeypatch, mod):
 
 @pytest.mark.parametrize(("first", "then"), [(None, 2**30 - 1), (2**30 - 1, None), (97, None)])
 def test_a_half_under_one_modulus_is_not_taken_for_another(transitions, monkeypatch, first, then):
-    monkeypatch.setattr("tilework.methods.sweeps._HALVED_NANOSECONDS", 0)
+    monkeypatch.setattr("tilework.engines.sweep.costs.MODEL.halved_work", 0)
     transitions.stop_at = 14
     with pytest.raises(Stopped):
         count(first)
@@ -72,7 +72,7 @@ def test_a_half_under_one_modulus_is_not_taken_for_another(transitions, monkeypa
 
 def test_an_exact_count_takes_halves_for_each_prime_if_limbs_do_not_fit(transitions, monkeypatch):
     expected, whole = count(folder=None), transitions.made
-    monkeypatch.setattr("tilework.methods.sweeps._HALVED_NANOSECONDS", 0)
+    monkeypatch.setattr("tilework.engines.sweep.costs.MODEL.halved_work", 0)
     monkeypatch.setattr("tilework.methods.sweeps._LIMBS_AREA", 0)
     assert count() == expected
     assert transitions.made - whole < 0.7 * whole
@@ -86,7 +86,7 @@ def test_a_half_frees_its_vector_before_the_next_prime(transitions, monkeypatch)
         vectors.append(weakref.ref(made := make(*arguments)))
         return made
 
-    monkeypatch.setattr("tilework.methods.sweeps._HALVED_NANOSECONDS", 0)
+    monkeypatch.setattr("tilework.engines.sweep.costs.MODEL.halved_work", 0)
     monkeypatch.setattr("tilework.methods.sweeps._LIMBS_AREA", 0)
     monkeypatch.setattr(diagram_sweep.DiagramSweep, "vector", tracked)
     count(folder=None)

@@ -3,6 +3,7 @@
 import functools
 import itertools
 import json
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -224,6 +225,17 @@ class Problem:
         """The tiles, with the rules and whether they have weights."""
         notes = [rule.text for rule in self.rules] + (["weighted"] if self.weights else [])
         return f"{self.tiles} ({'; '.join(notes)})" if notes else str(self.tiles)
+
+    def without_limits(self) -> "Problem":
+        """With no weights, and no limits on copies but those that the given pieces use up."""
+        used = Counter(self.tiles.owners[laid.shape] for laid in self.given)
+        free = tuple(
+            tile if used[index] == tile.copies[1] else replace(tile, copies=ANY_NUMBER)
+            for index, tile in enumerate(self.tiles.tiles)
+        )
+        if free == self.tiles.tiles and not self.weights:
+            return self
+        return replace(self, tiles=replace(self.tiles, tiles=free), weights=None)
 
     def without_gaps(self) -> "Problem":
         return replace(self, costs=None, gaps=False)

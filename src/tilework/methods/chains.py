@@ -4,14 +4,13 @@ import contextlib
 import itertools
 import math
 import random
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from tilework.arrays import I64
-from tilework.cover.counters import ANY_NUMBER, Counters
+from tilework.cover.counters import Counters
 from tilework.engines.chain import mixing
 from tilework.engines.chain.mixing import Runs, Stretch
 from tilework.engines.chain.walker import Layout, Terrain, Window
@@ -24,19 +23,17 @@ from tilework.geometry.problem import Problem
 from tilework.geometry.symmetry import permutation
 from tilework.geometry.tiling import Tiling, from_moves, to_moves
 from tilework.geometry.traits import SYMMETRIC
-from tilework.methods import choose, table
 from tilework.methods.candidate import Ask
 from tilework.methods.one_class import require_one_class
 from tilework.methods.searches import in_search_order
 from tilework.methods.tilings import QUICK_STEPS
 from tilework.runtime.limits import need_memory
-from tilework.runtime.rivals import within
 
 _MORE_SIDES = 10  # of windows, beyond the one that just holds a tile
 _BLOCKS, _KINDS = 3, 24  # along a side; and of moves
 _SEARCHED_AREA, _TURNED_AREA = 40_000, 300_000  # up to which a second start is made in each way
 _STRETCHES, _STRETCH_WORK = 32, 4e9
-_SOLVING_SWEEPS, _START_SECONDS = 300, 5
+_SOLVING_SWEEPS = 300
 
 
 def _layout(lowering: Lowering) -> Layout:
@@ -81,19 +78,6 @@ def _terrain(problem: Problem) -> Terrain:
     return Terrain(problem.cover, _layout(problem.lowering))
 
 
-def _unlimited(problem: Problem) -> Problem:
-    """With no weights, and no limits but those that the given pieces use up."""
-    tiles = problem.tiles
-    used = Counter(tiles.owners[laid.shape] for laid in problem.given)
-    free = tuple(
-        tile if used[index] == tile.copies[1] else replace(tile, copies=ANY_NUMBER)
-        for index, tile in enumerate(tiles.tiles)
-    )
-    if free == tiles.tiles and not problem.weights:
-        return problem
-    return replace(problem, tiles=replace(tiles, tiles=free), weights=None)
-
-
 def _moves_of(problem: Problem, tiling: Tiling) -> I64 | None:
     """With the slack moves, whatever the limits. None if it has a piece that weighs 0."""
     lowering, cover = problem.lowering, problem.cover
@@ -116,7 +100,7 @@ def _other_starts(problem: Problem, tiling: Tiling) -> Iterator[Tiling]:
         moves, group = to_moves(lowering, tiling), problem.symmetries(shifts=False)
         yield from (from_moves(lowering, permutation(lowering, g).moves[moves]) for g in group[1:8])
     if area <= _SEARCHED_AREA:
-        free, (axes, signs, *_) = _unlimited(problem), lengthwise(problem)
+        free, (axes, signs, *_) = problem.without_limits(), lengthwise(problem)
         order = Order(axes[::-1], tuple(-sign for sign in signs))
         ordered = OrderedCover(free.cover, positions(free.lowering, order))
         last_first = range(len(free.lowering.pieces) // 2, len(free.lowering.pieces))
@@ -125,12 +109,9 @@ def _other_starts(problem: Problem, tiling: Tiling) -> Iterator[Tiling]:
             yield from (from_moves(free.lowering, moves) for moves in itertools.islice(found, 1))
 
 
-def _starts(problem: Problem) -> list[I64]:
+def _starts(problem: Problem, tiling: Tiling | None) -> list[I64]:
     """Some that are as unlike as can be had quickly. There are none if there is no tiling."""
-    tiling = choose.answer(
-        table.SOLVE, Ask(replace(problem, weights=None) if problem.weights else problem)
-    ).value
-    if not isinstance(tiling, Tiling):
+    if not tiling:
         return []
     if (first := _moves_of(problem, tiling)) is None:
         found = next(plain.solutions(in_search_order(Ask(problem))), None)
@@ -144,7 +125,7 @@ def _starts(problem: Problem) -> list[I64]:
 
 def _mixed(ask: Ask) -> Runs | None:
     has_filler = require_one_class(problem := ask.problem)
-    if not (starts := _starts(problem)):
+    if not (starts := _starts(problem, ask.known)):
         return None
     runs, owners = Runs.mixed(_terrain(problem), starts, ask.generators[0]), problem.lowering.owners
     for tile in () if has_filler else np.setdiff1d(owners, owners[runs.seen[: len(owners)]]):
@@ -163,9 +144,8 @@ def stretches(ask: Ask) -> Iterator[Stretch]:
 
 
 def any_samples(ask: Ask) -> list[Tiling]:
-    """Tilings that only look random, by a short walk from what `solve` finds."""
-    problem, tiling = ask.problem, choose.answer(table.SOLVE, Ask(ask.problem)).value
-    return [shuffled(problem, tiling, one) for one in ask.generators if isinstance(tiling, Tiling)]
+    """Tilings that only look random, by a short walk."""
+    return [shuffled(ask.problem, ask.known, one) for one in ask.generators] if ask.known else []
 
 
 def shuffled(problem: Problem, tiling: Tiling, generator: random.Random) -> Tiling:
@@ -177,15 +157,7 @@ def shuffled(problem: Problem, tiling: Tiling, generator: random.Random) -> Tili
 
 def one_tiling(ask: Ask) -> Tiling | None:
     """From a tiling with any numbers of copies, it walks to one with the right numbers."""
-    if (free := _unlimited(problem := ask.problem)) is problem:
+    if not ask.known or (start := _moves_of(problem := ask.problem, ask.known)) is None:
         return None
-    found = within(
-        _START_SECONDS + problem.board.area / 2e4, lambda: choose.attempt(table.SOLVE, Ask(free))
-    )
-    if not found or not isinstance(found.value, Tiling):
-        return None
-    start = _moves_of(problem, found.value)
-    moves = (
-        None if start is None else mixing.within_limits(_terrain(problem), start, _SOLVING_SWEEPS)
-    )
+    moves = mixing.within_limits(_terrain(problem), start, _SOLVING_SWEEPS)
     return None if moves is None else from_moves(problem.lowering, moves.astype(np.int64))

@@ -80,6 +80,11 @@ def is_packing(problem: Problem) -> bool:
     return problem.gaps
 
 
+def has_fitted_list(problem: Problem) -> bool:
+    """Whether it is of the kind for which a list's time can be guessed."""
+    return is_large_puzzle(Ask(problem))
+
+
 def has_few_terms(problem: Problem) -> bool:
     """Joint counts are mostly zero, and then digits in the profile are quicker than points."""
     terms = math.prod(problem.counters.radices)
@@ -130,6 +135,11 @@ def is_narrow(ask: Ask) -> bool:
     return 30 < board.area <= 2000 and board.area <= _NARROW * max(board.sides)
 
 
+def is_narrow_floor(ask: Ask) -> bool:
+    """Whether profiles merge so often that a sweep will beat a search."""
+    return is_narrow(ask) and Trait.COPIES not in ask.problem.traits
+
+
 def has_large_tiles(ask: Ask) -> bool:
     """Whether a compact board has so few pieces that a solver tends to beat a sweep."""
     largest = max(map(len, ask.problem.tiles.shapes), default=0)
@@ -174,20 +184,24 @@ def has_loose_limits(ask: Ask) -> bool:
 
 
 def is_large_puzzle(ask: Ask) -> bool:
-    return is_puzzle(ask) and ask.problem.board.area > 30
+    """For a count, a few large pieces of any kinds are a puzzle too."""
+    mosts, area = [tile.copies[1] for tile in ask.problem.tiles.tiles], ask.problem.board.area
+    is_few = None not in mosts and 5 * sum(filter(None, mosts)) <= min(area, 5 * _SEARCHED_PIECES)
+    return (is_few or is_puzzle(ask)) and area > 30
 
 
 def is_searchable(ask: Ask) -> bool:
-    return ask.problem.board.area <= _SEARCHED_AREA and not is_puzzle(ask)
-
-
-def is_sweepable(ask: Ask) -> bool:
-    return ask.problem.board.area <= _SWEPT_AREA
+    """With monominoes to spare, there are no dead ends, and a search would meet every tiling."""
+    tiles, area = ask.problem.tiles.tiles, ask.problem.board.area
+    has_filler = any(
+        len(one.cells) == 1 and not one.edges and one.copies[1] is None for one in tiles
+    )
+    return area <= (100 if has_filler else _SEARCHED_AREA) and not is_puzzle(ask)
 
 
 def is_swept_puzzle(ask: Ask) -> bool:
     """Whether a whole sweep for one tiling is worth its memory."""
-    return is_sweepable(ask) and (is_narrow(ask) or not is_puzzle(ask))
+    return ask.problem.board.area <= _SWEPT_AREA and (is_narrow(ask) or not is_puzzle(ask))
 
 
 def shares_work(ask: Ask) -> bool:

@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -18,14 +19,17 @@ from tilework.engines.search.narrowest import Narrowest
 from tilework.engines.search.ordering import OrderedCover
 from tilework.geometry.given import Laid
 from tilework.geometry.orders import lengthwise, positions
+from tilework.geometry.problem import Problem
+from tilework.geometry.tiling import to_moves
 from tilework.geometry.traits import Trait
 from tilework.methods.candidate import Ask, Candidate, Counts
 from tilework.methods.searches import at_fewest_choices, at_first_cell, in_search_order
-from tilework.methods.tilings import NARROWEST_STEPS, QUICK_STEPS, short_backtrace
-from tilework.runtime.limits import thread_count
+from tilework.methods.tilings import NARROWEST_STEPS, QUICK_STEPS
+from tilework.runtime.limits import running_threads
 
 Solutions = Iterator[list[int]]
 Batches = Iterator[I64]  # [solution, k] its moves, then -1s
+_SHORT_LIST_EDGES = 10_000_000
 _QUICK_SECONDS = 120  # on one thread
 
 
@@ -36,7 +40,7 @@ def _singly(ask: Ask, solutions: Solutions) -> Batches:
 
 def by_matching(ask: Ask) -> Batches | None:
     cover = ask.problem.cover
-    return _singly(ask, matchings(cover, list(ask.known))) if matching.applies(cover) else None
+    return _singly(ask, matchings(cover, _known_moves(ask))) if matching.applies(cover) else None
 
 
 def by_kernel(ask: Ask) -> Batches | None:
@@ -57,18 +61,30 @@ def by_quick_search(ask: Ask) -> Batches | None:
     if ask.shared(in_search_order).size <= 20:  # which is over before a kernel has loaded
         return by_plain_search(ask)
     counting = at_first_cell(ask) or at_fewest_choices(ask)
-    seconds = (counting and counting.estimate.seconds or 0) * thread_count()
+    seconds = (counting and counting.estimate.seconds or 0) * running_threads()
     return by_kernel(ask) if seconds < _QUICK_SECONDS else None
 
 
-def by_short_sweep(ask: Ask) -> Batches:
-    sources, backtrace = short_backtrace(ask)
-    return map(np.append(sources, -1).take, backtrace.solutions(ask.skipped) if backtrace else ())
+def short_list(problem: Problem) -> Any:
+    """A whole sweep that gives up after about a second. It counts edges, so that a seed repeats."""
+    from tilework.methods import sweeps
+
+    return sweeps.whole(problem, 1, kind="lists", budget=_SHORT_LIST_EDGES)
+
+
+def by_sweep(ask: Ask) -> Batches:
+    backtrace = (sweep := short_list(ask.problem)).backtrace()
+    batches = backtrace.solutions(ask.skipped) if backtrace else ()
+    return map(np.append(sweep.schedule.sources, -1).take, batches)
+
+
+def _known_moves(ask: Ask) -> list[int]:
+    return list(to_moves(ask.problem.lowering, ask.known)) if ask.known else []
 
 
 def by_plain_search(ask: Ask) -> Batches:
     """With a known tiling's moves tried first, the search never strays before its first answer."""
-    return _singly(ask, plain.solutions(ask.shared(in_search_order), first=set(ask.known)))
+    return _singly(ask, plain.solutions(ask.shared(in_search_order), first=set(_known_moves(ask))))
 
 
 def few(ask: Ask, generator: random.Random | None = None) -> list[list[int]] | None:

@@ -1,11 +1,16 @@
 """Counts by search."""
 
+import functools
+import math
+
 import numpy as np
 
 from tilework.arrays import I64
+from tilework.cover.schedule import front_cost
 from tilework.engines.search import subtrees
 from tilework.engines.search.ordering import OrderedCover
 from tilework.engines.search.subtrees import Jobs
+from tilework.engines.sweep.costs import MODEL, Cost
 from tilework.geometry.orders import Order, lengthwise, positions
 from tilework.geometry.problem import Problem
 from tilework.geometry.symmetry import permutation
@@ -30,6 +35,24 @@ def at_first_cell(ask: Ask) -> Candidate[Counts] | None:
 def at_fewest_choices(ask: Ask) -> Candidate[Counts] | None:
     jobs = subtrees.by_narrowest(ask.shared(in_search_order), _group(ask.problem))
     return _offer(ask, jobs, "narrowest", Part.FEWEST_CHOICES, None) if jobs else None
+
+
+def by_listing(ask: Ask) -> Candidate[Counts]:
+    """A puzzle's rival to a search. A list meets only once what different orders of pieces fill."""
+    problem, order = ask.problem, positions(ask.problem.lowering, lengthwise(ask.problem))
+    time = MODEL.puzzle_time(front_cost(problem.cover, order), math.log2(problem.counters.tallies))
+    seconds = Cost(5e7, time, None).seconds  # its kernels take a while to load
+    guess = Estimate(
+        method="sweep", detail="listing the profiles", seconds=seconds, bytes=None, is_rough=True
+    )
+
+    @functools.cache
+    def listing() -> Candidate[Counts]:
+        from tilework.methods import sweeps
+
+        return sweeps.by_lists(ask)
+
+    return Candidate(guess, lambda: listing().run(), lambda: listing().measured())
 
 
 def in_python(ask: Ask) -> Candidate[Counts]:

@@ -100,6 +100,7 @@ COUNT: Rows[Counts] = (
     Row("search", listings.one_by_one, UNWEIGHTED, when.has_many_terms, when.is_puzzle),
     Row("reference", counts.by_tallies, LOWERED, when.has_too_many_terms),
     *_searches(when.is_large_puzzle),
+    Row("sweep", searches.by_listing, UNWEIGHTED, when.has_fitted_list, asked_above=0.15),
     Row("recurrence", recurrences.by_jumps, **_LONG),
     Row("recurrence", recurrences.by_short_reference, **_LONG),
     Row("short reference", counts.by_short_reference, LOWERED),
@@ -107,11 +108,7 @@ COUNT: Rows[Counts] = (
     *_searches(when.is_puzzle),
     Row("sweep", sweeps.round_a_ring, RING, when.is_ring, saves=("ring",)),
     Row("sweep", sweeps.at_points, LOWERED - {Trait.GAPS}, when.has_few_terms, saves=("points",)),
-    Row("sweep", sweeps.in_shards, LOWERED, saves=_SWEPT),
-    Row("sweep", sweeps.in_exact_halves, LOWERED, saves=_SWEPT),
-    Row("sweep", sweeps.in_halves, LOWERED, saves=_SWEPT),
-    Row("sweep", sweeps.by_diagrams, LOWERED, saves=_SWEPT),
-    Row("sweep", sweeps.by_lists, LOWERED, saves=_SWEPT, head_start=when.lead_over_search),
+    Row("sweep", sweeps.count, LOWERED, saves=_SWEPT, head_start=when.lead_over_search),
     Row("recurrence", recurrences.by_sweep, **_LONG, saves=("law",), challenges="sweep"),
     *_searches(when.is_searchable, asked_above=5),
     Row("search", searches.at_first_cell, UNWEIGHTED, suits=when.never, saves=("search",)),
@@ -157,35 +154,38 @@ TROMINOES = tried(
     "trominoes", constructions.by_trominoes, Traits({Trait.HOLES}), needs=when.is_tromino_rectangle
 )
 REPETITION = tried("repetition", constructions.by_repetition, Traits({Trait.WRAP, Trait.CUBES}))
-SHORT_SEARCH = tried("search", tilings.by_short_search, UNWEIGHTED)
 PLAIN_SEARCH = tried("search", tilings.by_plain_search, UNWEIGHTED)
-SOLVE: Rows[Tiling | Obstruction] = (
+# One tiling, or a proof that there is none. `solving.py` simplifies the problem between the two.
+SOLVE_AT_ONCE: Rows[Tiling | Obstruction] = (
     AREA,
     TROMINOES,
     REPETITION,
     tried("proof", mark_proofs.by_colours, UNWEIGHTED, needs=when.has_colours),
     tried("proof", mark_proofs.by_edges, UNWEIGHTED, needs=when.has_edges),
     tried("proof", tilings.by_plain_proof, UNWEIGHTED),
-    tried("chain", chains.one_tiling, UNWEIGHTED, suits=when.has_loose_limits),
-    SHORT_SEARCH,
+)
+SOLVE: Rows[Tiling | Obstruction] = (
+    tried("chain", chains.one_tiling, UNWEIGHTED, suits=lambda ask: ask.known is not None),
+    tried("search", tilings.by_short_search, UNWEIGHTED),
     tried("proof", tilings.by_parts, UNWEIGHTED),
     tried("matching", tilings.by_matching, MATCHED),
+    tried("search", tilings.by_one_tile, UNWEIGHTED, suits=when.has_many_pieces),
     tried("proof", tilings.by_weights, UNWEIGHTED),
-    tried("narrowest", tilings.by_narrowest, UNWEIGHTED, head_start=lambda _: 0.2),
-    tried("short sweep", tilings.by_short_sweep, UNWEIGHTED, suits=when.is_narrow),
-    tried("beam", tilings.by_beam, UNWEIGHTED, suits=when.is_puzzle, head_start=lambda _: 2),
-    tried("short sweep", tilings.by_short_sweep, UNWEIGHTED, suits=when.is_sweepable),
-    PLAIN_SEARCH,
     tried(
-        "sweep", tilings.by_sweep, UNWEIGHTED, suits=when.is_swept_puzzle, head_start=lambda _: 0
+        "sweep", tilings.by_sweep, UNWEIGHTED, suits=when.is_narrow_floor, head_start=lambda _: 0.3
     ),
+    tried("narrowest", tilings.by_narrowest, UNWEIGHTED, head_start=lambda _: 0.2),
+    tried(
+        "sweep", tilings.by_sweep, UNWEIGHTED, suits=when.is_swept_puzzle, head_start=lambda _: 0.5
+    ),
+    PLAIN_SEARCH,
     tried("sat", tilings.by_sat, UNWEIGHTED),
 )
 
 # The moves of every tiling, in batches and in an order that is always the same.
 LIST: Rows[Iterator[I64]] = (
     tried("search", listings.by_quick_search, UNWEIGHTED, suits=when.is_puzzle),
-    tried("sweep", listings.by_short_sweep, UNWEIGHTED, suits=when.is_narrow),
+    tried("sweep", listings.by_sweep, UNWEIGHTED, suits=when.is_narrow),
     tried("matching", listings.by_matching, MATCHED),
     tried("search", listings.by_kernel, UNWEIGHTED, suits=when.is_puzzle),
     tried("search", listings.by_plain_search, UNWEIGHTED),
@@ -237,17 +237,17 @@ _QUICK_AREAS = {"coupling": 40_000, "inverse": 4000, "list": 1000, "reference": 
 APPROX_SAMPLE: Rows[list[Tiling]] = (
     SHUFFLING,
     *_quick(SAMPLE, **_QUICK_AREAS),
-    tried("sweep", samples.by_short_sweep, LOWERED, suits=when.is_narrow),
-    tried("chain", chains.samples, LOWERED),
+    tried("sweep", samples.by_quick_sweep, LOWERED, suits=when.is_narrow),
+    tried("chain", chains.samples, LOWERED, walks=True),
     *SAMPLE,
 )
 APPROX_HEATMAP: "Rows[list[int] | Iterator[Stretch]]" = (
     *_quick(HEATMAP, **_QUICK_AREAS),
-    tried("sweep", samples.uses_by_short_sweep, LOWERED, suits=when.is_narrow),
-    tried("chain", chains.stretches, LOWERED),
+    tried("sweep", samples.uses_by_quick_sweep, LOWERED, suits=when.is_narrow),
+    tried("chain", chains.stretches, LOWERED, walks=True),
     *HEATMAP,
 )
-_SHUFFLED = tried("shuffle", chains.any_samples, UNWEIGHTED)
+_SHUFFLED = tried("shuffle", chains.any_samples, UNWEIGHTED, walks=True)
 # The truest sample that is quick, which at worst only looks random.
 QUICK_SAMPLE = (*APPROX_SAMPLE[: -len(SAMPLE)], _SHUFFLED, *SAMPLE)
 # Where any random tiling will do.

@@ -1,22 +1,22 @@
 """Ways to one tiling, or to a proof that there is none."""
 
+import contextlib
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tilework.arrays import I64
 from tilework.engines import obstruction, sat
 from tilework.engines.dimer import matching
 from tilework.engines.obstruction import Obstruction
 from tilework.engines.obstruction.parts import Shortages
 from tilework.engines.obstruction.weights import Weigher
-from tilework.engines.search import beam, plain
+from tilework.engines.search import plain
 from tilework.engines.search.narrowest import Narrowest
-from tilework.errors import CheckFailed
+from tilework.engines.search.ordering import OrderedCover
+from tilework.errors import CheckFailed, OverBudget
 from tilework.geometry import colourings
-from tilework.geometry.orders import schedules
+from tilework.geometry.orders import lengthwise, positions
 from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.tiling import Tiling, from_moves
@@ -25,17 +25,12 @@ from tilework.methods.conditions import stocks
 from tilework.methods.searches import in_search_order
 from tilework.runtime.child import killable
 from tilework.runtime.limits import tick
-from tilework.runtime.rivals import within
-
-if TYPE_CHECKING:
-    from tilework.engines.sweep.lists.backtrace import ListBacktrace
 
 Outcome = Tiling | Obstruction
 QUICK_STEPS = 20_000
 PLAIN_STEPS = 400_000
 NARROWEST_STEPS = 200_000_000
-_SHORT_SWEEP_EDGES, _SHORT_SECONDS = 10_000_000, 1.5
-_BEAM_WIDTHS = (300, 1500, 6000, 20_000)
+_TILES_ALONE = 8  # the most that are tried
 EXHAUSTED = Obstruction("search", "an exhaustive search found no tiling")
 
 
@@ -98,6 +93,27 @@ def by_short_search(ask: Ask, steps: int | None = None) -> Tiling | None:
     return None if moves is None else from_moves(problem.lowering, moves)
 
 
+def by_one_tile(ask: Ask) -> Tiling | None:
+    """A short search with each tile alone, largest first. A mixture can hide so plain a tiling."""
+    problem, cover, tiles = ask.problem, ask.problem.cover, ask.problem.tiles.tiles
+    if len(tiles) == 1 or any(tile.copies[0] for tile in tiles):
+        return None
+    owners = np.pad(
+        problem.lowering.owners,
+        (0, len(cover.moves) - len(problem.lowering.pieces)),
+        constant_values=-1,
+    )
+    fitting = [at for at, tile in enumerate(tiles) if problem.board.area % len(tile.cells) == 0]
+    order = positions(problem.lowering, lengthwise(problem))
+    for tile in sorted(fitting, key=lambda at: -len(tiles[at].cells))[:_TILES_ALONE]:
+        kept = np.flatnonzero(np.isin(owners, (tile, -1)))
+        alone = OrderedCover(replace(cover, moves=cover.moves[kept], uses=cover.uses[kept]), order)
+        with contextlib.suppress(OverBudget):
+            for moves in plain.solutions(alone, cover.item_count):
+                return from_moves(problem.lowering, kept[moves])
+    return None
+
+
 def by_matching(ask: Ask) -> Outcome | None:
     problem = ask.problem
     if not _is_matching(problem):
@@ -118,15 +134,6 @@ def by_narrowest(ask: Ask) -> Outcome | None:
     return _outcome(problem, next(search.solutions(budget=NARROWEST_STEPS), None))
 
 
-def by_beam(ask: Ask) -> Tiling | None:
-    problem = ask.problem
-    if (search := Narrowest(ask.shared(in_search_order))).usable:
-        for width in _BEAM_WIDTHS:
-            if (moves := beam.solution(search, width)) is not None:
-                return from_moves(problem.lowering, moves)
-    return None
-
-
 def by_plain_search(ask: Ask) -> Outcome:
     problem = ask.problem
     return _outcome(problem, next(plain.solutions(ask.shared(in_search_order), PLAIN_STEPS), None))
@@ -137,25 +144,8 @@ def by_sat(ask: Ask) -> Outcome:
     return _outcome(ask.problem, killable(lambda: sat.solution(ask.problem.cover)))
 
 
-def short_backtrace(ask: Ask) -> tuple[I64, "ListBacktrace | None"]:
-    """It lists the profiles for about a second. First comes the cover's number for each move."""
-    from tilework.engines.sweep.choosing import listing
-
-    sweep = listing(schedules(ask.problem, whole=True), 1, whole=True)
-    sweep.budget = _SHORT_SWEEP_EDGES
-    return sweep.schedule.sources, sweep.backtrace()
-
-
-def by_short_sweep(ask: Ask) -> Outcome | None:
-    if not (found := within(_SHORT_SECONDS, lambda: short_backtrace(ask))):
-        return None
-    sources, backtrace = found
-    return _outcome(ask.problem, sources[backtrace.cheapest()].tolist() if backtrace else None)
-
-
 def by_sweep(ask: Ask) -> Outcome:
-    from tilework.engines.sweep.choosing import cheapest
+    from tilework.methods import sweeps
 
-    sweep = cheapest(schedules(ask.problem, whole=True), 2, whole=True)
-    moves = sweep.cheapest()
+    moves = (sweep := sweeps.whole(ask.problem, 2)).cheapest()
     return _outcome(ask.problem, moves and sweep.schedule.sources[moves].tolist())

@@ -14,7 +14,7 @@ from tilework.errors import InputError
 from tilework.geometry.marks import marked_picture
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Placement, all_placements
-from tilework.methods import choose, table
+from tilework.methods import choose, solving, table
 from tilework.methods.candidate import Ask
 from tilework.numbers import Integer
 from tilework.questions.sample import advising, generators_for, say_approximate
@@ -112,7 +112,7 @@ def heat_of(problem: Problem, approx: bool = False, seed: Integer | None = None)
     require_chances(problem)
     ask = Ask(problem, generators=generators_for(seed, 1))
     with advising(approx):
-        uses = choose.answer(table.APPROX_HEATMAP if approx else table.HEATMAP, ask).value
+        uses = solving.answer(table.APPROX_HEATMAP if approx else table.HEATMAP, ask).value
         if not isinstance(uses, list):
             return _measured(problem, uses)
     *ways, total = uses or explain_absence(problem)

@@ -9,8 +9,8 @@ from tilework.arrays import I64
 from tilework.geometry.lowering import Lowering
 from tilework.geometry.problem import Problem
 from tilework.geometry.symmetry import Symmetry, permutation
-from tilework.geometry.tiling import Batch, Tiling, to_moves
-from tilework.methods import choose, table
+from tilework.geometry.tiling import Batch, Tiling
+from tilework.methods import choose, solving, table
 from tilework.methods.candidate import Ask
 from tilework.questions.burnside import group_of
 from tilework.runtime.limits import need_memory
@@ -22,13 +22,11 @@ def tilings(problem: Problem, symmetry: str | None, skipped: int = 0) -> Iterato
 
 def batches(problem: Problem, symmetry: str | None, skipped: int = 0) -> Iterator[Batch]:
     problem.board.require_listable()
-    known = choose.answer(table.SOLVE, Ask(problem)).value
-    if not isinstance(known, Tiling):
+    if not isinstance(known := solving.solution(problem), Tiling):
         return
-    lowering = problem.lowering
+    lowering = (laid := solving.with_forced_pieces(problem)).lowering
     group = group_of(problem, symmetry) if len(lowering.shapes) else []
-    ask = Ask(problem, known=to_moves(lowering, known), skipped=0 if group else skipped)
-    found = choose.answer(table.LIST, ask).value
+    found = choose.answer(table.LIST, Ask(laid, known=known, skipped=0 if group else skipped)).value
     if group:
         found = itertools.islice(_unlike(lowering, group, found), skipped, None)
     yield from (Batch(lowering, moves) for moves in found)

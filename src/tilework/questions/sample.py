@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from tilework.errors import LimitError, OutOfTime, Unanswerable
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling
-from tilework.methods import choose, table
+from tilework.methods import choose, solving, table
 from tilework.methods.candidate import Ask
 from tilework.methods.choose import Outcome, Rows
 from tilework.numbers import Integer, read_integer
@@ -47,7 +47,7 @@ def drawn(
         explain_absence(problem)
     need_memory((20 * problem.board.require_listable() + 4000) * number, "the samples")
     require_chances(problem)
-    found = choose.answer(rows, Ask(problem, generators=generators_for(seed, number)))
+    found = solving.answer(rows, Ask(problem, generators=generators_for(seed, number)))
     return found if found.value else explain_absence(problem)
 
 

@@ -14,6 +14,7 @@ from tilework.geometry.rules.rule import Rule
 from tilework.geometry.tiling import Tiling
 from tilework.methods import choose, table
 from tilework.methods.candidate import Ask
+from tilework.methods.solving import solution
 from tilework.render import scenes
 from tilework.render.picture_files import Scenes
 from tilework.runtime.rivals import within
@@ -22,10 +23,9 @@ _BLAME_SECONDS = 5
 
 
 def solve(problem: Problem) -> Tiling:
-    found = choose.answer(table.SOLVE, Ask(problem)).value
-    if isinstance(found, Tiling):
-        return found
-    raise absence(problem, found)
+    if isinstance(outcome := solution(problem), Tiling):
+        return outcome
+    raise absence(problem, outcome)
 
 
 def absence(problem: Problem, found: Obstruction) -> NoTiling:
@@ -47,8 +47,7 @@ def _blame(problem: Problem) -> str:
     """Which rule leaves no tiling. If there is none without rules either, this raises that."""
 
     def outcome(*rules: Rule) -> object:
-        ask = Ask(replace(problem, rules=rules))
-        return within(_BLAME_SECONDS, lambda: choose.answer(table.SOLVE, ask).value)
+        return within(_BLAME_SECONDS, lambda: solution(replace(problem, rules=rules)))
 
     if isinstance(unruled := outcome(), Obstruction):
         raise absence(replace(problem, rules=()), unruled)

@@ -17,9 +17,8 @@ from tilework.geometry.shapes import show_cell
 from tilework.geometry.symmetry import image_of
 from tilework.geometry.tiling import Tiling
 from tilework.geometry.traits import SLANTED, SYMMETRIC, Trait
-from tilework.methods import choose, table
-from tilework.methods.candidate import Ask
 from tilework.methods.conditions import wrong_area
+from tilework.methods.solving import solution
 from tilework.numbers import Integer, read_integer
 from tilework.questions.count import Question
 from tilework.questions.description import Description
@@ -130,8 +129,8 @@ def _solved(problem: Problem, patience: float, verdicts: Verdicts, name: str) ->
     decided = sum(verdict is not None for verdict in verdicts.values())
     tick(f"trying {name}", decided / len(verdicts))
     with using(replace(current(), progress=None)):
-        found = within(patience, lambda: choose.answer(table.SOLVE, Ask(problem)))
-    return found and isinstance(found.value, Tiling)
+        outcome = within(patience, lambda: solution(problem))
+    return None if outcome is None else isinstance(outcome, Tiling)
 
 
 class _Rectangles:

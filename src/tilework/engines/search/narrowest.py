@@ -15,7 +15,7 @@ from tilework.engines.search.ordering import OrderedCover, Subtree
 from tilework.errors import OverBudget
 from tilework.native.kernel import packed
 from tilework.native.simd import KEY_BITS, LANES
-from tilework.runtime.limits import memory_limit, thread_count, tick
+from tilework.runtime.limits import memory_limit, running_threads, tick
 from tilework.runtime.threads import abandoned
 
 _STEPS_A_CALL = 10_000_000
@@ -44,7 +44,7 @@ class Narrowest:
 
     @property
     def usable(self) -> bool:
-        size = self._move_words * (64 * self._slots + 8 * self._levels * thread_count())
+        size = self._move_words * (64 * self._slots + 8 * self._levels * running_threads())
         has_room = size < min(memory_limit() / 2, 2**28) and 0 < self._slots <= _MAX_SLOTS
         return self.fields.usable and has_room
 
@@ -167,11 +167,3 @@ class Narrowest:
             tick("estimating")
             kernels.probe(self._tree(subtree), each, 1 + seed * 10**15, int(in_order), sums)
         return sums / each * len(subtrees) / max(len(chosen), 1)
-
-    def freest(self, subtree: Subtree) -> list[tuple[float, int]]:
-        """The narrowest item's moves that are no dead end, each after the freedom it leaves."""
-        scores, moves = np.empty(len(self._copies)), np.empty(len(self._copies), np.int64)
-        places = np.flatnonzero(
-            scores[: kernels.freedoms(self._tree(subtree), scores, moves)] > -1e8
-        )
-        return list(zip(scores[places].tolist(), moves[places].tolist(), strict=True))

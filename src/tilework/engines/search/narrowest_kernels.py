@@ -5,7 +5,6 @@ moves that still fit, so that the moves of many items are counted at once. When 
 makes a smaller table of just those, for the levels below. An item's place in a table is its *slot*.
 """
 
-import math
 from typing import NamedTuple
 
 from tilework.arrays import F64, I64
@@ -275,23 +274,3 @@ def probe(tree: Tree, probes: int, seed: int, in_order: int, sums: F64) -> int:
                 break
             frame = _next_frame(tree, frame)
     return 0
-
-
-@Kernel
-def freedoms(tree: Tree, scores: F64, moves: I64) -> int:
-    """Write the narrowest item's moves, and the freedom that each leaves. Returns their number."""
-    slot, child, count = _prepared(tree, 0), _next_frame(tree, 0), 0
-    if slot < 0:
-        return 0
-    _begin(tree, 0, slot)
-    while True:
-        move = _next_move(tree, 0)
-        if move < 0:
-            return count
-        if _descend(tree, 0, move):
-            scores[count], moves[count] = 0.0, tree.frames[MOVE]
-            for other in range(tree.frames[SLOTS]):
-                if tree.frames[child + OPEN + (other >> 6)] >> (other & 63) & 1:
-                    left = _count_moves(tree, child, other)
-                    scores[count] += math.log2(float(left)) if left else -1e9
-            count += 1

@@ -4,6 +4,7 @@ import functools
 import itertools
 from collections import Counter
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,28 +16,39 @@ from tilework.engines.search.ordering import OrderedCover, Subtree
 from tilework.native.kernel import prepare
 from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.jobs import complete
-from tilework.runtime.limits import thread_count, tick
+from tilework.runtime.limits import running_threads, tick
 
 _SUBTREES = 48  # of the bitboard; checkpoints depend on it
 _NARROWEST_SUBTREES = 150
+_FINE_SECONDS, _PARTS = 0.5, 8  # from so long a search on, each subtree has about so many parts
 _PROBES = 300
 Count = Callable[[Subtree], list[int]]
 
 
-class Jobs:
-    """A search cut into subtrees, with its estimated time."""
+class Jobs(NamedTuple):
+    """A search cut into subtrees. `finer` cuts one further, and gives the totals that end there."""
 
-    def __init__(
-        self, count: Count, subtrees: list[Subtree], seconds: float | None, ended: list[int]
-    ) -> None:
-        self._count, self.subtrees, self._ended = count, subtrees, ended
-        self.seconds = seconds and seconds / thread_count()
+    search: Count
+    subtrees: list[Subtree]
+    work: float | None  # estimated seconds on one thread
+    ended: list[int]
+    finer: Callable[[Subtree], tuple[list[Subtree], list[int]]] = lambda whole: ([whole], [0])
+
+    @property
+    def seconds(self) -> float | None:
+        return self.work and self.work / running_threads()
 
     def run(self, ledger: Ledger) -> list[int]:
-        jobs = {_name(subtree): subtree for subtree in self.subtrees}
-        found = dict(zip(jobs, complete(ledger, self._count, jobs, "searching"), strict=True))
-        parts = [self._ended, *(found[_name(subtree)] for subtree in self.subtrees)]
-        return [sum(column) for column in itertools.zip_longest(*parts, fillvalue=0)]
+        """A long search is cut finer, but for the subtrees that a checkpoint has whole."""
+        subtrees, totals = list[Subtree](), [self.ended]
+        for subtree in self.subtrees:
+            is_whole = (self.work or 0) < _FINE_SECONDS or _name(subtree) in ledger.results
+            parts, ended = ([subtree], [0]) if is_whole else self.finer(subtree)
+            subtrees, totals = subtrees + parts, [*totals, ended]
+        jobs = {_name(subtree): subtree for subtree in subtrees}
+        counts = dict(zip(jobs, complete(ledger, self.search, jobs, "searching"), strict=True))
+        totals += (counts[_name(subtree)] for subtree in subtrees)
+        return [sum(column) for column in itertools.zip_longest(*totals, fillvalue=0)]
 
 
 def in_python(ordered: OrderedCover) -> Jobs:
@@ -57,15 +69,12 @@ def by_bitboard(ordered: OrderedCover, images: I64 | None) -> Jobs | None:
     if not bitboard.usable:
         return None
     prepare(bitboard_kernels, narrowest_kernels)
-    subtrees, ended = _split(
-        ordered, [start] if images is None else _one_of_each_class(ordered, images)
-    )
-    seconds = None
+    roots = [start] if images is None else _one_of_each_class(ordered, images)
+    (subtrees, ended), work = _split(ordered, roots, _SUBTREES), None
     if (prober := Narrowest(ordered)).usable:
-        seconds = (
-            (14 + 5 * bitboard.words) * 1e-9 * prober.sizes(subtrees, 3 * _PROBES, in_order=True)[0]
-        )
-    return Jobs(bitboard.count, subtrees, seconds, ended)
+        nodes = prober.sizes(subtrees, 3 * _PROBES, in_order=True)[0]
+        work = (28 + 10 * bitboard.words) * 1e-9 * nodes
+    return Jobs(bitboard.count, subtrees, work, ended, lambda one: _split(ordered, [one], _PARTS))
 
 
 def by_narrowest(ordered: OrderedCover, group: I64) -> Jobs | None:
@@ -73,20 +82,32 @@ def by_narrowest(ordered: OrderedCover, group: I64) -> Jobs | None:
     if not (search := Narrowest(ordered)).usable:
         return None
     prepare(bitboard_kernels, narrowest_kernels)
-    waiting, solved = [(Subtree(0, ordered.cover.counters.start), group)], []
-    while 0 < len(waiting) < _NARROWEST_SUBTREES:
+    subtrees = _branched(
+        search, Subtree(0, ordered.cover.counters.start), group, _NARROWEST_SUBTREES
+    )
+    nodes, words = search.sizes(subtrees, _PROBES)
+    work, identity = (30 * nodes + 0.1 * words) * 1e-9, np.arange(group.shape[1])[None]
+    return Jobs(
+        search.count,
+        subtrees,
+        work,
+        [0],
+        lambda one: (_branched(search, one, identity, _PARTS), [0]),
+    )
+
+
+def _branched(search: Narrowest, root: Subtree, group: I64, enough: int) -> list[Subtree]:
+    waiting, solved = [(root, group)], []
+    while 0 < len(waiting) < enough:
         tick()
         (subtree, symmetries), *waiting = waiting
         if not (options := search.branches(subtree, every_item=len(symmetries) > 1)):
             solved.append(subtree)
             continue
         for move, size in min((_orbits(moves, symmetries) for moves in options), key=len).items():
-            waiting.append(
-                (search.after(subtree, move, size), symmetries[symmetries[:, move] == move])
-            )
-    subtrees = solved + [subtree for subtree, _ in waiting]
-    nodes, words = search.sizes(subtrees, _PROBES)
-    return Jobs(search.count, subtrees, (30 * nodes + 0.1 * words) * 1e-9, [0])
+            keeping = symmetries[symmetries[:, move] == move] if symmetries[1:].size else symmetries
+            waiting.append((search.after(subtree, move, size), keeping))
+    return solved + [subtree for subtree, _ in waiting]
 
 
 def _orbits(moves: I64, group: I64) -> Counter[int]:
@@ -110,7 +131,9 @@ def _one_of_each_class(ordered: OrderedCover, images: I64) -> list[Subtree]:
     return [Subtree(o.cells << int(ordered.firsts[o.move]), o.use, weight) for o, weight in options]
 
 
-def _split(ordered: OrderedCover, subtrees: list[Subtree]) -> tuple[list[Subtree], list[int]]:
+def _split(
+    ordered: OrderedCover, subtrees: list[Subtree], enough: int
+) -> tuple[list[Subtree], list[int]]:
     """Deepen until there are enough subtrees. Also returns the totals of those that ended."""
     counters, full = ordered.cover.counters, (1 << ordered.size) - 1
     finished: Counter[tuple[int, ...]] = Counter()
@@ -120,7 +143,7 @@ def _split(ordered: OrderedCover, subtrees: list[Subtree]) -> tuple[list[Subtree
             if subtree.filled == full:
                 finished[subtree.tally] += subtree.weight
         subtrees = [subtree for subtree in subtrees if subtree.filled != full]
-        if not 0 < len(subtrees) < _SUBTREES:
+        if not 0 < len(subtrees) < enough:
             return subtrees, counters.totals(finished)
         deeper: Counter[tuple[int, tuple[int, ...]]] = Counter()
         for filled, tally, weight in subtrees:
