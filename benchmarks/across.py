@@ -15,7 +15,7 @@ from tilework.engines.sweep.choosing import by_diagrams
 from tilework.engines.sweep.saved_pass import SavedPass
 from tilework.engines.sweep.shards.sweep import ShardedSweep
 from tilework.geometry.orders import Order, schedules
-from tilework.questions.description import Description
+from tilework.questions.posing.description import Description
 from tilework.runtime.checkpoint import Store
 
 ACROSS = Order((0, 1), (1, -1), diagonal=True)

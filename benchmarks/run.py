@@ -41,7 +41,7 @@ from tilework.geometry.pictures import picture_of
 from tilework.geometry.shapes import mask_of
 from tilework.methods.kasteleyn import graph_of
 from tilework.native.kernel import prepare_all
-from tilework.questions.description import Description
+from tilework.questions.posing.description import Description
 
 REPEATS = 3
 BEDLAM = (  # the pieces of Bruce Bedlam's cube

@@ -22,10 +22,10 @@ import tilework as tw
 from tilework import cli
 from tilework.formats import saved
 from tilework.formats.saved import document
-from tilework.questions import sample
-from tilework.questions.count import Question, count
-from tilework.questions.description import Description
-from tilework.questions.validation import validate
+from tilework.questions.counts.count import Question, count
+from tilework.questions.posing.description import Description
+from tilework.questions.posing.validation import validate
+from tilework.questions.tilings import sample
 
 MODULI = (1, 2, 10**6, 2**64, 10**9 + 7)
 

@@ -4,7 +4,7 @@ import pytest
 from helpers import run
 
 import tilework as tw
-from tilework.questions.description import options_for
+from tilework.questions.posing.description import options_for
 
 
 def test_check_gives_the_tiling_or_the_fault():

@@ -18,26 +18,28 @@ from tilework.geometry.problem import Problem
 from tilework.geometry.tile import Tile
 from tilework.geometry.tiling import Placement, Tiling
 from tilework.numbers import Integer, read_integer
-from tilework.questions import batch, choices, heatmap, listing, puzzles
-from tilework.questions import check as checking
-from tilework.questions import count as counting
-from tilework.questions import growth as growths
-from tilework.questions import plane as planes
-from tilework.questions import recurrence as recurrences
-from tilework.questions import sample as sampling
-from tilework.questions import sequence as sequences
-from tilework.questions import survey as surveys
-from tilework.questions.burnside import read_symmetry
-from tilework.questions.challenges import challenges
-from tilework.questions.count import Question
-from tilework.questions.description import Description
+from tilework.questions.counts import batch
+from tilework.questions.counts import count as counting
+from tilework.questions.counts import recurrence as recurrences
+from tilework.questions.counts import sequence as sequences
+from tilework.questions.counts.burnside import read_symmetry
+from tilework.questions.counts.count import Question
+from tilework.questions.counts.two_variables import in_two_variables
+from tilework.questions.endless import growth as growths
+from tilework.questions.endless import plane as planes
 from tilework.questions.lessons.equations import MAX_MATRIX, Strip
 from tilework.questions.lessons.trace import Trace
 from tilework.questions.lessons.transfer import Transfer
 from tilework.questions.lessons.window import tromino_at
-from tilework.questions.optimum import Optimum, optimum, packing
-from tilework.questions.two_variables import in_two_variables
-from tilework.questions.validation import load
+from tilework.questions.posing import choices
+from tilework.questions.posing.description import Description
+from tilework.questions.posing.validation import load
+from tilework.questions.tilings import check as checking
+from tilework.questions.tilings import heatmap, listing, puzzles
+from tilework.questions.tilings import sample as sampling
+from tilework.questions.tilings import survey as surveys
+from tilework.questions.tilings.challenges import challenges
+from tilework.questions.tilings.optimum import Optimum, optimum, packing
 from tilework.render import export as exporting
 from tilework.render import views
 from tilework.render.picture_files import Scenes

@@ -17,7 +17,7 @@ from tilework.methods import chains, table
 from tilework.methods.candidate import Ask
 from tilework.methods.solving import solution
 from tilework.native import kernel
-from tilework.questions import sample
+from tilework.questions.tilings import sample
 
 HARD = "monomino@0000,monomino@1111"
 CASES = [

@@ -15,7 +15,7 @@ from tilework.engines.dimer import graph, product
 from tilework.methods.candidate import Ask
 from tilework.methods.kasteleyn import by_determinant
 from tilework.methods.tilings import by_matching
-from tilework.questions.sample import samples
+from tilework.questions.tilings.sample import samples
 from tilework.runtime.checkpoint import Ledger
 
 

@@ -13,8 +13,8 @@ from tilework.engines.search import subtrees
 from tilework.methods import searches
 from tilework.methods.candidate import Ask
 from tilework.methods.searches import in_search_order
-from tilework.questions.choices import tracking
-from tilework.questions.count import Question, count
+from tilework.questions.counts.count import Question, count
+from tilework.questions.posing.choices import tracking
 from tilework.runtime.checkpoint import Ledger
 
 

@@ -16,8 +16,8 @@ import tilework as tw
 from tilework.geometry.rules import edges
 from tilework.methods import mark_proofs, optima
 from tilework.methods.candidate import Ask
-from tilework.questions.count import Question, count
-from tilework.questions.optimum import packing
+from tilework.questions.counts.count import Question, count
+from tilework.questions.tilings.optimum import packing
 
 HARD = {"tiles": "monomino@0000,monomino@1111", "rules": ["meet:0/0", "meet:0/1"]}
 ICE = ",".join(f"monomino@{m}:fixed" for m in ("0000", "1111", "1010", "0101", "1001", "0110"))

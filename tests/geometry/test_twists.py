@@ -9,8 +9,8 @@ from helpers import assert_valid, problem_of, run, seeds, written
 from problems import random_shape, turned
 
 import tilework as tw
-from tilework.questions import definitions
-from tilework.questions.count import Question, count
+from tilework.questions.counts import definitions
+from tilework.questions.counts.count import Question, count
 
 
 def step(size, wrap, cell, down, right):

@@ -12,8 +12,8 @@ from tilework.geometry.traits import LOWERED, Traits
 from tilework.methods import choose, table
 from tilework.methods.candidate import Ask, Candidate, Estimate
 from tilework.methods.choose import Row
-from tilework.questions.choices import tracking
-from tilework.questions.count import Question, count
+from tilework.questions.counts.count import Question, count
+from tilework.questions.posing.choices import tracking
 from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.limits import tick
 from tilework.runtime.rivals import within

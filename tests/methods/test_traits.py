@@ -10,12 +10,13 @@ from tilework.errors import InputError
 from tilework.geometry import problem as problems
 from tilework.geometry.orders import schedules
 from tilework.methods import table
-from tilework.questions import count, heatmap, listing, puzzles, recurrence, sample, sequence, solve
-from tilework.questions.challenges import challenges
-from tilework.questions.choices import costed, tracking
+from tilework.questions.counts import count, recurrence, sequence
 from tilework.questions.lessons.equations import Strip
 from tilework.questions.lessons.trace import Trace
-from tilework.questions.optimum import optimum, packing
+from tilework.questions.posing.choices import costed, tracking
+from tilework.questions.tilings import heatmap, listing, puzzles, sample, solve
+from tilework.questions.tilings.challenges import challenges
+from tilework.questions.tilings.optimum import optimum, packing
 from tilework.render import export
 
 PLACES = pytest.mark.parametrize("place", ["problem", "board", "tile"])

@@ -41,7 +41,9 @@ def test_joint_counts():
 def test_joint_counts_match_enumeration(seed, method, monkeypatch):
     board, tiles = random_problem(seed, area=9)
     last, problem = len(tiles) - 1, problem_of(board, tiles)
-    monkeypatch.setattr("tilework.questions.description.Description.family", lambda *_: problem)
+    monkeypatch.setattr(
+        "tilework.questions.posing.description.Description.family", lambda *_: problem
+    )
     uses = (Counter(index for index, _ in tiling) for tiling in enumerate_tilings(board, tiles))
     expected = sorted(Counter((use[0], use[last]) for use in uses).items()) or [((0, 0), 0)]
     found = run(f"count any --by t0 --by t{last} --method {method}").out

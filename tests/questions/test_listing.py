@@ -6,7 +6,7 @@ import pytest
 from helpers import problem_of, run
 
 import tilework as tw
-from tilework.questions import listing
+from tilework.questions.tilings import listing
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,8 @@ import tilework as tw
 from tilework.errors import OverBudget
 from tilework.methods import choose, optima
 from tilework.methods.candidate import Ask
-from tilework.questions.choices import costed
-from tilework.questions.optimum import packing
+from tilework.questions.posing.choices import costed
+from tilework.questions.tilings.optimum import packing
 
 
 @pytest.fixture

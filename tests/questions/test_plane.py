@@ -16,7 +16,8 @@ import tilework as tw
 from tilework.arithmetic.extrapolation import Limit, growth_rate, limit_in_width
 from tilework.engines import plane as engine
 from tilework.native import kernel
-from tilework.questions import blocks, growth, plane, survey
+from tilework.questions.endless import growth, plane
+from tilework.questions.tilings import blocks, survey
 
 JEANDEL_RAO = ",".join(
     f"monomino@{marks}:fixed"

@@ -72,7 +72,7 @@ def test_hints_and_challenges_match_their_definitions(seed):
 
 @pytest.mark.parametrize("trials", [400, 0])
 def test_a_dead_end_names_the_fewest_pieces(trials, monkeypatch):
-    monkeypatch.setattr("tilework.questions.puzzles._MAX_TRIALS", trials)
+    monkeypatch.setattr("tilework.questions.tilings.puzzles._MAX_TRIALS", trials)
     outcome = run("hint 2x8 --given a.eeff../a..cc...")
     assert outcome.status == 1 and "take back 1 piece: c at 1,3" in outcome.err
 

@@ -8,7 +8,7 @@ from helpers import problem_of, seeds
 from problems import enumerate_tilings, random_problem, signed_permutations, turned
 
 import tilework as tw
-from tilework.questions.burnside import parts
+from tilework.questions.counts.burnside import parts
 
 
 def test_burnside_counts_each_conjugacy_class_once():

@@ -22,8 +22,8 @@ from tilework.geometry import lowering, orders
 from tilework.geometry.orders import Order, schedules, unlike
 from tilework.geometry.rules import tatami
 from tilework.methods.candidate import Part
-from tilework.questions import count as counting
-from tilework.questions.count import Question, count
+from tilework.questions.counts import count as counting
+from tilework.questions.counts.count import Question, count
 
 
 def drop_a_move_of_each_slice(monkeypatch):

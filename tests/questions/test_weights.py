@@ -15,7 +15,7 @@ from scipy.stats import chisquare
 
 import tilework as tw
 from tilework.engines.sweep import choosing
-from tilework.questions.sample import samples
+from tilework.questions.tilings.sample import samples
 
 PRIME = 10**9 + 7
 

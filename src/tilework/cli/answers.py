@@ -11,8 +11,8 @@ from tilework.cli.options import Limits
 from tilework.cli.output import print_json, summary
 from tilework.methods.candidate import Estimate
 from tilework.numbers import plural
-from tilework.questions.count import Answer, Question
-from tilework.questions.verify import Verdict, combined
+from tilework.questions.counts.count import Answer, Question
+from tilework.questions.counts.verify import Verdict, combined
 from tilework.runtime.limits import show_bytes, show_seconds
 
 _STARTING_SECONDS = 0.2  # for Python and the libraries

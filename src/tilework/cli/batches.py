@@ -12,7 +12,7 @@ from tilework.errors import InputError
 from tilework.formats.files import text
 from tilework.formats.pictures import Legend, Line, read_grid
 from tilework.geometry.problem import Problem
-from tilework.questions.description import Description
+from tilework.questions.posing.description import Description
 
 if TYPE_CHECKING:
     from tilework.formats.files.batches import Case

@@ -12,7 +12,7 @@ from tilework.cli.showing import shown_plainly
 from tilework.errors import CheckFailed
 from tilework.formats.files.letter_grids import Grid
 from tilework.numbers import plural
-from tilework.questions import check as checking
+from tilework.questions.tilings import check as checking
 from tilework.render import colours, picture_files, scenes, views
 
 

@@ -9,8 +9,8 @@ from tilework.cli.batches import Batch, OptionalBoard, problems_of
 from tilework.cli.options import JSON, Counting, LongRun, Weighted, refuse_together
 from tilework.cli.output import print_json, print_lines
 from tilework.errors import InputError
-from tilework.questions import count as counts
-from tilework.questions.count import Answer
+from tilework.questions.counts import count as counts
+from tilework.questions.counts.count import Answer
 
 
 def count(
@@ -52,8 +52,8 @@ def _batch(
     limits: LongRun,
     as_json: bool,
 ) -> None:
-    from tilework.questions import batch
-    from tilework.questions.sequence import in_any_order
+    from tilework.questions.counts import batch
+    from tilework.questions.counts.sequence import in_any_order
 
     cases = many.cases(described, 1 if board else 2)
     sizes = [case for case in cases if isinstance(case, tuple)]

@@ -12,7 +12,7 @@ import click
 
 from tilework.errors import InputError
 from tilework.formats.files.text import rereading
-from tilework.questions.description import Description, options_for
+from tilework.questions.posing.description import Description, options_for
 from tilework.runtime.saving import reserved
 
 STATUS = "tilework.status"  # in the context's `meta`, for an answer that falls short

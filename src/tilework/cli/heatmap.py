@@ -7,7 +7,7 @@ from tilework.cli.options import APPROX, JSON, OUTPUT, SEED, BoardWord, Limits, 
 from tilework.cli.output import print_json, print_scenes, summary
 from tilework.cli.showing import explained, shown_plainly
 from tilework.geometry.tiling import Placement
-from tilework.questions.heatmap import Probabilities, heat_of
+from tilework.questions.tilings.heatmap import Probabilities, heat_of
 from tilework.render import arrays, picture_files, views
 
 

@@ -11,8 +11,8 @@ from tilework.cli.output import summary
 from tilework.cli.showing import Showing, explained
 from tilework.geometry.tiling import Batch
 from tilework.numbers import read_integer
-from tilework.questions import listing
-from tilework.questions.solve import explain_absence
+from tilework.questions.tilings import listing
+from tilework.questions.tilings.solve import explain_absence
 
 
 def list_tilings(

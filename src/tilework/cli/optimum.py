@@ -16,9 +16,16 @@ from tilework.errors import InputError, Refusal, warn
 from tilework.formats.saved import document
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling
-from tilework.questions import choices
-from tilework.questions.description import Description
-from tilework.questions.optimum import Optimum, Unproved, count_best, counts_cells, optimum, packing
+from tilework.questions.posing import choices
+from tilework.questions.posing.description import Description
+from tilework.questions.tilings.optimum import (
+    Optimum,
+    Unproved,
+    count_best,
+    counts_cells,
+    optimum,
+    packing,
+)
 from tilework.runtime.settings import without_deadline
 
 

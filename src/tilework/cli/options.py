@@ -15,9 +15,9 @@ from tilework.errors import InputError
 from tilework.geometry.problem import Problem
 from tilework.methods.table import NAMES
 from tilework.numbers import read_modulus
-from tilework.questions import choices
-from tilework.questions.count import Question
-from tilework.questions.description import Description
+from tilework.questions.counts.count import Question
+from tilework.questions.posing import choices
+from tilework.questions.posing.description import Description
 from tilework.runtime.limits import one_call
 from tilework.runtime.saving import require_writable
 from tilework.runtime.settings import settings

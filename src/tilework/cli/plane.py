@@ -7,8 +7,8 @@ from tilework.cli.options import JSON, OUTPUT, Limits, Plain, Weighted, refuse_t
 from tilework.cli.output import print_json
 from tilework.cli.showing import shown_plainly
 from tilework.formats.saved import document
-from tilework.questions.plane import Plane, each_alone
-from tilework.questions.plane import plane as decide
+from tilework.questions.endless.plane import Plane, each_alone
+from tilework.questions.endless.plane import plane as decide
 from tilework.render import picture_files
 from tilework.runtime.settings import without_deadline
 
@@ -63,7 +63,7 @@ def growth(described: Weighted, limits: Limits, as_json: bool = JSON) -> None:
 
     tilework growth -t monomino,1x2:fixed
     """
-    from tilework.questions.growth import growth as estimate
+    from tilework.questions.endless.growth import growth as estimate
 
     problem = described.boardless()
     limits.tell(f"the plane of {problem.tiles.lattice.name} with {problem.pieces_text}")

@@ -14,9 +14,9 @@ from tilework.geometry.given import Laid
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling
 from tilework.numbers import plural, read_integer
-from tilework.questions import puzzles
-from tilework.questions.challenges import Challenge, card, challenges
-from tilework.questions.given import read_given, with_given
+from tilework.questions.posing.given import read_given, with_given
+from tilework.questions.tilings import puzzles
+from tilework.questions.tilings.challenges import Challenge, card, challenges
 from tilework.render import picture_files, views
 from tilework.render.sheets import arrange, in_rows
 from tilework.runtime.saving import save_file

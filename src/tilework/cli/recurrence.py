@@ -15,11 +15,11 @@ from tilework.cli.output import print_json, summary
 from tilework.cli.showing import require_picture_file
 from tilework.errors import InputError
 from tilework.numbers import read_modulus
-from tilework.questions import choices
-from tilework.questions import recurrence as recurrences
+from tilework.questions.counts import recurrence as recurrences
+from tilework.questions.counts.two_variables import TwoVariables, in_two_variables
 from tilework.questions.lessons import equations
 from tilework.questions.lessons.transfer import Transfer
-from tilework.questions.two_variables import TwoVariables, in_two_variables
+from tilework.questions.posing import choices
 from tilework.render import formulas, picture_files, programs
 
 

@@ -5,7 +5,7 @@ from tilework.cli.options import APPROX, SEED, BoardWord, Limits, Weighted
 from tilework.cli.output import summary
 from tilework.cli.showing import Showing, explained
 from tilework.numbers import read_integer
-from tilework.questions.sample import samples
+from tilework.questions.tilings.sample import samples
 
 
 def sample(

@@ -15,8 +15,8 @@ from tilework.formats.notation.boards import is_table, read_sides
 from tilework.geometry.outlines import OPEN
 from tilework.geometry.traits import Trait
 from tilework.numbers import brief
-from tilework.questions import batch
-from tilework.questions import sequence as sequences
+from tilework.questions.counts import batch
+from tilework.questions.counts import sequence as sequences
 
 _BFILE_DIGITS = 1000
 

@@ -16,7 +16,7 @@ from tilework.errors import InputError, NoTiling, warn
 from tilework.formats.saved import document
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Batch, Tiling
-from tilework.questions.solve import certificate_data, certificate_scene
+from tilework.questions.tilings.solve import certificate_data, certificate_scene
 from tilework.render import picture_files, views
 from tilework.render.views import COLOURINGS
 from tilework.runtime.saving import require_writable

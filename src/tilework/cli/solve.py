@@ -11,7 +11,7 @@ from tilework.cli.showing import Showing, each_in_turn, explained
 from tilework.geometry.problem import Problem
 from tilework.numbers import read_integer
 from tilework.questions.lessons.window import patch_of
-from tilework.questions.sample import shuffled
+from tilework.questions.tilings.sample import shuffled
 from tilework.render import arrays, picture_files, terminal
 from tilework.runtime.saving import save_file
 

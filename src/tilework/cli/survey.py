@@ -8,7 +8,7 @@ from tilework.cli.declaring import STATUS, argument, option
 from tilework.cli.options import JSON, OUTPUT, Limits, Plain, refuse_together
 from tilework.cli.output import print_json
 from tilework.cli.showing import require_picture_file
-from tilework.questions import survey as surveys
+from tilework.questions.tilings import survey as surveys
 from tilework.runtime.settings import without_deadline
 
 

@@ -19,15 +19,15 @@ from tilework.geometry.tiling import Tiling
 from tilework.methods import table
 from tilework.methods.choose import Outcome
 from tilework.numbers import plural
-from tilework.questions import count as counting
-from tilework.questions import heatmap, listing, puzzles
-from tilework.questions import plane as planes
-from tilework.questions.description import Description
+from tilework.questions.counts import count as counting
+from tilework.questions.endless import plane as planes
+from tilework.questions.endless.plane import Plane
 from tilework.questions.lessons.trace import Trace, steps_as_data
-from tilework.questions.optimum import optimum
-from tilework.questions.plane import Plane
-from tilework.questions.sample import drawn
-from tilework.questions.solve import certificate_scene, solve
+from tilework.questions.posing.description import Description
+from tilework.questions.tilings import heatmap, listing, puzzles
+from tilework.questions.tilings.optimum import optimum
+from tilework.questions.tilings.sample import drawn
+from tilework.questions.tilings.solve import certificate_scene, solve
 from tilework.render import export, picture_files, views
 from tilework.render.scenes import Scene, of_board
 from tilework.runtime.settings import settings

@@ -10,10 +10,10 @@ from tilework.geometry.given import Laid, laid_in
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import cells_at, fits_colours, placement
 from tilework.numbers import plural
-from tilework.questions import puzzles
-from tilework.questions.challenges import challenges
-from tilework.questions.given import read_given, with_given
-from tilework.questions.solve import certificate_data
+from tilework.questions.posing.given import read_given, with_given
+from tilework.questions.tilings import puzzles
+from tilework.questions.tilings.challenges import challenges
+from tilework.questions.tilings.solve import certificate_data
 from tilework.render import views
 from tilework.web.board_calls import MAX_SEED, reading
 from tilework.web.messages import in_page_words

@@ -10,9 +10,9 @@ from tilework.geometry.board import Board
 from tilework.geometry.given import Laid
 from tilework.geometry.problem import Problem
 from tilework.numbers import read_integer
-from tilework.questions.description import Description, options_for
-from tilework.questions.given import read_given
-from tilework.questions.optimum import packing
+from tilework.questions.posing.description import Description, options_for
+from tilework.questions.posing.given import read_given
+from tilework.questions.tilings.optimum import packing
 
 Data = dict[str, Any]
 MAX_SIDE = 64

@@ -8,10 +8,10 @@ from tilework.geometry.board import box
 from tilework.geometry.outlines import OPEN
 from tilework.geometry.problem import Problem
 from tilework.numbers import read_integer, read_modulus
-from tilework.questions import count as counting
-from tilework.questions import recurrence as recurrences
-from tilework.questions.description import Description
+from tilework.questions.counts import count as counting
+from tilework.questions.counts import recurrence as recurrences
 from tilework.questions.lessons import equations
+from tilework.questions.posing.description import Description
 from tilework.render import formulas
 from tilework.web.requests import MAX_SIDE, Data, number, text, tiles_of
 from tilework.web.tile_calls import figures

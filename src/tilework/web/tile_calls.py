@@ -18,8 +18,8 @@ from tilework.geometry.shapes import Motion, Shape, mask_of
 from tilework.geometry.surface import UPSIDE_DOWN, Surface
 from tilework.geometry.tile import TileSet
 from tilework.geometry.tiling import cells_at, placement
-from tilework.questions.puzzles import as_tiling
-from tilework.questions.validation import validate
+from tilework.questions.posing.validation import validate
+from tilework.questions.tilings.puzzles import as_tiling
 from tilework.render import colours, views
 from tilework.render.patches import Paints
 from tilework.render.scenes import Scene

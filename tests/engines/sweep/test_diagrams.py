@@ -18,7 +18,7 @@ from tilework.engines.sweep.sums import Logarithms
 from tilework.geometry.orders import schedules
 from tilework.methods.sweeps import best
 from tilework.native import simd
-from tilework.questions.optimum import packing
+from tilework.questions.tilings.optimum import packing
 
 
 @pytest.mark.parametrize("seed", seeds(26))

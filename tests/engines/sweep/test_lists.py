@@ -16,8 +16,8 @@ from tilework.engines.sweep.offers import Offer
 from tilework.engines.sweep.saved_pass import SavedPass
 from tilework.geometry.orders import Order, schedules
 from tilework.methods.sweeps import best
-from tilework.questions.choices import tracking
-from tilework.questions.count import Question, count
+from tilework.questions.counts.count import Question, count
+from tilework.questions.posing.choices import tracking
 from tilework.runtime.checkpoint import Ledger, Store
 
 

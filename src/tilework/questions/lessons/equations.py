@@ -20,7 +20,7 @@ from tilework.geometry.pictures import picture_of
 from tilework.geometry.problem import Problem
 from tilework.geometry.symmetry import cell_images
 from tilework.geometry.traits import BOX, Trait
-from tilework.questions.recurrence import require_strip
+from tilework.questions.counts.recurrence import require_strip
 from tilework.render import colours, latex, scenes
 from tilework.render.formulas import signed_sum
 from tilework.render.scenes import Scene

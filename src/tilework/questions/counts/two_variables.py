@@ -14,7 +14,7 @@ from tilework.geometry.orders import strip_schedules
 from tilework.geometry.problem import Problem
 from tilework.geometry.traits import BOX, Trait
 from tilework.geometry.values import Values
-from tilework.questions.recurrence import recurrence, require_strip
+from tilework.questions.counts.recurrence import recurrence, require_strip
 from tilework.render import formulas
 
 MAX_PROFILES = 500

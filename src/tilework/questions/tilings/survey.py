@@ -20,9 +20,9 @@ from tilework.geometry.traits import SLANTED, SYMMETRIC, Trait
 from tilework.methods.conditions import wrong_area
 from tilework.methods.solving import solution
 from tilework.numbers import Integer, read_integer
-from tilework.questions.count import Question
-from tilework.questions.description import Description
-from tilework.questions.sequence import sequence
+from tilework.questions.counts.count import Question
+from tilework.questions.counts.sequence import sequence
+from tilework.questions.posing.description import Description
 from tilework.render import colours, scenes
 from tilework.render.picture_files import Figure
 from tilework.render.sheets import Sheet, arrange

@@ -22,9 +22,9 @@ from tilework.geometry.lattice import SQUARES
 from tilework.geometry.problem import Problem
 from tilework.geometry.tile import Tile, tile_set
 from tilework.numbers import Integer
-from tilework.questions.choices import Rules, Valuing, costed, read_rules, weighted
-from tilework.questions.given import Given, read_given, with_given
-from tilework.questions.shares import with_shares
+from tilework.questions.posing.choices import Rules, Valuing, costed, read_rules, weighted
+from tilework.questions.posing.given import Given, read_given, with_given
+from tilework.questions.posing.shares import with_shares
 
 
 class Option(NamedTuple):

@@ -23,9 +23,9 @@ from tilework.geometry.shapes import show_cell
 from tilework.geometry.tiling import Tiling
 from tilework.geometry.traits import LOWERED
 from tilework.numbers import Number
-from tilework.questions import choices, grid_pieces, validation
-from tilework.questions.description import Description
-from tilework.questions.given import content_of, read_given
+from tilework.questions.posing import choices, grid_pieces, validation
+from tilework.questions.posing.description import Description
+from tilework.questions.posing.given import content_of, read_given
 
 
 def check(

@@ -17,10 +17,10 @@ from tilework.geometry.values import Values
 from tilework.methods import choose, table
 from tilework.methods.candidate import Ask
 from tilework.numbers import plural
-from tilework.questions import listing
-from tilework.questions.given import with_given
-from tilework.questions.optimum import optimum
-from tilework.questions.solve import solve
+from tilework.questions.posing.given import with_given
+from tilework.questions.tilings import listing
+from tilework.questions.tilings.optimum import optimum
+from tilework.questions.tilings.solve import solve
 from tilework.runtime.limits import tick
 
 _MAX_TRIALS = 400  # ways to take back so many pieces; past that, the cheapest tiling is sought

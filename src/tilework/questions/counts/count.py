@@ -11,8 +11,8 @@ from tilework.methods import choose, table
 from tilework.methods.candidate import Ask, Counts, Estimate
 from tilework.methods.choose import AUTO, Rows
 from tilework.numbers import Integer, Number, read_modulus
-from tilework.questions import burnside
-from tilework.questions.verify import Verdict, combined, verify
+from tilework.questions.counts import burnside
+from tilework.questions.counts.verify import Verdict, combined, verify
 from tilework.runtime.limits import free_garbage
 
 
@@ -99,7 +99,7 @@ def count(question: Question, rows: Rows[Counts] = table.COUNT, cost: int = 0) -
 def _with_statement(
     question: Question, totals: dict[int, int], verdict: Verdict | None
 ) -> Verdict | None:
-    from tilework.questions import statement
+    from tilework.questions.counts import statement
 
     def plain_count(small: Problem) -> Mapping[int, Number]:
         return count(Question(small, method="reference")).terms

@@ -11,8 +11,15 @@ from tilework.geometry.traits import WEIGHTS, Trait
 from tilework.methods import choose, table
 from tilework.methods.candidate import Ask, Estimate
 from tilework.numbers import Integer, read_integer
-from tilework.questions.count import Answer, Question, count, estimates, terms_of, true_weights
-from tilework.questions.verify import FRESH_PRIME, Verdict, disagreement
+from tilework.questions.counts.count import (
+    Answer,
+    Question,
+    count,
+    estimates,
+    terms_of,
+    true_weights,
+)
+from tilework.questions.counts.verify import FRESH_PRIME, Verdict, disagreement
 from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.jobs import complete
 from tilework.runtime.limits import tick

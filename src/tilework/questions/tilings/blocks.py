@@ -23,9 +23,9 @@ from tilework.geometry.tiling import Placement, Tiling
 from tilework.geometry.values import Values
 from tilework.methods import planes
 from tilework.numbers import Number
-from tilework.questions.count import Question, count
-from tilework.questions.sample import samples
-from tilework.questions.sequence import sequence
+from tilework.questions.counts.count import Question, count
+from tilework.questions.counts.sequence import sequence
+from tilework.questions.tilings.sample import samples
 from tilework.runtime.rivals import within
 
 _LONGER = 3  # a block is so many times as long as it is wide

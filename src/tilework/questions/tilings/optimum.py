@@ -17,8 +17,8 @@ from tilework.methods.candidate import Ask
 from tilework.methods.choose import Rows
 from tilework.methods.optima import Best, any_tiling
 from tilework.numbers import Integer, brief
-from tilework.questions.count import Answer, Question, count
-from tilework.questions.solve import absence, explain_absence
+from tilework.questions.counts.count import Answer, Question, count
+from tilework.questions.tilings.solve import absence, explain_absence
 from tilework.runtime.limits import one_call, out_of_time
 from tilework.runtime.settings import current
 

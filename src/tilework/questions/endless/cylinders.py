@@ -14,8 +14,8 @@ from tilework.geometry.orders import Order, schedules
 from tilework.geometry.outlines import OPEN
 from tilework.geometry.problem import Problem
 from tilework.methods import sweeps
-from tilework.questions.count import Question
-from tilework.questions.sequence import sequence
+from tilework.questions.counts.count import Question
+from tilework.questions.counts.sequence import sequence
 
 
 def _cylinder(problem: Problem, length: int, width: int) -> Board:

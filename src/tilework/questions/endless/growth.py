@@ -12,9 +12,10 @@ from tilework.arithmetic.extrapolation import PERIODS, Limit, limit_in_width
 from tilework.errors import NoTiling
 from tilework.geometry.problem import Problem
 from tilework.geometry.traits import Trait
-from tilework.questions import blocks, cylinders
-from tilework.questions.plane import require_plane
-from tilework.questions.solve import require_chances
+from tilework.questions.endless import cylinders
+from tilework.questions.endless.plane import require_plane
+from tilework.questions.tilings import blocks
+from tilework.questions.tilings.solve import require_chances
 from tilework.runtime.limits import tick, working_clock
 from tilework.runtime.rivals import within
 from tilework.runtime.settings import current, using

@@ -15,9 +15,9 @@ from tilework.geometry.tiling import Tiling
 from tilework.methods import choose, table
 from tilework.methods.candidate import Ask
 from tilework.numbers import Integer, plural
-from tilework.questions.given import with_given
-from tilework.questions.puzzles import as_tiling, completions
-from tilework.questions.sample import drawn, generators_for
+from tilework.questions.posing.given import with_given
+from tilework.questions.tilings.puzzles import as_tiling, completions
+from tilework.questions.tilings.sample import drawn, generators_for
 from tilework.render import colours, scenes, views
 from tilework.render.sheets import Sheet, arrange
 from tilework.runtime.limits import tick

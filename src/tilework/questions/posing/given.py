@@ -25,8 +25,8 @@ from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.tile import TileSet
 from tilework.geometry.tiling import Placement, Tiling
-from tilework.questions import validation
-from tilework.questions.grid_pieces import as_marked, interpreted, matches, parts_of
+from tilework.questions.posing import validation
+from tilework.questions.posing.grid_pieces import as_marked, interpreted, matches, parts_of
 
 Given = str | os.PathLike[str] | Tiling | Iterable[Placement] | None
 

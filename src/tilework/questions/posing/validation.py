@@ -19,8 +19,8 @@ from tilework.geometry.rules import require_rules
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.tile import TileSet
 from tilework.geometry.tiling import Pieces, Tiling, fits_colours
-from tilework.questions.choices import read_rules
-from tilework.questions.grid_pieces import keeps_sites, placed, tiling_of
+from tilework.questions.posing.choices import read_rules
+from tilework.questions.posing.grid_pieces import keeps_sites, placed, tiling_of
 from tilework.render import arrays
 from tilework.runtime.limits import tick
 

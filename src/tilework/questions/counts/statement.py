@@ -16,9 +16,9 @@ from tilework.geometry.tiling import all_placements
 from tilework.geometry.traits import Trait
 from tilework.methods.candidate import Part
 from tilework.numbers import Number
-from tilework.questions import definitions
-from tilework.questions.definitions import Totals
-from tilework.questions.verify import Verdict, disagreement
+from tilework.questions.counts import definitions
+from tilework.questions.counts.definitions import Totals
+from tilework.questions.counts.verify import Verdict, disagreement
 
 _STEPS, _SMALL_STEPS = 20_000, 3000
 _ENUMERATED_AREA, _LISTED_PLACEMENTS = 64, 50_000

@@ -12,7 +12,7 @@ from tilework.methods import choose, solving, table
 from tilework.methods.candidate import Ask
 from tilework.methods.choose import Outcome, Rows
 from tilework.numbers import Integer, read_integer
-from tilework.questions.solve import explain_absence, require_chances, solve
+from tilework.questions.tilings.solve import explain_absence, require_chances, solve
 from tilework.runtime.limits import need_memory
 
 MAX_SAMPLES = 100_000

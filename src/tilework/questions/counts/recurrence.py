@@ -12,9 +12,9 @@ from tilework.geometry.problem import Problem
 from tilework.methods import choose, table
 from tilework.methods.candidate import Ask
 from tilework.methods.conditions import is_open_strip
-from tilework.questions import burnside
-from tilework.questions.count import Question
-from tilework.questions.sequence import sequence
+from tilework.questions.counts import burnside
+from tilework.questions.counts.count import Question
+from tilework.questions.counts.sequence import sequence
 
 _LONG = 10**6  # a length that is far past every hole
 

@@ -17,8 +17,8 @@ from tilework.geometry.tiling import Placement, all_placements
 from tilework.methods import choose, solving, table
 from tilework.methods.candidate import Ask
 from tilework.numbers import Integer
-from tilework.questions.sample import advising, generators_for, say_approximate
-from tilework.questions.solve import explain_absence, require_chances
+from tilework.questions.tilings.sample import advising, generators_for, say_approximate
+from tilework.questions.tilings.solve import explain_absence, require_chances
 from tilework.render import arrays, picture_files, scenes
 from tilework.render.picture_files import Figure
 from tilework.render.sheets import Sheet, arrange

@@ -12,7 +12,7 @@ from tilework.geometry.symmetry import Symmetry, permutation
 from tilework.geometry.tiling import Batch, Tiling
 from tilework.methods import choose, solving, table
 from tilework.methods.candidate import Ask
-from tilework.questions.burnside import group_of
+from tilework.questions.counts.burnside import group_of
 from tilework.runtime.limits import need_memory
 
 

@@ -8,8 +8,8 @@ from dataclasses import replace
 from tilework.formats.notation import boards
 from tilework.geometry.outlines import OPEN
 from tilework.geometry.traits import BOX, Trait
-from tilework.questions.count import Answer, Question
-from tilework.questions.sequence import sequence
+from tilework.questions.counts.count import Answer, Question
+from tilework.questions.counts.sequence import sequence
 
 
 def of_pairs(question: Question, sizes: list[tuple[int, ...]]) -> Iterator[Answer]:

@@ -1,0 +1,1 @@
+"""How many tilings there are: of one board, of a family, and with a second opinion."""

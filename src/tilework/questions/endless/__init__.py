@@ -1,0 +1,1 @@
+"""Questions about the whole plane: whether tiles cover it, and how fast the counts grow."""

@@ -1,0 +1,1 @@
+"""Posing a problem: its description, and the pieces, weights and answers that come with it."""
