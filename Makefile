@@ -20,9 +20,8 @@ lint: .venv/tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-# The release that it compares with needs Numba.
 benchmark: .venv/tools
-	$(BIN)/pip install -q -c constraints.txt xcover numba
+	$(BIN)/pip install -q -c constraints.txt xcover
 	$(BIN)/python benchmarks/run.py $(PARTS)
 
 $(BIN)/python:

@@ -1,6 +1,5 @@
 """Timing whole processes, and building the C++ baselines."""
 
-import compileall
 import subprocess
 import sys
 from collections.abc import Callable
@@ -8,14 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 BASELINES = Path(__file__).parent / "baselines"
-RELEASE = "aec2f2f"
 PRIME = 1_000_000_007
-WARMING = (  # these fill the kernel cache
-    "count 4x4 --method sweep",
-    "count 4x4 --method search",
-    "count 300x300",
-    "count 10x20 -t L5",
-    "count 18x18 -t mosaic",
+BEDLAM = (  # the pieces of Bruce Bedlam's cube
+    "XX/X.//.X/..:1,XX/X./X.//../../X.:1,XX/X./X.//../X./..:1,XX/X./X.//X./../..:1,"
+    "XX/.X/.X//X./../..:1,.X/XX/X.//../../X.:1,.X/XX/X.//../X./..:1,.X./XXX//.../.X.:1,"
+    ".X./XXX//.X./...:1,XX./.X.//.../.XX:1,.X./XX./.XX:1,.XX/XX./X..:1,"
+    ".X./XXX/.X.:1"
 )
 # A process's peak memory starts at its parent's, so a small process in between starts it.
 _LAUNCHER = """
@@ -82,17 +79,3 @@ def heading(*columns: str) -> None:
 
 def row(*cells: object) -> None:
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def release(line: str, is_warm: bool = True) -> Run:
-    """The latest release, from this repository's history."""
-    folder = Path(__file__).parent.parent / "build" / RELEASE
-    if not folder.exists():
-        archive = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=folder.parents[1])
-        folder.mkdir(parents=True)
-        subprocess.run(["tar", "x"], input=archive, cwd=folder, check=True)
-        compileall.compile_dir(folder, quiet=1)
-    command = ("env", f"PYTHONPATH={folder / 'src'}", sys.executable, "-m", "tilework")
-    for warming in WARMING if is_warm else ():
-        run(*command, *warming.split())
-    return run(*command, *line.split())

@@ -17,15 +17,16 @@ from unittest import mock
 
 import numpy as np
 import peers
+from cores import ceiling, routes, two_cores
 from marks import marks
 from measure import (
     BASELINES,
+    BEDLAM,
     PRIME,
     agree,
     build,
     heading,
     in_turns,
-    release,
     row,
     run,
     seconds,
@@ -35,21 +36,15 @@ from PIL import Image
 
 import tilework as tw
 from tilework.engines.dimer.determinant import pfaffian
-from tilework.engines.sweep.choosing import by_diagrams
 from tilework.geometry.orders import schedules
 from tilework.geometry.pictures import picture_of
 from tilework.geometry.shapes import mask_of
 from tilework.methods.kasteleyn import graph_of
+from tilework.methods.sweeps import best
 from tilework.native.kernel import prepare_all
 from tilework.questions.posing.description import Description
 
 REPEATS = 3
-BEDLAM = (  # the pieces of Bruce Bedlam's cube
-    "XX/X.//.X/..:1,XX/X./X.//../../X.:1,XX/X./X.//../X./..:1,XX/X./X.//X./../..:1,"
-    "XX/.X/.X//X./../..:1,.X/XX/X.//../../X.:1,.X/XX/X.//../X./..:1,.X./XXX//.../.X.:1,"
-    ".X./XXX//.X./...:1,XX./.X.//.../.XX:1,.X./XX./.XX:1,.XX/XX./X..:1,"
-    ".X./XXX/.X.:1"
-)
 PATIENCE = 30  # seconds for each optimum
 SWEEPS = (  # rows, columns, tiles, the arguments of dense.cpp if it applies, those of sparse.cpp
     (24, 24, "domino", [], "##"),
@@ -141,7 +136,7 @@ def shapes():
 
 
 def sweep_row(name, board, tiles):
-    sweep = by_diagrams(schedules(Description(tiles).finite(board)), 1)
+    sweep = best(schedules(Description(tiles).finite(board)), 1, kind="diagrams").sweep
     _, taken = timed(lambda: tw.count(board, tiles, mod=PRIME, method="sweep"), 2)
     row(name, tiles, f"{sweep.peak:,.0f}", seconds(taken), f"{taken * 1e9 / sweep.visits:.2f}")
 
@@ -178,35 +173,6 @@ def rigid():
         row(board, tiles, *times, *(f"{one.megabytes:,.0f} MB" for one in (ours, theirs)))
 
 
-def _gist(line, output):
-    """What must agree, where the tilings themselves may differ."""
-    if line.startswith("pack"):
-        return json.loads(output)["value"]
-    return len(output) if line.startswith("list") else output
-
-
-def gains():
-    heading("Work", "The release", "Now", "Ratio", "Memory")
-    for line in (
-        "count 24x24 -t mosaic",
-        "count 26x26 -t mosaic --mod 1e9+7",
-        "count 18x18 -t monomino,O4:20,L3 --mod 1e9+7",
-        "count 3x4x5 -t pentominoes:1",
-        "count 5x5x5 -t Y5 --memory 3GB",
-        "count 5x5x5 -t 2x2x3:6,1x2x4:6,monomino:5",
-        f"count 4x4x4 -t {BEDLAM} --up-to-symmetry",
-        "count 16x15 -t I3,O4 --mod 1e9+7",
-        "count 20x18 -t I4,O4 --mod 1e9+7",
-        "pack 12x12 -t V5 --json",
-        "list 8x8 --limit 200000",
-    ):
-        ours, theirs = in_turns(partial(tilework, line), partial(release, line), 1)
-        agree(line, *(_gist(line, side.output) for side in (ours, theirs)))
-        line = line.replace(BEDLAM, "BEDLAM")
-        ratio, size = f"{theirs.seconds / ours.seconds:.1f}x", f"{ours.megabytes:,.0f} MB"
-        row(f"`{line}`", seconds(theirs.seconds), seconds(ours.seconds), ratio, size)
-
-
 def hard():
     heading("Work", "Time", "Memory", "Its `--dry-run`")
     centre = " ".join(f"--hole {row},{col}" for row in range(6, 9) for col in range(5, 10))
@@ -217,6 +183,10 @@ def hard():
         "count 7x7 -t heptominoes",
         "count 3x4x5 -t pentominoes:1",
         "count 5x5x5 -t Y5 --memory 3GB",
+        f"count 4x4x4 -t {BEDLAM} --up-to-symmetry",
+        "count 24x24 -t mosaic",
+        "pack 12x12 -t V5",
+        "list 8x8 --limit 200000",
         "solve 10x10 -t T4:24,monomino",
         f"solve 15x15 {centre} -t hexominoes:1",
     ):
@@ -233,21 +203,9 @@ def start():
     small = tilework("count 8x8", 10).seconds
     row('`python -c "import numpy, flint"`', seconds(imports))
     row("`tilework count 8x8`", f"{seconds(small)}, which is {small / imports:.1f} times that")
-    heading("The first run, which compiles", "The release", "Now", "Ratio")
-    lines = (
-        "15x15 -t trominoes",
-        "15x12 -t L5 --mod 1e9+7",
-        "6x10 -t pentominoes:1 --up-to-symmetry",
-    )
-    totals = []
-    for side in (partial(release, is_warm=False), tilework):
-        with (
-            tempfile.TemporaryDirectory() as empty,
-            mock.patch.dict(os.environ, TILEWORK_CACHE=empty),
-        ):
-            totals.append(sum(side(f"count {line}").seconds for line in lines))
-    names = ", ".join(f"`count {line}`" for line in lines)
-    row(names, *map(seconds, totals), f"{totals[0] / totals[1]:.1f}x")
+    with tempfile.TemporaryDirectory() as empty, mock.patch.dict(os.environ, TILEWORK_CACHE=empty):
+        first = tilework("count 15x15 -t trominoes").seconds
+    row("`tilework count 15x15 -t trominoes` the first time, when it compiles", seconds(first))
 
 
 def strips():
@@ -528,7 +486,9 @@ if __name__ == "__main__":
         shapes,
         scaling,
         rigid,
-        gains,
+        two_cores,
+        ceiling,
+        routes,
         hard,
         start,
         strips,

@@ -63,7 +63,7 @@ def lists_only(monkeypatch, no_plain_method, eager_threads):
     """With windows, piles, threads and trimming, which small problems would not get."""
     sweep = "tilework.engines.sweep."
     monkeypatch.setattr(sweep + "choosing._is_irregular", lambda *_: True)
-    monkeypatch.setattr(sweep + "diagrams.rounding.MOST_RATIOS", (0,))
+    monkeypatch.setattr(sweep + "plans.rounding.MOST_RATIOS", (0,))
     monkeypatch.setattr(sweep + "lists.slice_graph.window_size", lambda size, _: 6 + size % 7)
     monkeypatch.setattr(sweep + "lists.stores.THREAD_WORK", 30)
     monkeypatch.setattr(sweep + "lists.stores.CACHED_WORK", 20)
@@ -75,8 +75,8 @@ def lists_only(monkeypatch, no_plain_method, eager_threads):
 
 @pytest.fixture
 def always_rounded(monkeypatch):
-    monkeypatch.setattr("tilework.engines.sweep.diagrams.rounding.LEAST_NODES", 0)
-    monkeypatch.setattr("tilework.engines.sweep.diagrams.rounding.MOST_RATIOS", (10**6,) * 2)
+    monkeypatch.setattr("tilework.engines.sweep.plans.rounding.LEAST_NODES", 0)
+    monkeypatch.setattr("tilework.engines.sweep.plans.rounding.MOST_RATIOS", (10**6,) * 2)
 
 
 @pytest.fixture

@@ -94,7 +94,7 @@ def test_the_plain_mode_catches_an_index_out_of_bounds(checked):
 
 @pytest.mark.parametrize("seed", seeds(8))
 def test_counting_kernels_stay_in_bounds(seed, checked, monkeypatch):
-    monkeypatch.setattr("tilework.engines.sweep.diagrams.stretches.SMALL_WORK", seed % 2 * 10**4)
+    monkeypatch.setattr("tilework.engines.sweep.plans.stretches.SMALL_WORK", seed % 2 * 10**4)
     board, tiles = random_problem(seed, area=12)
     exact = tw.count(board, tiles, method="reference")
     assert tw.count(board, tiles, method="sweep") == exact

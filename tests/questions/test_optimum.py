@@ -61,7 +61,7 @@ def test_the_sweep_and_the_solver_agree_on_larger_boards(seed, monkeypatch):
     )
     problem = costed(plain, lambda p: hash(p.cells) % 9 - 2) if seed % 2 else packing(plain)
     monkeypatch.setattr(
-        "tilework.engines.sweep.diagrams.walk_back.memory_limit", lambda: 10 ** (seed % 3 * 5)
+        "tilework.engines.sweep.plans.walk_back.memory_limit", lambda: 10 ** (seed % 3 * 5)
     )
     assert optima.by_sweep(Ask(problem))[1:] == optima.by_solver(Ask(problem))[1:]
 

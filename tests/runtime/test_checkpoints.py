@@ -13,7 +13,7 @@ from helpers import SAMPLES, Stopped, run, started
 
 import tilework as tw
 from tilework.engines.sweep import vector
-from tilework.engines.sweep.diagrams import sweep as diagram_sweep
+from tilework.engines.sweep.plans import sweep as diagram_sweep
 from tilework.runtime import checkpoint
 
 RESUMING = "resuming from the checkpoints in saved\n"

@@ -86,10 +86,10 @@ def joined(primes: Sequence[int], rows: Rows) -> list[int]:
     """The integers that have these residues. The last prime is a spare, which must agree."""
 
     def join() -> list[int]:
-        remainders, found = Remainders(primes), []
+        remainders, integers = Remainders(primes), []
         for residues in zip(*rows, strict=True):
             tick("joining remainders")
-            found.append(remainders.checked(residues))
-        return found
+            integers.append(remainders.checked(residues))
+        return integers
 
     return killable(join, slow=len(primes) > 20_000)

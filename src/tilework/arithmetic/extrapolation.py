@@ -31,11 +31,11 @@ def growth_rate(terms: Sequence[int]) -> Limit | None:
 
 def _by_ratios(terms: Sequence[int]) -> Limit:
     """Over the span that suits any swing of the terms."""
-    logs, found = list(map(math.log, reversed(terms))), []
+    logs, estimates = list(map(math.log, reversed(terms))), []
     for span in range(1, len(terms) // 3):
         rates = [(logs[at] - logs[at + span]) / span for at in range(len(terms) // 6 + 2)]
-        found.append(Limit(rates[0], 3 * (max(rates) - min(rates))))
-    return min(found, key=lambda limit: limit.error)
+        estimates.append(Limit(rates[0], 3 * (max(rates) - min(rates))))
+    return min(estimates, key=lambda limit: limit.error)
 
 
 def _by_recurrences(terms: Sequence[int], rough: Limit) -> Limit:
@@ -59,7 +59,7 @@ def _by_recurrences(terms: Sequence[int], rough: Limit) -> Limit:
 
 def limit_in_width(by_width: Mapping[int, Limit], periods: Sequence[int] = PERIODS) -> Limit:
     """Of values that settle exponentially, or as a series in 1 / width^2, perhaps with a period."""
-    found = []
+    limits = []
     for period, order in itertools.product(periods, range(_MOST_ORDER + 1)):
         widths = list(range(period, max(by_width, default=0) + 1, period))[-order - 4 :]
         if len(widths) < order + 3 or not by_width.keys() >= set(widths[-order - 3 :]):
@@ -75,8 +75,8 @@ def limit_in_width(by_width: Mapping[int, Limit], periods: Sequence[int] = PERIO
         # The last ones may be small by chance, so the earlier ones have a say.
         step = max(one * share for one, share in zip(steps[::-1], (1, 1 / 2, 1 / 8), strict=False))
         rest = steps[-2] if is_fast else step * widths[-1] / period
-        found.append(Limit(fits[-1].value, rest + fits[-1].error + _ROUNDING))
-    return min(found, key=lambda limit: limit.error, default=Limit(0, math.inf))
+        limits.append(Limit(fits[-1].value, rest + fits[-1].error + _ROUNDING))
+    return min(limits, key=lambda limit: limit.error, default=Limit(0, math.inf))
 
 
 def _fit(points: Mapping[int, Limit]) -> Limit:

@@ -18,8 +18,8 @@ def minimal_polynomial(terms: Sequence[int], prime: int) -> list[int]:
     from flint import fmpz_mod_poly_ctx
 
     def find() -> list[int]:
-        found = fmpz_mod_poly_ctx(prime).minpoly([term % prime for term in terms])
-        return [int(coefficient) for coefficient in found.coeffs()]
+        polynomial = fmpz_mod_poly_ctx(prime).minpoly([term % prime for term in terms])
+        return [int(coefficient) for coefficient in polynomial.coeffs()]
 
     return killable(find, slow=len(terms) > 50_000)
 

@@ -40,17 +40,17 @@ def line(question: Question, answer: Answer) -> str:
 
 
 def data(question: Question, answer: Answer) -> dict[str, object]:
-    by, found = len(question.problem.tracked), dict[str, object]()
+    by, entry = len(question.problem.tracked), dict[str, object]()
     if by > 1:
-        found["counts"] = [
+        entry["counts"] = [
             {"used": list(map(int, used)), "count": count}
             for *used, count in rows(question, answer)
         ]
     elif by:
-        found["counts"] = list(map(decimal, answer.counts))
+        entry["counts"] = list(map(decimal, answer.counts))
     else:
-        found["count"] = decimal(answer.total)
-    return found | {"method": answer.method} | verdict_data(question, [answer])
+        entry["count"] = decimal(answer.total)
+    return entry | {"method": answer.method} | verdict_data(question, [answer])
 
 
 def verdict_data(question: Question, answers: Sequence[Answer]) -> dict[str, object]:

@@ -67,12 +67,12 @@ def _batch(
     if not question.problem.board.is_family:
         raise InputError("--batch takes no board, or a strip such as 3xN")
     if board:
-        found: Iterable[Answer] = in_any_order(question, [length for (length,) in sizes])
+        counted: Iterable[Answer] = in_any_order(question, [length for (length,) in sizes])
     else:
-        found = batch.of_pairs(question, sizes)
-    found = answers.reported(question, found, limits)
+        counted = batch.of_pairs(question, sizes)
+    counted = answers.reported(question, counted, limits)
     if not as_json:
-        print_lines(answers.line(question, answer) for answer in found)
+        print_lines(answers.line(question, answer) for answer in counted)
         return
-    for size, answer in zip(sizes, list(found), strict=True):
+    for size, answer in zip(sizes, list(counted), strict=True):
         print_json({"size": list(map(decimal, size))} | answers.data(question, answer))

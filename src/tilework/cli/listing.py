@@ -33,9 +33,9 @@ def list_tilings(
     limits.tell(summary(problem, "listing"))
     with explained(problem, showing):
         showing.require_room(problem)
-        found = listing.batches(problem, alike.symmetry())
-        first = next(found, None) or explain_absence(problem)
-        showing.show_batches(_up_to(most, itertools.chain([first], found)))
+        batches = listing.batches(problem, alike.symmetry())
+        first = next(batches, None) or explain_absence(problem)
+        showing.show_batches(_up_to(most, itertools.chain([first], batches)))
 
 
 def _up_to(most: int, batches: Iterator[Batch]) -> Iterator[Batch]:

@@ -29,33 +29,33 @@ def plane(
     showing = shown_plainly(output=output, as_json=as_json)
     kind, problem, status = showing.check(), described.boardless(), 0
     limits.tell(f"the plane of {problem.tiles.lattice.name} with {problem.pieces_text}")
-    for name, found in each_alone(problem) if each else ():
-        status = 3 if found.tiles_plane is None else status
+    for name, verdict in each_alone(problem) if each else ():
+        status = 3 if verdict.tiles_plane is None else status
         if as_json:
-            print_json({"tile": name} | _data(found))
+            print_json({"tile": name} | _data(verdict))
         else:
-            print(f"{name}: {found}", flush=True)
+            print(f"{name}: {verdict}", flush=True)
     if not each:
-        found = decide(problem)
-        status = {True: 0, False: 1, None: 3}[found.tiles_plane]
+        verdict = decide(problem)
+        status = {True: 0, False: 1, None: 3}[verdict.tiles_plane]
         with without_deadline():
             if as_json:
-                print_json(_data(found) | {"patch": document(found.tiling)})
+                print_json(_data(verdict) | {"patch": document(verdict.tiling)})
             else:
-                print(found)
+                print(verdict)
                 if output and kind in picture_files.PICTURES:
-                    found.save(output)
+                    verdict.save(output)
                 else:
-                    showing.show([found.tiling])
+                    showing.show([verdict.tiling])
     click.get_current_context().meta[STATUS] = status
 
 
-def _data(found: Plane) -> dict[str, object]:
-    data: dict[str, object] = {"tiles_plane": found.tiles_plane}
-    if found.tiles_plane:
-        return data | {"shifts": found.shifts}
-    data |= {"rings": found.rings, "largest_period": found.largest_period}
-    return data if found.heesch is None else data | {"heesch": found.heesch}
+def _data(verdict: Plane) -> dict[str, object]:
+    data: dict[str, object] = {"tiles_plane": verdict.tiles_plane}
+    if verdict.tiles_plane:
+        return data | {"shifts": verdict.shifts}
+    data |= {"rings": verdict.rings, "largest_period": verdict.largest_period}
+    return data if verdict.heesch is None else data | {"heesch": verdict.heesch}
 
 
 def growth(described: Weighted, limits: Limits, as_json: bool = JSON) -> None:
@@ -67,8 +67,8 @@ def growth(described: Weighted, limits: Limits, as_json: bool = JSON) -> None:
 
     problem = described.boardless()
     limits.tell(f"the plane of {problem.tiles.lattice.name} with {problem.pieces_text}")
-    found = estimate(problem)
+    rate = estimate(problem)
     if as_json:
-        print_json(found.figures)
+        print_json(rate.figures)
     else:
-        print(found)
+        print(rate)

@@ -33,9 +33,9 @@ def hint(described: Plain, showing: Showing, limits: Limits, board: BoardWord) -
     limits.tell(summary(problem, "finding a hint"))
     with explained(problem, showing) as kind:
         showing.require_room(problem)
-        found = puzzles.hint(problem, marks)
-    _show([found], marks, showing, kind)
-    if len(found.placements) == len(marks):
+        hinted = puzzles.hint(problem, marks)
+    _show([hinted], marks, showing, kind)
+    if len(hinted.placements) == len(marks):
         print("the given pieces complete the board", file=sys.stderr)
 
 

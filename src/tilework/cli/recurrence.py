@@ -69,12 +69,12 @@ def recurrence(
         profiles.save_matrix(matrix)
     if profiles and graph:
         profiles.save(graph)
-    found = recurrences.recurrence(problem, symmetry)
+    law = recurrences.recurrence(problem, symmetry)
     limits.tell(summary(problem, "a proved recurrence"))
     if form == "json" and profiles and coupled:
-        print_json(formulas.as_data(found) | {"coupled": dataclasses.asdict(profiles.equations)})
+        print_json(formulas.as_data(law) | {"coupled": dataclasses.asdict(profiles.equations)})
         return
-    print(writers[form](found))
+    print(writers[form](law))
     if profiles and coupled:
         print(
             "\n" + (profiles.equations.as_latex() if form == "latex" else str(profiles.equations))
@@ -88,7 +88,7 @@ def _writers(modulus: int) -> dict[str, Callable[[Recurrence], str]]:
     return {
         "text": formulas.as_text,
         "latex": formulas.as_latex,
-        "json": lambda found: json.dumps(formulas.as_data(found)),
+        "json": lambda law: json.dumps(formulas.as_data(law)),
         "python": formulas.as_python,
         "cpp": functools.partial(programs.as_cpp, modulus=modulus),
         "pari": programs.as_pari,
@@ -96,15 +96,15 @@ def _writers(modulus: int) -> dict[str, Callable[[Recurrence], str]]:
     }
 
 
-def _print_in_two(found: TwoVariables, form: str) -> None:
-    parts = {"numerator": found.numerator, "denominator": found.denominator}
+def _print_in_two(law: TwoVariables, form: str) -> None:
+    parts = {"numerator": law.numerator, "denominator": law.denominator}
     if form == "json":
         rows = {name: [list(map(decimal, row)) for row in part] for name, part in parts.items()}
-        print_json({"meaning": found.meaning, "step": found.step} | rows)
+        print_json({"meaning": law.meaning, "step": law.step} | rows)
     elif form == "pari":
         above, below = (formulas.polynomial_in_two(part, "*") for part in parts.values())
-        print(f"\\\\ {found.meaning}.\nF = ({above})/({below});")
+        print(f"\\\\ {law.meaning}.\nF = ({above})/({below});")
     elif form in ("text", "latex"):
-        print(found if form == "text" else formulas.two_as_latex(found.meaning, *parts.values()))
+        print(law if form == "text" else formulas.two_as_latex(law.meaning, *parts.values()))
     else:
         raise InputError(f"--by and --format {form} cannot be combined")

@@ -53,9 +53,9 @@ def sequence(
     if counting.dry_run:
         answers.print_estimate(question, sequences.estimate_terms(question, lengths), as_json)
         return
-    found = answers.reported(question, batch.terms(question, boards, lengths), limits)
+    counts = answers.reported(question, batch.terms(question, boards, lengths), limits)
     if as_json:
-        counted = list(found)
+        counted = list(counts)
         values = [
             answers.data(question, one)["counts" if counting.by else "count"] for one in counted
         ]
@@ -65,7 +65,7 @@ def sequence(
         return
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(newline="\n")
-    lines = (answers.line(question, answer) for answer in found)
+    lines = (answers.line(question, answer) for answer in counts)
     if bfile and counting.by:
         lines = (count for line in lines for count in line.split())
     print_lines(_as_bfile(lines, lengths.start // lengths.step) if bfile else lines)

@@ -29,12 +29,12 @@ def survey(
     refuse_together(json=as_json, output=output)
     if output is not None:
         require_picture_file(output)
-    found = surveys.survey(described, boards, to, each)
+    surveyed = surveys.survey(described, boards, to, each)
     with without_deadline():
         if as_json:
-            print_json({name: value for name, value in vars(found).items() if name[0] != "_"})
+            print_json({name: value for name, value in vars(surveyed).items() if name[0] != "_"})
         else:
-            print(found)
+            print(surveyed)
         if output is not None:
-            found.save(output)
-    click.get_current_context().meta[STATUS] = 3 if found.unknown else 0
+            surveyed.save(output)
+    click.get_current_context().meta[STATUS] = 3 if surveyed.unknown else 0

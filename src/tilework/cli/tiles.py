@@ -42,23 +42,23 @@ def tiles(
     to_size.cutting.check(None if output is None else picture_files.kind_of(output))
     if output is not None:
         require_writable(output)
-    found, lattice = _read(name, read_grid(grid), read_colours(colors))
-    if colors and not any(any(tile.colors) for tile in found):
+    listed, lattice = _read(name, read_grid(grid), read_colours(colors))
+    if colors and not any(any(tile.colors) for tile in listed):
         raise InputError(f"no cell has any of the colours {colors!r}", "leave out {colors}")
-    limits.tell(f"{plural(len(found), 'tile')} of {lattice.name}")
+    limits.tell(f"{plural(len(listed), 'tile')} of {lattice.name}")
     sets = _on_grid(catalogue.SETS, lattice)
     if as_json:
-        entries = [_data(tile, lattice) for tile in found]
+        entries = [_data(tile, lattice) for tile in listed]
         print_json({"tiles": entries} | ({"sets": sets} if name is None else {}))
         return
-    captions = (_heading(tile) if output is None else tile.text for tile in found)
-    drawn = list(map(scenes.of_tile, found, captions, range(len(found)), [found] * len(found)))
+    captions = (_heading(tile) if output is None else tile.text for tile in listed)
+    drawn = list(map(scenes.of_tile, listed, captions, range(len(listed)), [listed] * len(listed)))
     if output is not None:
         picture_files.save(drawn, output, to_size.cutting)
         return
-    if any(len(list(connected(tile.cells, tile.lattice.around))) > 1 for tile in found):
+    if any(len(list(connected(tile.cells, tile.lattice.around))) > 1 for tile in listed):
         print("tiles: in parts")
-    if used := sorted({colour for tile in found for colour in tile.colors} - {""}):
+    if used := sorted({colour for tile in listed for colour in tile.colors} - {""}):
         print("colors:", "".join(used))
     print_scenes(drawn)
     if name is None:

@@ -24,10 +24,10 @@ def trace(
         require_picture_file(output)
     problem = described.finite(board)
     limits.tell(summary(problem, "tracing"))
-    found = Trace(problem)
+    traced = Trace(problem)
     if output is not None:
-        found.save(output)
+        traced.save(output)
     elif as_json:
-        print_json({"steps": steps_as_data(found), "count": decimal(found.count)})
+        print_json({"steps": steps_as_data(traced), "count": decimal(traced.count)})
     else:
-        print(found)
+        print(traced)

@@ -173,8 +173,8 @@ def _with_others(picture: Picture, legend: Legend, others: list[str], read: _Rea
     plain, mask = picture.changed(lambda text: text.translate(table)), picture.mask(*present)
     cells = _coloured_triangles(picture, mask) if is_unsaid else _on_grid(plain, legend, read)
     masks = ((name, picture.mask(disguised(name, colours))) for name in colours)
-    found = sorted((tuple(at), name) for name, own in masks for at in np.argwhere(own).tolist())
-    return cells._replace(mask=cells.mask | mask, colours=tuple(found))
+    coloured = sorted((tuple(at), name) for name, own in masks for at in np.argwhere(own).tolist())
+    return cells._replace(mask=cells.mask | mask, colours=tuple(coloured))
 
 
 def _coloured_triangles(picture: Picture, mask: Mask) -> Cells:

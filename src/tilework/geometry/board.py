@@ -144,8 +144,8 @@ class Board:
         """What an array shaped like the board holds at arrays of positions, after wrapping."""
         cells = self.wrapped(cells)
         inside = [(x >= 0) & (x < side) for x, side in zip(cells, self.shape, strict=True)]
-        found = array.take(np.ravel_multi_index(cells, self.shape, mode="clip"))
-        return np.where(functools.reduce(np.logical_and, inside), found, outside)
+        values = array.take(np.ravel_multi_index(cells, self.shape, mode="clip"))
+        return np.where(functools.reduce(np.logical_and, inside), values, outside)
 
     @property
     def long_axis(self) -> int:

@@ -130,14 +130,14 @@ class Lattice:
     @functools.cached_property
     def clockwise(self) -> list[list[int]]:
         """[site] its sides from the top; or from the upper right, if it has a point on top."""
-        found = []
+        orders = []
         for cell in ((0, site) for site in range(self.sites)):
             sides = [set(self.ends(cell, side)) for side in range(len(self.around(cell)))]
             corners = self.corners(cell)
-            found.append(
+            orders.append(
                 [sides.index({*ends}) for ends in itertools.pairwise(corners + corners[:1])]
             )
-        return found
+        return orders
 
     @functools.cached_property
     def opposites(self) -> list[list[int]]:
@@ -274,9 +274,9 @@ def polyforms(lattice: Lattice, size: int) -> tuple[Shape, ...]:
         for added in lattice.around(cell)
         if added not in shape
     }
-    found = []
+    forms = []
     while grown:
         turned = orientations(lattice, grown.pop(), "free")
-        found.append(min(turned))
+        forms.append(min(turned))
         grown.difference_update(turned)
-    return tuple(sorted(found))
+    return tuple(sorted(forms))

@@ -21,7 +21,7 @@ def outline(lattice: Lattice, cells: Shape) -> list[tuple[int, int]]:
     Any other loop, round a hole or a separate part, follows from its first side in reading order.
     """
     numbers = {cell: number for number, cell in enumerate(cells)}
-    found: dict[tuple[int, int], None] = {}
+    sides: dict[tuple[int, int], None] = {}
 
     def following(number: int, side: int) -> int:
         order = lattice.clockwise[lattice.site(cells[number])]
@@ -30,13 +30,13 @@ def outline(lattice: Lattice, cells: Shape) -> list[tuple[int, int]]:
     for number, cell in enumerate(cells):
         for side in lattice.clockwise[lattice.site(cell)]:
             at = number
-            while lattice.around(cells[at])[side] not in numbers and (at, side) not in found:
-                found[at, side] = None
+            while lattice.around(cells[at])[side] not in numbers and (at, side) not in sides:
+                sides[at, side] = None
                 side = following(at, side)
                 while (near := lattice.around(cells[at])[side]) in numbers:
                     back, at = lattice.opposites[lattice.site(cells[at])][side], numbers[near]
                     side = following(at, back)
-    return list(found)
+    return list(sides)
 
 
 def marked(
@@ -51,8 +51,8 @@ def marked(
             f"tile {name} has {plural(len(edges), 'mark')}, but its outline has {len(sides)} sides",
             drawing=numbered_outline(lattice, cells, name),
         )
-    found = [(*side, mark) for side, mark in zip(sides, edges, strict=True) if mark != WILD]
-    return MarkedShape(cells, found, colours) if found or any(colours) else cells
+    marked_sides = [(*side, mark) for side, mark in zip(sides, edges, strict=True) if mark != WILD]
+    return MarkedShape(cells, marked_sides, colours) if marked_sides or any(colours) else cells
 
 
 def sides_of(shape: Shape) -> tuple[tuple[int, int, str], ...]:

@@ -68,11 +68,11 @@ def positions(lowering: Lowering, order: Order, early: bool = False) -> Position
 
     If `early`, only the cells in its first slice count. A strip can then end after any slice.
     """
-    found = [_lines(lowering, *way) for way in zip(order.axes, order.signs, strict=True)]
+    lines = [_lines(lowering, *way) for way in zip(order.axes, order.signs, strict=True)]
     if (sites := lowering.tiles.lattice.sites) > 1:
         site = -lowering.addresses.sum(axis=0)
-        found.append((site if order.signs[1] > 0 else sites - 1 - site, sites))
-    (along, *others), sides = zip(*found, strict=True)
+        lines.append((site if order.signs[1] > 0 else sites - 1 - site, sites))
+    (along, *others), sides = zip(*lines, strict=True)
     across = np.ravel_multi_index(others, sides[1:]) if len(along) else along
     breadth = max(math.prod(sides[1:]), 1)
     if order.from_middle:

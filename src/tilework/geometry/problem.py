@@ -103,10 +103,10 @@ class Problem:
         return Traits(name for name, value in present.items() if value).union(self._other_fields())
 
     def _other_fields(self) -> dict[str, Any]:
-        found = unknown_fields(self) | unknown_fields(self.board) | unknown_fields(self.tiles)
+        unknown = unknown_fields(self) | unknown_fields(self.board) | unknown_fields(self.tiles)
         of_tiles = list(map(unknown_fields, self.tiles.tiles))
         names = dict.fromkeys(name for fields in of_tiles for name in fields)
-        return found | {name: [fields.get(name) for fields in of_tiles] for name in names}
+        return unknown | {name: [fields.get(name) for fields in of_tiles] for name in names}
 
     @functools.cached_property
     def digits(self) -> list[Digit]:
@@ -206,8 +206,8 @@ class Problem:
 
     def _symmetries(self, shifts: bool) -> list[Symmetry]:
         self.require(SYMMETRIC, "symmetry")
-        found = symmetries(self.board, self.tiles, self._selections, shifts)
-        return list(filter(self._keeps_the_rest, found))
+        motions = symmetries(self.board, self.tiles, self._selections, shifts)
+        return list(filter(self._keeps_the_rest, motions))
 
     def _keeps_the_rest(self, symmetry: Symmetry) -> bool:
         if {rule.image(symmetry) for rule in self.rules} != set(self.rules):

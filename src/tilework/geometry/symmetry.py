@@ -33,7 +33,7 @@ def symmetries(
     board: Board, tiles: TileSet, kept: Sequence[Selection] = (), shifts: bool = True
 ) -> list[Symmetry]:
     """The whole group, identity first. Without `shifts`, one member for each motion."""
-    found: list[Symmetry] = []
+    group: list[Symmetry] = []
     if shifts:
         sides = math.prod(
             side for side, wraps in zip(board.sides, board.wrap, strict=True) if wraps
@@ -51,8 +51,8 @@ def symmetries(
             continue
         fitting = (Symmetry(motion, shift, images, shapes) for shift in _shifts(board, motion))
         fitting = (symmetry for symmetry in fitting if _keeps_board(symmetry, board))
-        found += itertools.islice(fitting, None if shifts else 1)
-    return found
+        group += itertools.islice(fitting, None if shifts else 1)
+    return group
 
 
 def _tile_images(tiles: TileSet, motion: Motion) -> tuple[int, ...] | None:

@@ -22,10 +22,10 @@ class Values(NamedTuple):
 
     def selections(self) -> list[Selection]:
         """The orientations that have each value."""
-        found: dict[Number, list[int]] = {}
+        selections: dict[Number, list[int]] = {}
         for index, value in enumerate(self.by_shape):
-            found.setdefault(value, []).append(index)
-        return list(map(tuple, found.values()))
+            selections.setdefault(value, []).append(index)
+        return list(map(tuple, selections.values()))
 
 
 def digest(values: tuple[Number, ...], tiles: TileSet) -> str:
@@ -82,17 +82,17 @@ class Scales:
         times = np.append(times[moves >= 0], gap_sizes)
         base = int(times.max(initial=0)) + 1
         pairs, numbers = np.unique(kinds * base + times, return_inverse=True)
-        found = [
+        applied = [
             Weight(table[kind].factor ** count, table[kind].power * count)
             for kind, count in (divmod(pair, base) for pair in pairs.tolist())
         ]
         if self.by_shape:  # else each placement keeps an entry, so that slices keep one structure
             places = {Weight(): -1}
-            numbers = np.array([places.setdefault(tile, len(places) - 1) for tile in found], int)[
+            numbers = np.array([places.setdefault(tile, len(places) - 1) for tile in applied], int)[
                 numbers
             ]
-            found = list(places)[1:]
-        return replace(cover, weights=tuple(found), weight_of=numbers.astype(np.int32))
+            applied = list(places)[1:]
+        return replace(cover, weights=tuple(applied), weight_of=numbers.astype(np.int32))
 
 
 def without_weightless(lowering: Lowering) -> Lowering:

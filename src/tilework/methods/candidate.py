@@ -97,6 +97,6 @@ class Ask:
             with Refusal() as refused:
                 self._shared[prepare] = prepare(self)
             self._shared.setdefault(prepare, refused.error)
-        if isinstance(found := self._shared[prepare], Exception):
-            raise found
-        return found  # type: ignore[no-any-return]
+        if isinstance(prepared := self._shared[prepare], Exception):
+            raise prepared
+        return prepared  # type: ignore[no-any-return]

@@ -105,8 +105,10 @@ def _other_starts(problem: Problem, tiling: Tiling) -> Iterator[Tiling]:
         ordered = OrderedCover(free.cover, positions(free.lowering, order))
         last_first = range(len(free.lowering.pieces) // 2, len(free.lowering.pieces))
         with contextlib.suppress(OverBudget):
-            found = plain.solutions(ordered, QUICK_STEPS + ordered.size, last_first)
-            yield from (from_moves(free.lowering, moves) for moves in itertools.islice(found, 1))
+            solutions = plain.solutions(ordered, QUICK_STEPS + ordered.size, last_first)
+            yield from (
+                from_moves(free.lowering, moves) for moves in itertools.islice(solutions, 1)
+            )
 
 
 def _starts(problem: Problem, tiling: Tiling | None) -> list[I64]:
@@ -114,10 +116,10 @@ def _starts(problem: Problem, tiling: Tiling | None) -> list[I64]:
     if not tiling:
         return []
     if (first := _moves_of(problem, tiling)) is None:
-        found = next(plain.solutions(in_search_order(Ask(problem))), None)
-        if found is None:
+        searched = next(plain.solutions(in_search_order(Ask(problem))), None)
+        if searched is None:
             return []
-        first, tiling = np.array(found), from_moves(problem.lowering, found)
+        first, tiling = np.array(searched), from_moves(problem.lowering, searched)
     others = (_moves_of(problem, other) for other in _other_starts(problem, tiling))
     usable = [moves for moves in others if moves is not None]
     return [first, *sorted(usable, key=lambda moves: np.isin(moves, first).sum())]

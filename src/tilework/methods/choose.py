@@ -59,8 +59,8 @@ class Outcome(NamedTuple, Generic[Answer]):
 
 def answer(rows: Rows[Answer], ask: Ask, name: str = AUTO) -> Outcome[Answer]:
     """By the best row, or by the best of one name."""
-    if found := attempt(rows, ask, name):
-        return found
+    if outcome := attempt(rows, ask, name):
+        return outcome
     raise refusal(rows, ask.problem, name)
 
 
@@ -143,8 +143,8 @@ class _Choice(Generic[Answer]):
             if self.refused and candidate.estimate.is_rough and not seconds:
                 work = functools.partial(within, _LEAST_ASKING, work)  # it may never end
             with Refusal() as refused, contextlib.suppress(OverBudget):
-                if found := work():
-                    return found
+                if outcome := work():
+                    return outcome
             self.refused += [refused.error] if refused.error else []
         return None
 

@@ -22,8 +22,8 @@ _SEARCHED_AREA, _SEARCHED_PIECES, _SWEPT_AREA = 1000, 25, 100_000
 def stocks(problem: Problem) -> list[Stock]:
     """One for each tile, and then one for the cells that may stay empty, if there are any."""
     gaps = problem.board.area if problem.gaps else len(problem.board.optional)
-    found = [Stock(len(tile.cells), *tile.copies) for tile in problem.tiles.tiles]
-    return [*found, Stock(1, 0, gaps)] if gaps else found
+    of_tiles = [Stock(len(tile.cells), *tile.copies) for tile in problem.tiles.tiles]
+    return [*of_tiles, Stock(1, 0, gaps)] if gaps else of_tiles
 
 
 def wrong_area(problem: Problem) -> Obstruction | None:

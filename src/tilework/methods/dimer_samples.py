@@ -28,8 +28,8 @@ def by_shuffling(ask: Ask) -> list[Tiling]:
         kinds = np.zeros((2, 2 * order, 2 * order), np.int64)
         kinds[is_upright, *lowering.cells[lowering.pieces[:, 0]].T] = cover.weight_of + 1
         chances = Chances(kinds, [1, *(weight.factor for weight in cover.weights)])
-    found = (shuffling.shuffle(order, generator, chances) for generator in ask.generators)
-    return [Tiling(problem.board, problem.tiles, shuffling.labels_of(one)) for one in found]
+    shuffled = (shuffling.shuffle(order, generator, chances) for generator in ask.generators)
+    return [Tiling(problem.board, problem.tiles, shuffling.labels_of(one)) for one in shuffled]
 
 
 def by_coupling(ask: Ask) -> list[Tiling] | None:

@@ -97,8 +97,8 @@ def few(ask: Ask, generator: random.Random | None = None) -> list[list[int]] | N
     search = Narrowest(OrderedCover(shuffled, positions(problem.lowering, lengthwise(problem))))
     if not search.usable:
         return None
-    found = itertools.islice(search.solutions(budget=NARROWEST_STEPS), ask.most)
-    return [[turns[move] for move in moves] for moves in found]
+    solutions = itertools.islice(search.solutions(budget=NARROWEST_STEPS), ask.most)
+    return [[turns[move] for move in moves] for moves in solutions]
 
 
 def few_in_python(ask: Ask) -> list[list[int]]:

@@ -52,8 +52,8 @@ def _of_moves(problem: Problem, moves: list[int] | None, bound: float | None = N
     )
 
 
-def _filled(found: object) -> Best | None:
-    return Best(found, 0, 0) if isinstance(found, Tiling) else None
+def _filled(outcome: object) -> Best | None:
+    return Best(outcome, 0, 0) if isinstance(outcome, Tiling) else None
 
 
 def by_trominoes(ask: Ask) -> Best | None:
@@ -113,10 +113,10 @@ def by_solver(ask: Ask) -> Outcome:
     """It stops a little before the timeout, to hand over what it has."""
     cover = ask.problem.cover
     margin = min(0.3 + cover.moves.size * 1e-6, (current().timeout or 0) / 3)
-    found = killable(
+    solved = killable(
         lambda: program.cheapest(cover, current().deadline - margin, running_threads())
     )
-    return _of_moves(ask.problem, *found)
+    return _of_moves(ask.problem, *solved)
 
 
 def any_tiling(ask: Ask) -> Best:
@@ -125,14 +125,14 @@ def any_tiling(ask: Ask) -> Best:
         solutions = plain.solutions(
             in_search_order(ask), QUICK_STEPS + ask.problem.cover.item_count
         )
-        if isinstance(found := _of_moves(ask.problem, next(solutions, None), 0), Best):
-            return found
+        if isinstance(best := _of_moves(ask.problem, next(solutions, None), 0), Best):
+            return best
     return Best(None, None, 0)
 
 
 def by_period(ask: Ask) -> Outcome | None:
     """The cost alone."""
-    from tilework.engines.sweep.diagrams import long_costs
+    from tilework.engines.sweep.plans import long_costs
     from tilework.methods import sweeps
 
     problem = ask.problem
@@ -148,10 +148,10 @@ def by_period(ask: Ask) -> Outcome | None:
 
 
 def count_by_reference(ask: Ask) -> Candidate[Counts]:
-    found = reference.count(
+    leasts = reference.count(
         next(schedules(ask.problem)), None, candidate.PLAIN_BUDGET / 2, Least.of
     )
-    ways = [least.ways if least and least.cost == ask.cost else 0 for least in found]
+    ways = [least.ways if least and least.cost == ask.cost else 0 for least in leasts]
     counts = [count % ask.modulus for count in ways] if ask.modulus else ways
     return Candidate(Estimate(method="reference"), lambda: counts)
 

@@ -41,22 +41,22 @@ def of_strip_by_reference(ask: Ask) -> Recurrence:
 def of_strip_by_sweep(ask: Ask) -> Recurrence:
     problem = ask.problem
     sweep = sweeps.best(strip_schedules(problem), _PLANES, endless=True).sweep
-    found = _remembered(problem, TransferMatrix(sweep, None), None)
-    return _of_strip(problem, found)
+    counts = _remembered(problem, TransferMatrix(sweep, None), None)
+    return _of_strip(problem, counts)
 
 
-def _of_strip(problem: Problem, found: Series) -> Recurrence:
+def _of_strip(problem: Problem, counts: Series) -> Recurrence:
     too_short = problem.shortest_length
     subject = f"{problem.board.description} by {problem.pieces_text}"
-    return from_terms([0] * too_short + found.terms[too_short:], found.denominator, subject)
+    return from_terms([0] * too_short + counts.terms[too_short:], counts.denominator, subject)
 
 
 def _remembered(problem: Problem, matrix: TransferMatrix, prime: int | None) -> Series:
     name = f"{order_name(matrix.sweep.schedule.order)} {prime}"
     with Ledger(problem.identity(), "law") as ledger:
         if name + " terms" not in ledger.results:
-            found = matrix.modulo(prime) if prime else matrix.exactly()
-            ledger.add({name + " terms": found.terms, name + " denominator": found.denominator})
+            counts = matrix.modulo(prime) if prime else matrix.exactly()
+            ledger.add({name + " terms": counts.terms, name + " denominator": counts.denominator})
     return Series(ledger.results[name + " terms"], ledger.results[name + " denominator"])
 
 
@@ -91,10 +91,10 @@ class _LongBox:
     def has_one_long_run(self) -> bool:
         return self.others <= _MAX_OTHER_SLICES
 
-    def term(self, found: Series, modulus: int | None) -> list[int]:
+    def term(self, counts: Series, modulus: int | None) -> list[int]:
         if modulus:
-            return [series.far_term(*found, self.index, modulus)]
-        return [from_terms(*found, subject="").term(self.index)]
+            return [series.far_term(*counts, self.index, modulus)]
+        return [from_terms(*counts, subject="").term(self.index)]
 
 
 def _long_box(ask: Ask) -> _LongBox | None:
@@ -133,10 +133,10 @@ def by_short_reference(ask: Ask) -> Candidate[Counts] | None:
     """For a strip so narrow that the reference finds its recurrence."""
     if not (box := ask.shared(_long_box)) or not box.has_one_long_run:
         return None
-    found = plain_series(box.head, box.tail, candidate.PLAIN_BUDGET)
+    counts = plain_series(box.head, box.tail, candidate.PLAIN_BUDGET)
     rests_on = Part.PLACEMENTS, Part.SCHEDULES, Part.REFERENCE
     figures = Estimate(method="", seconds=None, bytes=None, order=box.order, rests_on=rests_on)
-    return Candidate(_as_recurrence(figures), lambda: box.term(found, ask.modulus))
+    return Candidate(_as_recurrence(figures), lambda: box.term(counts, ask.modulus))
 
 
 def by_sweep(ask: Ask) -> Candidate[Counts] | None:
@@ -213,9 +213,9 @@ def _long_series(ask: Ask, series_of: Callable[[_LongBox], Series]) -> LongSerie
 def _refuse_if_exponential(box: _LongBox) -> None:
     """A wide strip's recurrence is slow to find, but a few terms show that a count is too long."""
     span = box.head.length + 120
-    found = sweeps.best([terms.up_to(box.head, span)], 3 + span / 40).terms(
+    counts = sweeps.best([terms.up_to(box.head, span)], 3 + span / 40).terms(
         range(span + 1), None, Ledger()
     )
-    early, late = (max(found[end - 29 : end + 1]) for end in (span - 60, span))
+    early, late = (max(counts[end - 29 : end + 1]) for end in (span - 60, span))
     if early and late > early << 30:
         need_digits(int(box.index * Fraction(math.log10(late // early) / 60)))

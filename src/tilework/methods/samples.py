@@ -22,31 +22,39 @@ Traced = tuple[I64, Backtrace | None]  # the cover's number for each move, and t
 
 def by_shuffled_search(ask: Ask) -> list[Tiling] | None:
     """Not uniform, but quick."""
-    found = listings.few(Ask(ask.problem, most=1), *ask.generators)
-    return None if found is None else [from_moves(ask.problem.lowering, tile) for tile in found]
+    solutions = listings.few(Ask(ask.problem, most=1), *ask.generators)
+    return (
+        None
+        if solutions is None
+        else [from_moves(ask.problem.lowering, tile) for tile in solutions]
+    )
 
 
 def _all_solutions(ask: Ask) -> list[list[int]]:
     if (batches := listings.by_quick_search(ask)) is None:
         raise OverBudget
-    found = []
+    solutions = []
     for (moves,) in batches:
-        found.append(moves.tolist())
-        need_memory(len(found) * (100 + 40 * len(moves)), "holding every tiling of this puzzle")
-    return found
+        solutions.append(moves.tolist())
+        need_memory(len(solutions) * (100 + 40 * len(moves)), "holding every tiling of this puzzle")
+    return solutions
 
 
 def by_list(ask: Ask) -> list[Tiling]:
-    found, lowering = _all_solutions(ask), ask.problem.lowering
-    return [from_moves(lowering, generator.choice(found)) for generator in ask.generators if found]
+    solutions, lowering = _all_solutions(ask), ask.problem.lowering
+    return [
+        from_moves(lowering, generator.choice(solutions))
+        for generator in ask.generators
+        if solutions
+    ]
 
 
 def uses_by_list(ask: Ask) -> list[int]:
-    uses, found = [0] * len(ask.problem.cover.moves), _all_solutions(ask)
-    for moves in found:
+    uses, solutions = [0] * len(ask.problem.cover.moves), _all_solutions(ask)
+    for moves in solutions:
         for move in moves:
             uses[move] += 1
-    return [*uses, len(found)] if found else []
+    return [*uses, len(solutions)] if solutions else []
 
 
 def _by_reference(ask: Ask) -> Traced:

@@ -29,8 +29,8 @@ def by_reference(ask: Ask) -> Terms:
 
 def by_short_reference(ask: Ask) -> Terms:
     schedule = next(strip_schedules(ask.problem))
-    found = list(terms.plain_terms(schedule, ask.lengths, ask.modulus, candidate.PLAIN_BUDGET))
-    return Candidate(Estimate(method="reference"), lambda: found)
+    counts = list(terms.plain_terms(schedule, ask.lengths, ask.modulus, candidate.PLAIN_BUDGET))
+    return Candidate(Estimate(method="reference"), lambda: counts)
 
 
 def _prepared(ask: Ask) -> Offer:

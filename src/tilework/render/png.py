@@ -80,7 +80,7 @@ def _labels_at(scene: Scene, y: float, xs: F64) -> I32:
     """Along one level line, whose cells end where it crosses the sides of their polygons."""
     lattice, (rows, cols) = scene.lattice, scene.labels.shape
     level, xs = y / lattice.corner_unit[0], xs / lattice.corner_unit[1]
-    found, last_row = np.full(len(xs), -1, np.int32), math.floor(level / lattice.row_height)
+    labels, last_row = np.full(len(xs), -1, np.int32), math.floor(level / lattice.row_height)
     for row, (site, corners) in itertools.product(
         (last_row - 1, last_row), enumerate(lattice.polygons)
     ):
@@ -92,8 +92,8 @@ def _labels_at(scene: Scene, y: float, xs: F64) -> I32:
             steps, within = np.divmod(xs - first - min(ends), 2)
             columns = first + 2 * steps.astype(np.int64)
             inside = (within <= max(ends) - min(ends) + 1e-9) & (columns >= 0) & (columns < cols)
-            found[inside] = scene.labels[row, columns[inside]]
-    return found
+            labels[inside] = scene.labels[row, columns[inside]]
+    return labels
 
 
 def _paint(image: Image.Image, scene: Scene, origin: tuple[int, int], scale: int) -> None:

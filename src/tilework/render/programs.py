@@ -30,10 +30,10 @@ def as_cpp(recurrence: Recurrence, modulus: int) -> str:
     def residues(numbers: Sequence[Number]) -> str:
         for number in numbers:
             require_invertible(number.denominator, modulus)
-        found = _listed(
+        listed = _listed(
             [c.numerator * pow(c.denominator, -1, modulus) % modulus for c in numbers or [0]]
         )
-        return "\n        ".join(textwrap.wrap(found, 88))
+        return "\n        ".join(textwrap.wrap(listed, 88))
 
     step = recurrence.step
     return _CPP.format(

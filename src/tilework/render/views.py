@@ -61,20 +61,20 @@ def scene(tiling: Tiling, color_by: str | None = None) -> scenes.Scene:
 
 def _patches(tiling: Tiling) -> list[Patch]:
     """The pieces' marks, and the board's colours where no piece has one."""
-    board, tiles, found = tiling.board, tiling.tiles, list[Patch]()
+    board, tiles, patches = tiling.board, tiling.tiles, list[Patch]()
     paints = Paints(tiles.tiles, board)
     for index, first in laid_in(tiling) if tiles.is_marked else ():
         shape = tiles.shapes[index]
-        found += paints.on_shape(
+        patches += paints.on_shape(
             shape, cells_at(board, shape, board.surface.offset(shape[0], first)), board.surface
         )
-    spotted = {patch.cell for patch in found if patch.side == SPOT}
-    return [*found, *paints.spots(pair for pair in board.colours if pair[0] not in spotted)]
+    spotted = {patch.cell for patch in patches if patch.side == SPOT}
+    return [*patches, *paints.spots(pair for pair in board.colours if pair[0] not in spotted)]
 
 
 def _suffixes(tiling: Tiling) -> list[str]:
     """For each piece its marks as they lie, where its cells do not tell them."""
-    board, tiles, found = tiling.board, tiling.tiles, []
+    board, tiles, suffixes = tiling.board, tiling.tiles, []
     alike: dict[Shape, set[Shape]] = {}
     for shape in tiles.shapes:
         alike.setdefault(tuple(shape), set()).add(shape)
@@ -82,14 +82,14 @@ def _suffixes(tiling: Tiling) -> list[str]:
         shape, offset = tiles.shapes[index], board.surface.offset(tiles.shapes[index][0], first)
         others = (other for other in alike[tuple(shape)] if other != shape)
         is_clear = not sides_of(shape) and not any(fits_colours(board, o, offset) for o in others)
-        found.append("" if is_clear else spelling(tiles.lattice, shape) or "@")
-    return found
+        suffixes.append("" if is_clear else spelling(tiles.lattice, shape) or "@")
+    return suffixes
 
 
 def words(tiling: Tiling, kept: Mapping[Laid, str]) -> list[str]:
     """For each piece, a word that `--given` reads back. Those that are `kept` stay."""
     tiles, pieces = tiling.tiles, laid_in(tiling)
-    found, taken = [], {word.partition("@")[0] for word in kept.values()}
+    words, taken = [], {word.partition("@")[0] for word in kept.values()}
     needs_names = len(set(tiles.shapes)) < len(tiles.shapes)  # as tiles of one shape differ by them
     numbers: dict[str, Iterator[int]] = defaultdict(lambda: itertools.count(1))
     for laid, suffix in zip(pieces, _suffixes(tiling), strict=True):
@@ -98,9 +98,9 @@ def words(tiling: Tiling, kept: Mapping[Laid, str]) -> list[str]:
         initial = tile[0] if re.fullmatch("[A-Za-z][0-9]?", tile) else "A"
         letters = "" if needs_names else initial + terminal.LETTERS
         options = itertools.chain(letters, (f"{stem}{n}" for n in numbers[stem]))
-        found.append(kept.get(laid) or next(name for name in options if name not in taken) + suffix)
-        taken.add(found[-1].partition("@")[0])
-    return found
+        words.append(kept.get(laid) or next(name for name in options if name not in taken) + suffix)
+        taken.add(words[-1].partition("@")[0])
+    return words
 
 
 def in_words(tiling: Tiling, kept: Mapping[Laid, str]) -> str:

@@ -83,8 +83,8 @@ def race(
         return any(answers)
 
     try:
-        found = _until(has_lost, work) if hasattr(os, "fork") else work()
-        return found or next(iter(answers), None)
+        result = _until(has_lost, work) if hasattr(os, "fork") else work()
+        return result or next(iter(answers), None)
     finally:
         for child in children:
             child.end()

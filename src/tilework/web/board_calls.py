@@ -97,26 +97,26 @@ def _board_words(request: Data, board: Board) -> list[str]:
 
 
 def _option_words(request: Data) -> list[str]:
-    found = ["-t", text(request, "tiles")]
+    options = ["-t", text(request, "tiles")]
     for name, option in requests.OPTIONS.items():
         if name not in ("tiles", "weights") and (value := text(request, name, "")):
             values = words(request, name) if option.repeats else [value]
-            found += (part for word in values for part in (f"--{option.words[0]}", word))
-    return found
+            options += (part for word in values for part in (f"--{option.words[0]}", word))
+    return options
 
 
 def count(request: Data) -> Data:
-    found = counting.count(counting.Question(problem_of(request), symmetry=symmetry_of(request)))
-    return {"count": decimal(found.total), "method": found.method}
+    answer = counting.count(counting.Question(problem_of(request), symmetry=symmetry_of(request)))
+    return {"count": decimal(answer.total), "method": answer.method}
 
 
 def best(request: Data) -> Data:
     problem = problem_of(request)
     try:
-        found = optimum(problem)
+        best = optimum(problem)
     except NoTiling as failure:
         return _panels(*_disproof(problem, failure))
-    return {"count": decimal(found.value)} | _panels([views.scene(found.tiling)], None)
+    return {"count": decimal(best.value)} | _panels([views.scene(best.tiling)], None)
 
 
 def _random(problem: Problem, request: Data) -> Outcome[list[Tiling]]:
@@ -133,10 +133,10 @@ def _tiling(problem: Problem, request: Data) -> Tiling:
         return puzzles.as_tiling(problem, problem.given)
     index = number(request, "index", _MAX_INDEX)
     every = listing.tilings(problem, symmetry_of(request), skipped=index)
-    if (found := next(every, None)) is None:
+    if (tiling := next(every, None)) is None:
         solve(problem)
         raise InputError(f"there are fewer than {index + 1:,} tilings")
-    return found
+    return tiling
 
 
 def _disproof(problem: Problem, failure: NoTiling) -> tuple[list[Scene], str]:
@@ -175,8 +175,10 @@ def picture(request: Data) -> Data:
     problem = problem_of(request)
     with contextlib.suppress(NoTiling):  # which the other way explains
         if request.get("show") == "random":
-            found = _random(problem, request)
-            return _panels([views.scene(found.value[0])], None) | {"method": found.estimate.method}
+            outcome = _random(problem, request)
+            return _panels([views.scene(outcome.value[0])], None) | {
+                "method": outcome.estimate.method
+            }
     return _panels(*_scenes(problem, request))
 
 

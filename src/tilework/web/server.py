@@ -67,8 +67,10 @@ def application(port: int) -> Starlette:
     async def page(request: Request) -> Response:
         if _is_foreign(request, port):
             return _refuse(403, "this server answers its own page alone")
-        found = pages.get(request.path_params["name"] or "index.html")
-        return _reply(found[0], kind=found[1]) if found else _refuse(404, "there is no such page")
+        stored = pages.get(request.path_params["name"] or "index.html")
+        return (
+            _reply(stored[0], kind=stored[1]) if stored else _refuse(404, "there is no such page")
+        )
 
     async def call(request: Request) -> Response:
         if _is_foreign(request, port):

@@ -50,14 +50,14 @@ def column(request: Data) -> Data:
 
 
 def recurrence(request: Data) -> Data:
-    found = recurrences.recurrence(_strip(request))
-    return formulas.as_data(found) | {
-        "scope": formulas.scope(found),
-        "rule": formulas.rule(found),
-        "condition": formulas.condition(found),
-        "terms": formulas.first_terms(found),
-        "above": formulas.polynomial(found.numerator),
-        "below": formulas.polynomial(found.denominator),
+    law = recurrences.recurrence(_strip(request))
+    return formulas.as_data(law) | {
+        "scope": formulas.scope(law),
+        "rule": formulas.rule(law),
+        "condition": formulas.condition(law),
+        "terms": formulas.first_terms(law),
+        "above": formulas.polynomial(law.numerator),
+        "below": formulas.polynomial(law.denominator),
     }
 
 

@@ -11,9 +11,9 @@ from helpers import MODULI, agrees, problem_of, run, seeds
 from problems import random_problem, random_tiles
 
 import tilework as tw
-from tilework.engines.sweep.diagrams import stretches
-from tilework.engines.sweep.diagrams import sweep as diagram_sweep
 from tilework.engines.sweep.passes import Pass
+from tilework.engines.sweep.plans import stretches
+from tilework.engines.sweep.plans import sweep as diagram_sweep
 from tilework.engines.sweep.sums import Logarithms
 from tilework.geometry.orders import schedules
 from tilework.methods.sweeps import best

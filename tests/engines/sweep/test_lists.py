@@ -170,7 +170,7 @@ def test_lists_with_holes_inside_a_stretch(seed, lists_only, monkeypatch):
 @pytest.mark.parametrize(("width", "tiles"), [(4, "I3,S4"), (4, "T4,N5"), (5, "T4,2x3")])
 def test_lists_whose_first_return_is_not_their_period(width, tiles, no_plain_method, monkeypatch):
     monkeypatch.setattr("tilework.engines.sweep.choosing._is_irregular", lambda *_: True)
-    monkeypatch.setattr("tilework.engines.sweep.diagrams.rounding.MOST_RATIOS", (0,))
+    monkeypatch.setattr("tilework.engines.sweep.plans.rounding.MOST_RATIOS", (0,))
     assert "listing" in agrees(f"60x{width}", tiles, 0)
 
 

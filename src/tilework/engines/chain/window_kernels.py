@@ -192,17 +192,17 @@ def _draw(weights: F64, counters: I64, scratch: Scratch, size: int, words: int) 
                     clash |= own & more
                     bits[count * words + word] = own | more
                 if not clash:
-                    move, found = scratch.options[2 * option], _find(scratch, base, count, words)
+                    move, state = scratch.options[2 * option], _find(scratch, base, count, words)
                     weight = totals[profile] * weights[move]
-                    if found == count:
+                    if state == count:
                         head = size + _first_open(bits, count * words, words)
                         profiles[3 * count + 2], scratch.heads[head] = scratch.heads[head], count
                         totals[count] = 0.0
                         count += 1
-                    before = totals[found]
-                    totals[found] = before + weight
+                    before = totals[state]
+                    totals[state] = before + weight
                     if before == 0 or _random(counters) * (before + weight) < weight:
-                        profiles[3 * found], profiles[3 * found + 1] = profile, move
+                        profiles[3 * state], profiles[3 * state + 1] = profile, move
                     work += 4
                 option = scratch.options[2 * option + 1]
                 work += 1

@@ -36,13 +36,13 @@ def uses(graph: DimerGraph) -> tuple[Numbers, int]:
     _need_room(graph, graph.size)
 
     def work() -> tuple[Numbers, int]:
-        found, total = np.zeros(len(graph.ends), object), 0
+        weights, total = np.zeros(len(graph.ends), object), 0
         for twist, factor in graph.terms.items():
             whole = determinant.pfaffian(graph, twist)
             slopes = _slopes(graph, twist, whole) if whole else _slopes_at_zero(graph, twist)
-            found += factor * graph.entries(twist) * np.array([*map(int, slopes)], object)
+            weights += factor * graph.entries(twist) * np.array([*map(int, slopes)], object)
             total += factor * whole
-        return (found // 2, total // 2) if graph.is_torus else (found, total)
+        return (weights // 2, total // 2) if graph.is_torus else (weights, total)
 
     return killable(work, graph.front(graph.ranks) > _SLOW)
 

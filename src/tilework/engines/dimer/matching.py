@@ -50,12 +50,12 @@ def _by_flow(cover: Cover, black: Mask) -> Matching:
     heads = np.concatenate([ends[moves, 1], np.where(larger, cells, sink)]).astype(np.int32)
     # Flow, since SciPy's own bipartite matching stalls on large boards with many holes.
     network = csr_array((np.ones(len(tails), np.int32), (tails, heads)), shape=(size + 2,) * 2)
-    found = maximum_flow(network, source, sink, method="dinic")
-    taken = moves[found.flow[tails, heads][: len(moves)] > 0]
+    flow = maximum_flow(network, source, sink, method="dinic")
+    taken = moves[flow.flow[tails, heads][: len(moves)] > 0]
     if 2 * len(taken) == size:
         return Matching(taken, cells[:0])
     # The cells that an unmatched one can reach by alternating paths break Hall's condition.
-    residual = network - found.flow
+    residual = network - flow.flow
     residual.eliminate_zeros()
     start = int(residual[[source]].indices[0])
     reached = breadth_first_order(residual[:size, :size], start, return_predecessors=False)

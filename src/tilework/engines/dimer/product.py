@@ -139,17 +139,19 @@ def by_primes(m: int, n: int, ledger: Ledger) -> int:
     wanted, stride = int(bits / 47) + 3, 4 * (m + 1)
     density = math.prod(p / (p - 1) for p in _prime_factors(stride)) / math.log(_PRIME_CEILING)
     prepare(kernels)
-    blocks, found = itertools.count(), list[int]()
-    while len(found) < 2 * wanted:
+    blocks, residues = itertools.count(), list[int]()
+    while len(residues) < 2 * wanted:
         batch = list(
-            itertools.islice(blocks, int((wanted - len(found) // 2) / density / _CANDIDATES) + 1)
+            itertools.islice(blocks, int((wanted - len(residues) // 2) / density / _CANDIDATES) + 1)
         )
         if (batch[-1] + 1) * _CANDIDATES * stride > _PRIME_CEILING // 2:
             raise LimitError("this rectangle needs more primes than there are", "use {mod}")
         jobs = {f"block {block}": block for block in batch}
         work = functools.partial(_residues, m, n)
-        found += itertools.chain(*complete(ledger, work, jobs, "multiplying modulo primes"))
-    (value,) = joined(found[: 2 * wanted : 2], [[residue] for residue in found[1 : 2 * wanted : 2]])
+        residues += itertools.chain(*complete(ledger, work, jobs, "multiplying modulo primes"))
+    (value,) = joined(
+        residues[: 2 * wanted : 2], [[residue] for residue in residues[1 : 2 * wanted : 2]]
+    )
     return killable(lambda: _squared(value) << n // 2, wanted > 20_000) if m == n else value
 
 
@@ -190,7 +192,7 @@ def _residues(m: int, n: int, block: int) -> list[int]:
         [int(unit) if square else 1 for unit in units],
     ]
     form = kernels.SQUARE if square else kernels.ODD if n % 2 else kernels.EVEN
-    found = []
+    products = []
     for at in range(0, len(roots), kernels.LANES):
         tick()
         lanes = np.zeros((kernels.ROWS, kernels.LANES))
@@ -203,5 +205,5 @@ def _residues(m: int, n: int, block: int) -> list[int]:
             # For a square the product is i^(h^2) (1+i)^h i^(h(h-1)/2) B, up to one fixed sign.
             scale = (1 + unit) ** half * unit ** (half * (3 * half - 1) // 2) if square else unit**0
             if below % unit.modulus():
-                found += [unit.modulus(), int(above / (scale * below))]
-    return found
+                products += [unit.modulus(), int(above / (scale * below))]
+    return products

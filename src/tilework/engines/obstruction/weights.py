@@ -61,8 +61,8 @@ class Weigher:
     def by_colouring(self, colourings: Iterable[tuple[I64, str]]) -> Obstruction | None:
         for weights, told in colourings:
             tick("looking for a colouring")
-            if found := self.outweighs(weights, told):
-                return found
+            if proof := self.outweighs(weights, told):
+                return proof
         return None
 
     def by_parity(self, colourings: Iterable[tuple[I64, str]]) -> Obstruction | None:
@@ -111,8 +111,8 @@ class Weigher:
         bounds = [(-1, 1)] * cells + [(0, 0 if high is None else None) for high in highs]
         bounds += [(0, cells)] * kinds
         matrix = sparse.hstack([covers, -owned, owned])
-        found = optimize.linprog(costs, matrix, np.zeros(len(moves)), bounds=bounds)
-        return found.x[:cells].tolist() if found.status == 0 and found.fun < -1e-7 else None
+        program = optimize.linprog(costs, matrix, np.zeros(len(moves)), bounds=bounds)
+        return program.x[:cells].tolist() if program.status == 0 and program.fun < -1e-7 else None
 
     def by_remainders(self) -> Obstruction | None:
         """If even negative numbers of pieces cannot cover the board, modular weights show it."""
@@ -126,8 +126,10 @@ class Weigher:
         matrix[-1, :-1] = [1] * cells + [self.stocks[index].least for index in exact]
         sizes = math.prod({tile.size for tile in self.stocks})
         for prime in (2, 3, 5, 7, 11, 13):
-            found = _separate(matrix[:, :-1], prime) if prime < 5 or sizes % prime == 0 else None
-            if found and (proof := self.misses(found[0][:cells], found[1])):
+            separation = (
+                _separate(matrix[:, :-1], prime) if prime < 5 or sizes % prime == 0 else None
+            )
+            if separation and (proof := self.misses(separation[0][:cells], separation[1])):
                 return proof
         return None
 

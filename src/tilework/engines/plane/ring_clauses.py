@@ -21,12 +21,12 @@ def _rows(starts: I32, steps: I32, pieces: I64) -> tuple[I64, I64]:
 
 
 def _pieces_on(shapes: Shapes, spots: I64) -> I64:
-    found = []
+    pieces = []
     for layer in range(len(shapes.option_starts) - 1):
         options = shapes.options[shapes.option_starts[layer] : shapes.option_starts[layer + 1]]
         origins = spots[spots % shapes.layers == layer, None] + options[:, 1]
-        found.append((origins * shapes.number + options[:, 0]).ravel())
-    origins, numbers = np.divmod(np.unique(np.concatenate(found)), shapes.number)
+        pieces.append((origins * shapes.number + options[:, 0]).ravel())
+    origins, numbers = np.divmod(np.unique(np.concatenate(pieces)), shapes.number)
     return np.column_stack([numbers, origins])
 
 
@@ -85,12 +85,12 @@ class RingFormula:
         with Gluecard4(bootstrap_with=self._clauses) as solver:
             for rivals in self._rivals:
                 solver.add_atmost(rivals.tolist(), 1)
-            self._clauses, found = [], None
-            while found is None:
+            self._clauses, pieces = [], None
+            while pieces is None:
                 yield None
                 solver.conf_budget(_CONFLICTS)
-                found = off_the_main_thread(solver.solve_limited)
-            if found:
+                pieces = off_the_main_thread(solver.solve_limited)
+            if pieces:
                 yield self._in_rings(self._pieces[np.isin(self._used, solver.get_model())])
 
     def _in_rings(self, pieces: I64) -> I64:

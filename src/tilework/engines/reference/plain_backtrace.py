@@ -64,11 +64,11 @@ class PlainBacktrace:
         return [move for move in chosen if move >= 0]
 
     def uses(self) -> tuple[list[int], int]:
-        onward, found = dict.fromkeys(self.totals, 1), [0] * (self.move_count + 1)
+        onward, sums = dict.fromkeys(self.totals, 1), [0] * (self.move_count + 1)
         for index in reversed(range(len(self.visits))):
             earlier: Ways = defaultdict(int)
             for before, move, factor, after in self.edges(index):
                 earlier[before] += (ways := factor * onward.get(after, 0))
-                found[move] += self.visits[index][0][before] * ways
+                sums[move] += self.visits[index][0][before] * ways
             onward = earlier
-        return found[:-1], sum(self.totals.values())
+        return sums[:-1], sum(self.totals.values())

@@ -19,12 +19,12 @@ class Asker:
         self._solver = Cadical195(bootstrap_with=clauses_of(cover).clauses)
 
     def has_solution(self, using: Iterable[int], avoiding: int) -> bool:
-        assumed, found = [*(move + 1 for move in using), -avoiding - 1], None
-        while found is None:
+        assumed, answers = [*(move + 1 for move in using), -avoiding - 1], None
+        while answers is None:
             tick()
             self._solver.conf_budget(_CONFLICTS)
-            found = off_the_main_thread(lambda: self._solver.solve_limited(assumed))
-        return bool(found)
+            answers = off_the_main_thread(lambda: self._solver.solve_limited(assumed))
+        return bool(answers)
 
 
 def solution(cover: Cover) -> list[int] | None:

@@ -37,7 +37,7 @@ def solutions(
     start: State = (0, 0, counters.start)
     stack, moves = [(start, branches(start), 0)], list[int]()
     dead: set[State] = set()
-    found = steps = 0
+    solved = steps = 0
     while stack:
         steps += 1
         if steps % 1024 == 0:
@@ -50,13 +50,13 @@ def solutions(
         for move, following in left:
             if following[0] == ordered.size:
                 if counters.accepts(following[2]):
-                    found += 1
+                    solved += 1
                     yield [*moves, move]
             elif following not in dead:
-                stack.append((following, branches(following), found))
+                stack.append((following, branches(following), solved))
                 moves.append(move)
                 break
         else:
-            if found == found_before:
+            if solved == found_before:
                 dead.add(state)
             del stack[-1], moves[-1:]

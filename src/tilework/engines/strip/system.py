@@ -57,13 +57,13 @@ class System:
 
     def vectors(self, count: int) -> list[Ways]:
         """The start vector, and what each further slice makes of it."""
-        found = [self.start]
-        while len(found) < count:
-            found.append(defaultdict(int))
-            for profile, ways in found[-2].items():
+        vectors = [self.start]
+        while len(vectors) < count:
+            vectors.append(defaultdict(int))
+            for profile, ways in vectors[-2].items():
                 for following, factor in self.steps[profile].items():
-                    found[-1][following] += ways * factor
-        return found
+                    vectors[-1][following] += ways * factor
+        return vectors
 
     def equations(self, merged: Callable[[Profile], Profile]) -> Equations:
         """`merged` sends each profile to the first of those with the same counts."""

@@ -10,11 +10,11 @@ from itertools import chain
 
 from tilework.cover.schedule import Schedule, merged_runs
 from tilework.engines.sweep.costs import MODEL
-from tilework.engines.sweep.diagrams import rounding
-from tilework.engines.sweep.diagrams.sweep import DiagramSweep
 from tilework.engines.sweep.lists.profiles import Frame
 from tilework.engines.sweep.lists.sweep import ListSweep
 from tilework.engines.sweep.needs import Needs
+from tilework.engines.sweep.plans import rounding
+from tilework.engines.sweep.plans.sweep import DiagramSweep
 from tilework.engines.sweep.room import NARROWER, has_shards, sharded_room, whole_room
 from tilework.errors import LimitError, Refusal, TooLarge
 from tilework.runtime import machine

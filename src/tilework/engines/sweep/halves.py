@@ -14,8 +14,8 @@ import numpy as np
 
 from tilework.arithmetic.exact import Rows
 from tilework.cover.schedule import DEPTH, Slice
-from tilework.engines.sweep.diagrams.sweep import DiagramSweep, Transition
 from tilework.engines.sweep.passes import Pass
+from tilework.engines.sweep.plans.sweep import DiagramSweep, Transition
 from tilework.engines.sweep.saved_pass import SavedPass
 from tilework.engines.sweep.sums import Limbs, Logarithms, bits_of, modulo
 from tilework.engines.sweep.vector import MemoryVector

@@ -20,9 +20,9 @@ from tilework.cover.schedule import DEPTH, Schedule
 from tilework.engines.sweep.choosing import by_diagrams
 from tilework.engines.sweep.costs import MODEL, Cost
 from tilework.engines.sweep.diagrams.diagram import Diagram
-from tilework.engines.sweep.diagrams.sweep import DiagramSweep
 from tilework.engines.sweep.needs import Needs
 from tilework.engines.sweep.passes import Pass, batch_size, sendable
+from tilework.engines.sweep.plans.sweep import DiagramSweep
 from tilework.engines.sweep.protocol import Sweep
 from tilework.engines.sweep.room import NARROWER
 from tilework.engines.sweep.sums import Logarithms, Residues, bits_of

@@ -172,7 +172,7 @@ class MemoryVector:
 
     def add_multiple(self, other: Self, factor: int) -> None:
         """For vectors of residues."""
-        from tilework.engines.sweep.diagrams.replay_kernels import add_multiple
+        from tilework.engines.sweep.vector_kernels import add_multiple
 
         factors = np.array([factor % modulus for modulus in self.summed.moduli])
         add_multiple(self._counts, other._counts, self.size, self.planes, factors, self._words)

@@ -82,7 +82,7 @@ class Window(NamedTuple):
 
 def window(order: int, hole: Cell, top: int, left: int, rows: int, cols: int) -> Window:
     """A part of the tiling, without building the rest."""
-    found = Window(np.empty((rows, cols), np.int32), np.empty((rows, cols), np.int32))
+    window = Window(np.empty((rows, cols), np.int32), np.empty((rows, cols), np.int32))
     block = max(_BLOCK_ORDER, min(rows, cols).bit_length() - 2)
     # Each square waits with the label and depth of the piece on its missing cell.
     waiting, label = [(order, 0, 0, hole, -1, -1)], 0
@@ -106,9 +106,9 @@ def window(order: int, hole: Cell, top: int, left: int, rows: int, cols: int) ->
         inside = np.s_[low[0] - row : high[0] - row, low[1] - col : high[1] - col]
         target = np.s_[low[0] - top : high[0] - top, low[1] - left : high[1] - left]
         for array, build, first, mark in zip(
-            found, (labels, depths), (label, order - level), marks, strict=True
+            window, (labels, depths), (label, order - level), marks, strict=True
         ):
             part = build(level, (missing[0] - row, missing[1] - col))[inside]
             array[target] = np.where(part < 0, mark, part + first)
         label += 4**level // 3
-    return found
+    return window

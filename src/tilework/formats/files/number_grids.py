@@ -30,7 +30,7 @@ def read_numbers(source: Any, board: Board) -> dict[Cell, int]:
     if len(rows) != len(places):
         count = plural(len(rows), "row")
         raise InputError(f"{name} has {count} of numbers, but the board has {len(places)}")
-    found = {}
+    values = {}
     for place, (where, row) in zip(places, rows, strict=True):
         columns, width = np.flatnonzero(board.mask[place]).tolist(), board.shape[-1]
         entries = [entry for entry in row if entry not in _BLANKS]
@@ -42,8 +42,8 @@ def read_numbers(source: Any, board: Board) -> dict[Cell, int]:
         for col, entry in zip(columns, entries, strict=True):
             what = f"{where}: the value of {show_cell((*place, col))}"
             is_whole = isinstance(entry, float) and entry.is_integer() and abs(entry) <= 2**53
-            found[*place, col] = read_integer(int(entry) if is_whole else entry, what, least=None)
-    return found
+            values[*place, col] = read_integer(int(entry) if is_whole else entry, what, least=None)
+    return values
 
 
 def _in_data(data: Any, name: str) -> tuple[str, list[Row]]:

@@ -66,15 +66,15 @@ def tile(
     lattice = pictures.read_grid(grid)
     source = text_of(source) or source
     if isinstance(source, Tile | str | os.PathLike):
-        found = read_tiles(source, Context(lattice, colours=pictures.read_colours(colors)))
-        found = [one.on_grid(lattice) for one in found] if lattice else found
+        tiles = read_tiles(source, Context(lattice, colours=pictures.read_colours(colors)))
+        tiles = [one.on_grid(lattice) for one in tiles] if lattice else tiles
     else:
-        found = [tile_of(fitted(mask_from_data(source, "tile", lattice), lattice, "the tile"))]
-    if len(found) > 1:
-        raise InputError(f"{quoted(str(source))} is {len(found)} tiles; pass it as `tiles` instead")
-    if colors is not None and not any(found[0].colors):
+        tiles = [tile_of(fitted(mask_from_data(source, "tile", lattice), lattice, "the tile"))]
+    if len(tiles) > 1:
+        raise InputError(f"{quoted(str(source))} is {len(tiles)} tiles; pass it as `tiles` instead")
+    if colors is not None and not any(tiles[0].colors):
         raise InputError(f"the tile has no cell in any of the colours {colors!r}")
-    one = found[0] if edges is None else _edged(found[0], _read_edges(edges), lattice)
+    one = tiles[0] if edges is None else _edged(tiles[0], _read_edges(edges), lattice)
     return _with(one, name, turns, None if copies is None else _read_copies(copies))
 
 
@@ -103,11 +103,11 @@ def _edged(one: Tile, marks: list[str], grid: Lattice | None) -> Tile:
 
 def previewed(source: TileLike, files: bool = True, colours: str = "") -> list[Tile]:
     """The tiles before the board is known, each on a grid of its choice. Faults wait for later."""
-    found = list[Tile]()
+    tiles = list[Tile]()
     for item in _items(source, files):
         with contextlib.suppress(InputError):
-            found += _from_item(item, Context(files=files, colours=colours))
-    return found
+            tiles += _from_item(item, Context(files=files, colours=colours))
+    return tiles
 
 
 def read_tiles(source: TileLike, context: Context, known: Sequence[Tile] = ()) -> list[Tile]:
@@ -193,21 +193,21 @@ def _from_item(item: Tile | str | os.PathLike[str], context: Context) -> list[Ti
     body, turns, copies = _split_suffixes(rest)
     body, at, marks = body.partition("@")
     if not (name := names.canonical(body)):
-        found = [_unsaid(one, turns, copies) for one in _from_body(body, context)]
+        tiles = [_unsaid(one, turns, copies) for one in _from_body(body, context)]
     else:
         # In a box a flat piece can be turned over, so its mirror image is no other tile.
         flat_in_a_box = context.lattice == CUBES and not catalogue.grid_of(name)
         listed = None if flat_in_a_box and turns == "one-sided" else turns
         if name in catalogue.EVERY_SIZE:
-            found = catalogue.every_size(name, turns, context.room)
+            tiles = catalogue.every_size(name, turns, context.room)
             if isinstance(copies, tuple) and copies[0] and context.is_family:
                 raise InputError(f"{name} differ through a family, so they take no least number")
         else:
-            found = catalogue.named(name, listed)
-        found = [as_member(one, name not in catalogue.NAMED) for one in found]
+            tiles = catalogue.named(name, listed)
+        tiles = [as_member(one, name not in catalogue.NAMED) for one in tiles]
     if at:
-        found = [_edged(one, list(marks.strip()), context.lattice) for one in found]
-    return [_with(one, label if equals else None, turns, copies) for one in found]
+        tiles = [_edged(one, list(marks.strip()), context.lattice) for one in tiles]
+    return [_with(one, label if equals else None, turns, copies) for one in tiles]
 
 
 def written_parts(item: str) -> tuple[str, str | None, list[str]]:

@@ -72,15 +72,15 @@ def _marks_in(rule: str, argument: str, tiles: TileSet) -> list[str]:
 
 def _marks_laid(tiling: Tiling) -> dict[tuple[Cell, Cell], str]:
     """The mark on each side that has one, by its cell and the step across it."""
-    board, lattice, found = tiling.board, tiling.tiles.lattice, {}
+    board, lattice, marks = tiling.board, tiling.tiles.lattice, {}
     for index, first in zip(*(part.tolist() for part in tiling.pieces), strict=True):
         tick()
         shape = tiling.tiles.shapes[index]
         cells = cells_at(board, shape, board.surface.offset(shape[0], first))
         for cell, side, mark in sides_of(shape):
             laid = board.surface.side_as_laid(side, shape[cell], cells[cell])
-            found[cells[cell], lattice.neighbours[lattice.site(shape[cell])][laid]] = mark
-    return found
+            marks[cells[cell], lattice.neighbours[lattice.site(shape[cell])][laid]] = mark
+    return marks
 
 
 class Meet(Rule):
@@ -170,7 +170,7 @@ def forward_sides(lattice: Lattice) -> Iterator[tuple[Cell, int, Cell, int]]:
 
 def marks_on(tiles: TileSet, like: Cell, side: int) -> list[str]:
     """What this side of such a cell can have. Inside a piece it has the wild mark."""
-    found = set()
+    possible = set()
     for shape in tiles.shapes:
         marks = {cell: mark for cell, at, mark in sides_of(shape) if at == side}
         cells = (
@@ -178,8 +178,8 @@ def marks_on(tiles: TileSet, like: Cell, side: int) -> list[str]:
             for n, cell in enumerate(shape)
             if tiles.lattice.site(cell) == tiles.lattice.site(like)
         )
-        found |= {marks.get(cell, WILD) for cell in cells}
-    return sorted(found)
+        possible |= {marks.get(cell, WILD) for cell in cells}
+    return sorted(possible)
 
 
 def _on_edges(table: Sides, cells: I64, side: int) -> tuple[I64, I64]:

@@ -26,9 +26,9 @@ def read_symmetry(value: bool | str) -> str | None:
 
 
 def group_of(problem: Problem, symmetry: str | None) -> list[Symmetry]:
-    found = problem.symmetries() if symmetry else []
+    group = problem.symmetries() if symmetry else []
     rotations = problem.tiles.lattice.rotations
-    return [member for member in found if symmetry == "all" or member.motion in rotations]
+    return [member for member in group if symmetry == "all" or member.motion in rotations]
 
 
 def parts(problem: Problem, symmetry: str | None) -> list[Part]:

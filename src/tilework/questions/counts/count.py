@@ -81,11 +81,11 @@ def count(question: Question, rows: Rows[Counts] = table.COUNT, cost: int = 0) -
     while asks:  # each is dropped in turn, with the sweep that it holds
         free_garbage()
         ask = asks.pop(0)
-        found = choose.attempt(table.EMPTY, ask) or choose.answer(rows, ask, question.method)
-        counts.append(terms_of(found.value))
-        methods.append(str(found.estimate))
+        outcome = choose.attempt(table.EMPTY, ask) or choose.answer(rows, ask, question.method)
+        counts.append(terms_of(outcome.value))
+        methods.append(str(outcome.estimate))
         if question.verify:
-            verdicts.append(verify(Ask(ask.problem, modulus, first=found.estimate), counts[-1]))
+            verdicts.append(verify(Ask(ask.problem, modulus, first=outcome.estimate), counts[-1]))
     if question.verify:
         verdicts[0] = _with_statement(question, counts[0], verdicts[0])
     method, verdict = methods[0], combined(verdicts)

@@ -23,7 +23,7 @@ Totals = dict[tuple[int, ...], Number]
 
 def placements(problem: Problem) -> dict[Laid, Placement]:
     """Each orientation of each tile, wherever it lies on distinct cells of the board."""
-    board, tiles, found = problem.board, problem.tiles, {}
+    board, tiles, placements = problem.board, problem.tiles, {}
     for cell in map(tuple, np.argwhere(board.mask).tolist()):
         tick()
         for index, shape in enumerate(tiles.shapes):
@@ -32,8 +32,8 @@ def placements(problem: Problem) -> dict[Laid, Placement]:
                 cells = {cell for cell in placed.cells if board.has_cell(cell)}
                 fits = len(cells) == len(shape) and fits_colours(board, shape, placed.offset)
                 if fits and placed.tile.copies[1] != 0:
-                    found[Laid(index, cell)] = placed
-    return found
+                    placements[Laid(index, cell)] = placed
+    return placements
 
 
 def totals(problem: Problem, budget: int) -> Totals:

@@ -42,16 +42,16 @@ def recurrence(problem: Problem, symmetry: str | None = None) -> Recurrence:
     require_strip(replace(strip, board=unwrapped) if is_ring else strip)
     by_members = (is_ring or symmetry) and 0 not in board.sides
     if by_members:
-        found = _by_members(strip, symmetry)
+        law = _by_members(strip, symmetry)
     else:
-        found = choose.answer(table.RECURRENCE, Ask(strip)).value
+        law = choose.answer(table.RECURRENCE, Ask(strip)).value
     ((times, more),) = board.length_forms
     width = problem.tiles.lattice.sites * -math.prod(board.sides)
     subject = f"{board.description} by {problem.pieces_text}"
     if symmetry:
         subject += f", up to {'symmetry' if symmetry == 'all' else symmetry}"
-    found = at_lengths(found, times, more, subject)
-    return in_fractions(found, problem.scales.unit, width * times, len(board.holes) - width * more)
+    law = at_lengths(law, times, more, subject)
+    return in_fractions(law, problem.scales.unit, width * times, len(board.holes) - width * more)
 
 
 def _by_members(strip: Problem, symmetry: str | None) -> Recurrence:
@@ -91,6 +91,6 @@ def _by_members(strip: Problem, symmetry: str | None) -> Recurrence:
     ]
     for length in lengths[steady:]:
         row = zip(series[length % 2], counts[length % 2], strict=True)
-        fixed = [{0: found[part.place(length)]} for part, found in row]
+        fixed = [{0: long_series[part.place(length)]} for part, long_series in row]
         terms += burnside.average([part.weight for part in parts[length % 2]], fixed, None).values()
     return from_terms(terms, [int(c * common[0]) for c in common.coeffs()], "")

@@ -61,12 +61,12 @@ def sequence(question: Question, lengths: Sequence[int]) -> Iterator[Answer]:
     real = _long_enough(question, lengths)
     yield from [Answer({}, "too short", Verdict("definition"))] * (len(lengths) - len(real))
     ask = _along_strip(question, real)
-    if found := ask and choose.attempt(table.TERMS, ask, question.method):
-        for length, total in zip(real, found.value, strict=True):
+    if outcome := ask and choose.attempt(table.TERMS, ask, question.method):
+        for length, total in zip(real, outcome.value, strict=True):
             alone = (
                 _at(question, length) if Trait.FRACTIONS in question.problem.traits else question
             )
-            answer = Answer(true_weights(alone, {0: total}), found.estimate.method)
+            answer = Answer(true_weights(alone, {0: total}), outcome.estimate.method)
             yield _verified(question, length, answer) if question.verify else answer
         return
     jobs = 0
@@ -130,10 +130,10 @@ def _on_cluster(question: Question, lengths: Sequence[int]) -> list[Answer]:
     identity = f"{question.problem.identity()} {question.symmetry} {question.modulus or 0:#x}"
     jobs = {hex(length): length for length in reversed(lengths)}
     with Ledger(identity, "members") as ledger:
-        found = complete(ledger, functools.partial(_counts_of, question), jobs, "counting terms")
+        counted = complete(ledger, functools.partial(_counts_of, question), jobs, "counting terms")
     return [
         Answer(terms_of(counts), "one job a term", None, _at(question, length).problem.counters)
-        for length, counts in zip(lengths, reversed(found), strict=True)
+        for length, counts in zip(lengths, reversed(counted), strict=True)
     ]
 
 

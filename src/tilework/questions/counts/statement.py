@@ -66,12 +66,12 @@ def checked(
 def _compare(
     problem: Problem, modulus: int | None, counts: Mapping[int, Number], expected: Totals
 ) -> None:
-    found = {problem.counters.tracked_digits(at): total for at, total in counts.items()}
-    for kinds in {*expected, *found}:
+    by_digits = {problem.counters.tracked_digits(at): total for at, total in counts.items()}
+    for kinds in {*expected, *by_digits}:
         total: Number = expected.get(kinds, 0)
         if modulus:
             total = divided(total.numerator, total.denominator, 1, modulus) % modulus
-        if total != found.get(kinds, 0):
+        if total != by_digits.get(kinds, 0):
             raise disagreement(f"the count on {problem.board.description} is not its definition's")
 
 

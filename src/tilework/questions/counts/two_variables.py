@@ -59,20 +59,20 @@ def in_two_variables(problem: Problem, name: str) -> TwoVariables:
         ) from None
     plain, bits = recurrence(strip), 16
     while True:
-        found = recurrence(_weighed(strip, chosen, 1 << bits))
+        law = recurrence(_weighed(strip, chosen, 1 << bits))
         above, below = (
-            tuple(_digits(c, bits) for c in part) for part in (found.numerator, found.denominator)
+            tuple(_digits(c, bits) for c in part) for part in (law.numerator, law.denominator)
         )
-        terms = system.head + len(system.steps) + max(len(above), len(below)) * found.step + 1
+        terms = system.head + len(system.steps) + max(len(above), len(below)) * law.step + 1
         largest = max(plain.term(length) for length in range(terms + 1))
         needed = (
             (largest + 1) * sum(abs(c) for row in above + below for c in row)
         ).bit_length() + 2
         if needed <= bits:
-            length = f"{found.step}k" if found.step > 1 else "k"
+            length = f"{law.step}k" if law.step > 1 else "k"
             meaning = f"The term x^k y^j counts the tilings of {plain.subject} at N = {length}"
             meaning += f", with j of {name}"
-            return TwoVariables(found.step, above, below, meaning)
+            return TwoVariables(law.step, above, below, meaning)
         bits = min(needed + 8, 4 * bits)
 
 

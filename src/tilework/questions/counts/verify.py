@@ -34,10 +34,12 @@ def verify(ask: Ask, counts: Mapping[int, int]) -> Verdict | None:
     fresh, patience = ask.modulus or FRESH_PRIME, 120 + 30 * (first.seconds or 0)
     for offer in choose.offers(table.VERIFY, replace(ask, modulus=fresh)):
         second = offer.estimate
-        if (second.seconds or 0) > patience or (found := within(3 * patience, offer.run)) is None:
+        if (second.seconds or 0) > patience or (
+            recounted := within(3 * patience, offer.run)
+        ) is None:
             continue
         name = str(second) if ask.modulus else f"{second} modulo {fresh}"
-        others = dict(found.items() if isinstance(found, Mapping) else enumerate(found))
+        others = dict(recounted.items() if isinstance(recounted, Mapping) else enumerate(recounted))
         for index in {*counts, *others}:
             if (one := counts.get(index, 0) % fresh) != (other := others.get(index, 0)):
                 raise disagreement(f"{first} gives {brief(one)}, but {name} gives {brief(other)}")

@@ -96,10 +96,10 @@ def _while_quick(
         if began + times[-1] * min(times[-1] / times[-2], 4) > end():
             return
         with using(replace(current(), progress=None)):
-            if not (found := within(end() - began, functools.partial(_boxed, work, size))):
+            if not (more := within(end() - began, functools.partial(_boxed, work, size))):
                 return
         times.append(max(working_clock() - began, 0.01))
-        yield from found
+        yield from more
 
 
 def _after(seconds: float) -> Callable[[], float]:

@@ -195,12 +195,12 @@ def each_alone(problem: Problem) -> Iterator[tuple[str, Plane]]:
             return spread(answer, part)
 
     # All get a short look first, so that a hard tile does not use up the time of the others.
-    found = list[Plane]()
+    verdicts = list[Plane]()
     for done in range(0, len(tiles), _BATCH):
         with without_deadline():
             tick("trying each tile", done / len(tiles))
-        found += answers(problems[done : done + _BATCH], _SHORT_WORK)
-    for tile, one, first in zip(tiles, problems, found, strict=True):
+        verdicts += answers(problems[done : done + _BATCH], _SHORT_WORK)
+    for tile, one, first in zip(tiles, problems, verdicts, strict=True):
         looks = [first, *answers([one] * (first.tiles_plane is None), _MOST_WORK)]
         yield (
             tile.text,

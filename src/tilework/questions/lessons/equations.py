@@ -147,9 +147,9 @@ class Strip:
 
 
 def coupled(strip: Strip) -> Coupled:
-    found = strip.system.equations(strip.mirror_classes().__getitem__)
-    few = len(found.right_sides) <= len(_NAMES)
-    names = {profile: _NAMES[n] if few else f"f{n}" for n, profile in enumerate(found.right_sides)}
+    system = strip.system.equations(strip.mirror_classes().__getitem__)
+    few = len(system.right_sides) <= len(_NAMES)
+    names = {profile: _NAMES[n] if few else f"f{n}" for n, profile in enumerate(system.right_sides)}
     places = {profile: n for n, profile in enumerate(names)}
 
     def written(total: Sum, variable: str) -> str:
@@ -162,9 +162,9 @@ def coupled(strip: Strip) -> Coupled:
     equations = []
     for profile, name in names.items():
         start = strip.picture(profile), strip.used(profile), int(strip.system.is_flush(profile))
-        text = f"{name}(m) = {written(found.right_sides[profile], 'm')}"
+        text = f"{name}(m) = {written(system.right_sides[profile], 'm')}"
         equations.append(Equation(name, *start, text=text))
-    return Coupled(written(found.answer, "N"), equations)
+    return Coupled(written(system.answer, "N"), equations)
 
 
 def matrix_market(strip: Strip) -> bytes:

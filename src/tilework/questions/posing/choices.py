@@ -43,12 +43,12 @@ def selection(tiles: TileSet, choice: TileLike, purpose: str, files: bool = True
         )
     chosen = set[int]()
     for tile in wanted:
-        found = find_shapes(tiles, tile)
-        if not found and not (
+        shapes = find_shapes(tiles, tile)
+        if not shapes and not (
             tiles.dropped and find_shapes(tile_set(tiles.dropped, tiles.lattice), tile)
         ):
             raise InputError(f"cannot {purpose} {tile.text}: it is not among the tiles ({tiles})")
-        chosen.update(found)
+        chosen.update(shapes)
     return tuple(sorted(chosen))
 
 
@@ -64,8 +64,10 @@ def read_rules(tiles: TileSet, rules: Rules, files: bool = True) -> tuple[Rule, 
 
 
 def weighted(problem: Problem, weights: Valuing, files: bool = True) -> Problem:
-    found = _values(problem.tiles, weights, "weight", read_fraction, files)
-    return replace(problem, weights=found if found.function or set(found.by_shape) != {1} else None)
+    values = _values(problem.tiles, weights, "weight", read_fraction, files)
+    return replace(
+        problem, weights=values if values.function or set(values.by_shape) != {1} else None
+    )
 
 
 def costed(problem: Problem, costs: Valuing, files: bool = True) -> Problem:

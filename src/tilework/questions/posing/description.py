@@ -149,11 +149,11 @@ class Description:
                 board.is_family,
                 board.colour_names,
             )
-            found = (self._tiles is not self.tiles and board.own_tiles) or read_tiles(
+            listed = (self._tiles is not self.tiles and board.own_tiles) or read_tiles(
                 self._tiles, context
             )
-        tiles = tile_set(with_shares(found, board, self.gaps), board.lattice)
-        if self.colors and not (board.colours or any(any(tile.colors) for tile in found)):
+        tiles = tile_set(with_shares(listed, board, self.gaps), board.lattice)
+        if self.colors and not (board.colours or any(any(tile.colors) for tile in listed)):
             raise InputError(
                 f"no cell has any of the colours {self.colors!r}", "leave out {colors}"
             )

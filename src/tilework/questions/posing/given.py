@@ -63,7 +63,7 @@ def _of_placement(piece: Placement, tiles: TileSet) -> Marked:
 
 
 def _laid(pieces: Iterable[Marked], board: Board, tiles: TileSet) -> dict[Laid, str]:
-    found, owners = {}, dict[Cell, str]()
+    laid_marks, owners = {}, dict[Cell, str]()
     for piece in pieces:
         for cell in piece.cells:
             if len(cell) != len(board.shape) or not board.has_cell(cell):
@@ -76,14 +76,14 @@ def _laid(pieces: Iterable[Marked], board: Board, tiles: TileSet) -> dict[Laid, 
                     f"the given pieces {owners[cell]} and {piece.mark} both cover {show_cell(cell)}"
                 )
             owners[cell] = piece.mark
-        found[_identified(piece, board, tiles)] = piece.mark if piece.offset is None else ""
-    for index, used in Counter(tiles.owners[laid.shape] for laid in found).items():
+        laid_marks[_identified(piece, board, tiles)] = piece.mark if piece.offset is None else ""
+    for index, used in Counter(tiles.owners[laid.shape] for laid in laid_marks).items():
         if (most := tiles.tiles[index].copies[1]) is not None and used > most:
             raise InputError(
                 f"{used} of the given pieces are {tiles.tiles[index].name}, "
                 f"but it may be used {most} at most"
             )
-    return found
+    return laid_marks
 
 
 def with_given(problem: Problem, pieces: Iterable[Laid]) -> Problem:

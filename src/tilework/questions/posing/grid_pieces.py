@@ -146,15 +146,15 @@ def _reluctance(tiles: TileSet, tile: int, used: Counter[int]) -> tuple[bool, bo
 
 
 def matches(board: Board, tiles: TileSet, cells: Sequence[Cell]) -> list[Claim]:
-    found, wanted = [], sorted(cells)
+    claims, wanted = [], sorted(cells)
     for tile, shape in zip(tiles.owners, tiles.shapes, strict=True):
         for first in (
             (wanted if any(board.wrap) else wanted[:1]) if len(shape) == len(cells) else ()
         ):
             offset = board.surface.offset(shape[0], first)
             if keeps_sites(board, offset) and placed(board, shape, offset) == wanted:
-                found.append(Claim(tile, shape, offset, tuple(wanted)))
-    return found
+                claims.append(Claim(tile, shape, offset, tuple(wanted)))
+    return claims
 
 
 def interpreted(
@@ -186,13 +186,13 @@ def interpreted(
                 if is_answer:
                     doubt = as_halves._replace(meaning=f"halves of dominoes, where {fault}")
                     readings = [as_halves, as_pieces._replace(read=_doubted(as_pieces, doubt))]
-    found = the_reading("the grid", readings)
+    value = the_reading("the grid", readings)
     for wall in (wall for wall in _WALLS if wall in grid.names):
         cells = np.argwhere(grid.marks == grid.names.index(wall)).tolist()
         if any(board.has_cell(tuple(cell)) for cell in cells):
             choices = {"a piece": _AS_PIECES, "a wall": "take its cells off the board"}
             raise Ambiguous(f"{wall!r} on a cell of the board", choices)
-    return found
+    return value
 
 
 def _doubted(reading: Reading[Value], other: Reading[Value]) -> Callable[[], Value]:

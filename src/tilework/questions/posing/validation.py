@@ -25,12 +25,12 @@ from tilework.render import arrays
 from tilework.runtime.limits import tick
 
 
-def validate(found: ClaimedTiling, may_be_start: bool = False) -> Tiling:
+def validate(claimed: ClaimedTiling, may_be_start: bool = False) -> Tiling:
     """The tiling that the claims make. Otherwise CheckFailed names the first fault.
 
     A start, as `hint` saves it, leaves cells empty and may lack pieces that must be used.
     """
-    board, tiles, claims, _ = found
+    board, tiles, claims, _ = claimed
     board.require_listable()
     owners: dict[Cell, int | None] = dict.fromkeys(map(tuple, np.argwhere(board.mask).tolist()))
     for number, (tile, shape, offset, cells) in enumerate(claims):
@@ -54,7 +54,7 @@ def validate(found: ClaimedTiling, may_be_start: bool = False) -> Tiling:
             owners[cell] = number
     labels = np.full(board.mask.shape, -1, np.int32)
     labels[board.mask] = [-1 if owner is None else owner for owner in owners.values()]
-    return _whole(_as_tiling(found, labels), may_be_start)
+    return _whole(_as_tiling(claimed, labels), may_be_start)
 
 
 def _whole(tiling: Tiling, may_be_start: bool = False) -> Tiling:
@@ -77,8 +77,8 @@ def from_grid(board: Board, tiles: TileSet, grid: letter_grids.Grid) -> Tiling:
     return _whole(tiling_of(grid, board, tiles))
 
 
-def _as_tiling(found: ClaimedTiling, labels: I32) -> Tiling:
-    board, tiles, claims, recursive = found
+def _as_tiling(claimed: ClaimedTiling, labels: I32) -> Tiling:
+    board, tiles, claims, recursive = claimed
     numbers = {pair: n for n, pair in enumerate(zip(tiles.owners, tiles.shapes, strict=True))}
     shapes = np.array([numbers[claim.tile, claim.shape] for claim in claims], np.int32)
     firsts = np.array(
@@ -114,10 +114,10 @@ def load(path: str | os.PathLike[str]) -> Tiling:
 
 
 def only_tiling(claimed: Iterator[ClaimedTiling], source: object) -> Tiling:
-    found = list(itertools.islice(claimed, 2))
-    if len(found) > 1:
+    first_two = list(itertools.islice(claimed, 2))
+    if len(first_two) > 1:
         raise InputError(f"{source} holds several tilings, one a line; give a file with one")
     try:
-        return validate(found[0], may_be_start=True)
+        return validate(first_two[0], may_be_start=True)
     except CheckFailed as fault:
         raise InputError(f"{source} is not a valid tiling: {fault}") from None

@@ -89,7 +89,7 @@ class Repeating(NamedTuple):
     def meeting(self, problem: Problem, rows: int, cols: int) -> list[Piece]:
         """The pieces that have a cell from row 0 to `rows`, and from column 0 to `cols`."""
         (down, skew), (_, across) = self.shifts
-        lattice, found = problem.tiles.lattice, []
+        lattice, pieces = problem.tiles.lattice, []
         for shape, row, col in self.pieces:
             cells = np.array(list(map(lattice.address, problem.tiles.shapes[shape])))[:, :2]
             far = int(np.abs(cells).max())
@@ -98,8 +98,8 @@ class Repeating(NamedTuple):
                 for left in range(first, cols + far + 1, across):
                     at = cells + (top, left)
                     if ((at >= 0) & (at <= (rows, cols))).all(axis=1).any():
-                        found.append((shape, top, left))
-        return found
+                        pieces.append((shape, top, left))
+        return pieces
 
 
 def repeating(problem: Problem, seconds: float) -> Repeating | None:
@@ -132,13 +132,14 @@ def _pieces_of(tiling: Tiling) -> list[Piece]:
     ]
 
 
-def _checked(problem: Problem, found: Repeating) -> Repeating:
+def _checked(problem: Problem, repeating: Repeating) -> Repeating:
     """On a small torus a piece may touch itself, which its copies in the plane may not."""
-    (rows, _), (_, cols) = found.shifts
+    (rows, _), (_, cols) = repeating.shifts
     require_rules(
-        planes.as_tiling(problem.tiles, found.meeting(problem, rows + 2, cols + 2)), problem.rules
+        planes.as_tiling(problem.tiles, repeating.meeting(problem, rows + 2, cols + 2)),
+        problem.rules,
     )
-    return found
+    return repeating
 
 
 def by_frame(known: Repeating, problem: Problem, side: int) -> float:

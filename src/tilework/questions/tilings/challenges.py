@@ -50,23 +50,23 @@ def challenges(
     ):
         raise InputError(f"a tiling has {plural(most, 'piece')} at most, so {leave} cannot be left")
     (generator,) = generators_for(seed, 1)
-    found, failures, most = dict[Tiling, Challenge](), 0, 0
-    while len(found) < number:
+    by_start, failures, most = dict[Tiling, Challenge](), 0, 0
+    while len(by_start) < number:
         made = challenge(problem, generator, leave)
         most = max(most, made.left)
-        is_new = made.start not in found and leave in (None, made.left)
-        found |= {made.start: made} if is_new else {}
+        is_new = made.start not in by_start and leave in (None, made.left)
+        by_start |= {made.start: made} if is_new else {}
         if (failures := 0 if is_new else failures + 1) < _TRIES:
             continue
-        if found:
+        if by_start:
             raise LimitError(
-                f"only {plural(len(found), 'challenge')} could be found", "ask for fewer"
+                f"only {plural(len(by_start), 'challenge')} could be found", "ask for fewer"
             )
         cause = (
             f"none of {_TRIES} tries left {leave} pieces with one completion; the most was {most}"
         )
         raise LimitError(cause, "give a lower {leave}")
-    return sorted(found.values(), key=functools.partial(_difficulty, problem))
+    return sorted(by_start.values(), key=functools.partial(_difficulty, problem))
 
 
 def _difficulty(problem: Problem, made: Challenge) -> tuple[int, int]:
@@ -95,8 +95,8 @@ def challenge(problem: Problem, generator: random.Random, leave: int | None = No
 
 def _avoider(problem: Problem) -> Callable[[Collection[Laid], Laid], bool]:
     """Whether some pieces have a completion without one more, which is known to have just one."""
-    if found := choose.attempt(table.AVOIDING, Ask(problem)):
-        return found.value
+    if outcome := choose.attempt(table.AVOIDING, Ask(problem)):
+        return outcome.value
     return lambda kept, _: len(completions(with_given(problem, kept), 2)) > 1
 
 

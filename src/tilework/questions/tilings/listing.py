@@ -26,18 +26,20 @@ def batches(problem: Problem, symmetry: str | None, skipped: int = 0) -> Iterato
         return
     lowering = (laid := solving.with_forced_pieces(problem)).lowering
     group = group_of(problem, symmetry) if len(lowering.shapes) else []
-    found = choose.answer(table.LIST, Ask(laid, known=known, skipped=0 if group else skipped)).value
+    batches = choose.answer(
+        table.LIST, Ask(laid, known=known, skipped=0 if group else skipped)
+    ).value
     if group:
-        found = itertools.islice(_unlike(lowering, group, found), skipped, None)
-    yield from (Batch(lowering, moves) for moves in found)
+        batches = itertools.islice(_unlike(lowering, group, batches), skipped, None)
+    yield from (Batch(lowering, moves) for moves in batches)
 
 
-def _unlike(lowering: Lowering, group: list[Symmetry], found: Iterator[I64]) -> Iterator[I64]:
+def _unlike(lowering: Lowering, group: list[Symmetry], batches: Iterator[I64]) -> Iterator[I64]:
     """The first of each class, as a batch by itself."""
     need_memory(4 * len(group) * len(lowering.shapes), "telling symmetric tilings apart")
     images = np.array([permutation(lowering, member).moves for member in group], np.int32)
     seen: set[bytes] = set()
-    for moves in itertools.chain.from_iterable(found):
+    for moves in itertools.chain.from_iterable(batches):
         pieces = moves[(moves >= 0) & (moves < len(lowering.pieces))]
         least = min(row.tobytes() for row in np.sort(images[:, pieces], axis=1))
         if least not in seen:

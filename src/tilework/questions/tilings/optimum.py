@@ -37,10 +37,10 @@ class Optimum:
     def tiling(self) -> Tiling:
         """One that has this value. On a very long board it is made only when it is asked for."""
         if self._tiling is None:
-            found = _proved(self._problem, _best(table.BEST, self._problem))
-            if found.cost != self._cost or not found.tiling:
+            best = _proved(self._problem, _best(table.BEST, self._problem))
+            if best.cost != self._cost or not best.tiling:
                 raise CheckFailed("two methods found different optima; trust neither")
-            self._tiling = found.tiling
+            self._tiling = best.tiling
         return self._tiling
 
     @one_call()
@@ -62,14 +62,15 @@ class Unproved(OutOfTime):
     def __init__(self, problem: Problem, best: Best) -> None:
         self.tiling, self.bound = best.tiling, _value(problem, _attainable(problem, best.bound))
         self.value = None if best.cost is None else _value(problem, best.cost)
-        found = "none was found" if self.value is None else f"the best found has {self.value}"
+        best_words = "none was found" if self.value is None else f"the best found has {self.value}"
         limit = (
             f"covers more than {self.bound}" + " cells" * counts_cells(problem)
             if problem.gaps
             else f"costs less than {self.bound}"
         )
         super().__init__(
-            f"{out_of_time().args[0]}: not proved; {found}, and none {limit}", "allow more time"
+            f"{out_of_time().args[0]}: not proved; {best_words}, and none {limit}",
+            "allow more time",
         )
 
 
@@ -122,27 +123,27 @@ def _best(rows: Rows[Best | Obstruction], problem: Problem) -> Best | Obstructio
     return best
 
 
-def _proved(problem: Problem, found: Best | Obstruction) -> Best:
-    if isinstance(found, Obstruction):
+def _proved(problem: Problem, outcome: Best | Obstruction) -> Best:
+    if isinstance(outcome, Obstruction):
         try:
-            if found.kind == "search":
+            if outcome.kind == "search":
                 explain_absence(problem)
-            raise absence(replace(problem, costs=None), found)
+            raise absence(replace(problem, costs=None), outcome)
         except NoTiling as failure:
             if problem.gaps and any(tile.copies[0] for tile in problem.tiles.tiles):
                 reason = f"{failure.reason}; to let a piece stay out, give it :0-1"
                 raise NoTiling(reason, failure.certificate) from None
             raise
-    if found.cost != _attainable(problem, found.bound):
-        raise Unproved(problem, found)
-    return found
+    if outcome.cost != _attainable(problem, outcome.bound):
+        raise Unproved(problem, outcome)
+    return outcome
 
 
 def optimum(problem: Problem) -> Optimum:
     """The problem has costs."""
-    found = _proved(problem, _best(table.LEAST_COST, problem))
-    assert found.cost is not None
-    return Optimum(problem, found.cost, found.tiling)
+    best = _proved(problem, _best(table.LEAST_COST, problem))
+    assert best.cost is not None
+    return Optimum(problem, best.cost, best.tiling)
 
 
 def count_best(best: Optimum, question: Question) -> Answer:

@@ -33,8 +33,8 @@ def as_tiling(problem: Problem, pieces: list[Laid] | tuple[Laid, ...]) -> Tiling
 
 
 def completions(problem: Problem, most: int) -> list[Tiling]:
-    if found := choose.attempt(table.FEW, Ask(problem, most=most)):
-        return [from_moves(problem.lowering, moves) for moves in found.value]
+    if outcome := choose.attempt(table.FEW, Ask(problem, most=most)):
+        return [from_moves(problem.lowering, moves) for moves in outcome.value]
     return list(itertools.islice(listing.tilings(problem, None), most))
 
 
@@ -45,9 +45,9 @@ def hint(
 
     If there is no completion, it blames none of the `fixed` pieces.
     """
-    if not (found := completions(problem, 1)):
+    if not (completed := completions(problem, 1)):
         raise _dead_end(problem, marks or {}, fixed)
-    others, pieces = set(laid_in(found[0])) - set(problem.given), problem.placements.pieces
+    others, pieces = set(laid_in(completed[0])) - set(problem.given), problem.placements.pieces
     ways = np.zeros(problem.board.shape, np.int64)
     ways[problem.board.mask] = np.bincount(pieces[pieces >= 0], minlength=problem.board.area)
 

@@ -30,12 +30,12 @@ def samples(
 ) -> list[Tiling]:
     """The first of several samples is the one that the same seed gives alone."""
     with advising(approx):
-        found = drawn(problem, number, seed, table.APPROX_SAMPLE if approx else table.SAMPLE)
-    if found.estimate.method == "chain":
+        outcome = drawn(problem, number, seed, table.APPROX_SAMPLE if approx else table.SAMPLE)
+    if outcome.estimate.method == "chain":
         say_approximate(
             "this is close to uniform, from a random walk that passed its test of mixing"
         )
-    return found.value
+    return outcome.value
 
 
 def drawn(
@@ -47,8 +47,8 @@ def drawn(
         explain_absence(problem)
     need_memory((20 * problem.board.require_listable() + 4000) * number, "the samples")
     require_chances(problem)
-    found = solving.answer(rows, Ask(problem, generators=generators_for(seed, number)))
-    return found if found.value else explain_absence(problem)
+    outcome = solving.answer(rows, Ask(problem, generators=generators_for(seed, number)))
+    return outcome if outcome.value else explain_absence(problem)
 
 
 def say_approximate(words: str) -> None:

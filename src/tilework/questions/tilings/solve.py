@@ -28,16 +28,16 @@ def solve(problem: Problem) -> Tiling:
     raise absence(problem, outcome)
 
 
-def absence(problem: Problem, found: Obstruction) -> NoTiling:
-    if found.kind == "search" and problem.rules:
-        found = replace(found, reason=_blame(problem))
-    elif problem.board.colours and found.kind not in ("area", "marks"):
-        found = replace(found, reason=found.reason + ", given the colours")
-    if found.weights is not None:
+def absence(problem: Problem, proof: Obstruction) -> NoTiling:
+    if proof.kind == "search" and problem.rules:
+        proof = replace(proof, reason=_blame(problem))
+    elif problem.board.colours and proof.kind not in ("area", "marks"):
+        proof = replace(proof, reason=proof.reason + ", given the colours")
+    if proof.weights is not None:
         on_board = np.zeros(problem.board.shape, np.int64)
-        on_board[problem.board.mask] = found.weights
-        found = replace(found, weights=on_board)
-    failure = NoTiling(found.reason + _mirror_hint(problem, found), found)
+        on_board[problem.board.mask] = proof.weights
+        proof = replace(proof, weights=on_board)
+    failure = NoTiling(proof.reason + _mirror_hint(problem, proof), proof)
     if scene := certificate_scene(problem.board, failure):
         failure.proof = Scenes([scene])
     return failure
@@ -90,8 +90,8 @@ def _mirror_hint(problem: Problem, proof: Obstruction) -> str:
     ]
     given = tuple(sorted(laid._replace(shape=numbers[laid.shape]) for laid in problem.given))
     relaxed = Problem(problem.board, turned, gaps=problem.gaps, given=given)
-    found = choose.attempt([table.REPETITION, table.PLAIN_SEARCH], Ask(relaxed))
-    if not found or isinstance(found.value, Obstruction):
+    outcome = choose.attempt([table.REPETITION, table.PLAIN_SEARCH], Ask(relaxed))
+    if not outcome or isinstance(outcome.value, Obstruction):
         return ""
     fixed = any(tile.turns == "fixed" for tile in tiles.tiles)
     allowed = "turns and mirror images" if fixed else "mirror images"

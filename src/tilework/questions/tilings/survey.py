@@ -198,10 +198,10 @@ def rectangles(problem: Problem, most: int) -> RectangleSurvey:
     """`problem` is on the family NxN. What is not known by the timeout stays unknown."""
     if most > MAX_SIDE:
         raise LimitError(f"a survey reaches sides of {MAX_SIDE} at most")
-    found = _Rectangles(problem, most)
+    rectangles = _Rectangles(problem, most)
     with contextlib.suppress(OutOfTime):
-        found.decide()
-    return RectangleSurvey(found)
+        rectangles.decide()
+    return RectangleSurvey(rectangles)
 
 
 def holes(problem: Problem) -> Survey:

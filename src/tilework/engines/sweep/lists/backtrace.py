@@ -99,9 +99,9 @@ class ListBacktrace:
         count = 1
         while (count := int(min(2 * count, _BATCH, paths[0] - first, 2**53 - first))) > 0:
             tick()
-            found = np.full((count, self._most_moves), -1, np.int32)
-            path_kernels.unrank(starts, targets, moves, paths, first, *found.shape, found)
-            yield found[:, : (found >= 0).sum(axis=1).max()]
+            batch = np.full((count, self._most_moves), -1, np.int32)
+            path_kernels.unrank(starts, targets, moves, paths, first, *batch.shape, batch)
+            yield batch[:, : (batch >= 0).sum(axis=1).max()]
             first += count
 
     def _whole_graph(self) -> tuple[I64, I32, I32, int]:

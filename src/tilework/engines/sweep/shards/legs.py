@@ -9,7 +9,7 @@ from tilework.cover.counters import Counters
 from tilework.engines.sweep.diagrams import diagram_kernels
 from tilework.engines.sweep.diagrams.diagram import Diagram
 from tilework.engines.sweep.diagrams.patterns import agreeing
-from tilework.engines.sweep.diagrams.sweep import Transition
+from tilework.engines.sweep.plans.sweep import Transition
 from tilework.engines.sweep.protocol import Pattern
 from tilework.engines.sweep.room import NARROWER, most_shards
 from tilework.errors import LimitError

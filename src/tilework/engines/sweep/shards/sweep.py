@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 from tilework.arithmetic.exact import Rows
 from tilework.engines.sweep.costs import Cost
-from tilework.engines.sweep.diagrams.sweep import DiagramSweep, Transition
 from tilework.engines.sweep.passes import Pass
+from tilework.engines.sweep.plans.sweep import DiagramSweep, Transition
 from tilework.engines.sweep.room import shard_bytes
 from tilework.engines.sweep.saved_pass import SavedPass
 from tilework.engines.sweep.shards.legs import Leg, legs_of

@@ -14,9 +14,9 @@ from tilework.engines.sweep.diagrams import joining
 from tilework.engines.sweep.diagrams import patterns as shards
 from tilework.engines.sweep.diagrams.diagram import Diagram
 from tilework.engines.sweep.diagrams.patterns import Shard
-from tilework.engines.sweep.diagrams.plan import Plan, Weighted
-from tilework.engines.sweep.diagrams.planner import plan
-from tilework.engines.sweep.diagrams.stretches import cut_slice
+from tilework.engines.sweep.plans.plan import Plan, Weighted
+from tilework.engines.sweep.plans.planner import plan
+from tilework.engines.sweep.plans.stretches import cut_slice
 from tilework.engines.sweep.protocol import Pattern
 from tilework.engines.sweep.sums import Sum
 from tilework.engines.sweep.vector import MemoryVector

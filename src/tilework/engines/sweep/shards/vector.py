@@ -13,7 +13,7 @@ from tilework.cover.counters import Counters
 from tilework.engines.sweep.diagrams import patterns as shards
 from tilework.engines.sweep.diagrams.diagram import Diagram
 from tilework.engines.sweep.diagrams.patterns import Shard, agreeing, overlap
-from tilework.engines.sweep.diagrams.sweep import Transition
+from tilework.engines.sweep.plans.sweep import Transition
 from tilework.engines.sweep.protocol import Pattern, Profiles, Sweep, in_turn
 from tilework.engines.sweep.room import TASK_BYTES
 from tilework.engines.sweep.shards import tasks

@@ -6,9 +6,10 @@ import numpy as np
 
 from tilework.arrays import I64
 from tilework.cover.schedule import Step
-from tilework.engines.sweep.diagrams import diagram_kernels, record_kernels
+from tilework.engines.sweep.diagrams import diagram_kernels
 from tilework.engines.sweep.diagrams.diagram import Diagram
 from tilework.engines.sweep.diagrams.diagram_kernels import LAST_KEY
+from tilework.engines.sweep.plans import record_kernels
 
 SMALL_WORK = 20_000  # profile visits; below this, one plan costs less than choosing
 
@@ -52,8 +53,8 @@ def cut_slice(steps: list[Step], diagrams: list[Diagram], passes: float) -> list
         # Several tallies may share a root, and then their chances add up.
         np.add.at(reaching, diagram.roots, diagram.nodes.sizes[diagram.roots] / diagram.size)
         born[diagram.roots] = 0
-        found = diagram_kernels.Levels(levels, bits[cell], widths[cell], spans[cell])
-        diagram_kernels.survey(diagram.nodes, len(diagram), reaching, born, found)
+        surveyed = diagram_kernels.Levels(levels, bits[cell], widths[cell], spans[cell])
+        diagram_kernels.survey(diagram.nodes, len(diagram), reaching, born, surveyed)
     additions = np.array([0.1 + 0.13 * len(step.moves) ** 0.8 for step in steps])
     shape = bits, widths.cumsum(axis=1), spans.cumsum(axis=1)
     survey = record_kernels.Survey(

@@ -12,7 +12,7 @@ import numpy as np
 from tilework.cover.schedule import DEPTH
 from tilework.engines.sweep.diagrams.diagram import Diagram
 from tilework.engines.sweep.diagrams.diagram_kernels import LAST_KEY, Nodes
-from tilework.engines.sweep.diagrams.sweep import DiagramSweep
+from tilework.engines.sweep.plans.sweep import DiagramSweep
 
 Keys = tuple[int, ...]
 LEAST_NODES = 1000  # a diagram with fewer is regular enough

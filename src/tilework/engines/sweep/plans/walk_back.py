@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 
 from tilework.cover.counters import Counters, Tally
 from tilework.cover.schedule import Step
-from tilework.engines.sweep.diagrams.plan import Weighted
+from tilework.engines.sweep.plans.plan import Weighted
 from tilework.engines.sweep.room import NARROWER
 from tilework.engines.sweep.vector import MemoryVector
 from tilework.runtime.limits import memory_limit, need_memory, tick

@@ -9,15 +9,15 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from tilework.engines.sweep.diagrams.diagram import Diagram
-from tilework.engines.sweep.diagrams.plan import Weighted
-from tilework.engines.sweep.diagrams.stretches import Stretch
-from tilework.engines.sweep.diagrams.walk_back import Profile, predecessors, walk_back
+from tilework.engines.sweep.plans.plan import Weighted
+from tilework.engines.sweep.plans.stretches import Stretch
+from tilework.engines.sweep.plans.walk_back import Profile, predecessors, walk_back
 from tilework.engines.sweep.sums import Costs
 from tilework.engines.sweep.vector import MemoryVector
 from tilework.runtime.limits import tick
 
 if TYPE_CHECKING:
-    from tilework.engines.sweep.diagrams.sweep import DiagramSweep, Transition
+    from tilework.engines.sweep.plans.sweep import DiagramSweep, Transition
 
 _STRETCHES = 6  # a guess at how many a slice has
 

@@ -11,16 +11,16 @@ from tilework.arrays import I32, I64
 from tilework.cover.counters import Counters, Tally
 from tilework.cover.schedule import Step
 from tilework.engines.sweep.diagrams.diagram import Diagram
-from tilework.engines.sweep.diagrams.plan import Plan, Weighted
-from tilework.engines.sweep.diagrams.stretches import all_keys, cell_stretch
-from tilework.engines.sweep.diagrams.tables import StretchTables, branch, number_rows
-from tilework.engines.sweep.diagrams.walk_back import Trail, predecessors, walk_back
+from tilework.engines.sweep.plans.plan import Plan, Weighted
+from tilework.engines.sweep.plans.stretches import all_keys, cell_stretch
+from tilework.engines.sweep.plans.tables import StretchTables, branch, number_rows
+from tilework.engines.sweep.plans.walk_back import Trail, predecessors, walk_back
 from tilework.engines.sweep.room import NARROWER
 from tilework.engines.sweep.sums import Logarithms, Residues
 from tilework.runtime.limits import need_memory, tick
 
 if TYPE_CHECKING:
-    from tilework.engines.sweep.diagrams.sweep import DiagramSweep, Transition
+    from tilework.engines.sweep.plans.sweep import DiagramSweep, Transition
 
 
 class _Visit(NamedTuple):

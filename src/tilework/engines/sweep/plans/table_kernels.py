@@ -88,7 +88,7 @@ class Lists(NamedTuple):
 
 
 @Kernel
-def list_passive(forest: Forest, count: int, stop: int, stack: Lists, found: Lists) -> int:
+def list_passive(forest: Forest, count: int, stop: int, stack: Lists, listed: Lists) -> int:
     """Follow the `count` cursors on `stack` together, through every pattern down to `stop`.
 
     Each pattern gets a list of the cursors that survive it. Returns how many patterns there are.
@@ -99,10 +99,10 @@ def list_passive(forest: Forest, count: int, stop: int, stack: Lists, found: Lis
         for index in range(first, last):
             key = min(key, forest.keys[stack.entries[index] & NODE_MASK])
         if key >= stop:
-            found.starts[made] = filled
+            listed.starts[made] = filled
             for index in range(first, last):
-                found.entries[filled] = stack.entries[index]
-                found.offsets[filled] = stack.offsets[index]
+                listed.entries[filled] = stack.entries[index]
+                listed.offsets[filled] = stack.offsets[index]
                 filled += 1
             made, top = made + (last > first), top - 2
             continue
@@ -119,7 +119,7 @@ def list_passive(forest: Forest, count: int, stop: int, stack: Lists, found: Lis
             low += below != 0
         stack.starts[top + 1], stack.starts[top + 2], stack.starts[top + 3] = high, last, low
         top += 2
-    found.starts[made] = filled
+    listed.starts[made] = filled
     return made
 
 

@@ -13,14 +13,14 @@ import numpy as np
 from tilework.arrays import I32, I64, Mask
 from tilework.cover.counters import Counters
 from tilework.cover.schedule import Step
-from tilework.engines.sweep.diagrams import record_kernels as kernels
 from tilework.engines.sweep.diagrams.diagram import Diagram
-from tilework.engines.sweep.diagrams.plan import Plan
-from tilework.engines.sweep.diagrams.record_kernels import Blocks, Graph, Slots, Tape
-from tilework.engines.sweep.diagrams.replay_kernels import Tables
-from tilework.engines.sweep.diagrams.stretches import Stretch
-from tilework.engines.sweep.diagrams.table_kernels import Paths
-from tilework.engines.sweep.diagrams.tables import (
+from tilework.engines.sweep.plans import record_kernels as kernels
+from tilework.engines.sweep.plans.plan import Plan
+from tilework.engines.sweep.plans.record_kernels import Blocks, Graph, Slots, Tape
+from tilework.engines.sweep.plans.replay_kernels import Tables
+from tilework.engines.sweep.plans.stretches import Stretch
+from tilework.engines.sweep.plans.table_kernels import Paths
+from tilework.engines.sweep.plans.tables import (
     Passive,
     StretchTables,
     branch,

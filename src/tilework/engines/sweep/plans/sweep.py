@@ -9,11 +9,11 @@ from dataclasses import dataclass, field, replace
 from tilework.cover.counters import Tally
 from tilework.cover.schedule import DEPTH, Schedule, Slice
 from tilework.engines.sweep.costs import MODEL, TRIAL_SECONDS, Cost
-from tilework.engines.sweep.diagrams import record_kernels, replay_kernels, table_kernels
 from tilework.engines.sweep.diagrams.diagram import Diagram
-from tilework.engines.sweep.diagrams.plan import Plan
-from tilework.engines.sweep.diagrams.planner import plan
-from tilework.engines.sweep.diagrams.stretches import Stretch, cell_stretch, cut_slice
+from tilework.engines.sweep.plans import record_kernels, replay_kernels, table_kernels
+from tilework.engines.sweep.plans.plan import Plan
+from tilework.engines.sweep.plans.planner import plan
+from tilework.engines.sweep.plans.stretches import Stretch, cell_stretch, cut_slice
 from tilework.engines.sweep.protocol import Backtrace, Pattern, in_turn
 from tilework.engines.sweep.room import NARROWER
 from tilework.engines.sweep.sums import Sum
@@ -225,12 +225,12 @@ class DiagramSweep:
         return all(agreeing(profiles, one, self.counters).size == sizes[one] for one in sizes)
 
     def backtrace(self) -> Backtrace | None:
-        from tilework.engines.sweep.diagrams.backtrace import DiagramBacktrace
+        from tilework.engines.sweep.plans.backtrace import DiagramBacktrace
 
         return DiagramBacktrace(self) if self.may_end else None
 
     def cheapest(self) -> list[int] | None:
-        from tilework.engines.sweep.diagrams import witness
+        from tilework.engines.sweep.plans import witness
 
         return witness.cheapest(self) if self.may_end else None
 

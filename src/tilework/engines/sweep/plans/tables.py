@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from tilework.arrays import F64, I32, I64
 from tilework.cover.counters import Counters
 from tilework.cover.schedule import Step
-from tilework.engines.sweep.diagrams import table_kernels as kernels
 from tilework.engines.sweep.diagrams.diagram import Diagram, kernel_moves
 from tilework.engines.sweep.diagrams.diagram_kernels import LAST_KEY
-from tilework.engines.sweep.diagrams.table_kernels import Choices, Forest, Lists, Paths, Rows
+from tilework.engines.sweep.plans import table_kernels as kernels
+from tilework.engines.sweep.plans.table_kernels import Choices, Forest, Lists, Paths, Rows
 from tilework.engines.sweep.room import NARROWER
 from tilework.errors import TooLarge
 from tilework.runtime.limits import need_memory
@@ -133,20 +133,20 @@ class StretchTables:
     def passive(self, nodes: I32, stop: int = LAST_KEY) -> Passive:
         total = int(self._path_counts(stop)[nodes].sum())
         need_entries(total, 24)
-        found = Lists(*(np.empty(total + 1, np.int64) for _ in range(3)))
+        listed = Lists(*(np.empty(total + 1, np.int64) for _ in range(3)))
         stack = Lists(*np.empty((3, (self.depth + 2) * (len(nodes) + 2)), np.int64))
         stack.entries[: len(nodes)] = np.arange(len(nodes)) << 32 | nodes
         stack.offsets[: len(nodes)] = 0
-        count = kernels.list_passive(self.forest, len(nodes), stop, stack, found)
-        starts = found.starts[: count + 1].copy()
-        classes, firsts = _numbered(Rows(found.entries, 0, starts), count)
+        count = kernels.list_passive(self.forest, len(nodes), stop, stack, listed)
+        starts = listed.starts[: count + 1].copy()
+        classes, firsts = _numbered(Rows(listed.entries, 0, starts), count)
         need_entries(len(firsts) * len(nodes), 16)
         lengths = starts[firsts + 1] - starts[firsts]
         shifts = (starts[firsts] - starts_of(lengths)[:-1]).repeat(lengths)
-        entries = found.entries[np.arange(len(shifts)) + shifts]
+        entries = listed.entries[np.arange(len(shifts)) + shifts]
         reached = np.zeros((len(firsts), len(nodes)), np.int32)
         reached[np.arange(len(firsts)).repeat(lengths), entries >> 32] = entries.astype(np.int32)
-        return Passive(classes, reached, starts, found.offsets)
+        return Passive(classes, reached, starts, listed.offsets)
 
     def _path_counts(self, stop: int) -> F64:
         counts = np.empty(len(self.forest.keys))

@@ -13,7 +13,7 @@ import numpy as np
 
 from tilework.arrays import I64
 from tilework.cover import Weight
-from tilework.engines.sweep.diagrams.sweep import DiagramSweep, Transition
+from tilework.engines.sweep.plans.sweep import DiagramSweep, Transition
 from tilework.engines.sweep.protocol import in_turn
 from tilework.engines.sweep.room import NARROWER
 from tilework.engines.sweep.sums import Costs

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilework.engines.sweep.diagrams import replay_kernels as kernels
-from tilework.engines.sweep.diagrams.replay_kernels import Scratch, Tables
-from tilework.engines.sweep.diagrams.stretches import Stretch
+from tilework.engines.sweep.plans import replay_kernels as kernels
+from tilework.engines.sweep.plans.replay_kernels import Scratch, Tables
+from tilework.engines.sweep.plans.stretches import Stretch
 from tilework.engines.sweep.room import NARROWER
 from tilework.engines.sweep.vector import MemoryVector
 from tilework.native.crew import Call, shares_for

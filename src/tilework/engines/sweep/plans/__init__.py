@@ -1,0 +1,1 @@
+"""The sweep by diagrams: its plans, and the ways back."""
