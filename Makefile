@@ -21,7 +21,6 @@ lint: .venv/tools
 	$(BIN)/lint-imports --no-cache
 
 benchmark: .venv/tools
-	$(BIN)/pip install -q -c constraints.txt xcover
 	$(BIN)/python benchmarks/run.py $(PARTS)
 
 $(BIN)/python:

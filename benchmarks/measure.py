@@ -20,7 +20,7 @@ import os, sys, time
 began = time.perf_counter()
 _, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
 print("", time.perf_counter() - began, usage.ru_maxrss, sep="\\t", file=sys.stderr)
-sys.exit(status != 0)
+sys.exit(os.waitstatus_to_exitcode(status) not in (0, 1))  # 1 says that there is no tiling
 """
 
 
@@ -37,7 +37,7 @@ def run(*command: object, repeats: int = 1) -> Run:
     for _ in range(repeats):
         launch = [sys.executable, "-S", "-c", _LAUNCHER, *words]
         done = subprocess.run(launch, capture_output=True, text=True, check=False)
-        if done.returncode:
+        if done.returncode or "Traceback" in done.stderr:
             sys.exit(f"{' '.join(words)} failed: {done.stderr}")
         messages, seconds, peak = done.stderr.rsplit("\t", 2)
         megabytes = int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6

@@ -26,14 +26,6 @@ def determinant(mask):
     return abs(int(matrix.det()))
 
 
-def exact_covers(cover):
-    """The tilings of a puzzle whose tiles are each used once, enumerated by xcover."""
-    import xcover
-
-    pieces = cover.item_count + cover.uses.argmax(axis=1)
-    return sum(1 for _ in xcover.covers(np.column_stack([cover.moves, pieces]).tolist()))
-
-
 def dense_determinant(graph):
     """Of the matrix that tilework makes small. Of a torus's four, this is one."""
     rows, cols = np.flatnonzero(graph.black), np.flatnonzero(~graph.black)

@@ -194,7 +194,12 @@ def hard():
         if line.startswith("count"):
             guess = seconds(json.loads(tilework(line + " --dry-run --json").output)["seconds"])
         name = f"`{line}`".replace(f" {centre}", "` less its central 3x5, `").replace("` -t", "`-t")
-        row(name, seconds(found.seconds), f"{found.megabytes:,.0f} MB", guess)
+        row(
+            name.replace(BEDLAM, "BEDLAM"),
+            seconds(found.seconds),
+            f"{found.megabytes:,.0f} MB",
+            guess,
+        )
 
 
 def start():
@@ -371,13 +376,6 @@ def proved_value(ask, board, tiles):
 
 def puzzles():
     heading("Work, in process", "Against", "Its time", "tilework", "Ratio")
-    count, own = timed(lambda: tw.count("6x10", "pentominoes:1"))
-    peers.exact_covers(Description("pentominoes:1").finite("3x20").cover)  # it compiles too
-    value, taken = timed(
-        lambda: peers.exact_covers(Description("pentominoes:1").finite("6x10").cover), 1
-    )
-    agree("6x10", count, value)
-    versus("count `6x10 -t pentominoes:1`", "`xcover`", own, taken)
     board = tw.board("4096x4096", holes=[(1000, 3000)])
     own = timed(lambda: tw.solve(board, "L3").labels, 5)[1]
     taken = timed(lambda: np.arange(4096**2, dtype=np.int32), 5)[1]

@@ -8,6 +8,7 @@ import pytest
 from helpers import COMMAND, problem_of, run, seeds
 from problems import random_problem
 
+import tilework as tw
 from tilework.arithmetic.spans import least_multiple
 from tilework.engines.search import subtrees
 from tilework.methods import searches
@@ -50,3 +51,14 @@ def test_least_multiples_match_a_search(seed):
     reached = set(map(tuple, (factors @ rows).tolist()))
     expected = next((k for k in range(1, 9) if tuple(k * target) in reached), 0)
     assert least_multiple(target.tolist(), rows.tolist()) == expected
+
+
+@pytest.mark.parametrize("first, then", [(16, 1), (1, 16)])
+def test_a_search_resumes_however_finely_it_was_cut(first, then, monkeypatch):
+    monkeypatch.setattr("tilework.engines.search.subtrees._FINE_SECONDS", 0)
+    with tw.settings(threads=first, checkpoint="saved"):
+        assert tw.count("4x15", "pentominoes:1", method="search") == 1472
+    for kind in ("bitboard.Bitboard", "narrowest.Narrowest"):
+        monkeypatch.setattr(f"tilework.engines.search.{kind}.count", None)
+    with tw.settings(threads=then, checkpoint="saved"):
+        assert tw.count("4x15", "pentominoes:1", method="search") == 1472

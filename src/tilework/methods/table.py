@@ -175,10 +175,10 @@ SOLVE: Rows[Tiling | Obstruction] = (
         "sweep", tilings.by_sweep, UNWEIGHTED, suits=when.is_narrow_floor, head_start=lambda _: 0.3
     ),
     tried("narrowest", tilings.by_narrowest, UNWEIGHTED, head_start=lambda _: 0.2),
-    tried(
-        "sweep", tilings.by_sweep, UNWEIGHTED, suits=when.is_swept_puzzle, head_start=lambda _: 0.5
-    ),
     PLAIN_SEARCH,
+    tried(
+        "sweep", tilings.by_sweep, UNWEIGHTED, suits=when.is_swept_puzzle, head_start=lambda _: 0
+    ),
     tried("sat", tilings.by_sat, UNWEIGHTED),
 )
 

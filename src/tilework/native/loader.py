@@ -16,6 +16,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from types import FunctionType
 from typing import Any, get_args
 
 from tilework.errors import TileworkError
@@ -130,7 +131,7 @@ def _constants(value: Any, names: tuple[str, ...]) -> Iterator[Any]:
             yield from (field, *_constants(kind, ()))
     elif isinstance(value, numbers.Number | tuple) or value in (int, float) or get_args(value):
         yield value
-    if value is not None and not isinstance(value, numbers.Number):
+    if value is not None and not isinstance(value, numbers.Number | FunctionType):
         for name in (name for name in names if hasattr(value, name)):
             others = tuple(other for other in names if other != name)
             yield from _constants(getattr(value, name), others)

@@ -16,11 +16,11 @@ from tilework.engines.search.ordering import OrderedCover, Subtree
 from tilework.native.kernel import prepare
 from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.jobs import complete
-from tilework.runtime.limits import running_threads, tick
+from tilework.runtime.limits import running_threads, thread_count, tick
 
 _SUBTREES = 48  # of the bitboard; checkpoints depend on it
 _NARROWEST_SUBTREES = 150
-_FINE_SECONDS, _PARTS = 0.5, 8  # from so long a search on, each subtree has about so many parts
+_FEW_THREADS, _FINE_SECONDS, _PARTS = 4, 0.5, 8  # past the first two, a subtree has so many parts
 _PROBES = 300
 Count = Callable[[Subtree], list[int]]
 
@@ -39,11 +39,13 @@ class Jobs(NamedTuple):
         return self.work and self.work / running_threads()
 
     def run(self, ledger: Ledger) -> list[int]:
-        """A long search is cut finer, but for the subtrees that a checkpoint has whole."""
+        """For many threads a long search is cut finer. A checkpoint may hold either kind."""
         subtrees, totals = list[Subtree](), [self.ended]
+        is_fine = thread_count() > _FEW_THREADS and (self.work or 0) > _FINE_SECONDS
+        is_fine |= bool(ledger.results.keys() - map(_name, self.subtrees))
         for subtree in self.subtrees:
-            is_whole = (self.work or 0) < _FINE_SECONDS or _name(subtree) in ledger.results
-            parts, ended = ([subtree], [0]) if is_whole else self.finer(subtree)
+            is_cut = is_fine and _name(subtree) not in ledger.results
+            parts, ended = self.finer(subtree) if is_cut else ([subtree], [0])
             subtrees, totals = subtrees + parts, [*totals, ended]
         jobs = {_name(subtree): subtree for subtree in subtrees}
         counts = dict(zip(jobs, complete(ledger, self.search, jobs, "searching"), strict=True))

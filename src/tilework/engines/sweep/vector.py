@@ -199,7 +199,7 @@ class MemoryVector:
 
 def _copy(source: Any, target: I32) -> None:
     """A large one goes on every thread, since the first touch of a page costs far more than it."""
-    if target.shape[1] <= _COPY_STEP:
+    if target.shape[1] <= 8 * _COPY_STEP:
         target[:] = source
         return
     whole = np.broadcast_to(source, target.shape)

@@ -17,6 +17,7 @@ from tilework.runtime import pages
 from tilework.runtime.checkpoint import Arrays
 from tilework.runtime.limits import need_memory
 from tilework.runtime.settings import current
+from tilework.runtime.threads import spread
 
 MAX_WORDS = 16
 _FOLDED_WORDS = 4  # the time to mirror a profile grows as the square of its words
@@ -161,9 +162,12 @@ class ProfileIndex:
         if held := int(self.sizes.max()):
             self._flat, self._names = np.empty(0, np.int64), np.empty(0, np.int32)
         self._lay_out(wanted + held // 2)
-        if held:
-            self.view.profiles[:, :held] = old.profiles[:, :held]
-            self.view.names[:, :held] = old.names[:, :held]
+
+        def move(pile: int) -> None:  # on every thread, since the first touch of a page is slow
+            self.view.profiles[pile, :held] = old.profiles[pile, :held]
+            self.view.names[pile, :held] = old.names[pile, :held]
+
+        spread(move, range(len(self.sizes) if held else 0), brief=True, most=1 + self.size // 10**5)
         return True
 
     def _lay_out(self, room: int) -> None:

@@ -199,7 +199,7 @@ class DiagramSweep:
     def onward(self, schedule: Schedule, profiles: Diagram) -> "DiagramSweep":
         """A sweep of other slices, which starts from some of this one's profiles."""
         if (key := (schedule, profiles)) not in self._onward:
-            self._onward[key] = DiagramSweep(schedule, self.planes, start=profiles)
+            self._onward[key] = DiagramSweep(schedule, max(self.planes, 2), start=profiles)
         self._onward[key].plan_room = self.plan_room / 4
         return self._onward[key]
 
