@@ -17,7 +17,7 @@ FIREFOX = os.environ.get("TILEWORK_FIREFOX")
 needs_touch = pytest.mark.skipif(bool(FIREFOX), reason="Firefox's driver sends no touches")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def server():
     command = [*COMMAND, "serve", "--port", "0", "--no-browser"]
     with started(command, stdout=subprocess.PIPE, text=True) as child:
@@ -45,7 +45,7 @@ def launch_chromium(playwright):
         pytest.skip("Chromium is not installed; put it on the PATH, or set TILEWORK_CHROMIUM")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
         if FIREFOX:

@@ -20,11 +20,25 @@ def test_export_is_the_commands(form):
     assert text == run(f"export 3x3 -t L3,monomino:0-2 --hole 0,0 --format {form}").out
 
 
-def test_every_option_of_a_problem_has_a_flag_and_a_keyword():
+@pytest.mark.parametrize(
+    "flag, keyword, count",
+    [
+        ("--hole 0,0 --hole 0,1", {"holes": [(0, 0), (0, 1)]}, 2),
+        ("--optional 0,0 --optional 0,1", {"optional": [(0, 0), (0, 1)]}, 7),
+        ("--wrap cols", {"wrap": "cols"}, 9),
+        ("--grid triangle", {"grid": "triangle"}, 1),
+        ("--rule tatami", {"rules": ["tatami"]}, 4),
+        ("--given a.../a...", {"given": "a.../a..."}, 3),
+        ("--weight domino=2", {"weights": {"domino": 2}}, 80),
+    ],
+)
+def test_a_flag_and_its_keyword_change_the_count_alike(flag, keyword, count):
+    assert tw.count("2x4", **keyword) == int(run(f"count 2x4 {flag}").out) == count
+
+
+def test_every_option_has_a_flag_and_no_other_keyword_is_taken():
     shown = run("count --help").out
-    for name, option in options_for("weights").items():
-        assert f"--{option.words[-1]} " in shown
-        assert name == "tiles" or tw.count("2x2", **{name: () if option.repeats else None}) == 2
+    assert all(f"--{option.words[-1]} " in shown for option in options_for("weights").values())
     with pytest.raises(TypeError, match="weights"):
         tw.solve("2x2", weights={"domino": 2})
 

@@ -149,3 +149,16 @@ def test_a_determinant_counts_by_a_tile(board):
 def test_the_likely_winner_leads_the_race_for_an_optimum(board, tiles, leader):
     raced = [row for row in table.BEST if row.name in ("sweep", "solver")]
     assert next(choose.offers(raced, Ask(problem_of(board, tiles)))).estimate.method == leader
+
+
+def test_a_refusal_names_the_method_that_came_nearest():
+    def needing(name, excess):
+        return row(name, work=failing(LimitError(f"{name} needs more").by(excess)))
+
+    with pytest.raises(LimitError, match="near needs"):
+        chosen(needing("far", 1e50), needing("near", 2), needing("further", 1e60))
+
+
+def test_a_puzzle_with_repeated_pieces_is_listed():
+    assert count(Question(problem_of("8x7", "tetris:2"))).method.startswith("sweep")
+    assert count(Question(problem_of("6x10", "pentominoes:1"))).method.startswith("search")

@@ -16,7 +16,7 @@ from tilework.web.requests import Data
 
 _WORKERS, _SPARES = 4, 2
 _MAX_REPLY = 64 * 10**6
-_PATIENCE = 0.25  # seconds; a call this young is let finish, which is cheaper than a new worker
+_PATIENCE = 1.0  # seconds; a call this young is let finish, which is cheaper than a new worker
 
 
 def refusal(reason: str) -> bytes:
