@@ -15,6 +15,13 @@ expect.set_options(timeout=30_000)
 
 FIREFOX = os.environ.get("TILEWORK_FIREFOX")
 needs_touch = pytest.mark.skipif(bool(FIREFOX), reason="Firefox's driver sends no touches")
+# What no page needs would double the time that each takes to open.
+LEAN = [
+    "--disable-background-networking",
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
+]
 
 
 @pytest.fixture(scope="session")
@@ -36,9 +43,7 @@ def launch_chromium(playwright):
         or shutil.which("chromium-browser")
     )
     try:
-        return playwright.chromium.launch(
-            executable_path=path, args=["--disable-background-networking"]
-        )
+        return playwright.chromium.launch(executable_path=path, args=LEAN)
     except Error:
         if os.environ.get("TILEWORK_NEED_CHROMIUM"):
             raise
@@ -54,12 +59,20 @@ def browser():
             yield launch_chromium(playwright)
 
 
+@pytest.fixture(scope="session")
+def window(browser):
+    """A window that stays open, since a tab opens faster than a window. Tabs share no state."""
+    context = browser.new_context()
+    context.new_page()
+    return context
+
+
 @pytest.fixture
-def visit(browser, server):
+def visit(browser, window, server):
     pages, faults = [], []
 
     def open_page(state, **options):
-        pages.append(page := browser.new_page(**options))
+        pages.append(page := browser.new_page(**options) if options else window.new_page())
         page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda own: server.address[:-1] in own.url or faults.append(own.url))
         page.goto(f"{server.address}#{state}")

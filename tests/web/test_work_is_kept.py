@@ -113,6 +113,8 @@ def take_hints(page, total):
     while (laid := int(canvas.get_attribute("data-pieces") or 0)) < total:
         page.get_by_role("button", name="Hint").click()
         expect_data(canvas, pieces=laid + 1)
+    # The address follows a moment later, and that would cancel a Back that had just begun.
+    expect(page).to_have_url(page.locator("nav [data-view=board]").evaluate("link => link.href"))
 
 
 def test_the_chessboards_link_leads_back_to_its_game(visit):
