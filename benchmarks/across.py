@@ -8,15 +8,14 @@ import time
 
 from measure import agree
 from tables import stored
-from tilework.methods.route import FRESH_PRIME
 
 import tilework as tw
-from tilework.engines.sweep.choosing import by_diagrams
-from tilework.engines.sweep.saved_pass import SavedPass
-from tilework.engines.sweep.shards.sweep import ShardedSweep
+from tilework.engines.sweep.needs import Needs
+from tilework.engines.sweep.offers import offers
+from tilework.engines.sweep.sums import modulo
 from tilework.geometry.orders import Order, schedules
+from tilework.questions.counts.verify import FRESH_PRIME
 from tilework.questions.posing.description import Description
-from tilework.runtime.checkpoint import Store
 
 ACROSS = Order((0, 1), (1, -1), diagonal=True)
 
@@ -30,7 +29,8 @@ if __name__ == "__main__":
     folder, index, began = sys.argv[1], int(sys.argv[2]), time.monotonic()
     problem = Description("X.X/.X.", grid="hex").finite(f"triangle:{index}")
     with tw.settings(spill=folder, progress=report):
-        sweep = by_diagrams(schedules(problem, only=ACROSS), 1, may_shard=True)
-        ((found,),) = ShardedSweep(sweep, 1).count(SavedPass(Store(""), ""), [FRESH_PRIME])
-    print(f"{found} modulo {FRESH_PRIME}, from {sweep.peak:,.0f} profiles")
-    agree(f"A334875({index})", found, int(stored("A334875")[index]) % FRESH_PRIME)
+        needs = Needs(1, kind="diagrams", may_shard=True)
+        offer = next(offers(schedules(problem, only=ACROSS), needs))
+        ((count,),) = offer.passing(modulo([FRESH_PRIME]))
+    print(f"{count} modulo {FRESH_PRIME}, from {offer.detail}")
+    agree(f"A334875({index})", count, int(stored("A334875")[index]) % FRESH_PRIME)

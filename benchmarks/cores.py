@@ -47,7 +47,7 @@ def _one_item_at_a_time(items):
     """Work is cut as for 16 cores, but done in turn. `items` gains the CPU time of each group's."""
     is_inside = False
 
-    def timed(work, parts, *_):
+    def timed(work, parts, *_, **__):
         nonlocal is_inside
         if is_inside:
             return [work(part) for part in parts]

@@ -26,5 +26,5 @@ if __name__ == "__main__":
     heading("Tiles", "Estimate", "To within", "Proved from", "To")
     for tiles in sys.argv[1:] or SETS:
         line = f"growth -t {tiles} --timeout {SECONDS} --memory 8GB --json"
-        found = json.loads(tilework(line).output)
-        row(f"`{tiles}`", *(found[name] for name in ("log", "error", "lower", "upper")))
+        growth = json.loads(tilework(line).output)
+        row(f"`{tiles}`", *(growth[name] or "none" for name in ("log", "error", "lower", "upper")))

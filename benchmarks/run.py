@@ -190,14 +190,14 @@ def hard():
         "solve 10x10 -t T4:24,monomino",
         f"solve 15x15 {centre} -t hexominoes:1",
     ):
-        found, guess = tilework(line), ""
+        done, guess = tilework(line), ""
         if line.startswith("count"):
             guess = seconds(json.loads(tilework(line + " --dry-run --json").output)["seconds"])
         name = f"`{line}`".replace(f" {centre}", "` less its central 3x5, `").replace("` -t", "`-t")
         row(
             name.replace(BEDLAM, "BEDLAM"),
-            seconds(found.seconds),
-            f"{found.megabytes:,.0f} MB",
+            seconds(done.seconds),
+            f"{done.megabytes:,.0f} MB",
             guess,
         )
 
@@ -358,13 +358,13 @@ def optima():
         (tw.pack, "29x29", "O4"),
     ):
         cover = Description(tiles).finite(board).cover
-        found = [
+        outcomes = [
             timed(lambda c=cover, a=ask: peers.by_cp_sat(c, a is tw.pack, PATIENCE), 1),
             timed(lambda a=ask, b=board, t=tiles: proved_value(a, b, t), 1),
         ]
-        values = [value for value, _ in found if value is not None]
+        values = [value for value, _ in outcomes if value is not None]
         agree(board, *values or [None])
-        times = ("not proved" if value is None else seconds(taken) for value, taken in found)
+        times = ("not proved" if value is None else seconds(taken) for value, taken in outcomes)
         row(f"`{ask.__name__} {board} -t {tiles}`", max(values, default=""), *times)
 
 
@@ -415,8 +415,8 @@ def walks():
             "challenge 30x30 -t trominoes",
         ):
             seeded = line + " --seed 1" * (not line.startswith("solve"))
-            found = tilework(seeded.replace("plan.png", f"{folder}/plan.png"))
-            row(f"`{line}`", seconds(found.seconds), f"{found.megabytes:,.0f} MB")
+            done = tilework(seeded.replace("plan.png", f"{folder}/plan.png"))
+            row(f"`{line}`", seconds(done.seconds), f"{done.megabytes:,.0f} MB")
 
 
 def planes():
@@ -427,15 +427,13 @@ def planes():
         "growth -t monomino,domino",
         "growth -t I3",
     ):
-        found = tilework(line)  # which fails if anything is left undecided
-        answer = found.output.splitlines()[0].removeprefix("estimate: ")
+        done = tilework(line)  # which fails if anything is left undecided
+        answer = done.output.splitlines()[0].removeprefix("estimate: ")
         if line.startswith("plane"):
-            answer = (
-                f"{found.output.count(': yes'):,} tile, and {found.output.count(': no')} do not"
-            )
+            answer = f"{done.output.count(': yes'):,} tile, and {done.output.count(': no')} do not"
         if line.startswith("survey"):
             answer = f"{len(json.loads(answer)['primes'])} primes"
-        row(f"`{line}`", seconds(found.seconds), answer)
+        row(f"`{line}`", seconds(done.seconds), answer)
 
 
 def local_cluster(workers, **options):
@@ -450,32 +448,32 @@ def shards():
     heading("Where", "Time", "Over the first row", "Memory", "Sent between workers")
     whole = tilework(line, REPEATS)
 
-    def beside(name, found, *cells):
-        agree(name, found.output, whole.output)
-        row(name, seconds(found.seconds), f"{found.seconds / whole.seconds:.1f}x", *cells)
+    def beside(name, done, *cells):
+        agree(name, done.output, whole.output)
+        row(name, seconds(done.seconds), f"{done.seconds / whole.seconds:.1f}x", *cells)
 
     beside("in memory", whole, f"{whole.megabytes:,.0f} MB", "")
     with local_cluster(4, memory_limit="600MB") as own, own.get_client() as client:
-        found = tilework(f"{line} --cluster {own.scheduler_address}")
+        done = tilework(f"{line} --cluster {own.scheduler_address}")
         sent = client.run(lambda dask_worker: dask_worker.transfer_outgoing_bytes_total)
         peaks = client.run(lambda: Path("/proc/self/status").read_text().split("VmHWM:")[1].split())
         most = max(int(words[0]) for words in peaks.values()) * 1024 / 1e6
         sizes = f"{most:,.0f} MB a worker", f"{sum(sent.values()) / 1e6:,.0f} MB"
-        beside("four workers of 600 MB", found, *sizes)
+        beside("four workers of 600 MB", done, *sizes)
     with tempfile.TemporaryDirectory() as folder:
-        found = tilework(f"{line} --memory 600MB --spill {folder}")
-        beside("`--memory 600MB --spill DIR`", found, f"{found.megabytes:,.0f} MB", "")
+        done = tilework(f"{line} --memory 600MB --spill {folder}")
+        beside("`--memory 600MB --spill DIR`", done, f"{done.megabytes:,.0f} MB", "")
 
 
 def cluster():
     heading("One-thread workers", "`23x23 -t mosaic`", "Speed-up")
-    found = []
+    done = []
     for workers in (1, 2):
         with local_cluster(workers) as own, own.get_client() as client, tw.settings(client=client):
             tw.count("14x14", "mosaic")  # loads the kernels in each worker
-            found.append(timed(lambda: tw.count("23x23", "mosaic"), 2))
-        row(workers, seconds(found[-1][1]), f"{found[0][1] / found[-1][1]:.2f}x")
-    agree("the clusters", *(count for count, _ in found))
+            done.append(timed(lambda: tw.count("23x23", "mosaic"), 2))
+        row(workers, seconds(done[-1][1]), f"{done[0][1] / done[-1][1]:.2f}x")
+    agree("the clusters", *(count for count, _ in done))
 
 
 if __name__ == "__main__":

@@ -66,12 +66,12 @@ def count(name: str, entry: Entry, terms: Sequence[str] = ()) -> None:
         ]
     for index in range(len(terms), entry.last + 1):
         flags = "--verify -v" if entry.verifiable else "-v"
-        found = tilework(f"{line} --start {index} --terms 1 {flags}")
-        if entry.verifiable and "verified by" not in found.messages:
-            sys.exit(f"{name}: {found.messages}")
-        terms.append(found.output)
-        cost = f"{found.seconds:.0f} s", f"{found.megabytes:,.0f} MB"
-        row(name, index, *cost, *found.messages.splitlines()[-2:])
+        done = tilework(f"{line} --start {index} --terms 1 {flags}")
+        if entry.verifiable and "verified by" not in done.messages:
+            sys.exit(f"{name}: {done.messages}")
+        terms.append(done.output)
+        cost = f"{done.seconds:.0f} s", f"{done.megabytes:,.0f} MB"
+        row(name, index, *cost, *done.messages.splitlines()[-2:])
     for index, pair in enumerate(zip(terms, before, strict=False)):
         agree(f"{name}({index})", *pair)
     b_file(name).write_text("".join(f"{index} {term}\n" for index, term in enumerate(terms)))
@@ -85,9 +85,9 @@ def check(name: str, entry: Entry) -> None:
     terms, sparse = stored(name), build("sparse")
     for index in range(entry.known + 1, entry.sparse_last + 1):
         side = index * entry.step
-        found = run(sparse, side, side, *entry.pictures.split())
-        agree(f"{name}({index})", int(found.output), int(terms[index]) % PRIME)
-        row(name, index, f"{found.seconds:.0f} s", f"{found.megabytes:,.0f} MB")
+        done = run(sparse, side, side, *entry.pictures.split())
+        agree(f"{name}({index})", int(done.output), int(terms[index]) % PRIME)
+        row(name, index, f"{done.seconds:.0f} s", f"{done.megabytes:,.0f} MB")
 
 
 if __name__ == "__main__":
