@@ -11,7 +11,6 @@ import pytest
 from helpers import COMMAND, run
 
 import tilework as tw
-from tilework.runtime.saving import is_draft, replacing
 
 
 @pytest.mark.parametrize(
@@ -58,12 +57,6 @@ def test_an_answer_replaces_only_a_file_that_is_named():
     assert run("challenge 2x4 -o card.svg").status == 2
     assert os.listdir() == ["card-answer.svg"] and Path("card-answer.svg").read_text() == "mine"
     assert run("challenge 2x4 -o card.svg --answer card-answer.svg").status == 0
-
-
-def test_only_our_own_drafts_are_known_as_drafts():
-    with replacing(Path("a.svg")) as file:
-        assert is_draft(file.name, os.getpid()) and not is_draft(file.name, os.getpid() + 1)
-    assert not is_draft("thesis.draft", os.getpid())
 
 
 def test_mirror_images_are_offered_only_where_they_help():

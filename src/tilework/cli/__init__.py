@@ -69,19 +69,19 @@ def _tilework() -> None:
     """
 
 
-def run(arguments: list[str], may_fork: bool = False) -> int:
-    """Run one command, and return its exit status. It may fork to hold its limits from outside."""
+def run(arguments: list[str]) -> int:
+    """Run one command, and return its exit status."""
     log, handler = logging.getLogger("tilework"), logging.StreamHandler(sys.stderr)
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:
         words = arguments or ["--help"]
         with naming_memory():
-            return int(_tilework.main(words, "tilework", standalone_mode=False, obj=may_fork) or 0)
+            return int(_tilework.main(words, "tilework", standalone_mode=False) or 0)
     except click.Abort:
         return 130
     except Exception as error:
-        message, status = _ending(error)
+        message, status = ending(error)
         log.error("%s%s", " ".join(message.splitlines()), getattr(error, "drawing", ""))
         return status
     finally:
@@ -92,7 +92,8 @@ def _flag(option: str) -> str:
     return "`tilework tiles`" if option == "catalogue" else f"--{option}"
 
 
-def _ending(error: Exception) -> tuple[str, int]:
+def ending(error: Exception) -> tuple[str, int]:
+    """Its message and exit status."""
     if isinstance(error, TileworkError):
         kinds = (rest for kind, *rest in _STATUSES if isinstance(error, kind))
         heading, status = next(kinds, ("error", 3))

@@ -8,8 +8,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, ClassVar
 
-import click
-
 from tilework.cli.declaring import argument, option, output
 from tilework.errors import InputError
 from tilework.geometry.problem import Problem
@@ -21,7 +19,7 @@ from tilework.questions.posing.description import Description
 from tilework.runtime.limits import one_call
 from tilework.runtime.saving import require_writable
 from tilework.runtime.settings import settings
-from tilework.runtime.supervisor import supervise
+from tilework.runtime.supervisor import declare_limits
 
 _ENDINGS = re.compile(r"\.(tex|tikz|svg|png|pdf|json|[ct]sv|xlsx|np[yz]|mat|gz)")
 
@@ -87,9 +85,8 @@ class Limits:
     @contextlib.contextmanager
     def applied(self) -> Iterator[None]:
         with settings(threads=self.threads, memory=self.memory, timeout=self.timeout), one_call():
-            if click.get_current_context().obj:  # which says that this process is the command's
-                supervise()
-            with settings(progress=sys.stderr.isatty() or None):  # no thread outlives a fork
+            declare_limits()
+            with settings(progress=sys.stderr.isatty() or None):
                 yield
 
     def tell(self, line: str) -> None:

@@ -1,5 +1,6 @@
 """Printing answers and pictures."""
 
+import functools
 import json
 import os
 import sys
@@ -14,7 +15,17 @@ if TYPE_CHECKING:
 
 
 def in_colour(stream: TextIO) -> bool:
-    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    if not stream.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    return sys.platform != "win32" or not _is_old_console()
+
+
+@functools.cache
+def _is_old_console() -> bool:
+    """Whether Windows would print the codes of colours as they are."""
+    from rich.console import detect_legacy_windows
+
+    return detect_legacy_windows()
 
 
 def print_json(data: object) -> None:

@@ -91,6 +91,9 @@ class Ask:
     first: Estimate | None = None  # the method whose answer is to be checked
     _shared: dict[object, Any] = field(default_factory=dict, compare=False, init=False)
 
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_shared": {}}
+
     def shared(self, prepare: Callable[["Ask"], Shared]) -> Shared:
         """Work that several methods start from. It is done, or refused, only once."""
         if prepare not in self._shared:

@@ -137,7 +137,7 @@ class _Choice(Generic[Answer]):
             time.sleep(max(began + seconds / 8 - working_clock(), 0))
             work, rivals = functools.partial(_outcome, candidate), self.rivals_of(row)
             if row.head_start and rivals.rows and (candidate.estimate.is_rough or not seconds):
-                rival = functools.partial(rivals.run, working_clock())
+                rival = functools.partial(_rival, rivals.rows, self.ask, self.name, working_clock())
                 head_start = row.head_start(self.ask.problem) + 3 * seconds
                 work = functools.partial(race, work, rival, head_start)
             if self.refused and candidate.estimate.is_rough and not seconds:
@@ -196,6 +196,10 @@ class _Choice(Generic[Answer]):
             return offer if seconds > _HOPELESS else None
         doubt = _ROUGHNESS if figures.is_rough and not leader.is_rough else 1
         return offer if figures.seconds * doubt < seconds else None
+
+
+def _rival(rows: Rows[Answer], ask: Ask, name: str, began: float) -> Outcome[Answer] | None:
+    return _Choice(rows, ask, name).run(began)
 
 
 def _outcome(candidate: Candidate[Answer]) -> Outcome[Answer] | None:

@@ -1,5 +1,6 @@
 """The one table of methods: for each question, the rows that `choose.py` picks from."""
 
+import functools
 import importlib
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -27,10 +28,12 @@ class _Later:
         self._name = f"{__package__}.{name}"
 
     def __getattr__(self, function: str) -> Callable[..., Any]:
-        def call(ask: Ask) -> Any:
-            return getattr(importlib.import_module(self._name), function)(ask)
-
+        call = functools.partial(_call, self._name, function)
         return vars(self).setdefault(function, call)  # type: ignore[no-any-return]
+
+
+def _call(module: str, function: str, ask: Ask) -> Any:
+    return getattr(importlib.import_module(module), function)(ask)
 
 
 if TYPE_CHECKING:

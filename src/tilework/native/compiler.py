@@ -14,7 +14,7 @@ from llvmlite import ir
 from tilework.native import linking, loader
 from tilework.native.instructions import INT
 from tilework.native.translator import Translation
-from tilework.runtime.child import die_with_parent
+from tilework.runtime.process import die_with_parent
 
 # Unrolling loops of unknown length takes half of LLVM's time, and gains these kernels nothing.
 _LESS_UNROLLING = (

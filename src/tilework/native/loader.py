@@ -13,6 +13,7 @@ import numbers
 import os
 import sys
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -21,9 +22,10 @@ from typing import Any, get_args
 
 from tilework.errors import TileworkError
 from tilework.native import linking
-from tilework.runtime.child import child_environment
 from tilework.runtime.limits import preparing
+from tilework.runtime.process import python_running
 from tilework.runtime.saving import replacing
+from tilework.runtime.settings import current
 
 FUNCTIONS: dict[str, list[tuple[Callable[..., Any], str]]] = defaultdict(list)  # by module
 _ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)
@@ -161,8 +163,7 @@ def _compile(modules: list[str]) -> dict[str, bytes]:
     import tempfile
 
     logging.getLogger("tilework").info("compiling kernels for this machine; this happens once")
-    command = [sys.executable, "-P", *["-O"] * sys.flags.optimize, "-m", f"{__package__}.compiler"]
-    environment = child_environment()
+    command, environment = python_running(f"{__package__}.compiler")
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
         children = {}
         for module in modules:
@@ -182,7 +183,10 @@ def _compile(modules: list[str]) -> dict[str, bytes]:
 
 
 def _collect(module: str, folder: Path, child: Any) -> bytes:
-    child.wait()
+    while child.poll() is None:
+        time.sleep(0.01)
+        if remind := current().remind:
+            remind()
     made, path = folder / file_name(module), _cache_file(module)
     if not made.exists():
         if any(folder.glob(f"{module}-*.o")):

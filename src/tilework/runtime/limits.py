@@ -6,7 +6,6 @@ import functools
 import gc
 import itertools
 import math
-import mmap
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,6 +13,7 @@ from typing import TypeVar
 
 from tilework.errors import LimitError, OutOfTime, TooLarge
 from tilework.runtime import machine
+from tilework.runtime.process import tell
 from tilework.runtime.settings import current, using
 
 Item = TypeVar("Item")
@@ -23,19 +23,19 @@ _ALWAYS_FITS = 1 << 24
 _GARBAGE_BYTES = 1 << 30
 _MEASURE_SECONDS = 0.005
 _measured_at = _prepared_seconds = 0.0
-IS_PREPARING = mmap.mmap(-1, 1)  # one byte, which the supervisor's process sees too
 
 
 @contextlib.contextmanager
 def preparing() -> Iterator[None]:
     """Work that is done once for all later runs. It is not stopped, and no budget pays for it."""
     global _prepared_seconds
-    began, IS_PREPARING[0] = time.monotonic(), True
+    began = time.monotonic()
+    tell("preparing", True)
     try:
         yield
     finally:
         _prepared_seconds += time.monotonic() - began
-        IS_PREPARING[0] = False
+        tell("preparing", False)
 
 
 def working_clock() -> float:
@@ -57,6 +57,8 @@ def tick(stage: str | None = None, fraction: float | None = None) -> None:
         chosen.on_tick()
     if stage and chosen.progress:
         chosen.progress(stage, fraction)
+    elif chosen.remind:
+        chosen.remind()
 
 
 def out_of_time() -> OutOfTime:
@@ -85,10 +87,10 @@ def _usual_memory() -> int:
     return max(int((machine.free_bytes() + memory_used()) * _SHARE), _ALWAYS_FITS)
 
 
-def memory_used(pid: int | None = None) -> int:
-    """What this process, or a child of it, has taken since the call began."""
+def memory_used() -> int:
+    """What this process has taken since the call began."""
     before = current().memory_before
-    return 0 if before is None else max(machine.private_bytes(pid) - before, 0)
+    return 0 if before is None else max(machine.private_bytes() - before, 0)
 
 
 @contextlib.contextmanager

@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import os
 import threading
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,6 +10,7 @@ from typing import TypeVar
 from tilework.errors import CheckFailed, OverBudget, Refusal, TileworkError
 from tilework.runtime.child import Child
 from tilework.runtime.limits import memory_limit, memory_used, working_clock
+from tilework.runtime.process import give_way
 from tilework.runtime.settings import current, using
 
 Result = TypeVar("Result")
@@ -56,26 +56,22 @@ def race(
 
     A rival that fails, or that leaves the work too little memory, drops out.
     """
-    caller, due = (os.getpid(), threading.get_ident()), working_clock() + head_start
-    alone = replace(
-        current(), on_tick=None, progress=None, checkpoint=None, client=None, spill=None
-    )
+    caller, due = threading.get_ident(), working_clock() + head_start
     children, answers = list[Child[Result | None]](), list[Result | None]()
 
     def run_rival() -> Result | None:
-        os.nice(_NICENESS)
+        give_way(_NICENESS)
         logging.disable(logging.INFO)
-        with using(alone):
-            return rival()
+        return rival()
 
     def has_lost() -> bool:
         nonlocal due
-        if answers or working_clock() < due or (os.getpid(), threading.get_ident()) != caller:
+        if answers or working_clock() < due or threading.get_ident() != caller:
             return any(answers)
         due = working_clock() + 0.01
         if not children:
             children.append(Child(run_rival))
-        elif memory_used() + memory_used(children[0].pid) > memory_limit():
+        elif memory_used() + children[0].memory_used() > memory_limit():
             children[0].end()
             answers.append(None)
         elif children[0].is_ready():
@@ -83,8 +79,7 @@ def race(
         return any(answers)
 
     try:
-        result = _until(has_lost, work) if hasattr(os, "fork") else work()
-        return result or next(iter(answers), None)
+        return _until(has_lost, work) or next(iter(answers), None)
     finally:
         for child in children:
             child.end()

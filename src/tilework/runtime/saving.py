@@ -1,7 +1,6 @@
 """Writing a file so that it is either whole and new, or untouched."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from tilework.errors import InputError
+from tilework.runtime.process import tell
 
 _outputs: ContextVar[tuple[str, ...]] = ContextVar("files to be written", default=())
 
@@ -38,16 +38,12 @@ def refuse_output(file: BinaryIO) -> None:
                 )
 
 
-def is_draft(path: str, writer: int) -> bool:
-    """Whether `replacing` made this file, in the process with this id."""
-    return bool(re.fullmatch(rf"\..*\.{writer}-[0-9a-f]{{8}}\.draft", Path(path).name, re.S))
-
-
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete and on disk."""
     path = Path(os.path.realpath(path))
     draft = path.with_name(f".{path.name[:50]}.{os.getpid()}-{os.urandom(4).hex()}.draft")
+    tell("draft", draft)  # a parent that has to kill this process removes it
     try:
         with draft.open("xb") as file:
             yield file

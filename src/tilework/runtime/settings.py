@@ -17,6 +17,7 @@ from tilework.numbers import quoted, read_integer
 
 Progress = Callable[[str, float | None], None]
 _MAX_THREADS = 1024
+_SILENT_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,29 @@ class Settings:
     timeout: float | None = None
     deadline: float = math.inf  # on the monotonic clock
     progress: Progress | None = None
+    remind: Callable[[], None] | None = None  # repeats the last report, if that was a while ago
     checkpoint: Path | None = None
     client: Any = None
     spill: Path | None = None
     on_tick: Callable[[], None] | None = None
     usual_memory: Callable[[], int] | None = None  # the limit if none is set, measured once a call
     checkpoints_seen: set[Path] = field(default_factory=set)  # since the folder was named
+
+
+class _Reporter:
+    """A caller's function of progress, which is never left long without a call."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress, self._due = progress, time.monotonic() + _SILENT_SECONDS
+        self._latest: tuple[str, float | None] = ("working", None)
+
+    def __call__(self, stage: str, fraction: float | None) -> None:
+        self._latest, self._due = (stage, fraction), time.monotonic() + _SILENT_SECONDS
+        self._progress(stage, fraction)
+
+    def remind(self) -> None:
+        if time.monotonic() > self._due:
+            self(*self._latest)
 
 
 _DEFAULTS = Settings()
@@ -108,13 +126,14 @@ def settings(
     if progress is True:
         from tilework.runtime.bar import progress_bar
 
-        with progress_bar() as bar, using(replace(chosen, progress=bar)):
+        with progress_bar() as bar, using(replace(chosen, progress=bar, remind=None)):
             yield
         return
     if progress is not None:
         if progress is not False and not callable(progress):
             raise InputError("progress must be True, False or a function of (stage, fraction)")
-        chosen = replace(chosen, progress=progress or None)
+        reporter = _Reporter(progress) if progress else None
+        chosen = replace(chosen, progress=reporter, remind=reporter.remind if reporter else None)
     with using(chosen):
         yield
 

@@ -3,14 +3,13 @@
 import asyncio
 import contextlib
 import json
-import sys
 import time
 from asyncio.subprocess import PIPE, Process
 from collections.abc import Awaitable, Callable
 
 import psutil
 
-from tilework.runtime.child import child_environment
+from tilework.runtime.process import python_running
 from tilework.web.calls import MEMORY, SECONDS
 from tilework.web.requests import Data
 
@@ -86,12 +85,13 @@ class Pool:
 
 
 async def _start() -> Process:
+    command, environment = python_running("tilework.web.worker")
     return await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "tilework.web.worker"),
+        *command,
         stdin=PIPE,
         stdout=PIPE,
         limit=_MAX_REPLY,
-        env=child_environment(),
+        env=environment,
         start_new_session=True,  # so that Ctrl-C reaches the server alone
     )
 

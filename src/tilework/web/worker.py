@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 
-from tilework.runtime.child import die_with_parent
+from tilework.runtime.process import die_with_parent
 from tilework.web.calls import answer
 
 _REPORT_SECONDS = 0.2

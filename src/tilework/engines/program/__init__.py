@@ -1,7 +1,6 @@
 """A solution of least cost, from the CP-SAT solver for integer programs."""
 
 import math
-import os
 import time
 from collections import Counter
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from tilework.cover import Cover
 from tilework.errors import CheckFailed, LimitError
 from tilework.runtime.limits import need_memory
+from tilework.runtime.process import give_way
 
 _MAX_TOTAL = 2**53  # the solver reports its bound as a double
 _LEAST_WORKERS = 8  # with fewer, it leaves out most of its strategies
@@ -56,8 +56,8 @@ def cheapest(cover: Cover, deadline: float, threads: int) -> Found:
     model.minimize(cp_model.LinearExpr.weighted_sum(list(chosen.values()), extra))
     solver = cp_model.CpSolver()
     solver.parameters.num_workers = max(threads, _LEAST_WORKERS) if threads > 1 else 1
-    if threads > 1 and hasattr(os, "nice"):
-        os.nice(6)  # so that its many workers together press a rival no harder than two threads
+    if threads > 1:
+        give_way(6)  # so that its many workers together press a rival no harder than two threads
     # In version 9.15 this part of presolve can lose the optimum of a model such as ours, which
     # has both linear and at-most-one constraints.
     solver.parameters.presolve_inclusion_work_limit = 0
