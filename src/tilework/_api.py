@@ -11,7 +11,8 @@ from typing import Any
 
 from tilework.arithmetic.recurrence import Recurrence
 from tilework.errors import CheckFailed, InputError, LimitError, NoTiling, TileworkError
-from tilework.formats.notation.boards import BoardLike, board, is_table
+from tilework.formats.boards import BoardLike, board
+from tilework.formats.notation.boards import is_table
 from tilework.formats.notation.tiles import TileLike, tile
 from tilework.geometry.board import Board
 from tilework.geometry.problem import Problem

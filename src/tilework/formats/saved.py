@@ -42,6 +42,7 @@ def document(tiling: Tiling) -> dict[str, Any]:
         for tile, shapes in zip(tiles.tiles, tiles.orientations, strict=True)
     ]
     named = {"notation": notation(board), "holes": sorted(board.holes), "wrap": wrap_names(board)}
+    named |= {"optional": sorted(board.optional)} if tiling.gaps else {}
     data = {"format": FORMAT, "version": 2, "grid": tiles.lattice.grid, "board": named}
     data |= {"tiles": entries, "optional": sorted(board.optional.union(tiling.gaps))}
     if tiles.is_marked or board.colours or board.twist:  # else an earlier release can read it
@@ -74,6 +75,7 @@ class ClaimedTiling(NamedTuple):
     tiles: TileSet
     claims: list[Claim]
     recursive: bool = False
+    optional: frozenset[Cell] | None = None  # the board's own, if it says so and has empty cells
 
 
 def is_json(content: str) -> bool:
@@ -101,6 +103,21 @@ def from_json(content: str, source: str) -> Iterator[ClaimedTiling]:
         except (KeyError, TypeError, ValueError, IndexError, AttributeError) as error:
             fault = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
             raise InputError(f"{source} is not a well-formed tiling: {fault}") from None
+
+
+def board_of(content: str, source: str) -> Board:
+    """The board that a file's tilings lie on, with their tiles."""
+    problems = set()
+    for board, tiles, claims, _, optional in from_json(content, source):
+        if optional is None and board.optional.difference(*(claim.cells for claim in claims)):
+            raise InputError(f"{source} has empty cells, and does not say which may stay so")
+        if optional is not None:
+            board = replace(board, optional=optional & board.optional)
+        problems.add((board, tiles.tiles, tiles.edge_rules))
+    if len(problems) != 1:
+        raise InputError(f"the tilings in {source} differ in their boards or their tiles")
+    ((board, listed, rules),) = problems
+    return replace(board, own_tiles=listed, own_rules=rules)
 
 
 def _number(value: Any, below: float = 10**19) -> int:
@@ -154,7 +171,7 @@ def _coloured(board: Board, data: dict[str, Any]) -> Board:
 def from_data(data: dict[str, Any]) -> ClaimedTiling:
     data = upgraded_tiling(data)
     word, grid = data["board"]["notation"], read_grid(data["grid"])
-    whole = boards.from_word(word, Legend(grid, boards.drawn_mark(word)), False)
+    whole = boards.from_word(word, Legend(grid, boards.drawn_mark(word)))
     whole.require_finite()
     size = len(whole.shape)
     holes = [_cell(hole, size) for hole in data["board"]["holes"]]
@@ -175,4 +192,6 @@ def from_data(data: dict[str, Any]) -> ClaimedTiling:
         shape = marked(board.lattice, shape, *_marks(entry, len(shape)), tiles.tiles[tile].name)
         cells = tuple(_cell(cell, size) for cell in entry["cells"])
         claims.append(Claim(tile, shape, _cell(entry["offset"], size), cells))
-    return ClaimedTiling(board, tiles, claims, data.get("recursive") is True)
+    own = data["board"].get("optional")
+    own = None if own is None else frozenset(_cell(cell, size) for cell in own)
+    return ClaimedTiling(board, tiles, claims, data.get("recursive") is True, own)

@@ -45,6 +45,7 @@ class Board:
     colour_pairs: tuple[tuple[str, str], ...] | None = None  # a cell's and a piece's, if not equal
     colour_names: str = field(default="", compare=False)  # that were named when it was read
     own_tiles: tuple[Any, ...] = field(default=(), compare=False)  # that its file holds too
+    own_rules: tuple[str, ...] = field(default=(), compare=False)  # on the marks of those
     open_grid: str = field(default="", compare=False)  # "name" or "picture": tiles may choose
 
     @functools.cached_property

@@ -10,12 +10,15 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tilework.errors import InputError
 from tilework.numbers import quoted, read_integer
 
-Progress = Callable[[str, float | None], None]
+if TYPE_CHECKING:
+    from distributed import Client
+
+Progress = Callable[[str, float | None], object]
 _MAX_THREADS = 1024
 _SILENT_SECONDS = 0.25
 
@@ -32,6 +35,7 @@ class Settings:
     checkpoint: Path | None = None
     client: Any = None
     spill: Path | None = None
+    files: bool = True  # whether text may name a file
     on_tick: Callable[[], None] | None = None
     usual_memory: Callable[[], int] | None = None  # the limit if none is set, measured once a call
     checkpoints_seen: set[Path] = field(default_factory=set)  # since the folder was named
@@ -85,17 +89,24 @@ def settings(
     timeout: float | None = None,
     progress: Progress | bool | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
-    client: Any = None,
+    client: "Client | None" = None,
     spill: str | os.PathLike[str] | None = None,
+    files: bool | None = None,
 ) -> Iterator[None]:
     """Govern the calls inside a `with` block. What is left out stays as it was.
 
     `memory` is bytes, or text such as "4GB". `timeout` is seconds for the whole block.
-    `progress` is True for a bar on standard error, or a function of (stage, fraction or None).
+    `progress` is True for a bar on standard error, or a function of (stage, fraction or None),
+    which cancels the call if it raises.
     `checkpoint` is a folder, and `client` a `distributed.Client`.
     `spill` is a folder for what a count cannot hold in memory.
+    With `files=False`, no text is taken for the name of a file to read; a `Path` still is.
     """
     chosen = current()
+    if files is not None:
+        if not isinstance(files, bool):
+            raise InputError(f"files must be True or False, not {files!r}")
+        chosen = replace(chosen, files=files)
     if threads is not None:
         threads = read_integer(threads, "the number of threads", least=1)
         if threads > _MAX_THREADS:

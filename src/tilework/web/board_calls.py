@@ -190,7 +190,7 @@ def trace(request: Data) -> Data:
 def _plane(request: Data) -> Plane:
     """For the tiles and the rules. The board and what lies on it play no part."""
     rules, grid = tuple(words(request, "rules")), text(request, "grid", "") or None
-    described = Description(requests.tiles_of(request), grid=grid, rules=rules, files=False)
+    described = Description(requests.tiles_of(request), grid=grid, rules=rules)
     with settings(timeout=_PLANE_SECONDS):
         return planes.plane(described.boardless())
 

@@ -20,7 +20,7 @@ _MAX_WINDOW = 256
 def answer(name: str, request: Data, progress: Progress | None = None) -> Data:
     """The reply to one call. A failure is a reply too."""
     try:
-        with settings(timeout=SECONDS, memory=MEMORY, progress=progress), one_call():
+        with settings(timeout=SECONDS, memory=MEMORY, progress=progress, files=False), one_call():
             return CALLS[name](request)
     except TileworkError as error:
         return {"error": in_page_words(error, name), "limit": isinstance(error, LimitError)}

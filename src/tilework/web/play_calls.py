@@ -24,7 +24,7 @@ _LEVELS = {"easy": 0.4, "medium": 0.7, "hard": 1}  # of the most pieces that cou
 
 def move(request: Data) -> Data:
     plain = problem_of(request | {"given": "", "weights": ""})
-    marks = read_given(plain, text(request, "given", "") or None, files=False)
+    marks = read_given(plain, text(request, "given", "") or None)
     kind, start, fixed = (
         text(request, "move"),
         text(request, "start", ""),

@@ -57,13 +57,13 @@ def described(request: Data) -> Description:
         name: tuple(words(request, name)) if option.repeats else text(request, name, "") or None
         for name, option in OPTIONS.items()
     }
-    return Description(**values, files=False)
+    return Description(**values)
 
 
 def board_of(request: Data) -> Board:
     word, description = text(request, "board"), described(request)
     grid, colours = read_grid(description.chosen_grid), description.chosen_colours
-    board = boards.from_word(word, Legend(grid, drawn_mark(word), colours), files=False)
+    board = boards.from_word(word, Legend(grid, drawn_mark(word), colours))
     if len(board.shape) != 2 or not 0 < min(sides(board)) <= max(sides(board)) <= MAX_SIDE:
         raise InputError(f"the explorer takes flat boards with sides from 1 to {MAX_SIDE}")
     holes = [hole for hole in text(request, "holes", "").split(";") if hole.strip()]
@@ -91,7 +91,7 @@ def problem_of(request: Data) -> Problem:
 
 def fixed_pieces(problem: Problem, request: Data) -> set[Laid]:
     """Those that a challenge starts with."""
-    return set(read_given(problem, text(request, "start", "") or None, files=False))
+    return set(read_given(problem, text(request, "start", "") or None))
 
 
 def symmetry_of(request: Data) -> str | None:

@@ -21,7 +21,7 @@ _MAX_PROFILES, _MAX_COLUMN, _MAX_DIGITS = 400, 500, 200_000
 
 def _strip(request: Data, length: int = OPEN) -> Problem:
     board = box(number(request, "height", MAX_SIDE, least=1), length)
-    return Description(tiles_of(request), grid="square", files=False).family(board)
+    return Description(tiles_of(request), grid="square").family(board)
 
 
 def system(request: Data) -> Data:

@@ -44,7 +44,7 @@ def _lattice(request: Data) -> Lattice:
 
 def _tiles(item: str, lattice: Lattice, known: list[Tile] | None = None) -> list[Tile]:
     """None if the item is at fault, which the reading of the whole list will report."""
-    context = Context(lattice, (MAX_SIDE, MAX_SIDE), files=False)
+    context = Context(lattice, (MAX_SIDE, MAX_SIDE))
     with contextlib.suppress(InputError):
         return [one.on_grid(lattice) for one in read_tiles(item, context, known or ())]
     return []

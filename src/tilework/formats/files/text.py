@@ -13,7 +13,9 @@ from typing import Any
 import numpy as np
 
 from tilework.errors import InputError, LimitError
+from tilework.numbers import quoted
 from tilework.runtime.saving import refuse_output
+from tilework.runtime.settings import current
 
 MAX_FILE_BYTES = 64 * 10**6
 NUMPY_MARK, ZIP_MARK, PNG_MARK = b"\x93NUMPY", b"PK\x03\x04", b"\x89PNG"
@@ -21,8 +23,10 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\ufe0e\ufe0f\x1a"))
 _remembered: ContextVar[dict[object, bytes]] = ContextVar("files read")
 
 
-def exists(word: str) -> bool:
+def exists(word: str | os.PathLike[str]) -> bool:
     """Whether a word names something to read. Pictures such as `..` and `./.` name folders."""
+    if isinstance(word, str) and not current().files:
+        return False
     return word == "-" or (os.path.exists(word) and not os.path.isdir(word))
 
 
@@ -38,6 +42,8 @@ def rereading() -> Iterator[None]:
 
 def read_file(path: str | os.PathLike[str], limit: int = MAX_FILE_BYTES) -> tuple[bytes, str]:
     """A file's content, and its name for messages. `-` is standard input."""
+    if isinstance(path, str) and not current().files:
+        raise InputError(f"text such as {quoted(path)} names no file here; give a Path")
     remembered, source = _remembered.get({}), "standard input" if path == "-" else str(path)
     try:
         if (path, limit) not in remembered:

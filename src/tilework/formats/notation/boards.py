@@ -1,75 +1,25 @@
 """The board notation."""
 
-import os
+import contextlib
 import re
 from collections.abc import Iterable
-from dataclasses import replace
-from typing import Any
 
 from tilework.errors import InputError
 from tilework.formats import pictures
-from tilework.formats.cells import Position, mask_from_data, read_positions, text_of
-from tilework.formats.files import text
+from tilework.formats.cells import Position, read_positions
 from tilework.formats.pictures import Legend
 from tilework.formats.readings import Ambiguous
 from tilework.geometry.board import Board
-from tilework.geometry.cells import board_from, outlined, regridded, with_wrap
+from tilework.geometry.cells import outlined, with_wrap
 from tilework.geometry.lattice import Lattice
 from tilework.geometry.outlines import OPEN
-from tilework.numbers import Integer, quoted, read_integer
+from tilework.numbers import quoted, read_integer
+from tilework.runtime.settings import current
 
-BoardLike = Board | str | os.PathLike[str] | Iterable[Any]
 _SIZE_NAMES = {"aztec": "a diamond's order", "triangle": "a side", "hexagon": "a side"}
 _LINEAR = re.compile(r"(?:([1-9][0-9]{0,8}) ?\*? ?)?n(?: ?([-+]) ?([0-9]{1,9}))?")
 _TWISTED = dict.fromkeys(("mobius", "moebius", "möbius"), (False, True)) | {"klein": (True, True)}
 _SIDE = re.compile(r"[0-9][-0-9_^*+.,e ]*")
-
-
-def board(
-    source: BoardLike,
-    *,
-    holes: Iterable[Position] | os.PathLike[str] = (),
-    wrap: str | None = None,
-    cell: str | None = None,
-    grid: str | None = None,
-    optional: Iterable[Position] = (),
-    problem: Integer | None = None,
-    colors: str | None = None,
-) -> Board:
-    """A board from its notation, a path, a boolean array or a set of cells.
-
-    `holes` are positions to remove, counted from 0, and `optional` those that may stay empty.
-    `wrap` is "rows", "cols", "both", "mobius" or "klein".
-    `cell` is the character that marks the cells of a picture, or for a PNG file "black" or "white".
-    `grid` is "square", "triangle" or "hex"; without it, the board's marks or the tiles choose.
-    `problem` picks one of the problems of a BurrTools file. `holes` may also be the path of a file
-    of positions. `colors` names the characters of a picture that are colours.
-    """
-    lattice, colours = pictures.read_grid(grid), pictures.read_colours(colors)
-    is_file = isinstance(source, str | os.PathLike) and text.exists(os.fspath(source))
-    is_mark = isinstance(cell, str) and len(cell) == 1 and cell not in " /"
-    if not (cell is None or is_mark or (is_file and cell in ("black", "white"))):
-        raise InputError(f"the cell mark {cell!r} is not one character, nor a PNG's black or white")
-    if problem is not None and not (is_file or isinstance(source, os.PathLike)):
-        raise InputError("only a BurrTools file has problems to choose from")
-    legend = Legend(lattice, cell, colours)
-    if rows := text_of(source):
-        whole = _from_file(rows.encode(), "the board", legend, wrap)
-    elif isinstance(source, str) and problem is None:
-        whole = from_word(source, legend, True, wrap)
-    elif isinstance(source, str | os.PathLike):
-        whole = _from_file(*text.read_file(source), legend, wrap, problem)
-    else:
-        _refuse_mark(cell)
-        if not isinstance(source, Board):
-            source = board_from(mask_from_data(source, "board", lattice), lattice)
-        whole = regridded(source, lattice)
-    whole = replace(whole, colour_names=pictures.read_colours(colours + whole.colour_names or None))
-    if isinstance(holes, os.PathLike):
-        from tilework.formats.files.board_files import read_holes
-
-        holes = read_holes(holes)
-    return adjusted(whole, holes, wrap, optional)
 
 
 def adjusted(
@@ -82,28 +32,33 @@ def adjusted(
     return whole.with_optional(read_positions(optional, "an optional cell", whole.shape))
 
 
-def from_word(word: str, legend: Legend, files: bool, wrap: str | None = None) -> Board:
-    """A size or a name, else a file, else an inline picture."""
+def from_word(word: str, legend: Legend) -> Board:
+    """A size or a name, else an inline picture."""
     grid, cell, colours = legend
     as_drawn = word.replace(cell, "X").replace(cell.swapcase(), "X") if cell else word
     drawable = pictures.is_drawable(as_drawn.replace(pictures.OPTIONAL, "."), grid, colours)
     try:
         known = _named(word, grid)
     except InputError:
-        if not drawable and not (files and text.exists(word)):
+        if not drawable:
             raise
         known = None
     if known:
-        _refuse_mark(cell)
+        refuse_mark(cell)
         return known
-    if files and text.exists(word):
-        return _from_file(*text.read_file(word), legend, wrap)
     if re.fullmatch(r" *1[01]*([ _]+1[01]*)+ *|1[01]0*", word):
         raise Ambiguous(quoted(word), {"a size": "write it as 10x10", "a picture": "end it with /"})
     if drawable:
         return pictures.drawn_board(legend, pictures.inline(word))
-    forms = "a size such as 8x8, an existing file," if files else "a size such as 8x8,"
+    forms = "a size such as 8x8," + " an existing file," * current().files
     raise InputError(f"{quoted(word)} is not {forms} or a picture such as XXX/X.X or .A./AVA")
+
+
+def is_named(word: str, grid: Lattice | None) -> bool:
+    """Whether it is a size or a name, which comes before a file of that name."""
+    with contextlib.suppress(InputError):
+        return bool(_named(word, grid))
+    return False
 
 
 def drawn_mark(word: str) -> str | None:
@@ -164,7 +119,7 @@ def _hexagon_sides(word: str, parts: list[str]) -> list[str]:
     return parts[:3] if sides[:3] == sides[3:] else parts
 
 
-def _refuse_mark(cell: str | None) -> None:
+def refuse_mark(cell: str | None) -> None:
     if cell is not None:
         raise InputError("this board is no picture, so no mark names its cells", "leave out {cell}")
 
@@ -182,31 +137,3 @@ def _read_wrap(wrap: str, axes: tuple[str, ...]) -> tuple[tuple[bool, ...], bool
         known = f"{', '.join(axes)}, both, mobius or klein"
         raise InputError(f"wrap must be {known}, not {quoted(str(wrap))}")
     return tuple(axis in chosen for axis in axes), False
-
-
-def _from_file(
-    data: bytes, source: str, legend: Legend, wrap: str | None, problem: Integer | None = None
-) -> Board:
-    from tilework.formats.files import board_files, burrtools, images, lines
-
-    grid, cell, colours = legend
-    if data.startswith(text.PNG_MARK) and problem is None:
-        return board_from(images.read_cells(data, source, cell), grid, source)
-    if cell in images.SHADES:
-        raise InputError(f"{source} is no PNG file, so its cells are not {cell}")
-    if burrtools.is_puzzle(data, source):
-        _refuse_mark(cell)
-        return regridded(burrtools.read(data, source, problem), grid)
-    if problem is not None:
-        raise InputError(f"{source} is no BurrTools file, so it has no problems to choose from")
-    if data.startswith(text.NUMPY_MARK):
-        _refuse_mark(cell)
-        return board_from(mask_from_data(text.array_from(data, source), "board"), grid, source)
-    rows, colours = lines.with_colours(lines.read_lines(data, source), source, colours)
-    document = lines.account(rows, source, board_files.SETTINGS)
-    own_wrap = document.settings.get("wrap")
-    whole = board_files.read_board(document, Legend(grid, cell, colours), bool(wrap or own_wrap))
-    whole = adjusted(whole, (), own_wrap)
-    if own_wrap and adjusted(whole, (), wrap) != whole:
-        raise InputError(f"{source} says 'wrap: {own_wrap}', but {wrap!r} is asked for")
-    return replace(whole, colour_names=colours)

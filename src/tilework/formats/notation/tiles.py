@@ -41,7 +41,6 @@ class Context(NamedTuple):
 
     lattice: Lattice | None = None  # None lets each tile choose
     room: Sequence[int] = ()  # the board's sides
-    files: bool = True  # whether a word may name a file
     is_family: bool = False
     colours: str = ""  # the characters that are colours
 
@@ -101,12 +100,12 @@ def _edged(one: Tile, marks: list[str], grid: Lattice | None) -> Tile:
     return edged if one.label else replace(edged, name=f"{one.name}@{joined(marks)}")
 
 
-def previewed(source: TileLike, files: bool = True, colours: str = "") -> list[Tile]:
+def previewed(source: TileLike, colours: str = "") -> list[Tile]:
     """The tiles before the board is known, each on a grid of its choice. Faults wait for later."""
     tiles = list[Tile]()
-    for item in _items(source, files):
+    for item in _items(source):
         with contextlib.suppress(InputError):
-            tiles += _from_item(item, Context(files=files, colours=colours))
+            tiles += _from_item(item, Context(colours=colours))
     return tiles
 
 
@@ -115,7 +114,7 @@ def read_tiles(source: TileLike, context: Context, known: Sequence[Tile] = ()) -
 
     An item such as `J:0` may name a labelled tile of the list, or of `known`, and change it.
     """
-    items, groups = list(_items(source, context.files)), list[list[Tile] | InputError]()
+    items, groups = list(_items(source)), list[list[Tile] | InputError]()
 
     def read(item: Tile | str | os.PathLike[str]) -> list[Tile]:
         try:
@@ -142,13 +141,13 @@ def read_tiles(source: TileLike, context: Context, known: Sequence[Tile] = ()) -
     return [_with(one, None, *changes.get(one.label or "", (None, None))) for one in tiles]
 
 
-def _items(source: TileLike, files: bool) -> Iterator[Tile | str | os.PathLike[str]]:
+def _items(source: TileLike) -> Iterator[Tile | str | os.PathLike[str]]:
     if isinstance(source, Tile | os.PathLike):
         yield source
     elif isinstance(source, str):
         if "\n" in source:
             yield source
-        elif files and re.search("[,=:@]", source) and text.exists(source):
+        elif re.search("[,=:@]", source) and text.exists(source):
             yield Path(source)
         else:
             require_few(source.count(",") + 1, 0)
@@ -160,7 +159,7 @@ def _items(source: TileLike, files: bool) -> Iterator[Tile | str | os.PathLike[s
         if isinstance(source, set | frozenset):
             items.sort(key=repr)
         for item in items:
-            yield from _items(item, files)
+            yield from _items(item)
 
 
 def _reference(item: object) -> tuple[str | None, str | None, Amount | None]:
@@ -280,7 +279,7 @@ def _from_body(body: str, context: Context) -> list[Tile]:
             lattice = SQUARES
         block = tile_of(Cells(named(Outline("box", sides, lattice)).mask, lattice))
         return [replace(block, name="x".join(map(str, sides)))]
-    if context.files and text.exists(body.strip()):
+    if text.exists(body.strip()):
         return _from_file(*text.read_file(body.strip(), _MAX_FILE_BYTES), context)
     if lattice in (None, SQUARES, CUBES) and body not in context.colours:
         names.refuse_bare_letter(body)

@@ -23,7 +23,7 @@ Valuing = Mapping[Any, Any] | Callable[[Placement], Any] | tuple[str, ...] | Non
 Reader = Callable[[Any, str], Number]
 
 
-def selection(tiles: TileSet, choice: TileLike, purpose: str, files: bool = True) -> Selection:
+def selection(tiles: TileSet, choice: TileLike, purpose: str) -> Selection:
     """The orientations that a label, a tile or a set picks."""
     word = choice.strip().casefold() if isinstance(choice, str) else None
     if word and word in (tile.label for tile in (*tiles.tiles, *tiles.dropped)):
@@ -31,7 +31,7 @@ def selection(tiles: TileSet, choice: TileLike, purpose: str, files: bool = True
     try:
         wanted = read_tiles(
             choice,
-            Context(tiles.lattice, tiles.reach, files, colours=tiles.colour_names),
+            Context(tiles.lattice, tiles.reach, colours=tiles.colour_names),
             known=tiles.tiles,
         )
     except InputError as error:
@@ -58,27 +58,27 @@ def tracking(problem: Problem, *choices: TileLike) -> Problem:
     return replace(problem, tracked=tracked)
 
 
-def read_rules(tiles: TileSet, rules: Rules, files: bool = True) -> tuple[Rule, ...]:
+def read_rules(tiles: TileSet, rules: Rules) -> tuple[Rule, ...]:
     words = [rules] if isinstance(rules, str) or not isinstance(rules, Iterable) else list(rules)
-    return parsed(words, tiles, lambda word: selection(tiles, word, "keep apart", files))
+    return parsed(words, tiles, lambda word: selection(tiles, word, "keep apart"))
 
 
-def weighted(problem: Problem, weights: Valuing, files: bool = True) -> Problem:
-    values = _values(problem.tiles, weights, "weight", read_fraction, files)
+def weighted(problem: Problem, weights: Valuing) -> Problem:
+    values = _values(problem.tiles, weights, "weight", read_fraction)
     return replace(
         problem, weights=values if values.function or set(values.by_shape) != {1} else None
     )
 
 
-def costed(problem: Problem, costs: Valuing, files: bool = True) -> Problem:
-    return replace(problem, costs=_values(problem.tiles, costs, "cost", _read_cost, files))
+def costed(problem: Problem, costs: Valuing) -> Problem:
+    return replace(problem, costs=_values(problem.tiles, costs, "cost", _read_cost))
 
 
 def _read_cost(value: Any, what: str) -> int:
     return read_integer(value, what, least=None)
 
 
-def _values(tiles: TileSet, given: Valuing, noun: str, read: Reader, files: bool) -> Values:
+def _values(tiles: TileSet, given: Valuing, noun: str, read: Reader) -> Values:
     """Other pieces get 1. A choice that lies within another overrides it."""
     if callable(given):
         return Values(function=functools.partial(_checked, given, noun, read))
@@ -91,7 +91,7 @@ def _values(tiles: TileSet, given: Valuing, noun: str, read: Reader, files: bool
     entries = []
     for choice, value in (given or {}).items():
         name = choice.name if isinstance(choice, Tile) else str(choice)
-        chosen = set(selection(tiles, choice, f"give a {noun} to", files))
+        chosen = set(selection(tiles, choice, f"give a {noun} to"))
         entries.append((chosen, name, read(value, f"the {noun} of {name}")))
     by_shape = []
     for shape in range(len(tiles.shapes)):

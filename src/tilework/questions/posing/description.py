@@ -10,10 +10,11 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
 from tilework.errors import InputError
+from tilework.formats import boards
+from tilework.formats.boards import BoardLike
 from tilework.formats.cells import Position
 from tilework.formats.files import text
-from tilework.formats.notation import boards
-from tilework.formats.notation.boards import BoardLike
+from tilework.formats.notation.boards import adjusted
 from tilework.formats.notation.tiles import Context, TileLike, previewed, read_tiles
 from tilework.formats.pictures import read_colours
 from tilework.geometry import rules as kinds_of_rule
@@ -87,7 +88,6 @@ class Description:
     values: Any = _option(
         "values", "FILE", "A grid of integers. Cover the greatest sum.", is_extra=True, is_file=True
     )
-    files: bool = True  # whether a word may name a file
     gaps: bool = False  # whether the question lets any cell stay empty
 
     @classmethod
@@ -103,7 +103,7 @@ class Description:
 
     @functools.cached_property
     def _preview(self) -> list[Tile]:
-        return previewed(self._tiles, self.files, read_colours(self.colors))
+        return previewed(self._tiles, read_colours(self.colors))
 
     @property
     def has_marks(self) -> bool:
@@ -134,8 +134,8 @@ class Description:
         for path in self.hole_files:
             from tilework.formats.files.board_files import read_holes
 
-            whole = boards.adjusted(whole, read_holes(path), None)
-        return boards.adjusted(whole, (), None, self.optional)
+            whole = adjusted(whole, read_holes(path), None)
+        return adjusted(whole, (), None, self.optional)
 
     def family(self, source: BoardLike, longest: int | None = None) -> Problem:
         """The problem on a board, which may have sides N. `longest` is the most that N will be."""
@@ -143,25 +143,21 @@ class Description:
             board = self.board(source)
             last = board.unmarked().at(longest) if board.is_family and longest is not None else None
             context = Context(
-                board.lattice,
-                (last or board).shape,
-                self.files,
-                board.is_family,
-                board.colour_names,
+                board.lattice, (last or board).shape, board.is_family, board.colour_names
             )
-            listed = (self._tiles is not self.tiles and board.own_tiles) or read_tiles(
-                self._tiles, context
-            )
+            own = board.own_tiles if self._tiles is not self.tiles else ()
+            listed = own or read_tiles(self._tiles, context)
         tiles = tile_set(with_shares(listed, board, self.gaps), board.lattice)
+        tiles = replace(tiles, edge_rules=board.own_rules if own else ())
         if self.colors and not (board.colours or any(any(tile.colors) for tile in listed)):
             raise InputError(
                 f"no cell has any of the colours {self.colors!r}", "leave out {colors}"
             )
-        rules = read_rules(tiles, self.rules, self.files)
+        rules = read_rules(tiles, self.rules)
         words = tuple(word for rule in rules if rule.is_about_marks for word in rule.words)
         problem = Problem(board, replace(tiles, edge_rules=words), rules=rules)
-        problem = weighted(problem, self.weights, self.files)
-        laid = () if self.given is None else read_given(problem, self.given, self.files)
+        problem = weighted(problem, self.weights)
+        laid = () if self.given is None else read_given(problem, self.given)
         return with_given(problem, laid)
 
     def finite(self, source: BoardLike) -> Problem:
@@ -183,7 +179,7 @@ class Description:
         return problem
 
     def costed(self, source: BoardLike) -> Problem:
-        return costed(self.finite(source), self.costs, self.files)
+        return costed(self.finite(source), self.costs)
 
 
 def options_for(*extras: str) -> dict[str, Option]:

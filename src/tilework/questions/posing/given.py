@@ -27,6 +27,7 @@ from tilework.geometry.tile import TileSet
 from tilework.geometry.tiling import Placement, Tiling
 from tilework.questions.posing import validation
 from tilework.questions.posing.grid_pieces import as_marked, interpreted, matches, parts_of
+from tilework.runtime.settings import current
 
 Given = str | os.PathLike[str] | Tiling | Iterable[Placement] | None
 
@@ -38,7 +39,7 @@ class Marked(NamedTuple):
     marks: str = ""  # of a placement, as they lie
 
 
-def read_given(problem: Problem, given: Given, files: bool = True) -> dict[Laid, str]:
+def read_given(problem: Problem, given: Given) -> dict[Laid, str]:
     """Each piece with its mark, if it has one of its own."""
     board, tiles = problem.board, problem.tiles
     if board.is_family:
@@ -46,7 +47,7 @@ def read_given(problem: Problem, given: Given, files: bool = True) -> dict[Laid,
             raise InputError("given pieces cannot be combined with a side N that wraps")
         board = board.at(10**30) or board
     if isinstance(given, str | os.PathLike | np.ndarray):
-        content = content_of(given, files)
+        content = content_of(given)
         if isinstance(content, Document):
             return _from_letters(content, board, tiles)
         given = validation.only_tiling(content, given)
@@ -90,9 +91,9 @@ def with_given(problem: Problem, pieces: Iterable[Laid]) -> Problem:
     return replace(problem, given=tuple(sorted(pieces)))
 
 
-def content_of(given: object, files: bool = True) -> Iterator[ClaimedTiling] | Document:
+def content_of(given: object) -> Iterator[ClaimedTiling] | Document:
     """A word that names no file is letters, unless it could be the name of one."""
-    if isinstance(given, os.PathLike) or (isinstance(given, str) and files and text.exists(given)):
+    if isinstance(given, os.PathLike) or (isinstance(given, str) and text.exists(given)):
         return validation.read(given)
     if not isinstance(given, str):
         typed = text_of(given)
@@ -107,7 +108,7 @@ def content_of(given: object, files: bool = True) -> Iterator[ClaimedTiling] | D
         rows[1:] and len(set(map(len, rows))) == 1 or re.search(r"\s", given) and not has_ending
     )
     has_word = any(len(word) > 3 and is_word(word) for word in re.findall("[A-Za-z][a-z]+", given))
-    if files and rows[-1] and not is_block and (has_ending or has_word):
+    if current().files and rows[-1] and not is_block and (has_ending or has_word):
         raise InputError(f"there is no file {given}", "if these are pieces, end them with /")
     return letter_grids.typed(given, "the letters")
 

@@ -30,7 +30,7 @@ def validate(claimed: ClaimedTiling, may_be_start: bool = False) -> Tiling:
 
     A start, as `hint` saves it, leaves cells empty and may lack pieces that must be used.
     """
-    board, tiles, claims, _ = claimed
+    board, tiles, claims, *_ = claimed
     board.require_listable()
     owners: dict[Cell, int | None] = dict.fromkeys(map(tuple, np.argwhere(board.mask).tolist()))
     for number, (tile, shape, offset, cells) in enumerate(claims):
@@ -78,7 +78,7 @@ def from_grid(board: Board, tiles: TileSet, grid: letter_grids.Grid) -> Tiling:
 
 
 def _as_tiling(claimed: ClaimedTiling, labels: I32) -> Tiling:
-    board, tiles, claims, recursive = claimed
+    board, tiles, claims, recursive, _ = claimed
     numbers = {pair: n for n, pair in enumerate(zip(tiles.owners, tiles.shapes, strict=True))}
     shapes = np.array([numbers[claim.tile, claim.shape] for claim in claims], np.int32)
     firsts = np.array(

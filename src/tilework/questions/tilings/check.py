@@ -9,11 +9,11 @@ from dataclasses import replace
 import numpy as np
 
 from tilework.errors import CheckFailed, InputError
+from tilework.formats.boards import BoardLike
 from tilework.formats.files import letter_grids
 from tilework.formats.files.layout import Known
 from tilework.formats.files.letter_grids import Grid
 from tilework.formats.files.lines import Document
-from tilework.formats.notation.boards import BoardLike
 from tilework.formats.pictures import read_grid
 from tilework.formats.saved import document, from_data
 from tilework.geometry.given import laid_in

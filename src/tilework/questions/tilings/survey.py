@@ -9,7 +9,8 @@ import numpy as np
 
 from tilework.arrays import Cell
 from tilework.errors import InputError, LimitError, OutOfTime
-from tilework.formats.notation.boards import BoardLike, is_table
+from tilework.formats.boards import BoardLike
+from tilework.formats.notation.boards import is_table
 from tilework.geometry.board import Board, box
 from tilework.geometry.outlines import OPEN
 from tilework.geometry.problem import Problem
