@@ -1,10 +1,12 @@
 """Integers from their notation, without `eval` and without floats, and into messages."""
 
 import math
+import numbers
 import operator
 import re
+from decimal import Decimal
 from fractions import Fraction
-from typing import SupportsIndex, cast
+from typing import SupportsIndex
 
 from tilework.errors import InputError, LimitError
 
@@ -15,9 +17,11 @@ _LITERAL = re.compile(
     r"(?P<whole>[0-9]+(?:_[0-9]+)*|[0-9]{1,3}(?:,[0-9]{3})+)"
     r"(?:(?:\.(?P<part>[0-9]+))?e(?P<power>[0-9]+))?"
 )
+_DECIMAL = re.compile(r" *[-+]?(?=\.?[0-9])[0-9]{0,100}(\.[0-9]{0,100})?([eE][-+]?[0-9]{1,3})? *")
 
 Integer = SupportsIndex | str
 Number = int | Fraction
+Rational = Integer | Fraction | Decimal | float  # as a user may give one
 
 
 def brief(number: int) -> str:
@@ -61,23 +65,21 @@ def read_modulus(value: Integer | None) -> int | None:
 
 
 def read_fraction(value: object, what: str) -> Number:
-    """An integer, a Fraction, or text such as `2`, `1/2` or `0.25`."""
+    """A number, or text such as `2`, `1/2`, `0.25` or `1e-3`. A float is what it prints as."""
     if isinstance(value, Fraction):  # its parts may be NumPy's integers, which overflow
         return simplest(Fraction(int(value.numerator), int(value.denominator)))
-    if isinstance(value, str) and re.fullmatch(r" *[-+]?[0-9]{0,100}\.[0-9]{1,100} *", value):
+    if isinstance(value, bool) or not isinstance(value, str | numbers.Number):
+        raise InputError(f"{what} must be a number, or text such as '1/2', not {value!r}")
+    if isinstance(value, numbers.Integral):
+        return operator.index(value)
+    if _DECIMAL.fullmatch(value := str(value)):
         return simplest(Fraction(value))
-    if isinstance(value, bool) or not (isinstance(value, str) or hasattr(value, "__index__")):
-        raise InputError(
-            f"{what} must be an integer, a Fraction or text such as '1/2', not {value!r}"
-        )
-    if not isinstance(value, str):
-        return operator.index(cast(SupportsIndex, value))
     try:
         above, below = (_sum(part, what) for part in (value.split("/", 1) + ["1"])[:2])
         return simplest(Fraction(above, below))
     except (InputError, ZeroDivisionError):
         raise InputError(
-            f"{what} must be a whole number or a fraction such as 1/2, not {quoted(value)}"
+            f"{what} must be a number such as 2, 1/2 or 0.25, not {quoted(value)}"
         ) from None
 
 

@@ -59,7 +59,9 @@ class Scales:
                 return tuple(map(values.function, all_placements(placements())))
             return tuple(values.by_shape[shape] if values else usual for shape in shapes)
 
-        self.weights, self.costs = listed(weights, 1), listed(costs, 0)
+        self.weights, given_costs = listed(weights, 1), listed(costs, 0)
+        self.cost_unit = unit_for(given_costs)  # by which every cost is multiplied
+        self.costs = tuple(int(cost * self.cost_unit) for cost in given_costs)
         self._sizes = [len(tiles.shapes[shape]) for shape in shapes]
         # For each cell, every tiling is made this many times too heavy, and this much too dear.
         self.unit = unit_for(self.weights)

@@ -4,7 +4,6 @@ import functools
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Any
 
 from tilework.errors import InputError
 from tilework.formats.notation.tiles import Context, TileLike, read_tiles
@@ -16,11 +15,12 @@ from tilework.geometry.shapes import show_cell
 from tilework.geometry.tile import Tile, TileSet, find_shapes, tile_set
 from tilework.geometry.tiling import Placement
 from tilework.geometry.values import Values
-from tilework.numbers import Number, quoted, read_fraction, read_integer
+from tilework.numbers import Number, Rational, quoted, read_fraction
 
 Rules = str | Iterable[str]
-Valuing = Mapping[Any, Any] | Callable[[Placement], Any] | tuple[str, ...] | None
-Reader = Callable[[Any, str], Number]
+Valuer = Callable[[Placement], Rational]
+ByTile = Mapping[str, Rational] | Mapping[Tile, Rational] | Mapping[str | Tile, Rational]
+Valuing = ByTile | Valuer | tuple[str, ...] | None
 
 
 def selection(tiles: TileSet, choice: TileLike, purpose: str) -> Selection:
@@ -64,24 +64,20 @@ def read_rules(tiles: TileSet, rules: Rules) -> tuple[Rule, ...]:
 
 
 def weighted(problem: Problem, weights: Valuing) -> Problem:
-    values = _values(problem.tiles, weights, "weight", read_fraction)
+    values = _values(problem.tiles, weights, "weight")
     return replace(
         problem, weights=values if values.function or set(values.by_shape) != {1} else None
     )
 
 
 def costed(problem: Problem, costs: Valuing) -> Problem:
-    return replace(problem, costs=_values(problem.tiles, costs, "cost", _read_cost))
+    return replace(problem, costs=_values(problem.tiles, costs, "cost"))
 
 
-def _read_cost(value: Any, what: str) -> int:
-    return read_integer(value, what, least=None)
-
-
-def _values(tiles: TileSet, given: Valuing, noun: str, read: Reader) -> Values:
+def _values(tiles: TileSet, given: Valuing, noun: str) -> Values:
     """Other pieces get 1. A choice that lies within another overrides it."""
     if callable(given):
-        return Values(function=functools.partial(_checked, given, noun, read))
+        return Values(function=functools.partial(_checked, given, noun))
     if isinstance(given, tuple) and all(isinstance(word, str) for word in given):
         given = _pairs(given, noun)
     if not isinstance(given, Mapping | None):
@@ -92,7 +88,7 @@ def _values(tiles: TileSet, given: Valuing, noun: str, read: Reader) -> Values:
     for choice, value in (given or {}).items():
         name = choice.name if isinstance(choice, Tile) else str(choice)
         chosen = set(selection(tiles, choice, f"give a {noun} to"))
-        entries.append((chosen, name, read(value, f"the {noun} of {name}")))
+        entries.append((chosen, name, read_fraction(value, f"the {noun} of {name}")))
     by_shape = []
     for shape in range(len(tiles.shapes)):
         picks = sorted((row for row in entries if shape in row[0]), key=lambda row: len(row[0]))
@@ -105,12 +101,10 @@ def _values(tiles: TileSet, given: Valuing, noun: str, read: Reader) -> Values:
     return Values(tuple(by_shape))
 
 
-def _checked(
-    function: Callable[[Placement], Any], noun: str, read: Reader, placed: Placement
-) -> Number:
+def _checked(function: Valuer, noun: str, placed: Placement) -> Number:
     if type(value := function(placed)) is int:
         return value
-    return read(value, f"the {noun} of {placed.tile.name} at {show_cell(placed.cells[0])}")
+    return read_fraction(value, f"the {noun} of {placed.tile.name} at {show_cell(placed.cells[0])}")
 
 
 def _pairs(words: Iterable[str], noun: str) -> dict[str, str]:

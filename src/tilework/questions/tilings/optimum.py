@@ -3,6 +3,7 @@
 import functools
 import math
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
 from tilework.arrays import Cell
@@ -16,7 +17,7 @@ from tilework.methods import choose, table
 from tilework.methods.candidate import Ask
 from tilework.methods.choose import Rows
 from tilework.methods.optima import Best, any_tiling
-from tilework.numbers import Integer, brief
+from tilework.numbers import Integer, Number, brief, simplest
 from tilework.questions.counts.count import Answer, Question, count
 from tilework.questions.tilings.solve import absence, explain_absence
 from tilework.runtime.limits import one_call, out_of_time
@@ -50,7 +51,7 @@ class Optimum:
         return int(count_best(self, question).total)
 
     def __repr__(self) -> str:
-        return f"<Optimum {brief(self.value)}>"
+        return f"<Optimum {brief(self.value) if isinstance(self.value, int) else self.value}>"
 
     def _repr_svg_(self) -> str | None:
         return self._tiling._repr_svg_() if self._tiling else None
@@ -93,10 +94,10 @@ def counts_cells(problem: Problem) -> bool:
     return problem.gaps and Trait.FUNCTION not in problem.traits
 
 
-def _value(problem: Problem, cost: int) -> int:
-    area = problem.board.area
-    cost = int(cost - problem.scales.surcharge * area)
-    return area - cost if problem.gaps else cost
+def _value(problem: Problem, cost: int) -> Number:
+    area, scales = problem.board.area, problem.scales
+    true_cost = simplest(Fraction(int(cost - scales.surcharge * area), scales.cost_unit))
+    return area - true_cost if problem.gaps else true_cost
 
 
 def _attainable(problem: Problem, bound: int) -> int:
