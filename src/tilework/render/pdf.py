@@ -14,6 +14,7 @@ from tilework.render.sheets import NOTE_SIZE, Sheet
 
 _MARGIN, _HEADING, _MOST_SCALE = 50, 16, 42  # in points; the last is for a cell
 _FONT = "Helvetica"
+SLIDE = 960, 540  # in points
 
 
 class Page(NamedTuple):
@@ -27,9 +28,9 @@ def has_letter(letter: str) -> bool:
     return any(letter.encode(one.encName, "ignore") for one in (font, *font.substitutionFonts))
 
 
-def draw(pages: Iterable[Page]) -> bytes:
-    canvas = Canvas(output := io.BytesIO(), A4, invariant=True)
-    width, height = (side - 2 * _MARGIN for side in A4)
+def draw(pages: Iterable[Page], size: tuple[float, float] = A4) -> bytes:
+    canvas = Canvas(output := io.BytesIO(), size, invariant=True)
+    width, height = (side - 2 * _MARGIN for side in size)
     for sheet, heading in pages:
         canvas.setFont(_FONT, _HEADING)
         canvas.drawString(_MARGIN, _MARGIN + height, heading)

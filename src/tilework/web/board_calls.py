@@ -237,7 +237,7 @@ def _file(request: Data, kind: str) -> bytes:
 
 def _picture_file(problem: Problem, request: Data, kind: str) -> bytes:
     if request.get("show") == "trace":
-        return picture_files.encode(Trace(problem)._sheet(), kind)
+        return Trace(problem)._encoded(kind)
     scenes, reason = _scenes(problem, request)
     if not scenes:
         raise InputError(f"there is nothing to draw: {reason or 'no tiling has a piece'}")

@@ -30,6 +30,7 @@ def system(request: Data) -> Data:
     numbers = {profile: index for index, profile in enumerate(matrix.steps)}
     profiles = [
         {"picture": strip.picture(p), "used": strip.used(p), "flush": matrix.is_flush(p)}
+        | {"bits": strip.bits(p)}
         for p in numbers
     ]
     rows = matrix.steps.items()

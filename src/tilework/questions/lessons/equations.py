@@ -39,6 +39,7 @@ class Equation:
     used: str  # the limited tiles used so far
     at_zero: int
     text: str
+    bits: str
 
 
 @dataclass(frozen=True)
@@ -116,6 +117,10 @@ class Strip:
     def picture(self, profile: Profile) -> str:
         return picture_of(self._free(profile), self.problem.tiles.lattice)
 
+    def bits(self, profile: Profile) -> str:
+        """Its bitmask in binary. The last digit is for the first line of the next slice."""
+        return f"{profile[0]:0{self.system.walker.breadth}b}"
+
     def scene(self, profile: Profile) -> Scene:
         """The next slices, with the cells that are covered already in colour."""
         covered = (~self._free(profile)).astype(np.int64)
@@ -163,7 +168,7 @@ def coupled(strip: Strip) -> Coupled:
     for profile, name in names.items():
         start = strip.picture(profile), strip.used(profile), int(strip.system.is_flush(profile))
         text = f"{name}(m) = {written(system.right_sides[profile], 'm')}"
-        equations.append(Equation(name, *start, text=text))
+        equations.append(Equation(name, *start, text, strip.bits(profile)))
     return Coupled(written(system.answer, "N"), equations)
 
 

@@ -1,6 +1,7 @@
 """The broken-profile DP as it is taught: each cell, its profiles, their counts and moves."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -12,6 +13,7 @@ from tilework.arrays import Cell
 from tilework.engines.reference import Profile, Walker
 from tilework.engines.reference.plain_backtrace import PlainBacktrace
 from tilework.errors import LimitError, OverBudget
+from tilework.geometry.lattice import SQUARES
 from tilework.geometry.marks import marked_picture, sides_of
 from tilework.geometry.orders import lengthwise, positions, schedules
 from tilework.geometry.problem import Problem
@@ -20,8 +22,8 @@ from tilework.geometry.tiling import cells_at
 from tilework.geometry.traits import LOWERED, RULES, Trait
 from tilework.render import colours, scenes
 from tilework.render.patches import Paints
-from tilework.render.picture_files import Figure
-from tilework.render.sheets import Sheet, arrange, note_width
+from tilework.render.picture_files import Figure, require_letters
+from tilework.render.sheets import Sheet, arrange, in_rows, note_width
 
 MAX_CELLS, MAX_PROFILES = 200, 5000
 _TRACED = LOWERED - RULES - {Trait.FRACTIONS, Trait.FUNCTION} | {Trait.EDGES}
@@ -39,7 +41,9 @@ class TracedProfile:
     count: int
     moves: tuple[tuple[int, str], ...]  # each with the index of its profile in the step before
     pieces: tuple[tuple[Cell, ...], ...]  # for each move, the cells of the piece that it lays
-    marks: tuple[_Mark, ...] = ()  # that wait to be met
+    marks: tuple[_Mark, ...]  # that wait to be met
+    mask: int  # `covered` as in dp[i][mask]: bit k is for the next cell of line k
+    bits: str  # the same in binary
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,8 @@ class Trace(Figure):
         along, across = positions(problem.lowering, order)
         bits, cells = (along * plain.walker.breadth + across).tolist(), problem.lowering.cells
         self._cells = dict(sorted(zip(bits, map(tuple, cells.tolist()), strict=False)))
+        self._lines = sorted({bit % plain.walker.breadth for bit in self._cells})
+        self._breadth = plain.walker.breadth
         # The items for marks that follow a cell belong to its step.
         ends = [
             n for n, visit in enumerate(plain.visits) if visit[1].bit_length() - 1 in self._cells
@@ -121,7 +127,17 @@ class Trace(Figure):
             tuple(move[:2] for move in moves),
             tuple(move[2] for move in moves),
             marks,
+            mask := self._mask(index, profile),
+            f"{mask:0{len(self._lines)}b}",
         )
+
+    def _mask(self, index: int, profile: Profile) -> int:
+        """A bit for the next cell of each line, then one for the cell after that, and so on."""
+        front, mask = list(self._cells)[index - 1] if index else -1, 0
+        for bit in (bit for bit in self._cells if profile[0] >> bit & 1):
+            rounds, line = (bit - front - 1) // self._breadth, bit % self._breadth
+            mask |= 1 << rounds * len(self._lines) + self._lines.index(line)
+        return mask
 
     def _waiting(self, moves: list[int], behind: set[Cell]) -> Iterator[_Mark]:
         """The marks of these pieces that are on a cell beyond the front, or face one."""
@@ -150,19 +166,20 @@ class Trace(Figure):
         blocks = [
             f"The profile DP for {problem.board.description} by {problem.pieces_text}.\n"
             "In the pictures # is behind the front, o is the cell just visited, "
-            "and X is covered beyond the front."
+            "and X is covered beyond the front.\nUnder each profile is its bitmask, whose last "
+            f"digit is for the first {_line_name(problem)}."
         ]
         for index, step in enumerate(self.steps):
             columns = [["", *self._rows(index, None), ""]]
             columns += [
-                [f"[{n}]", *self._rows(index, profile), f"= {decimal(profile.count)}"]
+                [f"[{n}]", *self._rows(index, profile), profile.bits, f"= {decimal(profile.count)}"]
                 + [
                     f"{show_cell(cell)}>{show_cell(near)} {name}"
                     for cell, _, near, name in profile.marks
                 ]
                 for n, profile in enumerate(step.profiles, 1)
             ]
-            lines = [f"after cell {show_cell(step.cell)}" if step.cell else "at the start"]
+            lines = [_heading(step)]
             width = max(len(row) for column in columns for row in column) + 3
             for at in range(0, len(columns), across := max(96 // width, 1)):
                 lines += [
@@ -192,28 +209,59 @@ class Trace(Figure):
         return arrange([replace(scene, patches=patches)])
 
     def _sheet(self) -> Sheet:
+        """The steps in columns, so many that the whole is about as wide as a screen."""
+        last, (rows, cols) = len(self.steps) - 1, self._band(range(len(self.steps))).size
+        each = max(math.ceil(last / math.ceil(math.sqrt(1.5 * rows / cols))), 1)
+        starts = range(0, max(last, 1), each)
+        bands = [self._band(range(first, min(first + each, last) + 1)) for first in starts]
+        for band in bands[:-1]:
+            band.lines.append([(0, cols + 1), (band.size[0], cols + 1)])
+        return in_rows(bands, across=len(bands))
+
+    def _encoded(self, kind: str) -> bytes:
+        if kind != "pdf":
+            return super()._encoded(kind)
+        from tilework.render import pdf
+
+        pages = [
+            pdf.Page(self._band(range(max(n - 1, 0), n + 1)), _heading(step).capitalize())
+            for n, step in enumerate(self.steps)
+        ]
+        require_letters((word for page in pages for word in page.sheet.words), kind)
+        return pdf.draw(pages, pdf.SLIDE)
+
+    def _band(self, indices: range) -> Sheet:
         """A row for each step: the front, and then the profiles, with arrows from the row above."""
         sheet, (rows, cols) = Sheet(), self._picture(0, None).size
-        notes = [
-            [
-                decimal(profile.count) + (f" ({profile.used})" if profile.used else "")
-                for profile in step.profiles
-            ]
-            for step in self.steps
-        ]
-        across = int(max([cols, *(note_width(note) for row in notes for note in row)])) + 2
-        for index, step in enumerate(self.steps):
-            top = index * (rows + 3)
+        notes = [_notes(profile) for index in indices for profile in self.steps[index].profiles]
+        across = int(max([cols, *map(note_width, itertools.chain(*notes))])) + 2
+        for top, index in zip(itertools.count(0, rows + 4), indices):
             sheet.add(self._picture(index, None), top, 0)
-            for n, (profile, note) in enumerate(zip(step.profiles, notes[index], strict=True), 1):
+            sheet.notes.append(((top + rows + 0.5, cols / 2), f"i = {index}"))
+            for n, profile in enumerate(self.steps[index].profiles, 1):
                 sheet.add(self._picture(index, profile), top, n * across + 1)
-                sheet.notes.append(((top + rows + 0.5, n * across + 1 + cols / 2), note))
-                for before in {origin + 1 for origin, _ in profile.moves}:
-                    middle = 1 + cols / 2
+                middle = 1 + cols / 2
+                for line, note in enumerate(_notes(profile)):
+                    sheet.notes.append(((top + rows + 0.5 + 0.7 * line, n * across + middle), note))
+                for before in {origin + 1 for origin, _ in profile.moves if top}:
                     sheet.arrow(
-                        (top - 2.1, before * across + middle), (top - 0.15, n * across + middle)
+                        (top - 2.3, before * across + middle), (top - 0.15, n * across + middle)
                     )
         return sheet
+
+
+def _line_name(problem: Problem) -> str:
+    is_plain = problem.tiles.lattice == SQUARES
+    return ("column", "row")[lengthwise(problem).axes[0]] if is_plain else "cell of a slice"
+
+
+def _heading(step: TracedStep) -> str:
+    return f"after cell {show_cell(step.cell)}" if step.cell else "at the start"
+
+
+def _notes(profile: TracedProfile) -> tuple[str, str]:
+    used = f" ({profile.used})" if profile.used else ""
+    return f"mask {profile.bits}", f"= {decimal(profile.count)}{used}"
 
 
 def _edges(plain: PlainBacktrace, first: int, end: int) -> list[tuple[Profile, int, Any, Profile]]:

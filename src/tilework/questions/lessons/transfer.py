@@ -3,16 +3,15 @@
 import cmath
 import functools
 import math
-import os
 from pathlib import Path
 
 from tilework.arithmetic.digits import decimal
 from tilework.errors import LimitError
 from tilework.questions.lessons.equations import Coupled, Strip, coupled, matrix_market
 from tilework.render import picture_files
-from tilework.render.picture_files import Figure
+from tilework.render.picture_files import PICTURES, Figure
 from tilework.render.sheets import Sheet, arrange, note_width
-from tilework.runtime.saving import save_file
+from tilework.runtime.saving import Place, destination, save_file
 
 MAX_DRAWN = 40
 _MAX_DENSE = 3000
@@ -49,12 +48,13 @@ class Transfer(Figure):
     def equations(self) -> Coupled:
         return coupled(self._strip)
 
-    def save_matrix(self, path: str | os.PathLike[str]) -> None:
-        """As Matrix Market text; or as .tex, .svg or .png, with a picture of each profile."""
-        if Path(path).suffix.lower()[1:] in picture_files.PICTURES:
-            picture_files.save(self._matrix_sheet(), path)
+    def save_matrix(self, path: Place, format: str | None = None) -> None:
+        """As Matrix Market text (mtx); or as tex, svg or png, with a picture of each profile."""
+        target = destination(path, format)
+        if format == "mtx" or not format and Path(target).suffix.lower()[1:] not in PICTURES:
+            save_file(target, matrix_market(self._strip))
         else:
-            save_file(path, matrix_market(self._strip))
+            picture_files.save(self._matrix_sheet(), target)
 
     def __str__(self) -> str:
         rows = [

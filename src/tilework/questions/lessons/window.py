@@ -56,9 +56,7 @@ class Patch:
     def scene(self, color_by: str | None) -> scenes.Scene:
         """The bare cells are pieces too, in grey."""
         if color_by in (None, "depth"):
-            levels = np.unique(self.depths)
-            classes = levels.searchsorted(self.depths).astype(np.int32)
-            palette = colours.ramp(max(len(levels), 2))
+            classes, palette = self.depths, colours.levels(self.order)
         else:
             chosen = {"orientation": self.orientations, "tile": 0 * self.depths}
             classes = chosen[color_by] if color_by in chosen else colours.contrast(self.labels)

@@ -5,6 +5,8 @@ import { figure, pictured } from "./grids.js";
 import { cellsIn } from "./painting.js";
 import { redraw } from "./state.js";
 
+const mask = ({ bits }) => element("code", { title: "its bitmask, as in dp[i][mask]" }, bits);
+
 export class Stepper {
   constructor(view) {
     this.view = view;
@@ -93,7 +95,7 @@ export class Stepper {
     };
     const onpointermove = ({ pointerType }) => pointerType === "mouse" && !this.isPinned && profile !== this.pointed && choose();
     const used = element("span", { className: "hint" }, ...pictured(profile.used, this.reading));
-    return element("button", { onclick, onpointermove }, this.drawn(step, profile), element("strong", {}, digits(profile.count)), used);
+    return element("button", { onclick, onpointermove }, this.drawn(step, profile), mask(profile), element("strong", {}, digits(profile.count)), used);
   }
 
   /** A move is shown on the board when it is pointed at, or has the focus. */
@@ -113,7 +115,7 @@ export class Stepper {
       const [before, piece] = [this.steps[step - 1].profiles[origin], pointed.pieces[at]];
       const note = element("span", { className: "hint" }, piece.length ? /times \S+$/.exec(words)?.[0] ?? "" : words);
       const drawing = this.drawn(step - 1, before, piece, words);
-      return [at ? "+" : "=", this.source(piece, drawing, element("strong", {}, digits(before.count)), note)];
+      return [at ? "+" : "=", this.source(piece, drawing, mask(before), element("strong", {}, digits(before.count)), note)];
     });
     return [element("strong", {}, digits(pointed.count)), ...parts];
   }

@@ -60,13 +60,13 @@ function equations({ answer, conditions, equations: every, figures }) {
     `already covered. Mirror images are merged, and forced steps left out. ${conditions.replace(">=", "≥")}`);
   const rows = every.map((own) =>
     element("li", {}, drawn(own, 13), element("span", { className: "formula" }, typeset(own.text)),
-      element("span", { className: "hint" }, ...pictured(`${own.name}(0) = ${own.at_zero}${own.used && `, with ${own.used} used`}`, { figures }))));
+      element("span", { className: "hint" }, ...pictured(`mask ${own.bits}; ${own.name}(0) = ${own.at_zero}${own.used && `, with ${own.used} used`}`, { figures }))));
   return [note, element("ul", { className: "equations" }, ...rows)];
 }
 
 function table({ profiles, entries }) {
   const values = new Map(entries.map(([from, to, ways]) => [`${from} ${to}`, ways]));
-  const heading = (profile, scope) => element("th", { scope, title: profile.used }, drawn(profile, 8));
+  const heading = (profile, scope) => element("th", { scope, title: profile.used }, drawn(profile, 8), element("div", { className: "hint" }, profile.bits));
   const entry = (ways = "0") => element("td", { className: ways === "0" ? "zero" : "" }, ways);
   return element("table", {},
     element("tr", {}, element("td"), ...profiles.map((own) => heading(own, "col"))),
@@ -90,7 +90,7 @@ function profileCards({ profiles, entries, figures }, counts = []) {
   }
   return profiles.map((profile, at) => {
     const sum = sources[at].length > 1 && sources[at].join(" + ");
-    const notes = [sum && sum.length < 40 && `= ${sum}`, profile.used && `${profile.used} used`].filter(Boolean);
+    const notes = [`mask ${profile.bits}`, sum && sum.length < 40 && `= ${sum}`, profile.used && `${profile.used} used`].filter(Boolean);
     const className = `${profile.flush ? "flush" : ""} ${now?.[at] === "0" ? "zero" : ""}`;
     return element("li", { className }, drawn(profile, 16),
       element("div", {}, element("strong", {}, digits(now?.[at] ?? "")), element("span", { className: "hint" }, ...pictured(notes.join("; "), { figures }))));
