@@ -51,7 +51,7 @@ class Recurrence:
     def _log_growth(self) -> float:
         return series.log_growth(self.denominator) / self.step if self.step else -math.inf
 
-    def term(self, length: Integer, mod: Integer | None = None) -> Any:
+    def term(self, length: Integer, mod: Integer | None = None) -> Number:
         """The count for one length. It takes about log(length) polynomial products."""
         length, modulus = read_integer(length, "the length"), read_modulus(mod)
         index, off_step = divmod(length, self.step) if self.step else (0, length)
@@ -98,7 +98,7 @@ class _Divided(Recurrence):
     def term(self, length: Integer, mod: Integer | None = None) -> Number:
         length, modulus = read_integer(length, "the length"), read_modulus(mod)
         area = max(length * self._width - self._holes, 0)
-        return divided(self._whole.term(length, modulus), self._unit, area, modulus)
+        return divided(int(self._whole.term(length, modulus)), self._unit, area, modulus)
 
 
 def in_fractions(whole: Recurrence, unit: int, width: int, holes: int) -> Recurrence:
@@ -140,7 +140,8 @@ def at_lengths(whole: Recurrence, times: int, more: int, subject: str) -> Recurr
     order = len(whole.signature) * whole.step
     start = (whole.start * whole.step + abs(more)) // times + 2
     terms = [
-        whole.term(n) if (n := times * k + more) >= 0 else 0 for k in range(start + 2 * order + 2)
+        int(whole.term(n)) if (n := times * k + more) >= 0 else 0
+        for k in range(start + 2 * order + 2)
     ]
     return from_terms(terms, series.fitting(terms[start:], order)[::-1], subject)
 
@@ -148,7 +149,7 @@ def at_lengths(whole: Recurrence, times: int, more: int, subject: str) -> Recurr
 def terms_at(recurrence: Recurrence, lengths: Sequence[int], modulus: int | None) -> Iterator[int]:
     """The counts at some lengths, which rise. Where they lie close, each term gives the next."""
     if not recurrence.step or lengths[-1] > 50 * recurrence.step * len(lengths):
-        yield from (recurrence.term(length, modulus) for length in lengths)
+        yield from (int(recurrence.term(length, modulus)) for length in lengths)
         return
     stream = enumerate(series.terms_of(recurrence.numerator, recurrence.denominator, modulus))
     for length in lengths:

@@ -11,11 +11,9 @@ from tilework.cli.options import Limits
 from tilework.cli.output import print_json, summary
 from tilework.methods.candidate import Estimate
 from tilework.numbers import plural
-from tilework.questions.counts.count import Answer, Question
-from tilework.questions.counts.verify import Verdict, combined
+from tilework.questions.counts.count import Answer, Question, in_all
+from tilework.questions.counts.verify import UNVERIFIED, Verdict, combined
 from tilework.runtime.limits import show_bytes, show_seconds
-
-_STARTING_SECONDS = 0.2  # for Python and the libraries
 
 
 def about(question: Question) -> dict[str, object]:
@@ -80,7 +78,7 @@ def reported(question: Question, answers: Iterable[Answer], limits: Limits) -> I
 def _in_words(verdict: Verdict | None, missed: int, others_passed: bool) -> str:
     if not verdict:
         which = f" for {plural(missed, 'count')}; the others agree" if others_passed else ""
-        return f"not verified: no second route that differs in substance is in reach{which}"
+        return f"not verified: {UNVERIFIED}{which}"
     if not verdict.unchecked:
         return f"verified by {verdict.route}"
     return (
@@ -89,17 +87,15 @@ def _in_words(verdict: Verdict | None, missed: int, others_passed: bool) -> str:
 
 
 def print_estimate(question: Question, routes: list[Estimate], as_json: bool) -> None:
-    seconds = None if routes[0].seconds is None else sum(route.seconds or 0 for route in routes)
-    seconds = None if seconds is None else seconds + _STARTING_SECONDS
-    size = None if routes[0].bytes is None else 6e7 + max(route.bytes or 0 for route in routes)
-    near = "at least" if any(route.at_least for route in routes) else "about"
-    sharing = max((route.sharing for route in routes if route.sharing), default=None)
+    whole = in_all(routes)
+    seconds, size, sharing = whole.seconds, whole.bytes, whole.sharing
+    near = "at least" if whole.at_least else "about"
     if as_json:
-        figures = {"method": str(routes[0]), "seconds": seconds, "bytes": size and int(size)}
+        figures = {"method": whole.method, "seconds": seconds, "bytes": size}
         shared = {name: int(value) for name, value in sharing._asdict().items()} if sharing else {}
-        print_json(about(question) | figures | {"at_least": near == "at least"} | shared)
+        print_json(about(question) | figures | {"at_least": whole.at_least} | shared)
         return
-    print(f"method: {routes[0]}")
+    print(f"method: {whole.method}")
     print("time:", "not known in advance" if seconds is None else f"{near} {show_seconds(seconds)}")
     print("memory:", "not known in advance" if size is None else f"{near} {show_bytes(size)}")
     if sharing and sharing.workers:

@@ -4,6 +4,7 @@ import functools
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from tilework.arithmetic.digits import decimal
 from tilework.cli import answers
@@ -13,9 +14,9 @@ from tilework.cli.options import Costed, Limits, Splitting, Valued, refuse_toget
 from tilework.cli.output import print_json, print_lines, summary
 from tilework.cli.showing import Showing, each_in_turn, explained
 from tilework.errors import InputError, Refusal, warn
-from tilework.formats.saved import document
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling
+from tilework.numbers import Number
 from tilework.questions.posing import choices
 from tilework.questions.posing.description import Description
 from tilework.questions.tilings.optimum import (
@@ -81,6 +82,7 @@ def _answer_all(
     if not counting.count and any(vars(counting).values()):
         raise InputError("--mod, --by and the symmetries are for --count")
     refuse_together(count=counting.count, color_by=None if showing.output else showing.color_by)
+    refuse_together(count=counting.count, parts=showing.parts and not showing.output)
     if not many.batch:
         problem = pose(described.finite(many.one_board(board)))
         with explained(problem, showing):
@@ -94,6 +96,7 @@ def _answer_all(
             print_lines([decimal(optimum(problem).value)])
 
     refuse_together(batch=True, color_by=showing.color_by)
+    refuse_together(batch=True, parts=showing.parts and not showing.as_json)
     each_in_turn(list(map(pose, many.problems(described, board))), showing, answer, "\n")
 
 
@@ -129,7 +132,14 @@ def _answer(problem: Problem, counting: CountingBest, showing: Showing, limits: 
         area = decimal(problem.board.area)
         covers = f"covers {{}} of {area} cells" if counts_cells(problem) else "covers a sum of {}"
         words = covers if problem.gaps else "costs {}"
-        print(words.format(facts["value"]), file=sys.stderr)
+        print(words.format(decimal(best.value) + _in_decimals(best.value)), file=sys.stderr)
+
+
+def _in_decimals(value: Number) -> str:
+    """After a fraction, the price that it stands for."""
+    if value.denominator == 1 or 10**20 % value.denominator or abs(value.numerator) > 10**20:
+        return ""
+    return f" = {Decimal(value.numerator) / value.denominator:f}"
 
 
 def _tiling(best: Optimum, showing: Showing) -> Tiling | None:
@@ -144,6 +154,6 @@ def _tiling(best: Optimum, showing: Showing) -> Tiling | None:
 
 def _show(tiling: Tiling | None, showing: Showing, facts: dict[str, object]) -> None:
     if showing.as_json:
-        print_json((document(tiling) if tiling else {"tiling": None}) | facts)
+        print_json((showing.document(tiling) if tiling else {"tiling": None}) | facts)
     elif tiling:
         showing.show([tiling])

@@ -29,7 +29,7 @@ def hint(described: Plain, showing: Showing, limits: Limits, board: BoardWord) -
 
     tilework hint 6x10 -t pentominoes:1 --given IIIII
     """
-    problem, marks = _read(described, board)
+    problem, marks = _read(described, board, showing)
     limits.tell(summary(problem, "finding a hint"))
     with explained(problem, showing) as kind:
         showing.require_room(problem)
@@ -58,7 +58,7 @@ def challenge(
     tilework challenge 6x10 -t pentominoes:1 --seed 1 -o card.svg
     tilework challenge 6x10 -t pentominoes:1 --leave 4 -n 3 -o book.pdf
     """
-    problem, marks = _read(described, board)
+    problem, marks = _read(described, board, showing)
     count = read_integer(number, "the number of challenges", least=1)
     left = None if leave is None else read_integer(leave, "the number of pieces to leave")
     limits.tell(summary(problem, "making a challenge"))
@@ -108,7 +108,9 @@ def _save_cards(made: list[Challenge], path: str, showing: Showing) -> None:
     save_file(path, pdf.draw(pages))
 
 
-def _read(described: Plain, board: str) -> tuple[Problem, dict[Laid, str]]:
+def _read(described: Plain, board: str, showing: Showing) -> tuple[Problem, dict[Laid, str]]:
+    if showing.parts:
+        raise InputError("--parts is for a whole tiling, such as `solve` gives")
     plain = replace(described, given=None).finite(board)
     marks = read_given(plain, described.given)
     return with_given(plain, marks), marks

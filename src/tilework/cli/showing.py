@@ -42,6 +42,8 @@ class Showing(ToSize):
         "--color-by --colour-by HOW", "tile, orientation, depth or contrast."
     )
     as_json: bool = JSON
+    parts: bool = option("--parts", "Print the number of pieces of each tile, and add a legend.")
+    labels: str | None = option("--labels piece|tile", "What a .csv or .npy file numbers.")
 
     def check(self) -> str | None:
         """Refuse a bad choice before the work. Returns the file's kind."""
@@ -53,6 +55,7 @@ class Showing(ToSize):
             )
         kind = None if self.output is None else picture_files.kind_of(self.output, views.DATA_KINDS)
         self.cutting.check(kind)
+        views.require_labels(self.labels, kind)
         if self.output is None:
             if self.color_by and not in_colour(sys.stdout):
                 warn("--color-by has no effect on plain letters; save a picture with -o")
@@ -70,10 +73,11 @@ class Showing(ToSize):
         if kind:
             views.require_room(problem.board.shape, kind)
         marks = (*problem.tiles.edge_marks, problem.tiles.colour_names)
+        marks += tuple(tile.name for tile in problem.tiles.tiles if self.parts)
         picture_files.require_letters(marks, kind)
 
     def show_batches(self, batches: Iterable[Batch]) -> None:
-        if self.output is not None or self.as_json or self.color_by or in_colour(sys.stdout):
+        if self.output or self.as_json or self.color_by or self.parts or in_colour(sys.stdout):
             self.show(itertools.chain.from_iterable(batches))
             return
         for index, batch in enumerate(batches):
@@ -81,11 +85,15 @@ class Showing(ToSize):
 
     def show(self, tilings: Iterable[Tiling]) -> None:
         if self.output is not None:
-            views.save(views.few_enough(tilings), self.output, self.color_by, self.cutting)
+            kept, kind = views.few_enough(tilings), Path(self.output).suffix.lower()[1:]
+            legend = self.parts and kind in picture_files.PICTURES and not self.outlines
+            views.save(kept, self.output, self.color_by, self.cutting, legend, self.labels)
+            if self.parts:
+                print("\n\n".join(map(_parts, kept)))
             return
         for index, tiling in enumerate(tilings):
             if self.as_json:
-                print_json(document(tiling))
+                print_json(self.document(tiling))
                 continue
             is_coloured = self.color_by or in_colour(sys.stdout)
             scene = views.scene(tiling, self.color_by) if is_coloured else None
@@ -95,11 +103,22 @@ class Showing(ToSize):
                 print_scenes([scene])
             else:
                 print(tiling, flush=index < 100)
+            if self.parts:
+                print("\n" + _parts(tiling))
+
+    def document(self, tiling: Tiling) -> dict[str, object]:
+        return document(tiling) | ({"parts": tiling.parts} if self.parts else {})
+
+
+def _parts(tiling: Tiling) -> str:
+    return "\n".join(f"{name}: {copies}" for name, copies in tiling.parts.items())
 
 
 def shown_plainly(output: str | None = None, as_json: bool = False) -> Showing:
     """For a command that has no options for colours or sizes."""
-    return Showing(None, False, output=output, color_by=None, as_json=as_json)
+    return Showing(
+        None, False, output=output, color_by=None, as_json=as_json, parts=False, labels=None
+    )
 
 
 @contextlib.contextmanager

@@ -34,8 +34,9 @@ def solve(
     tilework solve 8x8 -t pentominoes:1,monomino:4
     tilework solve 8x8 --hole 0,0 --hole 7,7
     """
-    refuse_together(seed=seed, depth=depth)
-    refuse_together(seed=seed, window=window)
+    for whole in ({"seed": seed}, {"parts": showing.parts}, {"labels": showing.labels}):
+        refuse_together(**whole, depth=depth)
+        refuse_together(**whole, window=window)
     if many.batch:
         refuse_together(batch=True, depth=depth, window=window)
         problems = many.problems(described, board)

@@ -45,6 +45,7 @@ def document(tiling: Tiling) -> dict[str, Any]:
     named |= {"optional": sorted(board.optional)} if tiling.gaps else {}
     data = {"format": FORMAT, "version": 2, "grid": tiles.lattice.grid, "board": named}
     data |= {"tiles": entries, "optional": sorted(board.optional.union(tiling.gaps))}
+    data |= {"places": tiles.places} if tiles.places else {}
     if tiles.is_marked or board.colours or board.twist:  # else an earlier release can read it
         data |= {"version": VERSION, "rules": tiles.edge_rules, "colors": board.colours}
         data["color_pairs"] = board.colour_pairs
@@ -179,8 +180,9 @@ def from_data(data: dict[str, Any]) -> ClaimedTiling:
     board = boards.adjusted(whole, holes, ",".join(data["board"]["wrap"]) or None, optional)
     tiles = tile_set([_tile(tile, board.lattice) for tile in data["tiles"]], board.lattice)
     board, tiles = _coloured(board, data), replace(tiles, edge_rules=_words(data["rules"]))
-    if len(tiles.tiles) != len(data["tiles"]):
-        raise ValueError("it lists a tile twice")
+    tiles = replace(tiles, places=tuple(_number(n, 2**31) for n in data.get("places", ())))
+    if len(tiles.tiles) != len(data["tiles"]) or len(tiles.places) not in (0, len(tiles.tiles)):
+        raise ValueError("it lists a tile twice, or has not one place for each")
     shapes = [
         [tuple(_cell(cell, size) for cell in shape) for shape in tile["orientations"]]
         for tile in data["tiles"]

@@ -129,6 +129,7 @@ class TileSet:
     orientations: tuple[tuple[Shape, ...], ...]
     dropped: tuple[Tile, ...] = field(default=(), compare=False)  # given with no copies
     edge_rules: tuple[str, ...] = field(default=(), compare=False)  # which its tilings keep to
+    places: tuple[int, ...] = field(default=(), compare=False)  # as given, if some are dropped
 
     @functools.cached_property
     def shapes(self) -> list[Shape]:
@@ -211,7 +212,8 @@ def tile_set(given: Sequence[Tile], lattice: Lattice) -> TileSet:
     tiles = [_merged(group, lattice) for group in groups.values()]
     # A tile with no copies leaves the set, unless it is all there is.
     dropped = tuple(tile for tile in tiles if tile.copies[1] == 0)
-    tiles = [tile for tile in tiles if tile.copies[1] != 0] or tiles
+    places = tuple(n for n, tile in enumerate(tiles) if tile.copies[1] != 0) if dropped else ()
+    tiles = [tiles[n] for n in places] or tiles
     held = tuple(tile.orientations_on(lattice) for tile in tiles)
     for gone in (tile for tile in dropped if not tile.label and tile not in tiles):
         if (shapes := set(gone.orientations_on(lattice))) in map(set, held):
@@ -220,7 +222,7 @@ def tile_set(given: Sequence[Tile], lattice: Lattice) -> TileSet:
                 f"{gone.text} may or may not mean {kept}, which has its shape and a label",
                 f"say {kept}:0 to drop that, or leave out {gone.text} to keep it",
             )
-    return TileSet(lattice, tuple(tiles), held, dropped)
+    return TileSet(lattice, tuple(tiles), held, dropped, places=places)
 
 
 def _on_lattice(tile: Tile, lattice: Lattice) -> Shape:

@@ -2,7 +2,7 @@
 
 import functools
 import operator
-import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, overload
@@ -17,6 +17,7 @@ from tilework.geometry.marks import colours_of, edges_of
 from tilework.geometry.shapes import Shape
 from tilework.geometry.tile import Tile, TileSet
 from tilework.runtime.limits import tick
+from tilework.runtime.saving import Place, destination
 
 
 @dataclass(frozen=True)
@@ -104,21 +105,48 @@ class Tiling:
             return []
         return list(map(tuple, np.argwhere(self.board.mask & (self.labels < 0)).tolist()))
 
+    @property
+    def tile_labels(self) -> I32:
+        """Like `labels`, with the index of each cell's tile among the tiles as they were given."""
+        places = np.take(self.tiles.places or range(len(self.tiles.tiles)), self.tiles.owners)
+        labels = np.append(places[self.pieces.shapes], -1).astype(np.int32)[self.labels]
+        labels.flags.writeable = False
+        return labels
+
+    @property
+    def copies(self) -> list[int]:
+        """The number of pieces of each of `tiles`."""
+        owners = np.take(self.tiles.owners, self.pieces.shapes)
+        return list(np.bincount(owners, minlength=len(self.tiles.tiles)).tolist())
+
+    @property
+    def parts(self) -> Counter[str]:
+        """The number of pieces of each tile that is used, by its label or else its name."""
+        parts = Counter[str]()
+        for tile, copies in zip(self.tiles.tiles, self.copies, strict=True):
+            parts[tile.name] += copies
+        return +parts
+
     def save(
         self,
-        path: str | os.PathLike[str],
+        path: Place,
+        format: str | None = None,
         *,
         color_by: str | None = None,
         cell_size: float | None = None,
         outlines: bool = False,
+        parts: bool = False,
+        labels: str | None = None,
     ) -> None:
-        """Save as .svg, .png, .tex, .txt or .json, or the labels as .csv or .npy.
+        """Save to a name or an open binary file, as svg, png, pdf, tex, txt, json, csv or npy.
 
         A failed save leaves an existing file whole.
         `color_by` is "tile", "orientation", "depth" or "contrast". An SVG file can take a
-        `cell_size` in millimetres, and hold `outlines` alone.
+        `cell_size` in millimetres, and hold `outlines` alone. `parts` gives a picture a legend.
+        With `labels="tile"`, a csv or npy file holds `tile_labels`.
         """
-        views().save([self], path, color_by, views().Cutting(cell_size, outlines))
+        cutting = views().Cutting(cell_size, outlines)
+        views().save([self], destination(path, format), color_by, cutting, parts, labels)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Tiling) or self.labels.shape != other.labels.shape:

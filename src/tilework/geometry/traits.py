@@ -63,7 +63,7 @@ _KNOWN_FIELDS = {
     "Problem": "board tiles tracked fixed_by rules weights costs gaps given",
     "Board": "shape wrap holes optional _outline _picture _grid phase _lengths own_tiles open_grid "
     "own_rules twist colours colour_pairs colour_names",
-    "TileSet": "lattice tiles orientations dropped edge_rules",
+    "TileSet": "lattice tiles orientations dropped edge_rules places",
     "Tile": "name cells turns copies label edges colors _colour_names _in_set _grid _fits_any_grid",
 }
 

@@ -46,7 +46,7 @@ class Sharing(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Estimate:
-    """A method's figures. None is "not known"."""
+    """A `method`, with its `seconds` and `bytes`. None is "not known"."""
 
     method: str
     detail: str = ""

@@ -94,7 +94,7 @@ class _LongBox:
     def term(self, counts: Series, modulus: int | None) -> list[int]:
         if modulus:
             return [series.far_term(*counts, self.index, modulus)]
-        return [from_terms(*counts, subject="").term(self.index)]
+        return [int(from_terms(*counts, subject="").term(self.index))]
 
 
 def _long_box(ask: Ask) -> _LongBox | None:

@@ -50,6 +50,12 @@ def ramp(count: int) -> list[str]:
     return [hex_of(colour) for colour in zip(*parts, strict=True)]
 
 
+def levels(order: int) -> list[str]:
+    """For each depth of the recursion on a 2^order square, whichever part of it is shown."""
+    shades = ramp(min(order, 8))  # more would be too alike, so they repeat
+    return [shades[(depth - order) % len(shades)] for depth in range(order)]
+
+
 def _side_by_side(labels: I32, board: Board | None) -> Iterator[tuple[I32, I32]]:
     """The labels on both sides of each cell's sides."""
     if board and not (lattice := board.lattice).fills_boxes:

@@ -11,7 +11,7 @@ from tilework.errors import InputError, Refusal
 from tilework.render import svg, terminal, tikz
 from tilework.render.scenes import Scene
 from tilework.render.sheets import Sheet, arrange
-from tilework.runtime.saving import save_file
+from tilework.runtime.saving import Place, destination, save_file
 
 PICTURES = ("svg", "png", "tex", "tikz", "pdf")
 
@@ -81,9 +81,15 @@ class Figure:
     def _sheet(self) -> Sheet:
         raise NotImplementedError
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Save as .svg, .png or .tex."""
-        save(self._sheet(), path)
+    def save(self, path: Place, format: str | None = None) -> None:
+        """Save to a name or an open binary file, as svg, png, pdf or tex."""
+        self._save(destination(path, format))
+
+    def _save(self, path: str | os.PathLike[str]) -> None:
+        save_file(path, self._encoded(kind_of(path)))
+
+    def _encoded(self, kind: str) -> bytes:
+        return encode(self._sheet(), kind)
 
     def _repr_svg_(self) -> str | None:
         with Refusal():

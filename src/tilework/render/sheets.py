@@ -18,12 +18,13 @@ class Sheet:
     scenes: list[tuple[Point, Scene]] = field(default_factory=list)  # each at its top left corner
     lines: list[list[Place]] = field(default_factory=list)
     notes: list[tuple[Place, str]] = field(default_factory=list)  # each at its centre
+    least_caption: float = 0  # that of a larger sheet which this one will join
 
     @property
     def caption_size(self) -> float:
         """The height of a caption's letters, in cells."""
         width = max((scene.size[1] for _, scene in self.scenes), default=0)
-        return max(min(0.45 + width / 50, 0.9), width / 28)
+        return max(min(0.45 + width / 50, 0.9), width / 28, self.least_caption)
 
     @property
     def size(self) -> Point:
@@ -95,6 +96,14 @@ def in_rows(blocks: Sequence[Sheet], across: int | None = None) -> Sheet:
     for number, block in enumerate(blocks):
         sheet.add(block, number // across * rows, number % across * cols)
     return sheet
+
+
+def above(picture: Sheet, legend: Sequence[Scene]) -> Sheet:
+    """The picture, with rows of small scenes under it."""
+    blocks = [replace(_block(scene), least_caption=picture.caption_size) for scene in legend]
+    (rows, cols), widest = picture.size, max((block.size[1] for block in blocks), default=1)
+    picture.add(in_rows(blocks, max((cols + 1) // (widest + 1), 4)), rows + 1, 0)
+    return picture
 
 
 def for_cutting(sheet: Sheet) -> Sheet:

@@ -20,12 +20,12 @@ from tilework.geometry.given import Laid, laid_in
 from tilework.geometry.lattice import TRIANGLES, orientations
 from tilework.geometry.marks import sides_of, spelling
 from tilework.geometry.shapes import Shape
-from tilework.geometry.tile import DOMINO, Tile, TileSet
+from tilework.geometry.tile import DOMINO, MAX_TILES, Tile, TileSet
 from tilework.geometry.tiling import Batch, Tiling, cells_at, fits_colours
 from tilework.render import arrays, colours, formulas, picture_files, scenes, svg, terminal
 from tilework.render.patches import SPOT, Paints, Patch
 from tilework.render.picture_files import AS_PICTURE, Cutting
-from tilework.render.sheets import arrange
+from tilework.render.sheets import Sheet, above, arrange, in_rows
 from tilework.runtime.saving import save_file
 
 recurrence_text, recurrence_latex = formulas.as_text, formulas.as_latex
@@ -44,7 +44,7 @@ def scene(tiling: Tiling, color_by: str | None = None) -> scenes.Scene:
         color_by = "tile" if several or one_offs else "orientation" if plain else "contrast"
     classes = _classes(tiling, color_by)
     count = int(classes.max(initial=0)) + 1
-    palette = colours.ramp(count) if color_by == "depth" else colours.distinct(count)
+    palette = colours.levels(count) if color_by == "depth" else colours.distinct(count)
     if color_by == "orientation" and tiles.lattice == TRIANGLES and tiles.are_dimers:
         lozenges = sorted(orientations(TRIANGLES, tiles.shapes[0], "free"), reverse=True)
         palette = [colours.CUBE_FACES[lozenges.index(shape)] for shape in tiles.shapes]
@@ -197,21 +197,49 @@ def require_room(shape: Sequence[int], kind: str) -> None:
         scenes.require_outlined(math.prod(shape))
 
 
+def with_legend(tiling: Tiling, color_by: str | None) -> Sheet:
+    """Its picture, above each tile that it uses and the number of those."""
+    tiles, is_by_tile = tiling.tiles, color_by in (None, "tile") and not tiling.tiles.edge_marks
+    picture = arrange([scene(tiling, "tile" if is_by_tile else color_by)])
+    palette = colours.distinct(len(tiles.tiles)) if is_by_tile else [colours.GROUND] * MAX_TILES
+    entries = [
+        replace(scenes.of_tile(tile, f"{tile.name}: {copies}", 0, tiles.tiles), palette=[colour])
+        for tile, copies, colour in zip(tiles.tiles, tiling.copies, palette, strict=False)
+        if copies
+    ]
+    return above(picture, entries)
+
+
+def require_labels(labels: str | None, kind: str | None) -> None:
+    if labels not in (None, "piece", "tile"):
+        raise InputError(f"labels must be piece or tile, not {labels!r}")
+    if labels and kind not in arrays.KINDS:
+        raise InputError("labels are what a .csv or .npy file holds", "leave out {labels}")
+
+
 def save(
     tilings: Sequence[Tiling],
     path: str | os.PathLike[str],
     color_by: str | None = None,
     cutting: Cutting = AS_PICTURE,
+    legend: bool = False,
+    labels: str | None = None,
 ) -> None:
     kind = picture_files.kind_of(path, also=DATA_KINDS)
     cutting.check(kind)
-    if kind in picture_files.PICTURES:
+    require_labels(labels, kind)
+    if legend and (cutting.outlines or kind not in picture_files.PICTURES):
+        raise InputError("only a picture in colour has a legend", "leave out {parts}")
+    if legend:
+        picture_files.save(in_rows([with_legend(one, color_by) for one in tilings]), path, cutting)
+    elif kind in picture_files.PICTURES:
         picture_files.save([scene(tiling, color_by) for tiling in tilings], path, cutting)
     elif color_by:
         raise InputError(f"a .{kind} file has no colours, so it cannot be coloured")
     elif kind in arrays.KINDS:
         require_few(len(tilings), kind)
-        save_file(path, (arrays.as_csv if kind == "csv" else arrays.as_npy)(tilings[0].labels))
+        numbers = tilings[0].tile_labels if labels == "tile" else tilings[0].labels
+        save_file(path, (arrays.as_csv if kind == "csv" else arrays.as_npy)(numbers))
     elif kind == "txt":
         save_file(path, "\n\n".join(map(letters, tilings)) + "\n")
     else:

@@ -1,15 +1,18 @@
 """Writing a file so that it is either whole and new, or untouched."""
 
+import io
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 from tilework.errors import InputError
 from tilework.runtime.process import tell
 
+Place = str | os.PathLike[str] | IO[bytes]
 _outputs: ContextVar[tuple[str, ...]] = ContextVar("files to be written", default=())
 
 
@@ -82,13 +85,46 @@ def _is_special(path: str | os.PathLike[str]) -> bool:
     return os.path.exists(path) and not os.path.isfile(path)
 
 
+@dataclass(frozen=True)
+class _InFormat:
+    """A place to save to, which poses as a name with the ending of its format."""
+
+    place: Place
+    format: str
+
+    def __fspath__(self) -> str:
+        return f"a file.{self.format}"
+
+    __str__ = __fspath__
+
+
+def destination(place: Place, format: str | None) -> str | os.PathLike[str]:
+    """For `save_file`, which then takes an open file, or a name with no ending, too."""
+    if isinstance(place, str | os.PathLike) and format is None:
+        return place
+    if isinstance(place, io.TextIOBase) or not (
+        isinstance(place, str | os.PathLike) or hasattr(place, "write")
+    ):
+        raise InputError("save needs a name, or a file that is open for binary writing")
+    name = place if isinstance(place, str | os.PathLike) else str(getattr(place, "name", ""))
+    ending = Path(name).suffix.lower()[1:]
+    if not (format := (format or ending).lower().removeprefix(".")):
+        raise InputError("this file's name does not tell its format", "give {format}")
+    if name is place and ending not in ("", format):
+        raise InputError(f"{name} would hold {format}; end its name so, or leave out the format")
+    return _InFormat(place, format)
+
+
 def save_file(path: str | os.PathLike[str], content: bytes | str) -> None:
     """Save a file that a user asked for."""
     data = content.encode() if isinstance(content, str) else content
-    target = Path(path)
-    require_writable(path)
+    place = path.place if isinstance(path, _InFormat) else path
+    if not isinstance(place, str | os.PathLike):
+        place.write(data)
+        return
+    require_writable(place)
     try:
-        with target.open("wb") if _is_special(path) else replacing(target) as file:
+        with open(place, "wb") if _is_special(place) else replacing(Path(place)) as file:
             file.write(data)
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+        raise InputError(f"cannot write {place}: {error.strerror}") from None

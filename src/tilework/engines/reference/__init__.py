@@ -42,6 +42,9 @@ class Walker:
         self.cells = functools.cache(self._cells)
         self.tally_after = functools.cache(functools.partial(Counters.step, schedule.counters))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.schedule, self.budget, self.value)  # without its caches
+
     def _cells(self, slice_: Slice) -> list[tuple[int, list[Move]]]:
         """Each cell's bit, with the moves that start there."""
 

@@ -29,7 +29,7 @@ from tilework.geometry.tile import Tile, as_member, require_few, require_small
 from tilework.numbers import quoted, read_fraction, read_integer
 from tilework.runtime.limits import tick
 
-TileLike = Tile | str | os.PathLike[str] | Iterable[Any]
+TileLike = Tile | str | os.PathLike[str] | Iterable[object]
 Amount = Copies | Fraction  # the latter is a share of the board
 _MAX_FILE_BYTES = 4 * 10**6
 _MAX_COPIES = 10**18

@@ -15,6 +15,8 @@ from tilework.questions.counts import burnside
 from tilework.questions.counts.verify import Verdict, combined, verify
 from tilework.runtime.limits import free_garbage
 
+_STARTING_SECONDS, _STARTING_BYTES = 0.2, 6 * 10**7  # for Python and the libraries
+
 
 @dataclass(frozen=True)
 class Question:
@@ -26,11 +28,17 @@ class Question:
 
     @classmethod
     def of(
-        cls, problem: Problem, mod: Integer | None, up_to_symmetry: bool | str, method: str = AUTO
+        cls,
+        problem: Problem,
+        mod: Integer | None,
+        up_to_symmetry: bool | str,
+        method: str = AUTO,
+        verify: bool = False,
     ) -> "Question":
         if method not in table.NAMES:
             raise InputError(f"the method must be one of {', '.join(table.NAMES)}; not {method!r}")
-        return cls(problem, read_modulus(mod), burnside.read_symmetry(up_to_symmetry), method)
+        symmetry = burnside.read_symmetry(up_to_symmetry)
+        return cls(problem, read_modulus(mod), symmetry, method, verify)
 
 
 @dataclass(frozen=True)
@@ -72,6 +80,19 @@ def estimates(question: Question) -> list[Estimate]:
     if not question.problem.board.area:
         return [choose.estimate(table.EMPTY, ask) for ask in asks]
     return [choose.estimate(table.COUNT, ask, question.method) for ask in asks]
+
+
+def in_all(routes: list[Estimate]) -> Estimate:
+    """The figures of a whole run that makes these counts in turn."""
+    first, seconds = routes[0], _STARTING_SECONDS + sum(route.seconds or 0 for route in routes)
+    size = _STARTING_BYTES + int(max(route.bytes or 0 for route in routes))
+    return Estimate(
+        method=str(first),
+        seconds=None if first.seconds is None else seconds,
+        bytes=None if first.bytes is None else size,
+        at_least=any(route.at_least for route in routes),
+        sharing=max((route.sharing for route in routes if route.sharing), default=None),
+    )
 
 
 def count(question: Question, rows: Rows[Counts] = table.COUNT, cost: int = 0) -> Answer:

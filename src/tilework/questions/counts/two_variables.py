@@ -64,7 +64,7 @@ def in_two_variables(problem: Problem, name: str) -> TwoVariables:
             tuple(_digits(c, bits) for c in part) for part in (law.numerator, law.denominator)
         )
         terms = system.head + len(system.steps) + max(len(above), len(below)) * law.step + 1
-        largest = max(plain.term(length) for length in range(terms + 1))
+        largest = max(int(plain.term(length)) for length in range(terms + 1))
         needed = (
             (largest + 1) * sum(abs(c) for row in above + below for c in row)
         ).bit_length() + 2

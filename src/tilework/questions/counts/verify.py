@@ -13,6 +13,9 @@ from tilework.runtime.rivals import within
 FRESH_PRIME = 2**30 - 35  # it is below every prime that an exact count is made from
 
 
+UNVERIFIED = "no second route that differs in substance is in reach"
+
+
 class Verdict(NamedTuple):
     route: str
     unchecked: tuple[str, ...] = ()  # what both routes rest on

@@ -7,7 +7,9 @@ import functools
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
+
+from numpy.typing import ArrayLike
 
 from tilework.errors import InputError
 from tilework.formats import boards
@@ -26,6 +28,26 @@ from tilework.numbers import Integer
 from tilework.questions.posing.choices import Rules, Valuing, costed, read_rules, weighted
 from tilework.questions.posing.given import Given, read_given, with_given
 from tilework.questions.posing.shares import with_shares
+
+Tiles = TileLike | None  # None is dominoes, or the tiles of the board's own file
+Numbers = str | os.PathLike[str] | ArrayLike  # shaped like the board
+
+
+class TileKeywords(TypedDict, total=False):
+    """Python's keywords for a question with no board. A test holds these to `Description`."""
+
+    grid: str | None
+    colors: str | None
+    rules: Rules
+
+
+class Keywords(TileKeywords, total=False):
+    holes: Iterable[Position] | os.PathLike[str]
+    optional: Iterable[Position]
+    wrap: str | tuple[str, ...] | None
+    cell: str | None
+    problem: Integer | None
+    given: Given
 
 
 class Option(NamedTuple):
@@ -83,19 +105,19 @@ class Description:
         "weight", "TILE=W", "Such as monomino=1/2; others weigh 1.", repeats=True, is_extra=True
     )
     costs: Valuing = _option(
-        "cost", "TILE=N", "Any integer; others cost 1.", repeats=True, is_extra=True
+        "cost", "TILE=N", "Such as 2x3=14.50; others cost 1.", repeats=True, is_extra=True
     )
-    values: Any = _option(
+    values: Numbers | None = _option(
         "values", "FILE", "A grid of integers. Cover the greatest sum.", is_extra=True, is_file=True
     )
     gaps: bool = False  # whether the question lets any cell stay empty
 
     @classmethod
-    def of(cls, tiles: TileLike | None, options: Mapping[str, Any], *extras: str) -> "Description":
-        """From Python's keywords, for a question that takes these extra options."""
-        for name in options.keys() - options_for(*extras).keys():
+    def of(cls, tiles: TileLike | None, options: Mapping[str, Any], **more: Any) -> "Description":
+        """From the keywords that every question takes in Python, and its own."""
+        for name in options.keys() - options_for().keys():
             raise TypeError(f"this question takes no argument {name!r}")
-        return cls(tiles, **options)
+        return cls(tiles, **options, **more)
 
     @property
     def _tiles(self) -> TileLike:

@@ -62,8 +62,7 @@ def _whole(tiling: Tiling, may_be_start: bool = False) -> Tiling:
     tiles, gaps = tiling.tiles, tiling.gaps
     for cell in (cell for cell in gaps if cell not in tiling.board.optional):
         raise CheckFailed(f"no piece covers {show_cell(cell)}")
-    copies = np.bincount(np.take(tiles.owners, tiling.pieces.shapes), minlength=len(tiles.tiles))
-    for tile, used in zip(tiles.tiles, copies.tolist(), strict=True):
+    for tile, used in zip(tiles.tiles, tiling.copies, strict=True):
         least, most = 0 if may_be_start and gaps else tile.copies[0], tile.copies[1]
         if used < least or (most is not None and used > most):
             bound = f"at least {least}" if used < least else f"at most {most}"

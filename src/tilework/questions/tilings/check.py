@@ -2,7 +2,6 @@
 
 import functools
 import math
-import os
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -29,7 +28,7 @@ from tilework.questions.posing.given import content_of, read_given
 
 
 def check(
-    answer: Tiling | str | os.PathLike[str],
+    answer: object,
     board: BoardLike | None,
     described: Description,
     gaps: bool,

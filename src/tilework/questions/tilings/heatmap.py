@@ -72,7 +72,7 @@ class Heat:
         save_file(path, arrays.as_npy(chances) if kind == "npy" else "\n".join(grids))
 
 
-class Probabilities(dict[Placement, Any], Figure):
+class Probabilities(dict[Placement, Fraction | float], Figure):
     """Each placement's chance. If that is not exact, it lies within its entry in `errors`."""
 
     def __init__(self, heat: Heat) -> None:
@@ -92,8 +92,7 @@ class Probabilities(dict[Placement, Any], Figure):
     def _sheet(self) -> Sheet:
         return self._heat.sheet()
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Save as .svg, .png or .tex, or the panels' numbers as .csv or .npy."""
+    def _save(self, path: str | os.PathLike[str]) -> None:
         self._heat.save(path)
 
 
