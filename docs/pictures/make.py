@@ -35,7 +35,8 @@ for name, line in PICTURES.items():
     subprocess.run([*TILEWORK, *line.split(), "-o", HERE / name], check=False)
 plan = np.ones((28, 48), bool)
 plan[:10, 30:] = plan[12:16, 12:16] = False
-tw.sample(plan, "1x1,1x2:20%,2x2:40%,2x3:30%", approx=True, seed=1).save(HERE / "floor.svg")
+floor = tw.sample(plan, "1x1,1x2:20%,2x2:40%,2x3:30%", rules="tatami", approx=True, seed=1)
+floor.save(HERE / "floor.svg", parts=True)
 for name, factor in (("arctic.png", 4), ("cubes.png", 2)):
     Image.open(HERE / name).reduce(factor).quantize(32).save(HERE / name)
 
