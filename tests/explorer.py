@@ -8,7 +8,7 @@ import subprocess
 
 import psutil
 import pytest
-from helpers import COMMAND, started
+from helpers import COMMAND, IS_POSIX, started
 from playwright.sync_api import Error, expect, sync_playwright
 
 expect.set_options(timeout=30_000)
@@ -31,8 +31,8 @@ def server():
         child.address = child.stdout.readline().strip()
         yield child
         workers = psutil.Process(child.pid).children()
-        child.send_signal(signal.SIGINT)
-        assert child.wait(20) == 130
+        child.send_signal(signal.SIGINT if IS_POSIX else signal.SIGTERM)
+        assert child.wait(20) == (130 if IS_POSIX else 1)
         assert not psutil.wait_procs(workers, timeout=5)[1]
 
 

@@ -31,6 +31,9 @@ MODULI = (1, 2, 10**6, 2**64, 10**9 + 7)
 
 
 COMMAND = (sys.executable, "-m", "tilework")
+IS_POSIX = os.name == "posix"
+KILL = signal.SIGKILL if IS_POSIX else signal.SIGTERM  # which on Windows cannot be caught either
+on_posix = pytest.mark.skipif(not IS_POSIX, reason="needs the signals, shell or files of POSIX")
 
 
 def problem_of(board, tiles=None, **options):
@@ -59,7 +62,7 @@ def started(command, **options):
             child.wait(60)
         finally:
             with contextlib.suppress(ProcessLookupError):
-                os.killpg(child.pid, signal.SIGKILL)
+                os.killpg(child.pid, signal.SIGKILL) if IS_POSIX else child.kill()
 
 
 class Outcome(NamedTuple):

@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import COMMAND, run
+from helpers import COMMAND, on_posix, run
 
 from tilework import cli
 
@@ -18,7 +18,7 @@ PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("results
 
 
 def blocks(page, language):
-    return "".join(re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S))
+    return "".join(re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S))
 
 
 def with_examples(language):
@@ -37,6 +37,7 @@ def output_of(line):
     return subprocess.run(["bash", "-c", script], stdout=subprocess.PIPE, text=True).stdout
 
 
+@on_posix
 @with_examples("console")
 def test_shell_examples(page):
     for example in re.split(r"^\$ ", blocks(page, "console"), flags=re.M)[1:]:
@@ -66,5 +67,5 @@ def test_help_examples(name):
 
 def test_links_lead_somewhere():
     for page in PAGES:
-        for target in re.findall(r"(?:\]\(|src=\")([\w./-]+)", page.read_text()):
+        for target in re.findall(r"(?:\]\(|src=\")([\w./-]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), (page.name, target)

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import pty
 import signal
 import subprocess
 import sys
@@ -10,7 +9,7 @@ import time
 
 import psutil
 import pytest
-from helpers import COMMAND, run, started
+from helpers import COMMAND, on_posix, run, started
 
 
 @pytest.mark.parametrize("line", ["count 8x8", "count 8x10^18 --mod 1e9+7", "recurrence 3xN"])
@@ -27,7 +26,7 @@ def test_the_first_run_compiles_and_says_so(tmp_path):
         done = subprocess.run(
             command, capture_output=True, env=os.environ | {"TILEWORK_CACHE": str(cache)}
         )
-        assert done.stdout.decode() == run("count 202x202").out
+        assert done.stdout.decode().split() == run("count 202x202").out.split()
         return b"compiling" in done.stderr
 
     assert [count(tmp_path), count(tmp_path)] == [True, False]
@@ -41,7 +40,7 @@ def test_a_closed_pipe_ends_a_list_quietly():
     with started(
         [*COMMAND, "list", "20x20"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
     ) as child:
-        assert len(child.stdout.readline()) == 21
+        assert len(child.stdout.readline().strip()) == 20
         child.stdout.close()
         assert (child.wait(30), child.stderr.read()) == (0, b"")
 
@@ -58,6 +57,7 @@ def user_seconds(processes):
     "line",
     ["count 25x25 -t mosaic", "count 4001x10^18 --mod 2^70", "count 5x5x6 -t hexominoes:0-1"],
 )
+@on_posix
 def test_ctrl_c_stops_the_work_and_its_children(line):
     with started([*COMMAND, *line.split()], stderr=subprocess.PIPE) as child:
         watched = psutil.Process(child.pid)
@@ -71,7 +71,7 @@ def test_ctrl_c_stops_the_work_and_its_children(line):
 
 
 def on_a_terminal(line, until=None, **environment):
-    master, slave = pty.openpty()
+    master, slave = os.openpty()
     usual = {key: value for key, value in os.environ.items() if key != "NO_COLOR"} | {
         "TERM": "xterm"
     }
@@ -89,6 +89,7 @@ def on_a_terminal(line, until=None, **environment):
     return shown.decode()
 
 
+@on_posix
 def test_a_terminal_gets_colour_a_summary_and_progress():
     assert "\x1b[48;5;" in on_a_terminal("solve 2x2")
     assert on_a_terminal("solve 1x2", NO_COLOR="1").splitlines() == [

@@ -236,5 +236,5 @@ def test_kernels_need_no_c_compiler(compiler):
 def test_the_environment_turns_the_plain_mode_on():
     environment = os.environ | {"TILEWORK_KERNELS": "plain", "TILEWORK_CACHE": "cache"}
     command = [*COMMAND, "count", "3x4", "--method", "sweep"]
-    assert subprocess.check_output(command, env=environment) == b"11\n"
+    assert subprocess.check_output(command, env=environment, text=True) == "11\n"
     assert not Path("cache").exists()

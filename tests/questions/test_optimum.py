@@ -120,7 +120,7 @@ def test_the_commands():
     assert "give it :0-1" in run("pack 3x3 -t pentominoes:1").err
     assert "chessboard" in run("cheapest 4x4 --hole 0,0 --hole 3,3").err
     for line, words in (
-        ("--cost domino=1/2", "the cost of domino"),
+        ("--cost domino=half", "the cost of domino"),
         ("--cost L3=1", "cost to L3"),
         ("--mod 5", "--count"),
     ):

@@ -160,7 +160,7 @@ def test_a_recurrence_in_fractions_runs_as_python():
 
 def test_bad_python_weights_are_named():
     for weights, words in (
-        ({"domino": 0.5}, "of domino"),
+        ({"domino": float("nan")}, "of domino"),
         (lambda _: None, "domino at 0,0"),
         (2, "mapping"),
     ):

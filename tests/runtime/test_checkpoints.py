@@ -2,14 +2,13 @@
 
 import os
 import shutil
-import signal
 import sys
 import time
 import weakref
 from pathlib import Path
 
 import pytest
-from helpers import SAMPLES, Stopped, run, started
+from helpers import IS_POSIX, KILL, SAMPLES, Stopped, run, started
 
 import tilework as tw
 from tilework.engines.sweep import vector
@@ -148,7 +147,7 @@ def test_kill_9():
         while not list(Path().glob("saved/*.ckpt")) and child.poll() is None:
             time.sleep(0.02)
         child.kill()
-    assert child.returncode == -signal.SIGKILL
+    assert child.returncode == (-KILL if IS_POSIX else 1)
     assert run(line + " --checkpoint saved") == (0, run(line).out, RESUMING)
 
 

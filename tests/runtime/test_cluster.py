@@ -3,11 +3,10 @@
 import contextlib
 import hashlib
 import os
-import signal
 import subprocess
 
 import pytest
-from helpers import COMMAND, run, small_cluster, started
+from helpers import COMMAND, KILL, run, small_cluster, started
 
 import tilework as tw
 
@@ -56,7 +55,7 @@ def test_a_worker_may_die_mid_run(client):
     def kill_one(stage, fraction):
         if victims and stage == "taking the determinant":
             assert fraction < 0.5
-            os.kill(victims.pop(), signal.SIGKILL)
+            os.kill(victims.pop(), KILL)
 
     with tw.settings(client=client, progress=kill_one):
         assert tw.count(board) == expected

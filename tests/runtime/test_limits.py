@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import pytest
-from helpers import COMMAND, run, started
+from helpers import COMMAND, IS_POSIX, on_posix, run, started
 
 import tilework as tw
 from tilework import cli
@@ -38,6 +38,9 @@ print(os.waitstatus_to_exitcode(status), usage.ru_maxrss // 1000, file=sys.stder
 
 def measured(*command):
     """The status, the peak megabytes, and the messages."""
+    if not IS_POSIX:  # where a child's peak is not kept
+        done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+        return done.returncode, 0, done.stderr
     launch = [sys.executable, "-S", "-c", MEASURED, *command]
     done = subprocess.run(launch, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
     *messages, last = done.stderr.splitlines()
@@ -50,6 +53,7 @@ def test_every_command_takes_the_limits(name):
 
 
 @pytest.mark.parametrize("name", ["count", "solve"])
+@on_posix
 def test_work_that_never_looks_is_held_to_its_limits(name):
     def deaf(work, *limit):
         return measured(sys.executable, "-c", DEAF.format(work=work), name, "2x2", *limit)
@@ -103,6 +107,7 @@ def test_long_exact_sequences_stream():
         assert "more digits in all" in run("sequence 2xN --terms 1e6" + extra).err
 
 
+@on_posix
 def test_ctrl_c_reaches_supervised_work():
     line = "list 20x20 --timeout 100"
     with started([*COMMAND, *line.split()], stdout=subprocess.PIPE) as child:
@@ -145,6 +150,7 @@ def test_control_groups(group, files, free, monkeypatch):
     assert machine.free_bytes() == free
 
 
+@on_posix
 def test_a_childs_death_is_told_as_it_was():
     with pytest.raises(tw.TileworkError, match="on SIGTERM$"):
         killable(lambda: os.kill(os.getpid(), signal.SIGTERM) or time.sleep(9))
@@ -171,6 +177,7 @@ def test_a_childs_death_is_told_as_it_was():
         ("tilework count 8x8 2>&- <&-", 0),
     ],
 )
+@on_posix
 def test_closed_and_full_streams(line, status, unbuffered):
     script = line.replace("tilework", shlex.join(COMMAND))
     environment = os.environ | {"PYTHONUNBUFFERED": unbuffered, "TILEWORK_TRACEBACK": ""}

@@ -7,13 +7,25 @@ import pickle
 import random
 import shutil
 import signal
+import socket
 import subprocess
 import time
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import COMMAND, MODULI, SAMPLES, Stopped, run, seeds, small_cluster, started
+from helpers import (
+    COMMAND,
+    KILL,
+    MODULI,
+    SAMPLES,
+    Stopped,
+    on_posix,
+    run,
+    seeds,
+    small_cluster,
+    started,
+)
 
 import tilework as tw
 from tilework.cover.counters import Counters
@@ -204,7 +216,7 @@ def test_a_killed_worker_costs_the_work_since_the_checkpoint(client, slices, mon
 
     def kill_one(*_):
         if victims and len(slices) == 4:
-            os.kill(victims.pop(), signal.SIGKILL)
+            os.kill(victims.pop(), KILL)
 
     monkeypatch.setattr(team, "WATCH_SECONDS", 0.05)
     with tw.settings(client=client, checkpoint="saved", progress=kill_one):
@@ -272,7 +284,8 @@ def test_a_job_stops_when_nobody_waits_for_it(client):
 LONG = ["count", "4000x22", "-t", "mosaic", "--mod", "97", "--method", "sweep", "--memory", "50MB"]
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("ending", [signal.SIGINT, KILL])
+@on_posix
 def test_a_client_that_ends_leaves_no_shards(client, ending):
     with started([*COMMAND, *LONG, "--cluster", client.scheduler.address]) as child:
         while not any(client.nbytes(summary=True).values()) and child.poll() is None:
@@ -288,7 +301,7 @@ def files_in(folder):
 
 def test_one_machine_uses_its_disk_and_leaves_it_clean(slices, monkeypatch):
     monkeypatch.setattr("tilework.runtime.cluster.SPILL_SHARE", 1e-12)
-    Path("shards", f"tilework-shards-{os.uname().nodename}-99999999-x").mkdir(parents=True)
+    Path("shards", f"tilework-shards-{socket.gethostname()}-99999999-x").mkdir(parents=True)
     spilled = set()
     with tw.settings(spill="shards", progress=lambda *_: spilled.update(files_in("shards"))):
         assert swept("12x8", "mosaic", mod=97) == reference("12x8", "mosaic", mod=97)
@@ -296,7 +309,7 @@ def test_one_machine_uses_its_disk_and_leaves_it_clean(slices, monkeypatch):
     assert os.listdir("shards") == []
 
 
-@pytest.mark.parametrize("status", [3, 130])
+@pytest.mark.parametrize("status", [3, pytest.param(130, marks=on_posix)])
 def test_a_timeout_and_ctrl_c_leave_the_disk_clean(status):
     line = "count 400x24 -t mosaic --mod 97 --memory 200MB"
     assert "--spill" in run(line).err
