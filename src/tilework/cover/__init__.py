@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tilework.arrays import I32
+from tilework.arrays import I32, I64
 from tilework.cover.counters import Counters
 
 
@@ -25,6 +25,7 @@ class Cover:
     weights: tuple[Weight, ...] = ()
     weight_of: I32 | None = None  # [move] an index into `weights`, or -1 for the weight 1
     has_conditions: bool = False  # whether some items are those of `conditions.py`
+    origins: I64 | None = None  # [move] in a plainer cover, if several here stand for one there
 
     def move_weights(self) -> list[Weight]:
         if self.weight_of is None:

@@ -92,7 +92,9 @@ class Schedule:
     order: tuple[Any, ...]  # a name for it, which checkpoints keep
     counters: Counters
     runs: tuple[tuple[Slice, int], ...]
-    sources: I64 = field(compare=False)  # the cover's number for each move of the steps, in turn
+    sources: I64 = field(
+        compare=False
+    )  # each step's moves in turn, as the cover or its origins say
     weights: tuple[Weight, ...] = ()
     has_conditions: bool = False
 
@@ -181,4 +183,5 @@ def schedule_of(
         slice_ = Slice(cells, firsts[starting], keys[starting], uses[starting], weight_of)
         runs.append((known.setdefault(slice_, slice_), 1 + (extra or {}).get(index, 0)))
     merged = tuple(merged_runs(runs))
+    sources = sources if cover.origins is None else cover.origins[sources]
     return Schedule(order, cover.counters, merged, sources, cover.weights, cover.has_conditions)

@@ -4,6 +4,7 @@ import functools
 import itertools
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from tilework.geometry.lattice import (
     orientations,
     polyforms,
 )
+from tilework.geometry.marks import BLANK, PIPE
 from tilework.geometry.outlines import OPEN
 from tilework.geometry.pictures import shape_in
 from tilework.geometry.shapes import Shape
@@ -59,11 +61,15 @@ NUMBERED = {  # up to the largest that has no more members than a set may
 }
 EVERY_SIZE = ("squares", "rectangles")
 NAMED = (*PICTURES, *_SLANTED)
-SETS = (*GENERATED, "tetris", "mosaic", "soma", *EVERY_SIZE)
+SETS = (*GENERATED, "tetris", "mosaic", "soma", "pipes", "blank", *EVERY_SIZE)
 
 
-def named(name: str, turns: str | None) -> list[Tile]:
+def named(name: str, turns: str | None, grid: Lattice = SQUARES) -> list[Tile]:
     """The tiles behind a canonical name. A generated set lists what `turns` keeps apart."""
+    if name == "pipes":
+        return [piped_cell(grid, (0, n)) for n in range(len(grid.neighbours[0]) // 2, 0, -1)]
+    if name == "blank":
+        return [replace(piped_cell(grid, ()), name=name)]
     if name in PICTURES:
         return [Tile(name, _shape(PICTURES[name]), _fits_any_grid=name in ("monomino", "domino"))]
     if name in _SLANTED:
@@ -88,6 +94,12 @@ def named(name: str, turns: str | None) -> list[Tile]:
             member = f"{key}.{index}" if turns == "fixed" else key + "'" * index
             tiles.append(tile_on(lattice, {"L4'": "J4", "S4'": "Z4"}.get(member, member), oriented))
     return tiles
+
+
+def piped_cell(lattice: Lattice, sides: Sequence[int], other: str = BLANK) -> Tile:
+    """One cell with a pipe on these sides of its outline."""
+    edges = tuple(PIPE if side in sides else other for side in range(len(lattice.neighbours[0])))
+    return replace(tile_on(lattice, "monomino@" + "".join(edges), ((0, 0),)), edges=edges)
 
 
 def grid_of(name: str) -> Lattice | None:

@@ -11,6 +11,7 @@ from tilework.geometry.pictures import drawn, picture_of
 from tilework.geometry.shapes import WILD, MarkedShape, Shape
 from tilework.numbers import plural
 
+PIPE, BLANK = "p", "0"  # the marks of the tiles `pipes` and `blank`
 _MAX_NUMBERED = 99
 
 

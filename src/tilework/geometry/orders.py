@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from tilework.geometry.lattice import SQUARES
 from tilework.geometry.lowering import Lowering
 from tilework.geometry.outlines import OPEN
 from tilework.geometry.problem import Problem
+from tilework.geometry.rules.stray_loops import cancelling
 from tilework.geometry.shapes import Motion
 from tilework.geometry.symmetry import Symmetry, cell_images
 from tilework.geometry.traits import BOX, RULES, SLANTED, SYMMETRIC, Trait
@@ -24,6 +25,7 @@ from tilework.runtime.limits import tick
 
 _SHORT_BOARD = 2500  # cells; up to here every order is considered
 _MAX_FRONT = 20_000  # cells in one slice
+Moved = Callable[[Cell], list[Cell]]  # where a marked cell is on a shortened board
 
 
 class Order(NamedTuple):
@@ -132,11 +134,11 @@ def schedules(
             f"{_MAX_FRONT:,} cells, which is the limit",
             "try a narrower board",
         )
-    cuts: dict[int, int] = {}
+    cuts, moved = dict[int, int](), None
     may_shorten = not whole and (not only or only.runs_along(axis)) and board.area > _SHORT_BOARD
     if may_shorten and has_even_slices(problem, axis):
-        board, cuts = _shortened(problem, axis)
-    lowering = problem.lowered_on(board) if cuts else problem.lowering
+        board, cuts, moved = _shortened(problem, axis)
+    lowering = _summed(problem, problem.lowered_on(board) if cuts else problem.lowering, moved)
     if only:
         orders = [only]
     elif cuts:
@@ -152,9 +154,17 @@ def schedules(
         yield schedule_of(lowering.cover, positions(lowering, order), order, extra)
 
 
+def _summed(problem: Problem, lowering: Lowering, moved: Moved | None = None) -> Lowering:
+    """With the cover whose sum is the count. Where there are pipes, some of its terms cancel."""
+    if not problem.pipes:
+        return lowering
+    rule = problem.pipes.moved(moved) if moved else problem.pipes
+    return cancelling(lowering, rule, problem.board.long_axis, problem.board.is_family)
+
+
 def has_even_slices(problem: Problem, axis: int) -> bool:
     """Whether the slices along an axis repeat, far from its ends and marked cells."""
-    if not problem.traits <= BOX | {Trait.TRACKED, Trait.COSTS, Trait.SYMMETRY}:
+    if not problem.traits <= BOX | {Trait.PIPES, Trait.TRACKED, Trait.COSTS, Trait.SYMMETRY}:
         return False
     if not (symmetry := problem.fixed_by):
         return not (problem.given and problem.board.wrap[axis])
@@ -206,9 +216,8 @@ def strip_schedules(problem: Problem, as_typed: bool = False) -> Iterator[Schedu
     if -math.prod(sides) > _MAX_FRONT:
         raise LimitError(f"{board.description} is wider than the limit of {_MAX_FRONT:,} cells")
     steady = problem.shortest_length + (problem.tiles.reach[axis] + 1 if problem.rules else 0)
-    lowering = problem.lowered_on(
-        board.resized(_along(sides, axis, steady + _reach(problem, axis)))
-    )
+    stand_in = board.resized(_along(sides, axis, steady + _reach(problem, axis)))
+    lowering = _summed(problem, problem.lowered_on(stand_in))
     orders = [order for order in _orders(board) if order.runs_along(axis) and order.signs[0] > 0]
     for order in orders[:1] if as_typed else _promising(lowering, orders):
         full = schedule_of(lowering.cover, positions(lowering, order, early=True), order)
@@ -325,8 +334,8 @@ def _promising(lowering: Lowering, orders: list[Order]) -> list[Order]:
     return list(dict.fromkeys(chosen))
 
 
-def _shortened(problem: Problem, axis: int) -> tuple[Board, dict[int, int]]:
-    """Cut the middle out of each long gap between holes. Returns {slice: repeats cut there}."""
+def _shortened(problem: Problem, axis: int) -> tuple[Board, dict[int, int], Moved]:
+    """Cut the middle out of each long gap between holes. The dict is {slice: repeats cut there}."""
     board, places, reach = problem.board, problem.marked_lines(axis), _reach(problem, axis)
     length, ring = board.sides[axis], is_folded(problem, axis)
     last_given = max((places[cell] for cell in problem.given_cells), default=0)  # which cannot move
@@ -351,4 +360,4 @@ def _shortened(problem: Problem, axis: int) -> tuple[Board, dict[int, int]]:
     def moved(cell: Cell) -> list[Cell]:
         return [board.lattice.slid(cell, axis, shifted(places[cell]) - places[cell])]
 
-    return board.resized(_along(board.sides, axis, length - removed * ends), moved), cuts
+    return board.resized(_along(board.sides, axis, length - removed * ends), moved), cuts, moved

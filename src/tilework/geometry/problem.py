@@ -16,14 +16,23 @@ from tilework.cover.counters import ANY_NUMBER, Counters
 from tilework.errors import InputError
 from tilework.geometry.board import Board, box, notation
 from tilework.geometry.given import Laid, around, cells_under, is_kept
-from tilework.geometry.lattice import SQUARES
+from tilework.geometry.lattice import CUBES, SQUARES
 from tilework.geometry.lowering import Digit, Lowering, Selection, digits_for, lower, optional_cells
 from tilework.geometry.outlines import OPEN
+from tilework.geometry.rules.pipes import Pipes
 from tilework.geometry.rules.rule import Rule, Site
 from tilework.geometry.surface import UPSIDE_DOWN
 from tilework.geometry.symmetry import Symmetry, fixed_part, permutation, shortened, symmetries
 from tilework.geometry.tile import TileSet
-from tilework.geometry.traits import COSTED, SYMMETRIC, Trait, Traits, unknown_fields, unsupported
+from tilework.geometry.traits import (
+    COSTED,
+    PIPES,
+    SYMMETRIC,
+    Trait,
+    Traits,
+    unknown_fields,
+    unsupported,
+)
 from tilework.geometry.values import Scales, Values, digest, unit_for, without_weightless
 
 
@@ -40,8 +49,16 @@ class Problem:
     given: tuple[Laid, ...] = ()  # in order
 
     def __post_init__(self) -> None:
+        if self.pipes and (any(self.board.wrap) or self.tiles.lattice == CUBES):
+            surface = Trait.WRAP if any(self.board.wrap) else Trait.CUBES
+            raise unsupported(f"the rule {self.pipes.kind}", Traits({surface}))
         if self.board.twist:
             self._require_own_mirror_image()
+
+    @property
+    def pipes(self) -> Pipes | None:
+        """Its rule `loop` or `path`."""
+        return next((rule for rule in self.rules if isinstance(rule, Pipes)), None)
 
     def _require_own_mirror_image(self) -> None:
         """A piece that crosses a twisted seam comes back upside down, and must be as before."""
@@ -92,6 +109,8 @@ class Problem:
             Trait.UNEVEN_LINES: any(
                 rule.is_uneven(board, lambda: self.shortest_length) for rule in self.rules
             ),
+            Trait.PIPES: self.pipes,
+            Trait.LOOSE_ENDS: self.pipes and self.pipes.has_loose_ends(board),
             Trait.WEIGHTS: self.weights,
             Trait.FRACTIONS: self.weights and unit_for(self.weights.by_shape) > 1,
             Trait.COSTS: self.costs,
@@ -133,7 +152,7 @@ class Problem:
         return self._placements_on(self.board)
 
     def _placements_on(self, board: Board) -> Lowering:
-        self.require(COSTED, "a list of placements")
+        self.require(COSTED | PIPES, "a list of placements")
         placements = lower(board, self.tiles, self.digits, self.counters)
         return around(placements, self.given) if self.given else placements
 
@@ -141,15 +160,27 @@ class Problem:
     def given_cells(self) -> list[Cell]:
         return cells_under(self.board, self.tiles, self.given)
 
+    @property
+    def needed_cells(self) -> list[Cell]:
+        """Those of the given pieces, and the ends that a path names."""
+        return [*self.given_cells, *(self.pipes.chosen if self.pipes else ())]
+
     def marked_lines(self, axis: int) -> dict[Cell, int]:
-        """How far along each hole, optional cell and cell of a given piece is."""
-        cells = (*self.board.holes, *self.board.optional, *self.given_cells)
+        """How far along each hole, optional cell and needed cell is."""
+        cells = (*self.board.holes, *self.board.optional, *self.needed_cells)
         return {cell: self.board.address(cell)[axis] for cell in cells}
 
     @property
     def shortest_length(self) -> int:
-        """Of a strip, that has room for those."""
-        return max(self.marked_lines(self.board.sides.index(OPEN)).values(), default=-1) + 1
+        """Of a strip, that has room for those, and for a pipe if there must be one."""
+        length = max(self.marked_lines(self.board.sides.index(OPEN)).values(), default=-1) + 1
+        shortest = self.board.with_lengths(()).at(length) if self.pipes else None
+        return length + bool(shortest and not shortest.area)
+
+    @property
+    def may_be_empty(self) -> bool:
+        """Whether no pieces at all are a tiling of a board with no cells."""
+        return self.counters.accepts(self.counters.start) and not self.pipes
 
     @functools.cached_property
     def lowering(self) -> Lowering:

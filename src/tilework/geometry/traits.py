@@ -33,6 +33,8 @@ class Trait(StrEnum):
     GIVEN = "given pieces"
     RULES = "rules"
     UNEVEN_LINES = "fault lines that run askew, or beside a row of holes"
+    PIPES = "the rule loop or path"
+    LOOSE_ENDS = "a path between the corners of a strip that has holes in its edges"
     WEIGHTS = "weights"
     FRACTIONS = "weights that are fractions"
     COSTS = "costs"
@@ -54,6 +56,7 @@ WEIGHTS = Traits({Trait.WEIGHTS, Trait.FRACTIONS, Trait.FUNCTION})
 UNWEIGHTED = EXACT | GAPS | RULES  # what the items and moves of the cover hold in full
 LOWERED = UNWEIGHTED | WEIGHTS  # and with its factors
 COSTED = LOWERED | {Trait.COSTS}  # and with its powers
+PIPES = Traits({Trait.PIPES})  # which no cover holds, but the sum over any schedule does
 SYMMETRIC = COSTED - TWISTS - {Trait.SYMMETRY}  # what `symmetries` knows how to keep
 # What leaves the slices of a long box alike.
 BOX = LOWERED - {Trait.PICTURE, Trait.DIAMOND, Trait.TRACKED, Trait.SYMMETRY}

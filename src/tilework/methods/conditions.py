@@ -15,7 +15,7 @@ from tilework.runtime.settings import current
 
 LONG = 1000  # from this length on, a recurrence may beat walking the board
 SMALL_AREA = 400  # up to here a search is quick, and a construction is not needed
-_NARROW, _LARGE_TILE = 12, 25
+_NARROW, _LARGE_TILE, _FOLLOWED_AREA = 12, 25, 50
 _SEARCHED_AREA, _SEARCHED_PIECES, _SWEPT_AREA = 1000, 25, 100_000
 
 
@@ -76,6 +76,10 @@ def has_edges(problem: Problem) -> bool:
     return any(rule.kind == "meet" for rule in problem.rules)
 
 
+def has_pipes(problem: Problem) -> bool:
+    return bool(problem.pipes)
+
+
 def is_packing(problem: Problem) -> bool:
     return problem.gaps
 
@@ -133,6 +137,17 @@ def is_narrow(ask: Ask) -> bool:
     """Whether a short sweep has a chance, and a search is not plainly quicker."""
     board = ask.problem.board
     return 30 < board.area <= 2000 and board.area <= _NARROW * max(board.sides)
+
+
+def suits_the_reference(ask: Ask) -> bool:
+    """Pipes are followed over the whole board, which is soon slower than a sweep."""
+    return not ask.problem.pipes or ask.problem.board.area <= _FOLLOWED_AREA
+
+
+def is_strip_of_pipes(ask: Ask) -> bool:
+    """Whether the reference can hold every way in which their strands lie."""
+    board = ask.problem.board
+    return board.area <= min(8 * max(board.sides), _SEARCHED_AREA)
 
 
 def is_narrow_floor(ask: Ask) -> bool:

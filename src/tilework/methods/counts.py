@@ -6,6 +6,7 @@ from dataclasses import replace
 from tilework.cover.schedule import Schedule
 from tilework.engines import reference
 from tilework.geometry.orders import Order, schedules, unlike
+from tilework.geometry.problem import Problem
 from tilework.methods import candidate
 from tilework.methods.candidate import Ask, Candidate, Counts, Estimate, Part
 from tilework.methods.conditions import wrong_area
@@ -18,8 +19,18 @@ def schedules_for(ask: Ask) -> Iterator[Schedule]:
     return unlike(ask.problem, ask.first.order) if ask.first else schedules(ask.problem)
 
 
+def plain_schedule(problem: Problem, whole: bool = False) -> Schedule:
+    """The one that the reference walks. It follows any pipes, and cancels nothing."""
+    if not problem.pipes:
+        return next(schedules(problem, whole))
+    from tilework.methods.pipes import followed
+
+    return followed(problem)
+
+
 def of_empty_board(ask: Ask) -> Candidate[Counts]:
-    totals = ask.problem.counters.totals({ask.problem.counters.start: 1}, ask.modulus)
+    ways = {ask.problem.counters.start: int(ask.problem.may_be_empty)}
+    totals = ask.problem.counters.totals(ways, ask.modulus)
     return Candidate(Estimate(method="the empty board"), lambda: totals)
 
 
@@ -35,7 +46,7 @@ def _estimate(schedule: Schedule, seconds: float | None, detail: str = "") -> Es
 
 
 def by_reference(ask: Ask) -> Candidate[Counts]:
-    schedule = next(schedules(ask.problem))
+    schedule = plain_schedule(ask.problem)
     figures = _estimate(
         schedule, None if schedule.length < 10**9 else 1e-5 * min(schedule.length, 10**100)
     )
@@ -44,7 +55,7 @@ def by_reference(ask: Ask) -> Candidate[Counts]:
 
 def by_tallies(ask: Ask) -> Candidate[Counts]:
     """Only the counts that are not zero."""
-    schedule = next(schedules(ask.problem))
+    schedule = plain_schedule(ask.problem)
 
     def run() -> Counts:
         return schedule.counters.by_index(reference.ends(schedule, ask.modulus), ask.modulus)
@@ -53,7 +64,7 @@ def by_tallies(ask: Ask) -> Candidate[Counts]:
 
 
 def by_short_reference(ask: Ask) -> Candidate[Counts]:
-    schedule = next(schedules(ask.problem))
+    schedule = plain_schedule(ask.problem)
     totals = reference.count(schedule, ask.modulus, candidate.PLAIN_BUDGET)
     return Candidate(_estimate(schedule, 0), lambda: totals)
 
@@ -62,7 +73,8 @@ def check_by_reference(ask: Ask) -> Candidate[Counts] | None:
     assert ask.first
     if ask.first.method != "sweep" or ask.first.visits > _CHECKED_VISITS:
         return None
-    if not (schedule := next(schedules_for(ask), None)):
+    schedule = plain_schedule(ask.problem) if ask.problem.pipes else next(schedules_for(ask), None)
+    if not schedule:
         return None
     totals = reference.count(schedule, ask.modulus, 10 * _CHECKED_VISITS)
     return Candidate(_estimate(schedule, 0, str(Order(*schedule.order))), lambda: totals)

@@ -33,18 +33,18 @@ _SHORT_LIST_EDGES = 10_000_000
 _QUICK_SECONDS = 120  # on one thread
 
 
-def _singly(ask: Ask, solutions: Solutions) -> Batches:
+def singly(ask: Ask, solutions: Solutions) -> Batches:
     """A search cannot tell when its next solution will come, so each is handed on at once."""
     return (np.array([moves], np.int64) for moves in itertools.islice(solutions, ask.skipped, None))
 
 
 def by_matching(ask: Ask) -> Batches | None:
     cover = ask.problem.cover
-    return _singly(ask, matchings(cover, _known_moves(ask))) if matching.applies(cover) else None
+    return singly(ask, matchings(cover, _known_moves(ask))) if matching.applies(cover) else None
 
 
 def by_kernel(ask: Ask) -> Batches | None:
-    return _singly(ask, solutions) if (solutions := _compiled_search(ask)) else None
+    return singly(ask, solutions) if (solutions := _compiled_search(ask)) else None
 
 
 def _compiled_search(ask: Ask) -> Solutions | None:
@@ -84,7 +84,7 @@ def _known_moves(ask: Ask) -> list[int]:
 
 def by_plain_search(ask: Ask) -> Batches:
     """With a known tiling's moves tried first, the search never strays before its first answer."""
-    return _singly(ask, plain.solutions(ask.shared(in_search_order), first=set(_known_moves(ask))))
+    return singly(ask, plain.solutions(ask.shared(in_search_order), first=set(_known_moves(ask))))
 
 
 def few(ask: Ask, generator: random.Random | None = None) -> list[list[int]] | None:
@@ -109,7 +109,7 @@ def avoiding_by_sat(ask: Ask) -> Callable[[Collection[Laid], Laid], bool]:
     lowering, asker = ask.problem.lowering, sat.Asker(ask.problem.cover)
     firsts = map(tuple, lowering.cells[lowering.pieces[:, 0]].tolist())
     moves = {laid: move for move, laid in enumerate(map(Laid, lowering.shapes.tolist(), firsts))}
-    return lambda kept, other: asker.has_solution(map(moves.__getitem__, kept), moves[other])
+    return lambda kept, other: bool(asker.solution(map(moves.__getitem__, kept), [moves[other]]))
 
 
 def one_by_one(ask: Ask) -> Candidate[Counts] | None:

@@ -32,8 +32,7 @@ _PLANES = 30  # a guess at how many primes go through at once
 def of_strip_by_reference(ask: Ask) -> Recurrence:
     problem = ask.problem
     if 0 in problem.board.sides:
-        empty = int(problem.counters.accepts(problem.counters.start))
-        return _of_strip(problem, Series([empty], [1, -1]))
+        return _of_strip(problem, Series([int(problem.may_be_empty)], [1, -1]))
     schedule = next(strip_schedules(problem))
     return _of_strip(problem, plain_series(schedule, None, candidate.PLAIN_BUDGET))
 

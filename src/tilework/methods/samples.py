@@ -11,10 +11,10 @@ from tilework.engines import reference
 from tilework.engines.reference.plain_backtrace import PlainBacktrace
 from tilework.engines.sweep.protocol import Backtrace
 from tilework.errors import OverBudget
-from tilework.geometry.orders import schedules
 from tilework.geometry.tiling import Tiling, from_moves
 from tilework.methods import candidate, listings
 from tilework.methods.candidate import Ask
+from tilework.methods.counts import plain_schedule
 from tilework.runtime.limits import need_memory
 
 Traced = tuple[I64, Backtrace | None]  # the cover's number for each move, and the ways back
@@ -58,7 +58,7 @@ def uses_by_list(ask: Ask) -> list[int]:
 
 
 def _by_reference(ask: Ask) -> Traced:
-    schedule = next(schedules(ask.problem, whole=True))
+    schedule = plain_schedule(ask.problem, whole=True)
     backtrace = PlainBacktrace(reference.Walker(schedule, 3 * candidate.PLAIN_BUDGET))
     return schedule.sources, backtrace if backtrace.totals else None
 
@@ -66,7 +66,8 @@ def _by_reference(ask: Ask) -> Traced:
 def _by_sweep(ask: Ask, is_quick: bool = False) -> Traced:
     from tilework.methods import sweeps
 
-    sweep = listings.short_list(ask.problem) if is_quick else sweeps.whole(ask.problem, 20)
+    problem, kind = ask.problem, "diagrams" if ask.problem.pipes else "any"  # lists take no signs
+    sweep = listings.short_list(problem) if is_quick else sweeps.whole(problem, 20, kind=kind)
     return sweep.schedule.sources, sweep.backtrace()
 
 
@@ -80,8 +81,10 @@ def _uses(traced: Callable[[Ask], Traced], ask: Ask) -> list[int]:
     sources, backtrace = traced(ask)
     if not backtrace:
         return []
-    counts, total = backtrace.uses()
-    return [*(counts[index] for index in sources.argsort().tolist()), total]
+    (counts, total), uses = backtrace.uses(), [0] * len(ask.problem.cover.moves)
+    for source, count in zip(sources.tolist(), counts, strict=True):
+        uses[source] += count
+    return [*uses, total] if total else []
 
 
 _by_quick_sweep = partial(_by_sweep, is_quick=True)

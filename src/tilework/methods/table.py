@@ -14,7 +14,17 @@ from tilework.geometry import traits
 from tilework.geometry.given import Laid
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling
-from tilework.geometry.traits import BOX, COSTED, LOWERED, RULES, UNWEIGHTED, WEIGHTS, Trait, Traits
+from tilework.geometry.traits import (
+    BOX,
+    COSTED,
+    LOWERED,
+    PIPES,
+    RULES,
+    UNWEIGHTED,
+    WEIGHTS,
+    Trait,
+    Traits,
+)
 from tilework.methods import conditions as when
 from tilework.methods import counts
 from tilework.methods.candidate import Answer, Ask, Candidate, Counts, Estimate
@@ -40,12 +50,12 @@ if TYPE_CHECKING:
     from tilework.engines.chain.mixing import Stretch
 
     from . import constructions, dimer_samples, kasteleyn, listings, optima, recurrences, samples
-    from . import chains, mark_proofs, searches, strips, sweeps, tilings  # isort: skip
+    from . import chains, mark_proofs, pipes, searches, strips, sweeps, tilings  # isort: skip
 else:
     constructions, dimer_samples = _Later("constructions"), _Later("dimer_samples")
     kasteleyn, listings, optima = _Later("kasteleyn"), _Later("listings"), _Later("optima")
     recurrences, samples, searches = _Later("recurrences"), _Later("samples"), _Later("searches")
-    chains, mark_proofs = _Later("chains"), _Later("mark_proofs")
+    chains, mark_proofs, pipes = _Later("chains"), _Later("mark_proofs"), _Later("pipes")
     strips, sweeps, tilings = _Later("strips"), _Later("sweeps"), _Later("tilings")
 
 
@@ -60,13 +70,16 @@ def tried(
 NAMES = (AUTO, "reference", "sweep", "recurrence", "kasteleyn", "search")  # that a user may give
 RECTANGLE, DIAMOND, WRAP = Traits(), Traits({Trait.DIAMOND}), Traits({Trait.WRAP})
 HEXAGON, DIMERS = Traits({Trait.TRIANGLES, Trait.PICTURE}), traits.SURFACE | WEIGHTS
-MATCHED, LONG_BOX = traits.SURFACE | traits.TWISTS | {Trait.CUBES}, BOX | {Trait.SYMMETRY}
+SUMMED, STRIP = LOWERED | PIPES, BOX | PIPES  # for sums over a schedule, whose terms may cancel
+MATCHED, LONG_BOX = traits.SURFACE | traits.TWISTS | {Trait.CUBES}, STRIP | {Trait.SYMMETRY}
 RING, OPTIMUM = BOX - RULES - {Trait.COPIES, Trait.GIVEN, Trait.TWIST}, COSTED - {Trait.WEIGHTS}
 UNRULED = UNWEIGHTED - RULES | {Trait.EDGES}
 Offer = Callable[[Ask], Candidate[Iterable[int]] | None]
 COUPLED = traits.FLAT | WEIGHTS | {Trait.TRIANGLES, Trait.GIVEN}
 _WIDE: dict[str, Any] = {"needs": when.is_dimers, "suits": when.is_wide}
 _LONG: dict[str, Any] = {"traits": LONG_BOX, "suits": when.is_long}
+_PIPED: dict[str, Any] = {"traits": UNWEIGHTED | PIPES, "needs": when.has_pipes}
+_PLAIN: dict[str, Any] = {"traits": SUMMED, "suits": when.suits_the_reference}
 _SWEPT = ("sweep", "sweep-pass", "exact-half", "halves")
 
 
@@ -90,42 +103,42 @@ def _searches(suits: Callable[[Ask], bool], asked_above: float = 0.15) -> Rows[C
 
 
 def _strip(
-    name: str, offer: Offer, suits: Callable[[Ask], bool], **more: Any
+    name: str, offer: Offer, suits: Callable[[Ask], bool], traits: Traits = STRIP, **more: Any
 ) -> Row[Iterable[int]]:
-    return Row(name, offer, BOX, when.is_open_strip, suits, **more)
+    return Row(name, offer, traits, when.is_open_strip, suits, **more)
 
 
-EMPTY: Rows[Counts] = (Row("empty", counts.of_empty_board, COSTED, when.is_empty),)
+EMPTY: Rows[Counts] = (Row("empty", counts.of_empty_board, COSTED | PIPES, when.is_empty),)
 COUNT: Rows[Counts] = (
-    Row("area", counts.by_area, LOWERED),
+    Row("area", counts.by_area, SUMMED),
     *_kasteleyn(when.beats_a_sweep),
     Row("kasteleyn", kasteleyn.by_tile, DIMERS | {Trait.TRACKED}, when.tracks_dimers, when.is_wide),
     Row("search", listings.one_by_one, UNWEIGHTED, when.has_many_terms, when.is_puzzle),
-    Row("reference", counts.by_tallies, LOWERED, when.has_too_many_terms),
+    Row("reference", counts.by_tallies, SUMMED, when.has_too_many_terms),
     *_searches(when.is_large_puzzle),
     Row("sweep", searches.by_listing, UNWEIGHTED, when.has_fitted_list, asked_above=0.15),
     Row("recurrence", recurrences.by_jumps, **_LONG),
     Row("recurrence", recurrences.by_short_reference, **_LONG),
-    Row("short reference", counts.by_short_reference, LOWERED),
+    Row("short reference", counts.by_short_reference, **_PLAIN),
     *_kasteleyn(when.always),
     *_searches(when.is_puzzle),
     Row("sweep", sweeps.round_a_ring, RING, when.is_ring, saves=("ring",)),
-    Row("sweep", sweeps.at_points, LOWERED - {Trait.GAPS}, when.has_few_terms, saves=("points",)),
-    Row("sweep", sweeps.count, LOWERED, saves=_SWEPT, head_start=when.lead_over_search),
+    Row("sweep", sweeps.at_points, SUMMED - {Trait.GAPS}, when.has_few_terms, saves=("points",)),
+    Row("sweep", sweeps.count, SUMMED, saves=_SWEPT, head_start=when.lead_over_search),
     Row("recurrence", recurrences.by_sweep, **_LONG, saves=("law",), challenges="sweep"),
     *_searches(when.is_searchable, asked_above=5),
     Row("search", searches.at_first_cell, UNWEIGHTED, suits=when.never, saves=("search",)),
     Row("search", searches.at_fewest_choices, UNWEIGHTED, suits=when.never, saves=("narrowest",)),
     Row("search", searches.in_python, UNWEIGHTED, suits=when.never),
-    Row("reference", counts.by_reference, LOWERED, suits=when.never),
+    Row("reference", counts.by_reference, SUMMED, suits=when.never),
 )
 
 # Those that share least with others come first.
 VERIFY: Rows[Counts] = (
     Row("kasteleyn", kasteleyn.check_by_product, WRAP, when.is_dominoes),
-    Row("reference", counts.check_by_reference, LOWERED),
-    Row("sweep", sweeps.check_by_other_kind, LOWERED),
-    Row("sweep", sweeps.check, LOWERED, suits=lambda ask: not when.is_puzzle(ask)),
+    Row("reference", counts.check_by_reference, SUMMED),
+    Row("sweep", sweeps.check_by_other_kind, SUMMED),
+    Row("sweep", sweeps.check, SUMMED, suits=lambda ask: not when.is_puzzle(ask)),
     Row("recurrence", recurrences.by_jumps, **_LONG),
     Row("recurrence", recurrences.by_short_reference, **_LONG),
     Row("recurrence", recurrences.check_by_sweep, **_LONG),
@@ -141,11 +154,11 @@ TERMS: Rows[Iterable[int]] = (
     _strip("shorter", strips.by_recurrence_if_shorter, when.shares_a_sweep),
     _strip("sweep", strips.by_sweep, when.shares_a_sweep),
     _strip("recurrence", strips.by_recurrence, when.shares_work, asked_above=math.inf),
-    _strip("reference", strips.by_reference, when.never),
+    _strip("reference", strips.by_reference, when.never, BOX),
 )
 RECURRENCE: Rows[Recurrence] = (
-    tried("reference", recurrences.of_strip_by_reference, BOX, needs=when.is_open_strip),
-    tried("sweep", recurrences.of_strip_by_sweep, BOX, needs=when.is_open_strip),
+    tried("reference", recurrences.of_strip_by_reference, STRIP, needs=when.is_open_strip),
+    tried("sweep", recurrences.of_strip_by_sweep, STRIP, needs=when.is_open_strip),
 )
 LONG_SERIES: "Rows[recurrences.LongSeries]" = (
     tried("reference", recurrences.series_by_reference, LONG_BOX),
@@ -166,6 +179,7 @@ SOLVE_AT_ONCE: Rows[Tiling | Obstruction] = (
     tried("proof", mark_proofs.by_colours, UNWEIGHTED, needs=when.has_colours),
     tried("proof", mark_proofs.by_edges, UNWEIGHTED, needs=when.has_edges),
     tried("proof", tilings.by_plain_proof, UNWEIGHTED),
+    tried("proof", pipes.by_proof, **_PIPED),
 )
 SOLVE: Rows[Tiling | Obstruction] = (
     tried("chain", chains.one_tiling, UNWEIGHTED, suits=lambda ask: ask.known is not None),
@@ -183,6 +197,8 @@ SOLVE: Rows[Tiling | Obstruction] = (
         "sweep", tilings.by_sweep, UNWEIGHTED, suits=when.is_swept_puzzle, head_start=lambda _: 0
     ),
     tried("sat", tilings.by_sat, UNWEIGHTED),
+    tried("sat", pipes.one_by_sat, **_PIPED, head_start=lambda _: 1),
+    tried("sweep", pipes.one_by_sweep, **_PIPED),
 )
 
 # The moves of every tiling, in batches and in an order that is always the same.
@@ -192,16 +208,20 @@ LIST: Rows[Iterator[I64]] = (
     tried("matching", listings.by_matching, MATCHED),
     tried("search", listings.by_kernel, UNWEIGHTED, suits=when.is_puzzle),
     tried("search", listings.by_plain_search, UNWEIGHTED),
+    tried("reference", pipes.all_by_reference, **_PIPED, suits=when.is_strip_of_pipes),
+    tried("sat", pipes.all_by_sat, **_PIPED),
 )
 # The same, for only a few. Where these decline, they are listed.
 FEW: Rows[list[list[int]]] = (
     tried("search", listings.few, UNRULED, suits=when.is_puzzle),
     tried("search", listings.few_in_python, UNWEIGHTED),
+    tried("sat", pipes.few_by_sat, **_PIPED),
 )
 
 # Whether some pieces have a completion without another. Where this declines, they are listed.
 AVOIDING: Rows[Callable[[Collection[Laid], Laid], bool]] = (
     tried("sat", listings.avoiding_by_sat, UNWEIGHTED, suits=when.has_many_pieces),
+    tried("sat", pipes.avoiding_by_sat, **_PIPED),
 )
 # A tiling for each generator. None is raced, so that a seed repeats.
 SHUFFLING = tried(
@@ -212,15 +232,15 @@ SAMPLE: Rows[list[Tiling]] = (
     tried("coupling", dimer_samples.by_coupling, COUPLED, **_WIDE),
     tried("inverse", dimer_samples.by_inverse, DIMERS, **_WIDE),
     tried("list", samples.by_list, UNWEIGHTED, suits=when.is_puzzle),
-    tried("reference", samples.by_reference, LOWERED),
-    tried("sweep", samples.by_sweep, LOWERED),
+    tried("reference", samples.by_reference, **_PLAIN),
+    tried("sweep", samples.by_sweep, SUMMED),
 )
 # The weight of the tilings that hold each move, and then of all tilings.
 HEATMAP: Rows[list[int]] = (
     tried("inverse", dimer_samples.uses_by_inverse, DIMERS, **_WIDE),
     tried("list", samples.uses_by_list, UNWEIGHTED, suits=when.is_puzzle),
-    tried("reference", samples.uses_by_reference, LOWERED),
-    tried("sweep", samples.uses_by_sweep, LOWERED),
+    tried("reference", samples.uses_by_reference, **_PLAIN),
+    tried("sweep", samples.uses_by_sweep, SUMMED),
 )
 
 
@@ -250,14 +270,18 @@ APPROX_HEATMAP: "Rows[list[int] | Iterator[Stretch]]" = (
     tried("chain", chains.stretches, LOWERED, walks=True),
     *HEATMAP,
 )
-_SHUFFLED = tried("shuffle", chains.any_samples, UNWEIGHTED, walks=True)
+_SHUFFLED = (
+    tried("sweep", samples.by_sweep, SUMMED, needs=when.has_pipes, suits=when.is_strip_of_pipes),
+    tried("shuffle", pipes.any_by_sat, **_PIPED),
+    tried("shuffle", chains.any_samples, UNWEIGHTED, walks=True),
+)
 # The truest sample that is quick, which at worst only looks random.
-QUICK_SAMPLE = (*APPROX_SAMPLE[: -len(SAMPLE)], _SHUFFLED, *SAMPLE)
+QUICK_SAMPLE = (*APPROX_SAMPLE[: -len(SAMPLE)], *_SHUFFLED, *SAMPLE)
 # Where any random tiling will do.
 ANY_SAMPLE = (
     tried("search", samples.by_shuffled_search, UNRULED, suits=when.is_puzzle),
     *APPROX_SAMPLE[: -len(SAMPLE) - 1],
-    _SHUFFLED,
+    *_SHUFFLED,
 )
 
 

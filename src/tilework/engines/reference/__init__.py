@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from tilework.cover import Weight
-from tilework.cover.counters import Counters, Tally
+from tilework.cover.counters import Tally
 from tilework.cover.schedule import DEPTH, Schedule, Slice, Step
 from tilework.errors import OverBudget
 from tilework.runtime.limits import need_memory, tick
@@ -40,7 +40,7 @@ class Walker:
         keys = [int(step.moves.max(initial=step.key)) for slice_ in slices for step in slice_.steps]
         self.breadth = max(keys, default=0) // DEPTH + 1
         self.cells = functools.cache(self._cells)
-        self.tally_after = functools.cache(functools.partial(Counters.step, schedule.counters))
+        self.tally_after = functools.lru_cache(1 << 16)(schedule.counters.step)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.schedule, self.budget, self.value)  # without its caches

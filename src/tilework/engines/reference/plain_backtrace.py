@@ -49,6 +49,20 @@ class PlainBacktrace:
                     chosen[which].append(move)
         return chosen
 
+    def solutions(self) -> Iterator[list[int]]:
+        """Every one. Each way back leads to the start, so none is a dead end."""
+        sources: list[dict[Profile, list[tuple[Profile, int]]]] = [{} for _ in self.visits]
+        for index, leading in enumerate(sources):
+            for before, move, _, after in self.edges(index):
+                leading.setdefault(after, []).append((before, move))
+        stack = [(len(sources), profile, list[int]()) for profile in self.totals]
+        while stack:
+            index, profile, moves = stack.pop()
+            if not index:
+                yield moves
+            for before, move in sources[index - 1][profile] if index else ():
+                stack.append((index - 1, before, moves + [move] * (move >= 0)))
+
     def cheapest(self) -> list[int]:
         """For a walker whose values are `Least`."""
         totals: dict[Profile, Any] = dict(self.totals)

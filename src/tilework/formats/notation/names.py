@@ -9,6 +9,7 @@ from tilework.numbers import quoted
 
 _BY_LOWER = {name.lower(): name for name in (*NAMED, *SETS)}
 _ALIASES = {"monomer": "monomino", "dimer": "domino", "i1": "monomino", "i2": "domino", "v3": "l3"}
+_ALIASES |= {"pipe": "pipes", "blank": "blank"}
 _STEMS = {"trio": "tro", "tri": "tro", "tria": "tro", "tetra": "tetro", "tetri": "tetro"}
 _STEMS |= {"penta": "pento", "hexa": "hexo", "hepta": "hepto", "septo": "hepto"}
 

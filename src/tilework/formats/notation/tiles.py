@@ -202,7 +202,7 @@ def _from_item(item: Tile | str | os.PathLike[str], context: Context) -> list[Ti
             if isinstance(copies, tuple) and copies[0] and context.is_family:
                 raise InputError(f"{name} differ through a family, so they take no least number")
         else:
-            tiles = catalogue.named(name, listed)
+            tiles = catalogue.named(name, listed, GRIDS[(context.lattice or SQUARES).grid])
         tiles = [as_member(one, name not in catalogue.NAMED) for one in tiles]
     if at:
         tiles = [_edged(one, list(marks.strip()), context.lattice) for one in tiles]

@@ -70,7 +70,7 @@ def _marks_in(rule: str, argument: str, tiles: TileSet) -> list[str]:
     return marks
 
 
-def _marks_laid(tiling: Tiling) -> dict[tuple[Cell, Cell], str]:
+def marks_laid(tiling: Tiling) -> dict[tuple[Cell, Cell], str]:
     """The mark on each side that has one, by its cell and the step across it."""
     board, lattice, marks = tiling.board, tiling.tiles.lattice, {}
     for index, first in zip(*(part.tolist() for part in tiling.pieces), strict=True):
@@ -155,7 +155,7 @@ class Meet(Rule):
         return [(marks, list(shunned)) for shunned, marks in shunning.items()]
 
     def faults(self, tiling: Tiling) -> Iterator[str]:
-        laid = _marks_laid(tiling)
+        laid = marks_laid(tiling)
         for (cell, step), mark in laid.items():
             near = neighbour(tiling, cell, step)
             if not self.allows(mark, other := laid.get((near, (-step[0], -step[1])), WILD)):
@@ -255,7 +255,7 @@ class Border(Rule):
             site.take(table.pieces[rows[is_wrong[rows]]], items[at[is_wrong[rows]]])
 
     def faults(self, tiling: Tiling) -> Iterator[str]:
-        for (cell, step), mark in _marks_laid(tiling).items():
+        for (cell, step), mark in marks_laid(tiling).items():
             if not (
                 tiling.board.has_cell(neighbour(tiling, cell, step)) or self.allows(mark, step)
             ):

@@ -10,10 +10,11 @@ import numpy as np
 from tilework.arrays import I32, I64, Cell, Mask
 from tilework.cover.conditions import Conditions
 from tilework.geometry.board import Board
+from tilework.geometry.lattice import Lattice
 from tilework.geometry.lowering import Lowering, Selection, cell_numbers
 from tilework.geometry.shapes import Shape
 from tilework.geometry.symmetry import Symmetry
-from tilework.geometry.tile import TileSet
+from tilework.geometry.tile import Tile, TileSet
 from tilework.geometry.tiling import Tiling
 
 Select = Callable[[str], Selection]  # gives the orientations that a word picks
@@ -33,6 +34,11 @@ class Rule:
     def parse(cls, text: str, argument: str | None, tiles: TileSet, select: Select) -> Self | None:
         """None if the argument is not of its form."""
         raise NotImplementedError
+
+    @classmethod
+    def own_tiles(cls, lattice: Lattice) -> list[Tile]:
+        """Those that it adds to the tiles that are given."""
+        return []
 
     def impose(self, site: "Site") -> None:
         """Add the conditions that state it."""

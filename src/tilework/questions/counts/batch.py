@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from tilework.formats.notation import boards
 from tilework.geometry.outlines import OPEN
-from tilework.geometry.traits import BOX, Trait
+from tilework.geometry.traits import BOX, SYMMETRIC, Trait
 from tilework.questions.counts.count import Answer, Question
 from tilework.questions.counts.sequence import sequence
 
@@ -17,9 +17,8 @@ def of_pairs(question: Question, sizes: list[tuple[int, ...]]) -> Iterator[Answe
     board = question.problem.board
     assert board.is_family
     square = board.unmarked().resized((2, 2))
-    group = (
-        replace(question.problem, board=square, given=()).symmetries() if not board.twist else []
-    )
+    bare = replace(question.problem, board=square, given=())
+    group = bare.symmetries() if bare.traits <= SYMMETRIC else []
     motions = [(member.motion.axes[:2], member.motion.signs[:2]) for member in group]
     is_bare = question.problem.traits <= BOX - {Trait.HOLES, Trait.OPTIONAL, Trait.GIVEN}
     turns = is_bare and ((1, 0), (1, 1)) in motions

@@ -45,7 +45,7 @@ def lengths_of(count: Integer, start: Integer, step: Integer) -> range:
 
 def _member(question: Question, n: int) -> Question | None:
     board = question.problem.board.at(n)
-    if not board or not all(board.has_cell(cell) for cell in question.problem.given_cells):
+    if not board or not all(board.has_cell(cell) for cell in question.problem.needed_cells):
         return None
     return replace(question, problem=replace(question.problem, board=board))
 

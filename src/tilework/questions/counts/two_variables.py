@@ -48,7 +48,7 @@ def in_two_variables(problem: Problem, name: str) -> TwoVariables:
         )
     (chosen,), strip = problem.tracked, replace(problem, tracked=())
     require_strip(strip)
-    strip.require(BOX - {Trait.FRACTIONS}, "a function in two variables")
+    strip.require(BOX - {Trait.FRACTIONS} | {Trait.PIPES}, "a function in two variables")
     if min(strip.scales.weights) < 0:
         raise InputError("a function in two variables cannot be combined with negative weights")
     try:

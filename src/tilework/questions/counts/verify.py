@@ -46,7 +46,10 @@ def verify(ask: Ask, counts: Mapping[int, int]) -> Verdict | None:
         for index in {*counts, *others}:
             if (one := counts.get(index, 0) % fresh) != (other := others.get(index, 0)):
                 raise disagreement(f"{first} gives {brief(one)}, but {name} gives {brief(other)}")
-        return Verdict(name, tuple(part for part in first.rests_on if part in second.rests_on))
+        shared: list[str] = [part for part in first.rests_on if part in second.rests_on]
+        if ask.problem.pipes and "reference" not in (first.method, second.method):
+            shared.append("the signs that cancel stray loops")
+        return Verdict(name, tuple(shared))
     return None
 
 

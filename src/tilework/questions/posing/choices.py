@@ -58,9 +58,12 @@ def tracking(problem: Problem, *choices: TileLike) -> Problem:
     return replace(problem, tracked=tracked)
 
 
+def rule_words(rules: Rules) -> list[str]:
+    return [rules] if isinstance(rules, str) or not isinstance(rules, Iterable) else list(rules)
+
+
 def read_rules(tiles: TileSet, rules: Rules) -> tuple[Rule, ...]:
-    words = [rules] if isinstance(rules, str) or not isinstance(rules, Iterable) else list(rules)
-    return parsed(words, tiles, lambda word: selection(tiles, word, "keep apart"))
+    return parsed(rule_words(rules), tiles, lambda word: selection(tiles, word, "keep apart"))
 
 
 def weighted(problem: Problem, weights: Valuing) -> Problem:

@@ -23,9 +23,17 @@ from tilework.geometry import rules as kinds_of_rule
 from tilework.geometry.board import Board
 from tilework.geometry.lattice import SQUARES
 from tilework.geometry.problem import Problem
+from tilework.geometry.shapes import show_cell
 from tilework.geometry.tile import Tile, tile_set
 from tilework.numbers import Integer
-from tilework.questions.posing.choices import Rules, Valuing, costed, read_rules, weighted
+from tilework.questions.posing.choices import (
+    Rules,
+    Valuing,
+    costed,
+    read_rules,
+    rule_words,
+    weighted,
+)
 from tilework.questions.posing.given import Given, read_given, with_given
 from tilework.questions.posing.shares import with_shares
 
@@ -169,15 +177,20 @@ class Description:
             )
             own = board.own_tiles if self._tiles is not self.tiles else ()
             listed = own or read_tiles(self._tiles, context)
+        named = [*rule_words(self.rules), *(board.own_rules if own else ())]
+        supplied = kinds_of_rule.own_tiles(named, board.lattice)
+        listed = [*listed, *(tile for tile in supplied if tile not in listed)]
         tiles = tile_set(with_shares(listed, board, self.gaps), board.lattice)
-        tiles = replace(tiles, edge_rules=board.own_rules if own else ())
         if self.colors and not (board.colours or any(any(tile.colors) for tile in listed)):
             raise InputError(
                 f"no cell has any of the colours {self.colors!r}", "leave out {colors}"
             )
-        rules = read_rules(tiles, self.rules)
+        rules = read_rules(tiles, named)
         words = tuple(word for rule in rules if rule.is_about_marks for word in rule.words)
         problem = Problem(board, replace(tiles, edge_rules=words), rules=rules)
+        largest = (board.at(10**30) if board.is_family else None) or board
+        for end in (cell for cell in problem.needed_cells if not largest.has_cell(cell)):
+            raise InputError(f"the path ends at {show_cell(end)}, which is not on the board")
         problem = weighted(problem, self.weights)
         laid = () if self.given is None else read_given(problem, self.given)
         return with_given(problem, laid)

@@ -16,6 +16,7 @@ from tilework.formats.files.lines import Document
 from tilework.formats.saved import ClaimedTiling
 from tilework.geometry.board import Board
 from tilework.geometry.rules import require_rules
+from tilework.geometry.rules.pipes import Pipes
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.tile import TileSet
 from tilework.geometry.tiling import Pieces, Tiling, fits_colours
@@ -67,7 +68,8 @@ def _whole(tiling: Tiling, may_be_start: bool = False) -> Tiling:
         if used < least or (most is not None and used > most):
             bound = f"at least {least}" if used < least else f"at most {most}"
             raise CheckFailed(f"{tile.name} is used {used} times, but should be used {bound}")
-    require_rules(tiling, read_rules(tiles, ()))
+    rules, is_start = read_rules(tiles, ()), may_be_start and gaps
+    require_rules(tiling, (rule for rule in rules if not (is_start and isinstance(rule, Pipes))))
     return tiling
 
 

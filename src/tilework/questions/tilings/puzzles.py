@@ -14,7 +14,7 @@ from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import show_cell
 from tilework.geometry.tiling import Tiling, from_moves, placement
 from tilework.geometry.values import Values
-from tilework.methods import choose, table
+from tilework.methods import choose, pipes, table
 from tilework.methods.candidate import Ask
 from tilework.numbers import plural
 from tilework.questions.posing.given import with_given
@@ -83,6 +83,8 @@ def _fewest_to_take_back(problem: Problem, fixed: Collection[Laid]) -> list[Laid
             tick(f"trying without {plural(number, 'piece')}")
             if completions(with_given(problem, set(problem.given) - set(wrong)), 1):
                 return list(wrong)
+    if problem.pipes:  # which no method for costs takes
+        return sorted({*given} - {*laid_in(pipes.keeping_most(with_given(problem, fixed), given))})
     kept = {placement(problem.board, problem.tiles, *laid) for laid in given}
     best = optimum(
         replace(with_given(problem, fixed), costs=Values(function=lambda placed: -(placed in kept)))

@@ -71,6 +71,8 @@ def shuffled(problem: Problem, seed: Integer | None) -> Tiling:
     """The tiling that `solve` finds; with a seed, after a walk that claims no distribution."""
     if seed is None:
         return solve(problem)
+    if problem.pipes:  # which the walk would take apart
+        return drawn(problem, 1, seed, table.ANY_SAMPLE).value[0]
     from tilework.methods import chains
 
     (generator,) = generators_for(seed, 1)

@@ -1,6 +1,7 @@
 """Sampling and placement counts: forward through the cells, then back."""
 
 import random
+from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -14,13 +15,17 @@ from tilework.engines.sweep.diagrams.diagram import Diagram
 from tilework.engines.sweep.plans.plan import Plan, Weighted
 from tilework.engines.sweep.plans.stretches import all_keys, cell_stretch
 from tilework.engines.sweep.plans.tables import StretchTables, branch, number_rows
-from tilework.engines.sweep.plans.walk_back import Trail, predecessors, walk_back
+from tilework.engines.sweep.plans.walk_back import Profile, Trail, predecessors, walk_back
 from tilework.engines.sweep.room import NARROWER
 from tilework.engines.sweep.sums import Logarithms, Residues
+from tilework.engines.sweep.vector import MemoryVector
 from tilework.runtime.limits import need_memory, tick
 
 if TYPE_CHECKING:
     from tilework.engines.sweep.plans.sweep import DiagramSweep, Transition
+
+
+_State = dict[Profile, int]  # where the moves chosen so far may start, with the sum of their signs
 
 
 class _Visit(NamedTuple):
@@ -90,22 +95,38 @@ class DiagramBacktrace:
     def sample(self, generators: list[random.Random]) -> list[list[int]]:
         """A tiling by weight for each generator, as indices into the schedule's moves."""
         totals, trail = self._walk()
+        if not any(totals.values()):
+            return []
         ends = list(totals.items())
-        states = [(frozenset[int](), weighted_choice(ends, generator)) for generator in generators]
+        states = [{(frozenset[int](), weighted_choice(ends, one)): 1} for one in generators]
         chosen: list[list[int]] = [[] for _ in generators]
         for at, _, before in trail:
-            factors = self._factors(visit := self.visits[at])
-            for index, (keys, tally) in enumerate(states):
-                keys = frozenset(key + visit.shift for key in keys)
-                options = []
-                for move, earlier in predecessors(visit.step, self.counters, (keys, tally)):
-                    if (rank := visit.before.rank(*earlier)) is not None:
-                        ways = self.remainders.checked(before.at(rank))
-                        options.append(((move, earlier), factors[move] * ways))
-                move, states[index] = weighted_choice(options, generators[index])
+            for index, generator in enumerate(generators):
+                options = self._ways_back(visit := self.visits[at], states[index], before)
+                move, states[index] = weighted_choice(options, generator)
                 if move >= 0:
                     chosen[index].append(visit.first_move + move)
         return chosen
+
+    def _ways_back(
+        self, visit: _Visit, state: _State, before: MemoryVector
+    ) -> list[tuple[tuple[int, _State], int]]:
+        """Each move at a cell, with the state before it and the weight of its tilings.
+
+        Moves of one source are chosen together, since only their sum need be positive.
+        """
+        factors, sources = self._factors(visit), self.sweep.schedule.sources[visit.first_move :]
+        options, weights = dict[int, tuple[int, _State]](), Counter[int]()
+        for (keys, tally), signs in state.items():
+            keys = frozenset(key + visit.shift for key in keys)
+            for move, earlier in predecessors(visit.step, self.counters, (keys, tally)):
+                if (rank := visit.before.rank(*earlier)) is not None:
+                    source = int(sources[move]) if move >= 0 else -1
+                    _, behind = options.setdefault(source, (move, Counter()))
+                    behind[earlier] += signs if factors[move] > 0 else -signs
+                    ways = self.remainders.checked(before.at(rank))
+                    weights[source] += signs * factors[move] * ways
+        return [(options[source], weight) for source, weight in weights.items()]
 
     def uses(self) -> tuple[list[int], int]:
         """For each of the schedule's moves, the tilings that hold it; then all tilings."""
