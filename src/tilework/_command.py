@@ -89,7 +89,10 @@ def _whole(stream: TextIO | None) -> TextIO:
         is_pipe = sys.platform == "win32" and not stream.isatty()
         if is_pipe or isinstance(stream.buffer, io.RawIOBase):
             raw = (_WindowsPipe if is_pipe else io.FileIO)(stream.fileno(), "w", closefd=False)
-            stream = io.TextIOWrapper(io.BufferedWriter(raw), stream.encoding, line_buffering=True)
+            # Windows would write to a pipe in a code page that has no box-drawing characters.
+            is_unset = is_pipe and not os.environ.get("PYTHONIOENCODING")
+            encoding = "utf-8" if is_unset else stream.encoding
+            stream = io.TextIOWrapper(io.BufferedWriter(raw), encoding, line_buffering=True)
         # A label may hold letters that the terminal's encoding lacks.
         stream.reconfigure(errors="backslashreplace")
     return stream

@@ -15,9 +15,10 @@ from tilework.cli.output import in_colour, print_json, print_scenes
 from tilework.errors import InputError, NoTiling, warn
 from tilework.formats.saved import document
 from tilework.geometry.problem import Problem
+from tilework.geometry.rules import are_piped
 from tilework.geometry.tiling import Batch, Tiling
 from tilework.questions.tilings.solve import certificate_data, certificate_scene
-from tilework.render import picture_files, views
+from tilework.render import picture_files, pipes, views
 from tilework.render.views import COLOURINGS
 from tilework.runtime.saving import require_writable
 
@@ -77,7 +78,7 @@ class Showing(ToSize):
         picture_files.require_letters(marks, kind)
 
     def show_batches(self, batches: Iterable[Batch]) -> None:
-        if self.output or self.as_json or self.color_by or self.parts or in_colour(sys.stdout):
+        if self.output or self.as_json or self.color_by or self.parts or sys.stdout.isatty():
             self.show(itertools.chain.from_iterable(batches))
             return
         for index, batch in enumerate(batches):
@@ -101,6 +102,8 @@ class Showing(ToSize):
                 print()
             if scene and in_colour(sys.stdout) and not views.needs_words(tiling):
                 print_scenes([scene])
+            elif are_piped(tiling.tiles) and sys.stdout.isatty():
+                print(pipes.for_terminal(tiling))
             else:
                 print(tiling, flush=index < 100)
             if self.parts:

@@ -10,6 +10,7 @@ from tilework.geometry.problem import Problem
 from tilework.methods import candidate
 from tilework.methods.candidate import Ask, Candidate, Counts, Estimate, Part
 from tilework.methods.conditions import wrong_area
+from tilework.methods.joints import followed
 
 _CHECKED_VISITS = 1.5e6  # the reference takes a few seconds for so many
 
@@ -21,11 +22,7 @@ def schedules_for(ask: Ask) -> Iterator[Schedule]:
 
 def plain_schedule(problem: Problem, whole: bool = False) -> Schedule:
     """The one that the reference walks. It follows any pipes, and cancels nothing."""
-    if not problem.pipes:
-        return next(schedules(problem, whole))
-    from tilework.methods.pipes import followed
-
-    return followed(problem)
+    return followed(problem) if problem.pipes else next(schedules(problem, whole))
 
 
 def of_empty_board(ask: Ask) -> Candidate[Counts]:

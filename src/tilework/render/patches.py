@@ -1,12 +1,13 @@
-"""Marks and colours in pictures. Each is a patch: a wedge on a side, or a spot in a cell."""
+"""Marks and colours in pictures. Each is a patch: a wedge on a side, a spot, or part of a pipe."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tilework.arrays import Cell
 from tilework.geometry.board import Board
-from tilework.geometry.marks import colours_of, sides_of
-from tilework.geometry.shapes import Shape
+from tilework.geometry.marks import BLANK, PIPE, colours_of, sides_of
+from tilework.geometry.rules.pipes import pipe_sides, route
+from tilework.geometry.shapes import WILD, Shape
 from tilework.geometry.surface import Surface
 from tilework.geometry.tile import Tile
 from tilework.render import colours
@@ -23,23 +24,35 @@ class Patch(NamedTuple):
     side: int
     name: str
     colour: str
+    bend: tuple[int, ...] = ()  # the sides that a pipe crosses
+
+
+BAND = Patch((), 0, "", _NAMED["blue"])  # how a pipe is painted
 
 
 class Paints:
     """A colour for each mark. Marks that spell colours have those, and `a` is a paler `A`."""
 
-    def __init__(self, tiles: Iterable[Tile], board: Board | None = None) -> None:
+    def __init__(
+        self, tiles: Iterable[Tile], board: Board | None = None, are_pipes: bool = False
+    ) -> None:
         edges, spots = set[str](), {name for _, name in board.colours} if board else set()
         for tile in tiles:
             edges.update(tile.edges)
             spots.update(tile.colors)
         self._edges, self._spots = _paints(edges - {"_"}), _paints(spots - {""})
+        self._are_pipes = are_pipes or {PIPE} <= edges <= {PIPE, BLANK, WILD}
 
     def on_shape(self, shape: Shape, cells: list[Cell], surface: Surface) -> Iterator[Patch]:
         """`cells` are where those of the shape lie."""
+        may_be_pipe = self._are_pipes and not surface.seams
+        bends = route(surface.lattice, shape) if may_be_pipe else ()
+        yield from (BAND._replace(cell=cells[cell], bend=sides) for cell, sides in bends)
+        is_piped = bends or (may_be_pipe and not pipe_sides(shape))
         for number, side, mark in sides_of(shape):
-            side = surface.side_as_laid(side, shape[number], cells[number])
-            yield self.on_side(cells[number], side, mark)
+            if not (is_piped and mark in (PIPE, BLANK)):
+                side = surface.side_as_laid(side, shape[number], cells[number])
+                yield self.on_side(cells[number], side, mark)
         yield from self.spots(zip(cells, colours_of(shape), strict=False))
 
     def on_side(self, cell: Cell, side: int, mark: str) -> Patch:

@@ -1,6 +1,7 @@
 """What every picture is made from: labelled pieces on a grid, and a colour for each."""
 
 import functools
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -17,7 +18,8 @@ from tilework.geometry.pictures import drawn
 from tilework.geometry.surface import Surface
 from tilework.geometry.tile import Tile
 from tilework.render import colours
-from tilework.render.patches import SPOT, Paints, Patch
+from tilework.render.patches import BAND, SPOT, Paints, Patch
+from tilework.render.pipes import bands
 from tilework.runtime.limits import tick
 
 Point = tuple[int, int]
@@ -26,6 +28,7 @@ Loops = tuple[tuple[Place, ...], ...]
 _MAX_NOTES = 1000  # cells; past this, numbers would be too small to read
 _MAX_OUTLINED = 2 * 10**6
 _SPOT_REACH, _WEDGE_REACH = 0.5, 0.92  # of the way from a cell's centre to its corners
+_PIPE_WIDTH = 0.24
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,10 +108,16 @@ class Scene:
     def painted(self) -> Iterator[tuple[list[Place], Patch, Place, float]]:
         """Each patch's polygon, with the place and the height of its name. Small ones have none."""
         lattice = SQUARES if self.layers else self.lattice
+        bends = []
         for patch in self.patches:
             tick()
             row, col = self.point_of(patch.cell)
             cell, (y, x) = (row, col + self.phase), self.centre((row, col))
+            if patch.bend:
+                middles = (np.mean(lattice.ends(cell, side), axis=0) for side in patch.bend)
+                places = (_scaled(lattice, down, right - self.phase) for down, right in middles)
+                bends.append(tuple(itertools.starmap(complex, ((y, x), *places))))
+                continue
             ends = lattice.corners(cell) if patch.side == SPOT else lattice.ends(cell, patch.side)
             rays = [_scaled(lattice, down, right - self.phase) for down, right in ends]
             reach = _SPOT_REACH if patch.side == SPOT else _WEDGE_REACH
@@ -117,6 +126,8 @@ class Scene:
             down, right = (sum(part) / len(corners) for part in zip(*corners, strict=True))
             height = self.room * min(0.27, 0.7 / len(patch.name)) * (self.labels.size <= _MAX_NOTES)
             yield corners, patch, (down, right), height
+        for band in bands(bends, _PIPE_WIDTH * self.room):
+            yield [(place.real, place.imag) for place in band], BAND, (0, 0), 0
 
     def colour_at(self, cell: Point) -> str:
         label = self.labels[cell]

@@ -19,10 +19,11 @@ from tilework.geometry.board import Board
 from tilework.geometry.given import Laid, laid_in
 from tilework.geometry.lattice import TRIANGLES, orientations
 from tilework.geometry.marks import sides_of, spelling
+from tilework.geometry.rules import are_piped
 from tilework.geometry.shapes import Shape
 from tilework.geometry.tile import DOMINO, MAX_TILES, Tile, TileSet
 from tilework.geometry.tiling import Batch, Tiling, cells_at, fits_colours
-from tilework.render import arrays, colours, formulas, picture_files, scenes, svg, terminal
+from tilework.render import arrays, colours, formulas, picture_files, pipes, scenes, svg, terminal
 from tilework.render.patches import SPOT, Paints, Patch
 from tilework.render.picture_files import AS_PICTURE, Cutting
 from tilework.render.sheets import Sheet, above, arrange, in_rows
@@ -62,7 +63,7 @@ def scene(tiling: Tiling, color_by: str | None = None) -> scenes.Scene:
 def _patches(tiling: Tiling) -> list[Patch]:
     """The pieces' marks, and the board's colours where no piece has one."""
     board, tiles, patches = tiling.board, tiling.tiles, list[Patch]()
-    paints = Paints(tiles.tiles, board)
+    paints = Paints(tiles.tiles, board, are_piped(tiles))
     for index, first in laid_in(tiling) if tiles.is_marked else ():
         shape = tiles.shapes[index]
         patches += paints.on_shape(
@@ -104,6 +105,8 @@ def words(tiling: Tiling, kept: Mapping[Laid, str]) -> list[str]:
 
 
 def in_words(tiling: Tiling, kept: Mapping[Laid, str]) -> str:
+    if boxes := pipes.in_boxes(tiling):
+        return boxes
     names = words(tiling, kept)
     width = max(map(len, names), default=1)
     cells = np.array([name.ljust(width) for name in (*names, ".")])[tiling.labels]

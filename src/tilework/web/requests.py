@@ -1,5 +1,6 @@
 """Reading the page's requests. They hold notation only, and none of it is taken for a file name."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -37,7 +38,9 @@ def number(request: Data, key: str, most: int, least: int = 0) -> int:
 
 
 def words(request: Data, key: str) -> list[str]:
-    return [word.strip() for word in text(request, key, "").split(",") if word.strip()]
+    """Those of a list with commas. The commas in a path's ends part nothing."""
+    parts = re.findall(r"\s*path:[^,]*,[^,]*,[^,]*|[^,]+", text(request, key, ""), re.I)
+    return [word.strip() for word in parts if word.strip()]
 
 
 def drawn_mark(word: str) -> str | None:

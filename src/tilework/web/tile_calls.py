@@ -70,7 +70,7 @@ def tray(problem: Problem, fixed: set[Laid]) -> Data:
     by_tile = len(tiles.tiles) > 1
     palette = colours.distinct(len(tiles.tiles if by_tile else tiles.shapes))
     palette = [colours.PAPER] * len(palette) if tiles.edge_marks else palette
-    paints = Paints(tiles.tiles, problem.board)
+    paints = Paints(tiles.tiles, problem.board, bool(problem.pipes))
 
     def after(motion: Motion, shape: Shape, owner: int) -> int | None:
         image, shapes = moved(lattice, shape, motion), tiles.orientations[owner]

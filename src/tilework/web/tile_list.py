@@ -33,7 +33,8 @@ def tile_names(_: Data) -> Data:
 
         names = [name for name in catalogue.NAMED if name == "monomino" or is_own(name)]
         tiles = {name: catalogue.named(name, None)[0].on_grid(lattice).cells for name in names}
-        return {"tiles": tiles, "sets": list(filter(is_own, catalogue.SETS))}
+        sets = [name for name in catalogue.SETS if name in ("pipes", "blank") or is_own(name)]
+        return {"tiles": tiles, "sets": sets}
 
     return {grid: offered(lattice) for grid, lattice in GRIDS.items()}
 

@@ -18,6 +18,10 @@ from tilework.formats.readings import Reading, Value, the_reading
 
 MAX_CELLS = 2**22 + 2**20  # of any tiling that is read back
 _BLANKS = {".", "_", "-", "-1", " ", "·"}
+_WAYS = (-1, 0), (0, 1), (1, 0), (0, -1)
+# A square with a pipe may be drawn as one character. Each stands with the steps along that pipe.
+_PIPES = (steps for size in range(3) for steps in itertools.combinations(_WAYS, size))
+BOXES = dict(zip("░╵╶╷╴└│┘┌─┐", _PIPES, strict=True))
 
 
 class Grid(NamedTuple):

@@ -1,21 +1,24 @@
 """Which pieces a grid of letters shows."""
 
 import functools
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from tilework.arrays import I64, Cell
 from tilework.errors import CheckFailed, InputError
-from tilework.formats.files.letter_grids import Grid
+from tilework.formats.files.letter_grids import BOXES, Grid
 from tilework.formats.readings import Ambiguous, Reading, Value, the_reading
 from tilework.formats.saved import Claim
 from tilework.geometry.board import Board, from_mask
 from tilework.geometry.cells import fitted
+from tilework.geometry.lattice import SQUARES
 from tilework.geometry.marks import spelling
 from tilework.geometry.parts import Parts, joined_up
 from tilework.geometry.pictures import shape_picture
+from tilework.geometry.rules import are_piped
+from tilework.geometry.rules.pipes import pipe_sides
 from tilework.geometry.shapes import Shape, show_cell
 from tilework.geometry.tile import TileSet
 from tilework.geometry.tiling import Pieces, Tiling, cells_at, fits_colours
@@ -164,6 +167,8 @@ def interpreted(
 
     An answer may be wrong, so a way to read it that shows a fault is a reading too.
     """
+    if are_piped(tiles) and tiles.lattice == SQUARES and BOXES.keys() & grid.names:
+        grid = _from_boxes(grid, tiles)
     marks, has_domino = set(grid.names) - set(_WALLS), any(len(s) == 2 for s in tiles.shapes)
     halves = next((signs for signs in _HALVES if marks and marks <= set(signs)), "")
     if grid.meaning == "halves" and not (halves and grid.marks.ndim == 2):
@@ -193,6 +198,21 @@ def interpreted(
             choices = {"a piece": _AS_PIECES, "a wall": "take its cells off the board"}
             raise Ambiguous(f"{wall!r} on a cell of the board", choices)
     return value
+
+
+def _from_boxes(grid: Grid, tiles: TileSet) -> Grid:
+    """The same with a word for each box-drawing character, which spells the marks that it shows."""
+    spellings = defaultdict(set)
+    for shape in (shape for shape in tiles.shapes if len(shape) == 1):
+        steps = frozenset(SQUARES.neighbours[0][side] for _, side in pipe_sides(shape))
+        spellings[steps].add(spelling(SQUARES, shape) or "@")
+    marks, names = grid.marks.copy(), list(grid.names)
+    for cell in map(tuple, np.argwhere(grid.marks >= 0).tolist()):
+        if (sign := names[marks[cell]]) in BOXES:
+            spelt, *others = spellings[frozenset(BOXES[sign])] or ["@?"]
+            marks[cell] = len(names)
+            names.append(f"{sign}{len(names)}{'' if others else spelt}")
+    return grid._replace(marks=marks, names=names)
 
 
 def _doubted(reading: Reading[Value], other: Reading[Value]) -> Callable[[], Value]:

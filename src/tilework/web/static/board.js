@@ -35,6 +35,7 @@ const FURTHER_PRESETS = {
   "Packing": { board: "10x10", tiles: "V5", goal: "pack" },
   "Fewest squares": { board: "11x13", tiles: "squares", goal: "cheapest" },
   "Random floor": { board: "40x60", tiles: "1x1,1x2:20%,2x2:40%,2x3:30%", show: "random" },
+  "One loop": { board: "6x6", tiles: "pipes", rules: "loop", show: "play" },
   "Edge puzzle": {
     board: "3x3",
     tiles: "abCA BcaB aCbC cAbb ABca BaaB BcAc CbbC ACcB".split(" ").map((marks) => `monomino@${marks}:1`).join(),
