@@ -217,7 +217,8 @@ def test_hints_and_challenges_are_read_back():
     assert run(f"count {options} --given next.json").out == "1\n"
     assert "take back 2 pieces" in run(f"hint {options} --given ┌┐/└┘").err
     rings = "/".join(["┌┐" * 3, "└┘" * 3] * 3)
-    assert "take back 20 pieces" in run(f"hint {options} --given {rings}").err
+    most = max(sum(map(str.__eq__, str(one), rings)) for one in tw.tilings("6x6", "pipes", **LOOP))
+    assert f"take back {36 - most} pieces" in run(f"hint {options} --given {rings}").err
 
 
 @pytest.mark.parametrize(
@@ -259,7 +260,7 @@ def test_a_loop_is_drawn_as_one_band():
         ("count 4x4 --method search", "the rule loop or path"),
         ("count 4x4 -t monomino@ppp0", "monomino@ppp0 has 3"),
         ("count 4x4 -t X.X@p000p000", "jumps"),
-        ("count 4x4 --rule path", "disagree"),
+        ("count 4x4 --rule path", "end has 1"),
         ("pack 4x4", "the rule loop or path"),
         ("cheapest 4x1e9", "the rule loop or path"),
         ("export 4x4", "the rule loop or path"),

@@ -219,7 +219,7 @@ def strip_schedules(problem: Problem, as_typed: bool = False) -> Iterator[Schedu
     stand_in = board.resized(_along(sides, axis, steady + _reach(problem, axis)))
     lowering = _summed(problem, problem.lowered_on(stand_in))
     orders = [order for order in _orders(board) if order.runs_along(axis) and order.signs[0] > 0]
-    for order in orders[:1] if as_typed else _promising(lowering, orders):
+    for order in orders[:1] if as_typed or problem.pipes else _promising(lowering, orders):
         full = schedule_of(lowering.cover, positions(lowering, order, early=True), order)
         runs, left = [], steady
         for slice_, repeats in full.runs:
@@ -306,6 +306,8 @@ def _distinct_orders(problem: Problem, long_axis: int | None) -> list[Order]:
             seen |= {(tuple(g.axes[a] for a in order.axes), turn.apply(g.signs)) for g in group}
     if problem.tiles.lattice == SQUARES and not any(board.wrap):
         orders += [order._replace(diagonal=True) for order in orders]
+    if problem.pipes:  # against the way that their wires run, a sweep would have to guess them
+        orders = [o for o in orders if o.signs[0] > 0 and (o.diagonal or o.signs[1] > 0)]
     return orders
 
 

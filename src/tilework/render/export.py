@@ -9,7 +9,7 @@ from tilework.errors import InputError
 from tilework.geometry.marks import spelling
 from tilework.geometry.problem import Problem
 from tilework.geometry.shapes import show_cell
-from tilework.geometry.traits import UNWEIGHTED
+from tilework.geometry.traits import LOWERED, UNWEIGHTED
 from tilework.runtime.limits import need_memory
 
 
@@ -56,6 +56,7 @@ def dlx(problem: Problem) -> str:
 
 def cnf(problem: Problem) -> str:
     """DIMACS text with one model for each tiling. Comments give each variable's placement."""
+    problem.require(LOWERED, "CNF text")
     lowering, tiles, formula = problem.lowering, problem.tiles, clauses_of(problem.cover)
     cells = list(map(show_cell, lowering.cells.tolist()))
     lines = [f"c tilings of {problem.board.description}"]

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from tilework.arrays import Cell
 from tilework.formats.files.letter_grids import BOXES
 from tilework.geometry.given import laid_in
 from tilework.geometry.lattice import HEXAGONS, SQUARES
@@ -15,7 +16,7 @@ from tilework.geometry.rules.pipes import pipe_sides, route
 from tilework.geometry.tiling import Tiling, cells_at
 
 _POINTS = 8  # on each bend
-_SIGNS = {frozenset(steps): sign for sign, steps in BOXES.items()}
+_SIGNS: dict[frozenset[Cell], str] = {frozenset(steps): sign for sign, steps in BOXES.items()}
 
 
 def bands(bends: Sequence[tuple[complex, ...]], width: float) -> Iterator[list[complex]]:
@@ -52,7 +53,7 @@ def _curve(start: complex, centre: complex, end: complex) -> Iterator[tuple[comp
         yield near + share * (far - near), (far - near) / abs(far - near)
 
 
-def _steps(tiling: Tiling) -> Iterator[tuple[int, int, list[tuple[int, ...]]]]:
+def _steps(tiling: Tiling) -> Iterator[tuple[int, int, list[Cell]]]:
     """Each covered cell, with the steps along its pipe."""
     board, lattice = tiling.board, tiling.tiles.lattice
     for index, first in laid_in(tiling):

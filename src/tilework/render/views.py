@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from tilework.arrays import I32
 from tilework.errors import InputError, LimitError
 from tilework.formats import saved
+from tilework.formats.files.letter_grids import BOXES
 from tilework.geometry.board import Board
 from tilework.geometry.given import Laid, laid_in
 from tilework.geometry.lattice import TRIANGLES, orientations
@@ -90,6 +91,7 @@ def _suffixes(tiling: Tiling) -> list[str]:
 def words(tiling: Tiling, kept: Mapping[Laid, str]) -> list[str]:
     """For each piece, a word that `--given` reads back. Those that are `kept` stay."""
     tiles, pieces = tiling.tiles, laid_in(tiling)
+    kept = {laid: word for laid, word in kept.items() if word[:1] not in BOXES}  # which repeat
     words, taken = [], {word.partition("@")[0] for word in kept.values()}
     needs_names = len(set(tiles.shapes)) < len(tiles.shapes)  # as tiles of one shape differ by them
     numbers: dict[str, Iterator[int]] = defaultdict(lambda: itertools.count(1))

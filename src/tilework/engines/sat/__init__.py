@@ -9,7 +9,6 @@ from tilework.runtime.limits import tick
 from tilework.runtime.threads import off_the_main_thread
 
 _CONFLICTS = 5000  # between two looks at the clock
-_SHUFFLED = {"shuffle": 1, "shufflerandom": 1, "lucky": 0}
 
 
 class Asker:
@@ -23,9 +22,11 @@ class Asker:
         from pysat.solvers import Cadical195
 
         self._moves, self._formula = len(cover.moves), clauses_of(cover)
-        self._solver = Cadical195()
+        self._solver = Cadical195(bootstrap_with=self._formula.clauses)
+        self._formula.clauses = []
         if generator:
-            self._solver.configure({"seed": generator.randrange(10**9), **_SHUFFLED})
+            moves = range(1, self._moves + 1)
+            self._solver.set_phases([generator.choice((move, -move)) for move in moves])
 
     def require(self, some: Iterable[int], given: Iterable[int] = ()) -> None:
         """From now on one of some facts must hold, if all the given ones do."""

@@ -47,6 +47,8 @@ def _member(question: Question, n: int) -> Question | None:
     board = question.problem.board.at(n)
     if not board or not all(board.has_cell(cell) for cell in question.problem.needed_cells):
         return None
+    if question.problem.pipes and not board.area:
+        return None
     return replace(question, problem=replace(question.problem, board=board))
 
 

@@ -211,7 +211,7 @@ def _from_boxes(grid: Grid, tiles: TileSet) -> Grid:
         if (sign := names[marks[cell]]) in BOXES:
             spelt, *others = spellings[frozenset(BOXES[sign])] or ["@?"]
             marks[cell] = len(names)
-            names.append(f"{sign}{len(names)}{'' if others else spelt}")
+            names.append(sign if others else sign + spelt)
     return grid._replace(marks=marks, names=names)
 
 

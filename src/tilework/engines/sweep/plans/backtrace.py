@@ -13,7 +13,7 @@ from tilework.cover.counters import Counters, Tally
 from tilework.cover.schedule import Step
 from tilework.engines.sweep.diagrams.diagram import Diagram
 from tilework.engines.sweep.plans.plan import Plan, Weighted
-from tilework.engines.sweep.plans.stretches import all_keys, cell_stretch
+from tilework.engines.sweep.plans.stretches import all_keys, least_stretches
 from tilework.engines.sweep.plans.tables import StretchTables, branch, number_rows
 from tilework.engines.sweep.plans.walk_back import Profile, Trail, predecessors, walk_back
 from tilework.engines.sweep.room import NARROWER
@@ -29,7 +29,7 @@ _State = dict[Profile, int]  # where the moves chosen so far may start, with the
 
 
 class _Visit(NamedTuple):
-    step: Step
+    steps: list[Step]  # of which only the first has moves
     before: Diagram
     after: Diagram
     plan: Weighted
@@ -59,20 +59,17 @@ class DiagramBacktrace:
             steps = transition.slice_.steps
             if (first := transition.twin or transition) not in plans:
                 diagrams = self.sweep.diagrams(transition)
-                stretches = [cell_stretch(steps, diagrams, cell) for cell in range(len(steps))]
+                stretches = least_stretches(steps, diagrams)
                 plans[first] = diagrams, [self.sweep.plan(first, diagrams, c) for c in stretches]
                 size += sum(plan.bytes for plan in plans[first][1])
                 need_memory(2 * size, "retracing the sweep", NARROWER)
             diagrams, cell_plans = plans[first]
-            for cell, step in enumerate(steps):
+            for plan in cell_plans:
                 tick("planning")
-                between = (
-                    diagrams[cell],
-                    diagrams[cell + 1],
-                    Weighted(cell_plans[cell], transition.slice_.weights),
-                )
-                visits.append(_Visit(step, *between, first_move, 0))
-                first_move += len(step.moves)
+                start, end = plan.stretch[:2]
+                between = diagrams[start], diagrams[end], Weighted(plan, transition.slice_.weights)
+                visits.append(_Visit(steps[start:end], *between, first_move, 0))
+                first_move += len(steps[start].moves)
             if visits:
                 visits[-1] = visits[-1]._replace(shift=visits[-1].shift + 1)
         return visits
@@ -90,7 +87,7 @@ class DiagramBacktrace:
     def _factors(self, visit: _Visit) -> list[int]:
         """For each of a cell's moves, and then for no move."""
         factors = [*(self.weights[n].factor for n in visit.plan.weights), 1]
-        return [factors[scale] for scale in (*visit.step.scales.tolist(), -1)]
+        return [factors[scale] for scale in (*visit.steps[0].scales.tolist(), -1)]
 
     def sample(self, generators: list[random.Random]) -> list[list[int]]:
         """A tiling by weight for each generator, as indices into the schedule's moves."""
@@ -117,9 +114,10 @@ class DiagramBacktrace:
         """
         factors, sources = self._factors(visit), self.sweep.schedule.sources[visit.first_move :]
         options, weights = dict[int, tuple[int, _State]](), Counter[int]()
+        dropped = frozenset(step.key for step in visit.steps[1:])
         for (keys, tally), signs in state.items():
-            keys = frozenset(key + visit.shift for key in keys)
-            for move, earlier in predecessors(visit.step, self.counters, (keys, tally)):
+            keys = dropped.union(key + visit.shift for key in keys)
+            for move, earlier in predecessors(visit.steps[0], self.counters, (keys, tally)):
                 if (rank := visit.before.rank(*earlier)) is not None:
                     source = int(sources[move]) if move >= 0 else -1
                     _, behind = options.setdefault(source, (move, Counter()))
@@ -138,7 +136,7 @@ class DiagramBacktrace:
             sources, targets, moves = _edges(visit := self.visits[at], self.counters)
             behind, factors = before.release(), self._factors(visit)
             earlier = np.zeros(behind.shape, np.int64)
-            sums = np.zeros((len(primes), len(visit.step.moves) + 1), np.int64)
+            sums = np.zeros((len(primes), len(visit.steps[0].moves) + 1), np.int64)
             for plane, prime in enumerate(self.primes):
                 tick()
                 ahead = onward[plane, targets]
@@ -153,10 +151,13 @@ class DiagramBacktrace:
 
 def _edges(visit: _Visit, counters: Counters) -> tuple[I64, I32, I32]:
     """Every transition at one cell: its ranks before and after, and its move."""
-    keys = all_keys([visit.step], [visit.before])
-    stretch = StretchTables(visit.before, visit.after, [visit.step], counters, keys)
+    keys = all_keys(visit.steps, [visit.before])
+    stretch = StretchTables(visit.before, visit.after, visit.steps, counters, keys)
     patterns, size = stretch.extend(stretch.roots)[0].patterns, int(visit.before.size)
     edges = branch(patterns[:size], stretch.choices[0])
+    sources, moves = np.arange(size).repeat(np.diff(edges.starts)), edges.moves
+    for choices in stretch.choices[1:]:
+        kept = np.diff((edges := branch(edges.patterns, choices)).starts) > 0
+        sources, moves = sources[kept], moves[kept]
     numbers, _ = number_rows(np.concatenate([patterns[size:], edges.patterns]))
-    sources = np.arange(size).repeat(np.diff(edges.starts))
-    return sources, numbers[len(patterns) - size :], edges.moves
+    return sources, numbers[len(patterns) - size :], moves

@@ -1,5 +1,6 @@
 """Where to cut a slice into stretches, and which keys are active in each."""
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -38,12 +39,27 @@ def all_keys(steps: list[Step], diagrams: list[Diagram]) -> I64:
     return every[1:].compress(every[1:] != every[:-1])
 
 
+def rests(steps: list[Step]) -> list[int]:
+    """The steps before which a vector may stand, and then their number.
+
+    A step with no moves only drops profiles. Where the moves before it touch its key, it goes
+    with them, so that those profiles are never held.
+    """
+    places, touched = [], set[int]()
+    for place, step in enumerate(steps):
+        if len(step.moves) or step.key not in touched:
+            places.append(place)
+            touched = set(step.moves.ravel().tolist())
+    return [*places, len(steps)]
+
+
 def cut_slice(steps: list[Step], diagrams: list[Diagram], passes: float) -> list[Stretch]:
     """`diagrams` stand before each step and after the last."""
-    levels = all_keys(steps, [diagrams[0]])
+    levels, places = all_keys(steps, [diagrams[0]]), rests(steps)
+    steps, diagrams = [steps[at] for at in places[:-1]], [diagrams[at] for at in places]
     sizes = np.array([diagram.size for diagram in diagrams])
     if sizes.sum() * (1 + passes / 100) < SMALL_WORK:
-        return [Stretch(0, len(steps), 0, 0, LAST_KEY, levels)]
+        return [Stretch(0, places[-1], 0, 0, LAST_KEY, levels)]
     touched = np.zeros((len(steps), len(levels)), np.int8)
     bits, widths, spans = np.zeros((3, len(steps), len(levels) + 1))
     for cell, (step, diagram) in enumerate(zip(steps, diagrams, strict=False)):
@@ -67,12 +83,16 @@ def cut_slice(steps: list[Step], diagrams: list[Diagram], passes: float) -> list
     while last:
         first, prefix, window, suffix = choices[last].tolist()
         keys = np.concatenate([levels[:prefix], levels[window:suffix]])
-        stretches.append(Stretch(first, last, bounds[prefix], bounds[window], bounds[suffix], keys))
+        cuts = bounds[prefix], bounds[window], bounds[suffix]
+        stretches.append(Stretch(places[first], places[last], *cuts, keys))
         last = first
     return stretches[::-1]
 
 
-def cell_stretch(steps: list[Step], diagrams: list[Diagram], cell: int) -> Stretch:
-    """The stretch that is one cell alone."""
-    (stretch,) = cut_slice(steps[cell : cell + 1], diagrams[cell : cell + 2], passes=10)
-    return stretch._replace(first=cell, last=cell + 1)
+def least_stretches(steps: list[Step], diagrams: list[Diagram], start: int = 0) -> list[Stretch]:
+    """The shortest that there can be, from one step on."""
+    return [
+        stretch._replace(first=first, last=last)
+        for first, last in itertools.pairwise(start + at for at in rests(steps[start:]))
+        for stretch in cut_slice(steps[first:last], diagrams[first : last + 1], passes=10)
+    ]

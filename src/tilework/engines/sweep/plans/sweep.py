@@ -13,7 +13,7 @@ from tilework.engines.sweep.diagrams.diagram import Diagram
 from tilework.engines.sweep.plans import record_kernels, replay_kernels, table_kernels
 from tilework.engines.sweep.plans.plan import Plan
 from tilework.engines.sweep.plans.planner import plan
-from tilework.engines.sweep.plans.stretches import Stretch, cell_stretch, cut_slice
+from tilework.engines.sweep.plans.stretches import Stretch, cut_slice, least_stretches, rests
 from tilework.engines.sweep.protocol import Backtrace, Pattern, in_turn
 from tilework.engines.sweep.room import NARROWER
 from tilework.engines.sweep.sums import Sum
@@ -163,17 +163,20 @@ class DiagramSweep:
             other = replace(twin, slice_=slice_, twin=twin, plans=None)
             return self._known.setdefault((slice_, self.last), other)
         inside, work, visits = [self.last], MODEL.slice_time, 0.0
+        places, moves = set(rests(slice_.steps)), 0
         for step in slice_.steps:
             inside.append(diagram := inside[-1].after(step, self.counters))
-            self.peak = max(self.peak, diagram.size)
             node_effort = MODEL.node_time(len(diagram), len(diagram.roots), len(step.moves))
             self.effort += MODEL.cell_time + node_effort
             self.node_effort += node_effort
             self.widest, self.cell_effort = max(self.widest, len(diagram)), node_effort
             self.cells += 1
             self.distinct_visits += diagram.size
-            work += diagram.size * MODEL.visit_time(len(step.moves), len(diagram.tallies))
-            visits += diagram.size
+            moves += len(step.moves)
+            if len(inside) - 1 in places:
+                self.peak = max(self.peak, diagram.size)
+                work += diagram.size * MODEL.visit_time(moves, len(diagram.tallies))
+                visits, moves = visits + diagram.size, 0
             self._nodes += len(diagram)
             tick("following the profiles")
             yield
@@ -268,10 +271,10 @@ class DiagramSweep:
         """One plan; or one for each cell, where that proves far larger than was estimated."""
         with Refusal() as refused:
             return [self.plan(transition, diagrams, stretch)]
-        if refused.error and stretch.last == stretch.first + 1:
+        parts = least_stretches(transition.slice_.steps[: stretch.last], diagrams, stretch.first)
+        if refused.error and len(parts) == 1:
             raise refused.error
-        cells, steps = range(stretch.first, stretch.last), transition.slice_.steps
-        return [self.plan(transition, diagrams, cell_stretch(steps, diagrams, c)) for c in cells]
+        return [self.plan(transition, diagrams, part) for part in parts]
 
     def vector(self, summed: Sum) -> MemoryVector:
         return MemoryVector(summed, self.schedule.weights, self.make_ready(summed))
