@@ -1,6 +1,7 @@
 """Solutions from SAT solvers."""
 
 import random
+import sys
 from collections.abc import Iterable
 
 from tilework.cover import Cover
@@ -66,9 +67,10 @@ class Asker:
 
 def solution(cover: Cover) -> list[int] | None:
     """Its moves, or None if there is no solution. This hears neither Ctrl-C nor a timeout."""
-    from pysat.solvers import Kissat404
+    from pysat.solvers import Cadical195, Kissat404
 
-    with Kissat404(bootstrap_with=clauses_of(cover).clauses) as solver:
+    kind = Cadical195 if sys.platform == "win32" else Kissat404  # whose Windows build crashes
+    with kind(bootstrap_with=clauses_of(cover).clauses) as solver:
         if not off_the_main_thread(solver.solve):
             return None
         return [literal - 1 for literal in solver.get_model() if 0 < literal <= len(cover.moves)]
