@@ -187,7 +187,7 @@ def test_a_count_resumes_from_its_checkpoint(transitions):
     assert (run(line).out, transitions.made) == (f"{3266598486981642 % (10**9 + 7)}\n", 4)
 
 
-def test_shards_give_the_same(monkeypatch):
+def test_shards_give_the_same(monkeypatch, diagrams_only):
     monkeypatch.setattr("tilework.engines.sweep.offers.whole_room", lambda _: 100)
     with tw.settings(spill="shards"):
         answer = count(Question(problem_of("8x8", "pipes", **LOOP), 10**9, method="sweep"))

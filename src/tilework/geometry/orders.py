@@ -141,6 +141,8 @@ def schedules(
     lowering = _summed(problem, problem.lowered_on(board) if cuts else problem.lowering, moved)
     if only:
         orders = [only]
+    elif problem.pipes and board.is_box:
+        orders = [lengthwise(problem)]  # as the wires of its cover run
     elif cuts:
         every = [
             o for o in _distinct_orders(replace(problem, board=board), axis) if o.runs_along(axis)

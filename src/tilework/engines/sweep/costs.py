@@ -54,7 +54,7 @@ class Model:
     def node_time(self, nodes: int, roots: int, moves: int) -> int:
         return (nodes + 30 * roots) * (100 + 10 * moves)
 
-    def visit_time(self, moves: int, tallies: int) -> float:
+    def visit_time(self, moves: float, tallies: int) -> float:
         """For one profile. Each tally has its own rows in a plan, so many outgrow the cache."""
         return (0.15 + 0.035 * moves) * min(1 + (tallies - 1) / 16, 6)
 

@@ -14,6 +14,7 @@ Neighbours agree through *wires*. A wire is an item that its earlier cell takes 
 later cell if it is off. So each piece becomes a few moves, one for each way to set its wires.
 """
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -106,10 +107,6 @@ class _Wires:
         self.is_earlier = np.zeros(self.items.shape, bool)
         order = np.lexsort((places, lines))
         turns, goes_on = order.argsort(), lines[order[:-1]] == lines[order[1:]]
-        cells, sides = np.nonzero((table.beyond >= 0) & (turns[table.beyond] > turns[:, None]))
-        for wire in (_SIDES, _SIDES + 1):
-            back = wire + 2 * table.opposite[cells, sides]
-            self._join(cells, wire + 2 * sides, table.beyond[cells, sides], back)
         self._join(order[:-1][goes_on], _INSIDE_ON, order[1:][goes_on], _INSIDE)
         ends = rule.ends(board)
         if isinstance(rule, Loop):
@@ -126,6 +123,12 @@ class _Wires:
             self.items[cell_numbers(board)[tuple(np.transpose(ends))], _END] = _ON
         else:
             self.items[:, _END] = self.items[:, _UNMET_ON] = _ON  # which no piece has at once
+        # Those within a line come first, so that a few cells' wires are neighbours in a profile.
+        is_later = (table.beyond >= 0) & (turns[table.beyond] > turns[:, None])
+        for step, wire in itertools.product((0, 1), (_SIDES, _SIDES + 1)):
+            cells, sides = np.nonzero(is_later & (lines[table.beyond] == lines[:, None] + step))
+            back = wire + 2 * table.opposite[cells, sides]
+            self._join(cells, wire + 2 * sides, table.beyond[cells, sides], back)
 
     def _add(self, *homes: I64) -> I64:
         self.homes.append(np.column_stack(homes))

@@ -53,9 +53,15 @@ def rests(steps: list[Step]) -> list[int]:
     return [*places, len(steps)]
 
 
+def fitting_moves(steps: list[Step]) -> float:
+    """A guess at how many moves fit a profile, between two rests. Each further key must agree."""
+    return float(len(steps[0].moves) / 2 ** ((len(steps) - 1) / 2))
+
+
 def cut_slice(steps: list[Step], diagrams: list[Diagram], passes: float) -> list[Stretch]:
     """`diagrams` stand before each step and after the last."""
     levels, places = all_keys(steps, [diagrams[0]]), rests(steps)
+    moves = [fitting_moves(steps[first:last]) for first, last in itertools.pairwise(places)]
     steps, diagrams = [steps[at] for at in places[:-1]], [diagrams[at] for at in places]
     sizes = np.array([diagram.size for diagram in diagrams])
     if sizes.sum() * (1 + passes / 100) < SMALL_WORK:
@@ -71,7 +77,7 @@ def cut_slice(steps: list[Step], diagrams: list[Diagram], passes: float) -> list
         born[diagram.roots] = 0
         surveyed = diagram_kernels.Levels(levels, bits[cell], widths[cell], spans[cell])
         diagram_kernels.survey(diagram.nodes, len(diagram), reaching, born, surveyed)
-    additions = np.array([0.1 + 0.13 * len(step.moves) ** 0.8 for step in steps])
+    additions = 0.1 + 0.13 * np.array(moves) ** 0.8
     shape = bits, widths.cumsum(axis=1), spans.cumsum(axis=1)
     survey = record_kernels.Survey(
         len(steps), len(levels), touched, *shape, sizes, additions, float(passes)

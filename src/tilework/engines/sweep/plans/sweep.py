@@ -13,7 +13,13 @@ from tilework.engines.sweep.diagrams.diagram import Diagram
 from tilework.engines.sweep.plans import record_kernels, replay_kernels, table_kernels
 from tilework.engines.sweep.plans.plan import Plan
 from tilework.engines.sweep.plans.planner import plan
-from tilework.engines.sweep.plans.stretches import Stretch, cut_slice, least_stretches, rests
+from tilework.engines.sweep.plans.stretches import (
+    Stretch,
+    cut_slice,
+    fitting_moves,
+    least_stretches,
+    rests,
+)
 from tilework.engines.sweep.protocol import Backtrace, Pattern, in_turn
 from tilework.engines.sweep.room import NARROWER
 from tilework.engines.sweep.sums import Sum
@@ -163,7 +169,7 @@ class DiagramSweep:
             other = replace(twin, slice_=slice_, twin=twin, plans=None)
             return self._known.setdefault((slice_, self.last), other)
         inside, work, visits = [self.last], MODEL.slice_time, 0.0
-        places, moves = set(rests(slice_.steps)), 0
+        firsts = {last: first for first, last in itertools.pairwise(rests(slice_.steps))}
         for step in slice_.steps:
             inside.append(diagram := inside[-1].after(step, self.counters))
             node_effort = MODEL.node_time(len(diagram), len(diagram.roots), len(step.moves))
@@ -172,11 +178,11 @@ class DiagramSweep:
             self.widest, self.cell_effort = max(self.widest, len(diagram)), node_effort
             self.cells += 1
             self.distinct_visits += diagram.size
-            moves += len(step.moves)
-            if len(inside) - 1 in places:
+            if (last := len(inside) - 1) in firsts:
+                moves = fitting_moves(slice_.steps[firsts[last] : last])
                 self.peak = max(self.peak, diagram.size)
                 work += diagram.size * MODEL.visit_time(moves, len(diagram.tallies))
-                visits, moves = visits + diagram.size, 0
+                visits += diagram.size
             self._nodes += len(diagram)
             tick("following the profiles")
             yield
