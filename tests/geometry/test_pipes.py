@@ -195,7 +195,7 @@ def test_shards_give_the_same(monkeypatch, diagrams_only):
 
 
 def test_verify_catches_wrong_signs(monkeypatch):
-    line = "count 8x8 -t pipes --rule loop --verify"
+    line = "count 6x10 -t pipes --rule loop --verify"
     assert run(line).status == 0
     right = stray_loops._signed
     monkeypatch.setattr(stray_loops, "_signed", lambda *parts: right(*parts[:2], abs(parts[2])))
@@ -206,7 +206,7 @@ def test_large_boards_are_solved_or_disproved():
     assert_valid(tw.solve("20x20", "pipes", **LOOP))
     assert len({tw.solve("10x10", "pipes", seed=seed, **LOOP) for seed in (1, 2, 1)}) == 2
     assert "221 and 220 cells" in run("solve 21x21 -t pipes --rule loop").err
-    assert "not one loop" in run("solve XXX/XXX/.X./XX./XX. -t pipes --rule loop").err
+    assert "not one loop" in run("solve XX..XX/XXXXXX/..XX.. -t pipes --rule loop").err
 
 
 def test_hints_and_challenges_are_read_back():

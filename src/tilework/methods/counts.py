@@ -13,6 +13,7 @@ from tilework.methods.conditions import wrong_area
 from tilework.methods.joints import followed
 
 _CHECKED_VISITS = 1.5e6  # the reference takes a few seconds for so many
+_CHECKED_AREA = 100  # or to follow the pipes over so many cells
 
 
 def schedules_for(ask: Ask) -> Iterator[Schedule]:
@@ -68,10 +69,11 @@ def by_short_reference(ask: Ask) -> Candidate[Counts]:
 
 def check_by_reference(ask: Ask) -> Candidate[Counts] | None:
     assert ask.first
-    if ask.first.method != "sweep" or ask.first.visits > _CHECKED_VISITS:
+    pipes, area = ask.problem.pipes, ask.problem.board.area
+    is_small = area <= _CHECKED_AREA if pipes else ask.first.visits <= _CHECKED_VISITS
+    if ask.first.method != "sweep" or not is_small:
         return None
-    schedule = plain_schedule(ask.problem) if ask.problem.pipes else next(schedules_for(ask), None)
-    if not schedule:
+    if not (schedule := followed(ask.problem) if pipes else next(schedules_for(ask), None)):
         return None
     totals = reference.count(schedule, ask.modulus, 10 * _CHECKED_VISITS)
     return Candidate(_estimate(schedule, 0, str(Order(*schedule.order))), lambda: totals)

@@ -73,6 +73,10 @@ class _Solver(sat.Asker):
         both = [self.any_of(self._piped[self._touched[:, 0] == cell].tolist()) for cell in firsts]
         self.require(self._piped[crosses].tolist(), both)
 
+    def start_near(self, other: "_Solver") -> None:
+        """Lay the other's pipes, stray loops and all. A solver leans to its last answer."""
+        super().solution(sat.Asker.solution(other) or ())
+
     def solutions(self) -> Iterator[list[int]]:
         while (moves := self.solution()) is not None:
             yield moves
@@ -95,7 +99,11 @@ def by_proof(ask: Ask) -> Obstruction | None:
 
 
 def _solutions(problem: Problem, generator: random.Random | None = None) -> Iterator[list[int]]:
-    return iter(()) if by_proof(Ask(problem)) else _Solver(problem, generator).solutions()
+    if not by_proof(Ask(problem)):
+        solver = _Solver(problem)
+        if generator:
+            solver.start_near(_Solver(problem, generator))
+        yield from solver.solutions()
 
 
 def one_by_sat(ask: Ask) -> Tiling | Obstruction:

@@ -36,6 +36,7 @@ def checked(
     Where the board is too large for that, they are held against `count` on small boards.
     """
     slowness = 5 if Trait.EDGES in problem.traits else 1  # since marks are compared side by side
+    slowness *= 10 if problem.pipes else 1  # where nearly every cover fails the rule
     if problem.board.area <= _ENUMERATED_AREA:
         with contextlib.suppress(OverBudget):
             _compare(problem, modulus, counts, definitions.totals(problem, _STEPS // slowness))
