@@ -18,6 +18,7 @@ from unittest import mock
 import numpy as np
 import peers
 from cores import ceiling, routes, two_cores
+from loops import loops
 from marks import marks
 from measure import (
     BASELINES,
@@ -494,6 +495,7 @@ if __name__ == "__main__":
         optima,
         puzzles,
         marks,
+        loops,
         walks,
         planes,
         cluster,

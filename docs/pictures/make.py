@@ -25,6 +25,7 @@ PICTURES = {
     "cubes.png": "sample hexagon:12 --seed 1",
     "hexiamonds.svg": "solve 6x6 -t hexiamonds:1",
     "edges.svg": "solve 3x3 --rule meet:a/A --rule meet:b/B --rule meet:c/C -t " + EDGE_PUZZLE,
+    "loop.svg": "sample 6x12 --hole 2,3 --hole 3,7 -t pipes --rule loop --seed 1",
     "arctic.png": "sample aztec:100 --seed 1",
     "patch.svg": "plane -t .XXX/XX.X/X...",
     "rings.svg": "plane -t XXXXX/X...X",

@@ -203,3 +203,24 @@ def test_stripes_show_on_a_dark_piece(visit):
     x, y = centre(canvas, 2, 0, 0)
     reds = [pixel(canvas, (x + step, y))[0] for step in range(0, 60, 2)]
     assert min(reds) < 40 and max(reds) > 140
+
+
+def test_a_loop_is_laid_by_hand(visit):
+    page = visit("board")
+    page.get_by_text("Grids, weights").click()
+    page.get_by_role("button", name="One loop", exact=True).click()
+    expect_count(page, 1072)
+    page = visit("board?board=2x2&tiles=pipes&rules=loop&show=play")
+    canvas = page.locator("#board-canvas")
+    page.get_by_label("Pick up monomino@pp00").click()
+    for laid, cell in enumerate([(1, 0), (0, 0), (0, 1), (1, 1)], 1):
+        page.mouse.click(*centre(canvas, 2, *cell))
+        expect_data(canvas, pieces=laid)
+        page.keyboard.press("r")
+    expect(page.locator("#solved")).to_be_visible()
+
+
+def test_two_loops_are_no_solution_and_a_path_may_name_its_ends(visit):
+    page = visit("board?board=2x4&tiles=pipes&rules=loop&show=play&given=┌┐┌┐/└┘└┘")
+    expect(page.locator("#play-message")).to_contain_text("a loop by themselves")
+    expect_count(visit("board?board=4x10&tiles=pipes&rules=path:0,0/3,0"), 2329)
