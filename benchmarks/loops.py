@@ -27,13 +27,9 @@ def loops():
         for modulus in (MODULUS, PRIME)
         for rule, tiles in KINDS
     ]
-    pairs += [(f"count 12x12 -t pipes --rule loop {holes}", "count 8x8") for holes in ("", HOLES)]
-    pairs += [
-        (f"{line} -t pipes --rule loop", "count 8x8") for line in ("solve 20x20", "sample 12x12")
-    ]
+    small = "count 12x12", f"count 12x12 {HOLES}", "solve 20x20", "sample 12x12"
+    pairs += [(f"{line} -t pipes --rule loop", "count 8x8") for line in small]
     for line, other in pairs:
         ours, theirs = in_turns(partial(tilework, line), partial(tilework, other), 3)
         share = f"{ours.seconds / theirs.seconds:.2f}"
-        row(
-            f"`{line.strip()}`", seconds(ours.seconds), f"`{other}`", seconds(theirs.seconds), share
-        )
+        row(f"`{line}`", seconds(ours.seconds), f"`{other}`", seconds(theirs.seconds), share)
