@@ -261,6 +261,7 @@ def test_a_loop_is_drawn_as_one_band():
         ("count 4x4 -t monomino@ppp0", "monomino@ppp0 has 3"),
         ("count 4x4 -t X.X@p000p000", "jumps"),
         ("count 4x4 --rule path", "end has 1"),
+        ("count 4x4 -t blank=monomino,blank:2", "the tile with that label"),
         ("pack 4x4", "the rule loop or path"),
         ("cheapest 4x1e9", "the rule loop or path"),
         ("export 4x4", "the rule loop or path"),

@@ -149,6 +149,11 @@ class Board:
         return np.where(functools.reduce(np.logical_and, inside), values, outside)
 
     @property
+    def largest(self) -> "Board":
+        """Itself, or a member of its family that has room for any position."""
+        return (self.at(10**30) if self.is_family else None) or self
+
+    @property
     def long_axis(self) -> int:
         """The side N, or else the first of the longest sides."""
         return self.sides.index(OPEN if OPEN in self.sides else max(self.sides))

@@ -132,13 +132,17 @@ def read_tiles(source: TileLike, context: Context, known: Sequence[Tile] = ()) -
             changes[label] = turns, copies
         elif isinstance(group, InputError):
             raise group
-        elif label and label in labels and [one.cells for one in group] != [labels[label].cells]:
+        elif label and label in labels and not _is_just(group, labels[label]):
             choices = {"the tile with that label": "give it another label"}
             raise Ambiguous(quoted(str(item)), choices | {"the notation": "draw its shape"})
         else:
             tiles += group
     tiles += [one for one in known if one.label in changes]
     return [_with(one, None, *changes.get(one.label or "", (None, None))) for one in tiles]
+
+
+def _is_just(group: list[Tile], labelled: Tile) -> bool:
+    return [(one.cells, one.edges) for one in group] == [(labelled.cells, labelled.edges)]
 
 
 def _items(source: TileLike) -> Iterator[Tile | str | os.PathLike[str]]:

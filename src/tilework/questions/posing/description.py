@@ -188,8 +188,7 @@ class Description:
         rules = read_rules(tiles, named)
         words = tuple(word for rule in rules if rule.is_about_marks for word in rule.words)
         problem = Problem(board, replace(tiles, edge_rules=words), rules=rules)
-        largest = (board.at(10**30) if board.is_family else None) or board
-        for end in (cell for cell in problem.needed_cells if not largest.has_cell(cell)):
+        for end in (cell for cell in problem.needed_cells if not board.largest.has_cell(cell)):
             raise InputError(f"the path ends at {show_cell(end)}, which is not on the board")
         problem = weighted(problem, self.weights)
         laid = () if self.given is None else read_given(problem, self.given)

@@ -45,7 +45,7 @@ def read_given(problem: Problem, given: Given) -> dict[Laid, str]:
     if board.is_family:
         if any(wraps and side < 0 for wraps, side in zip(board.wrap, board.sides, strict=True)):
             raise InputError("given pieces cannot be combined with a side N that wraps")
-        board = board.at(10**30) or board
+        board = board.largest
     if isinstance(given, str | os.PathLike | np.ndarray):
         content = content_of(given)
         if isinstance(content, Document):
