@@ -12,6 +12,11 @@ they are exchanged, which keeps the sign, since cups and caps are as many. All t
 
 Neighbours agree through *wires*. A wire is an item that its earlier cell takes if it is on, and its
 later cell if it is off. So each piece becomes a few moves, one for each way to set its wires.
+
+Two sides by which pipes enter a cell are *partners*: a plain pipe on one turns on the other's wire
+for a flag. Then a plain pipe and a flagged one clash at once, and two alike leave one profile,
+which saves a third of them. That profile must have one sign. So a flagged pipe that runs along a
+line, inside, has a further -1 at both its cells, of which one cancels the cap's.
 """
 
 import itertools
@@ -21,7 +26,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tilework.arrays import I32, I64, Mask
+from tilework.arrays import I32, I64, Cell, Mask
 from tilework.cover import Cover, Weight
 from tilework.cover.conditions import stacked
 from tilework.errors import LimitError
@@ -32,9 +37,9 @@ from tilework.geometry.rules.pipes import Loop, Pipes, route
 from tilework.geometry.shapes import Shape
 from tilework.runtime.limits import need_memory, tick
 
-# A cell's wires. The last come in pairs: for each side, whether it has a pipe, and a flagged one.
+# A cell's wires. Then each side has three: for a pipe, a flagged one and a plain one.
 _END, _UNMET, _UNMET_ON, _INSIDE, _INSIDE_ON, _SIDES = range(6)
-_OFF, _ON = -1, -2  # in place of an item, where a wire leads nowhere and must be so
+_OFF, _ON, _EITHER = -1, -2, -3  # what a wire must be that leads nowhere, in place of its item
 _MOST_SETTINGS = 20_000
 
 
@@ -53,25 +58,39 @@ def _turn(address: Sequence[Any], axis: int) -> tuple[Any, ...]:
     return address[axis], address[1 - axis] - sum(address[2:])
 
 
+def _near(lattice: Lattice, cell: Cell, axis: int) -> list[tuple[int, ...]]:
+    """[side] the turn of the cell beyond it, less this cell's own."""
+    line, place = _turn(lattice.address(cell), axis)
+    turns = (_turn(lattice.address(other), axis) for other in lattice.around(cell))
+    return [(its_line - line, its_place - place) for its_line, its_place in turns]
+
+
+def _partners(near: list[tuple[int, ...]]) -> list[int]:
+    """[side] its partner, or -1."""
+    pair = sorted((n for n, turn in enumerate(near) if turn < (0, 0)), key=near.__getitem__)[-2:]
+    return [sum(pair) - side if side in pair and pair[1:] else -1 for side in range(len(near))]
+
+
 def _settings(lattice: Lattice, shape: Shape, axis: int) -> tuple[Mask, I64]:
     """[setting, cell, wire] whether it is on; and the sign of each setting."""
     bends = dict(route(lattice, shape))
     turns = [_turn(lattice.address(cell), axis) for cell in shape]
     order = sorted(range(len(shape)), key=turns.__getitem__)
     may_flag = any(len(sides) == 2 for sides in bends.values())
+    for cell, (one, *other) in bends.items() if len(bends) == 1 else ():
+        may_flag &= other != [_partners(_near(lattice, shape[cell], axis))[one]]  # one move is both
     settings = [_Setting(is_flagged) for is_flagged in (False, True)[: 1 + may_flag]]
-    previous: tuple[int, ...] = ()
-    for cell in order:
-        near = [_turn(lattice.address(other), axis) for other in lattice.around(shape[cell])]
-        if previous not in near or previous[:1] != turns[cell][:1]:  # other cells may lie between
+    for previous, cell in itertools.pairwise([order[0], *order]):
+        near = _near(lattice, shape[cell], axis)
+        is_next = shape[previous] in lattice.around(shape[cell])
+        if not is_next or turns[previous][0] != turns[cell][0]:  # other cells may lie between
             settings = [
                 setting._replace(is_unmet=is_unmet, is_inside=is_inside)
                 for setting in settings
                 for is_unmet, is_inside in ((False, False), (False, True), (True, False))
                 if setting.is_unmet or not is_unmet
             ]
-        sides, previous = bends.get(cell, ()), turns[cell]
-        settings = [after for one in settings for after in _through(one, sides, previous, near)]
+        settings = [after for one in settings for after in _through(one, bends.get(cell, ()), near)]
         if len(settings) > _MOST_SETTINGS:
             raise LimitError("in a loop or a path, a tile may span about 12 lines at most")
     values = np.array([setting.rows for setting in settings])[:, np.argsort(order)]
@@ -79,19 +98,24 @@ def _settings(lattice: Lattice, shape: Shape, axis: int) -> tuple[Mask, I64]:
 
 
 def _through(
-    before: _Setting, sides: tuple[int, ...], turn: tuple[int, ...], near: list[tuple[int, ...]]
+    before: _Setting, sides: tuple[int, ...], near: list[tuple[int, ...]]
 ) -> Iterator[_Setting]:
     """The setting after one more cell, unless that would flag the wanted loop."""
     is_flagged, sign, is_unmet, is_inside, rows = before
     if is_flagged and sides:
         if is_unmet:
             return
-        later = sum(near[side] > turn for side in sides)
-        sign *= -1 if later == (0 if is_inside else 2) else 1
-        is_inside ^= sum(near[side][0] > turn[0] for side in sides) == 1
+        later = [near[side] > (0, 0) for side in sides]
+        sign *= -1 if sum(later) == (0 if is_inside else 2) else 1
+        is_inside ^= sum(near[side][0] > 0 for side in sides) == 1
+        for side, is_later in zip(sides, later, strict=True):
+            if not near[side][0] and (is_inside if is_later else before.is_inside):
+                sign = -sign
     is_unmet = is_unmet and not sides
     row = [len(sides) == 1, before.is_unmet, is_unmet, before.is_inside, is_inside]
-    row += [side in sides and on for side in range(len(near)) for on in (True, is_flagged)]
+    for side, partner in enumerate(_partners(near)):
+        is_on = side in sides
+        row += [is_on, is_on if is_flagged else partner in sides, is_on and not is_flagged]
     yield _Setting(is_flagged, sign, is_unmet, is_inside, (*rows, row))
 
 
@@ -101,12 +125,14 @@ class _Wires:
     def __init__(self, lowering: Lowering, rule: Pipes, axis: int, is_endless: bool) -> None:
         table, board = Sides.of(lowering), lowering.board
         lines, places = _turn(list(lowering.addresses), axis)
-        self._lines, self._is_endless = lines, is_endless
-        self.count, self.homes = lowering.cover.item_count, list[I32]()
-        self.items = np.full((len(lines), _SIDES + 2 * table.beyond.shape[1]), _OFF, np.int32)
-        self.is_earlier = np.zeros(self.items.shape, bool)
         order = np.lexsort((places, lines))
         turns, goes_on = order.argsort(), lines[order[:-1]] == lines[order[1:]]
+        is_earlier = (table.beyond >= 0) & (turns[table.beyond] > turns[:, None])
+        self._senders, self._is_endless = np.where(is_earlier, -1, table.beyond), is_endless
+        self.count, self.homes = lowering.cover.item_count, list[I32]()
+        self.items = np.full((len(lines), _SIDES + 3 * table.beyond.shape[1]), _EITHER, np.int32)
+        self.items[:, :_SIDES] = self.items[:, _SIDES::3] = _OFF
+        self.is_earlier = np.zeros(self.items.shape, bool)
         self._join(order[:-1][goes_on], _INSIDE_ON, order[1:][goes_on], _INSIDE)
         ends = rule.ends(board)
         if isinstance(rule, Loop):
@@ -116,37 +142,45 @@ class _Wires:
                 self._join(order[:-1], _UNMET_ON, order[1:], _UNMET)
         elif is_endless and not rule.chosen:
             # The path may end with any line. Only going on leaves the next line's item covered.
-            lasts, nexts = order[:-1][~goes_on], order[1:][~goes_on]
-            self.items[lasts[lasts > 0], _END] = self._add(nexts[lasts > 0], nexts[lasts > 0])
+            passes = ~goes_on & (order[:-1] > 0)
+            self.items[order[:-1][passes], _END] = self._add(order[:-1][passes], order[1:][passes])
             self.items[0, _END] = _ON
         elif len(set(filter(board.has_cell, ends))) == 2:
             self.items[cell_numbers(board)[tuple(np.transpose(ends))], _END] = _ON
         else:
             self.items[:, _END] = self.items[:, _UNMET_ON] = _ON  # which no piece has at once
-        # Those within a line come first, so that a few cells' wires are neighbours in a profile.
-        is_later = (table.beyond >= 0) & (turns[table.beyond] > turns[:, None])
-        for step, wire in itertools.product((0, 1), (_SIDES, _SIDES + 1)):
-            cells, sides = np.nonzero(is_later & (lines[table.beyond] == lines[:, None] + step))
-            back = wire + 2 * table.opposite[cells, sides]
-            self._join(cells, wire + 2 * sides, table.beyond[cells, sides], back)
+        # In this order, the wires that a few cells touch are neighbours in a profile.
+        for step, wire in ((0, _SIDES), (0, _SIDES + 1), (1, _SIDES + 1), (1, _SIDES)):
+            cells, sides = np.nonzero(is_earlier & (lines[table.beyond] == lines[:, None] + step))
+            back = wire + 3 * table.opposite[cells, sides]
+            self._join(cells, wire + 3 * sides, table.beyond[cells, sides], back)
+        lattice, (cells, sides) = board.lattice, np.nonzero(is_earlier)
+        partners = np.array([_partners(_near(lattice, (0, n), axis)) for n in range(lattice.sites)])
+        later = table.beyond[cells, sides]
+        sites = lattice.site(board.on_lattice(tuple(lowering.cells[later].T)))
+        partner = partners[sites, table.opposite[cells, sides]]
+        flags = np.where(partner < 0, _EITHER, self.items[later, _SIDES + 1 + 3 * partner])
+        self.items[cells, _SIDES + 2 + 3 * sides], self.is_earlier[:, _SIDES + 2 :: 3] = flags, True
 
-    def _add(self, *homes: I64) -> I64:
+    def _add(self, earlier: I64, later: I64) -> I64:
+        """Items that come after every cell that may take them; or in a strip, after the later.
+
+        One that is on then sticks out of the earlier line, so that the strip cannot end there.
+        """
+        homes = [later] if self._is_endless else [later, earlier, self._senders[later]]
         self.homes.append(np.column_stack(homes))
-        self.count += len(homes[0])
-        return np.arange(self.count - len(homes[0]), self.count)
+        self.count += len(later)
+        return np.arange(self.count - len(later), self.count)
 
     def _join(self, earlier: I64, wire: Any, later: I64, its_wire: Any) -> None:
-        # A wire that is on sticks out into the next line, so that a strip cannot end there.
-        sticks_out = self._is_endless & (self._lines[later] > self._lines[earlier])
-        items = self._add(np.where(sticks_out, later, earlier), later)
-        self.items[earlier, wire], self.items[later, its_wire] = items, items
+        self.items[earlier, wire] = self.items[later, its_wire] = self._add(earlier, later)
         self.is_earlier[earlier, wire] = True
 
     def taken(self, cells: I32, values: Mask) -> tuple[I64, I64, I32]:
         """Each piece on these cells and each setting that fits it, with the items that it takes."""
         items, is_earlier = self.items[cells][:, None], self.is_earlier[cells][:, None]
         need_memory(20 * len(cells) * values.size, "the pipes")
-        fits = ((items >= 0) | (values == (items == _ON))).all(axis=(2, 3))
+        fits = (items != np.where(values, _OFF, _ON)).all(axis=(2, 3))
         taken = np.where((values == is_earlier) & (items >= 0), items, -1)
         taken = np.sort(taken.reshape(*fits.shape, values[0].size))
         fits &= ((np.diff(taken) > 0) | (taken[..., 1:] < 0)).all(axis=2)
