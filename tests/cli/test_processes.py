@@ -4,7 +4,6 @@ import contextlib
 import os
 import signal
 import subprocess
-import sys
 import time
 
 import psutil
@@ -14,8 +13,10 @@ from helpers import COMMAND, on_posix, run, started
 
 @pytest.mark.parametrize("line", ["count 8x8", "count 8x10^18 --mod 1e9+7", "recurrence 3xN"])
 def test_small_questions_load_no_compiler(line):
-    command = [sys.executable, "-X", "importtime", *COMMAND[1:], *line.split()]
-    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    done = subprocess.run([*COMMAND, *line.split()], capture_output=True, env=environment)
+    imported = done.stderr.decode()
+    assert done.returncode == 0
     assert "numpy" in imported
     assert not any(name in imported for name in ("llvmlite", "scipy"))
 

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import COMMAND, run
+from helpers import COMMAND, IS_POSIX, run
 
 import tilework as tw
 
@@ -29,7 +29,7 @@ import tilework as tw
 )
 def test_an_input_is_never_written_over(line, content):
     Path("b.txt").write_text(content)
-    os.symlink("b.txt", "link.txt")
+    (os.symlink if IS_POSIX else os.link)("b.txt", "link.txt")
     outcome = run(line)
     assert outcome.status == 2 and "is an input" in outcome.err
     assert Path("b.txt").read_text() == content

@@ -130,7 +130,10 @@ def test_bits_are_extracted_without_the_instruction_for_it():
         "loader.processor = lambda: (name, features.replace('+bmi2', '-bmi2'))"
     )
     expected = simd.extract_bits(0x123456789ABCDEF0 - 2**63, 0x0F0F00FF3355AA01 - 2**63)
-    assert python(code, PYTHONPATH=f".:{Path(__file__).parents[1]}").stdout == f"{expected}\n"
+    assert (
+        python(code, PYTHONPATH=f".{os.pathsep}{Path(__file__).parents[1]}").stdout
+        == f"{expected}\n"
+    )
 
 
 def test_other_kernels_stay_in_bounds(checked, no_plain_method, monkeypatch):

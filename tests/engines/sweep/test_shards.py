@@ -165,16 +165,18 @@ def test_a_stopped_count_goes_on(slices, plain_team, monkeypatch, mod, stop_at, 
         with pytest.raises(Stopped):
             swept(*question, mod=mod)
         slices.stop_at, claimed, claim = None, [], sharded_sweep.SavedPass.claim
-        monkeypatch.setattr(
-            sharded_sweep.SavedPass,
-            "claim",
-            lambda *own: claimed.append(claim(*own)) or claimed[-1],
-        )
+
+        def noted(*arguments):
+            position, counts = claim(*arguments)
+            claimed.append((position, len(counts)))  # the counts would keep the file open
+            return position, counts
+
+        monkeypatch.setattr(sharded_sweep.SavedPass, "claim", noted)
         if not goes_on_in_shards:
             monkeypatch.setattr("tilework.engines.sweep.offers.whole_room", lambda _: 1e9)
         assert swept(*question, mod=mod) == reference(*question, mod=mod)
     assert claimed[0][0] == stop_at % 16
-    assert len(claimed[0][1]) > 1
+    assert claimed[0][1] > 1
     assert len(os.listdir("saved")) == 1
 
 
