@@ -134,7 +134,7 @@ def test_a_stretch_whose_plan_is_too_large_goes_cell_by_cell(monkeypatch, diagra
     refused, plan = [], diagram_sweep.plan
 
     def only_one_cell(before, after, steps, *rest):
-        if len(steps) > 1:
+        if any(len(step.moves) for step in steps[1:]):
             refused.append(steps)
             raise tw.LimitError("too large")
         return plan(before, after, steps, *rest)
