@@ -20,6 +20,9 @@ def loops():
         times = seconds(theirs.seconds), seconds(ours.seconds)
         sizes = (f"{one.megabytes:,.0f} MB" for one in (ours, theirs))
         row(f"`{work}`", ours.output, *times, f"{theirs.seconds / ours.seconds:.0f}x", *sizes)
+
+
+def loops_beside_tilings():
     heading("Work", "Time", "Beside", "Its time", "Share")
     mosaic = f"count 26x26 -t mosaic --mod {MODULUS}"
     pairs = [

@@ -18,7 +18,7 @@ from unittest import mock
 import numpy as np
 import peers
 from cores import ceiling, routes, two_cores
-from loops import loops
+from loops import loops, loops_beside_tilings
 from marks import marks
 from measure import (
     BASELINES,
@@ -496,6 +496,7 @@ if __name__ == "__main__":
         puzzles,
         marks,
         loops,
+        loops_beside_tilings,
         walks,
         planes,
         cluster,

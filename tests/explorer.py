@@ -52,6 +52,8 @@ def launch_chromium(playwright):
 
 @pytest.fixture(scope="session")
 def browser():
+    if os.environ.get("TILEWORK_NO_BROWSER"):
+        pytest.skip("TILEWORK_NO_BROWSER is set")
     with sync_playwright() as playwright:
         if FIREFOX:
             yield playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX)

@@ -224,7 +224,7 @@ def test_a_killed_worker_costs_the_work_since_the_checkpoint(client, slices, mon
     with tw.settings(client=client, checkpoint="saved", progress=kill_one):
         assert swept("16x8", "mosaic", mod=PRIME) == reference("16x8", "mosaic", mod=PRIME)
     assert "goes back to the last checkpoint" in caplog.text
-    assert len(slices) == 9
+    assert len(slices) in (9, 10)  # one more if the loss shows while a slice is being saved
     client.wait_for_workers(2)
     assert becomes_idle(client)
 
