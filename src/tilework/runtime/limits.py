@@ -6,6 +6,7 @@ import functools
 import gc
 import itertools
 import math
+import sys
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,7 +18,8 @@ from tilework.runtime.process import tell
 from tilework.runtime.settings import current, using
 
 Item = TypeVar("Item")
-LIBRARY_BYTES = 48 * 10**6  # for libraries that load after the limit is set
+# For libraries that load after the limit is set. Off Linux, the pages of their files count too.
+LIBRARY_BYTES = (48 if sys.platform == "linux" else 200) * 10**6
 _SHARE = 0.8  # of free memory; the rest is for the interpreter and for everyone else
 _ALWAYS_FITS = 1 << 24
 _GARBAGE_BYTES = 1 << 30
