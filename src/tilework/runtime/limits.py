@@ -22,9 +22,9 @@ Item = TypeVar("Item")
 LIBRARY_BYTES = (48 if sys.platform == "linux" else 200) * 10**6
 _SHARE = 0.8  # of free memory; the rest is for the interpreter and for everyone else
 _ALWAYS_FITS = 1 << 24
-_GARBAGE_BYTES = 1 << 30
+_GARBAGE_BYTES = 1 << 28
 _MEASURE_SECONDS = 0.005
-_measured_at = _prepared_seconds = 0.0
+_measured_at = _prepared_seconds = _held_after_collecting = 0.0
 
 
 @contextlib.contextmanager
@@ -141,10 +141,16 @@ def out_of_room(sign: str) -> LimitError:
     return TooLarge(f"the machine ran out of memory ({sign})", "try a lower {memory}")
 
 
-def free_garbage() -> None:
-    """A sweep that is over refers to itself, and Python does not see how much it holds."""
-    if (used := memory_used()) > _ALWAYS_FITS and used > min(memory_limit() / 4, _GARBAGE_BYTES):
+def free_garbage(at_once: bool = False) -> None:
+    """Collect sweeps that are over. They refer to themselves, and Python does not see their size.
+
+    That walks the caller's objects too, so it waits until there may be much to gain.
+    """
+    global _held_after_collecting
+    gain = max(memory_used(), machine.private_bytes() - _held_after_collecting)
+    if at_once or (gain > _ALWAYS_FITS and gain > min(memory_limit() / 4, _GARBAGE_BYTES)):
         gc.collect()
+        _held_after_collecting = machine.private_bytes()
 
 
 def need_memory(size: float, what: str, advice: str = "try a smaller board") -> None:

@@ -4,7 +4,6 @@ Profiles are sorted into *piles* by a hash, and a thread takes a *handful* of pi
 Which rank a profile gets depends on the threads, so no answer may depend on that.
 """
 
-import gc
 import itertools
 import threading
 import weakref
@@ -25,8 +24,7 @@ from tilework.engines.sweep.lists.list_kernels import (
 from tilework.engines.sweep.lists.profiles import Frame, ProfileIndex
 from tilework.errors import OverBudget
 from tilework.native.kernel import packed
-from tilework.runtime import machine
-from tilework.runtime.limits import memory_limit, memory_used, out_of_memory, running_threads
+from tilework.runtime import limits, machine
 from tilework.runtime.threads import abandoned, spread
 
 THREAD_WORK = 6000  # profiles or edges; fewer are done before a second thread wakes
@@ -34,6 +32,7 @@ CACHED_WORK = 4000  # profiles, whose successors stay in one core's cache
 EDGE_BLOCK = 1 << 20
 _BRIEF_WORK = 4_000_000
 _LEAST_HANDFULS = 16
+_MOST_RESERVED = 50  # stores at once, each with the addresses for most of the memory
 _in_use: "weakref.WeakSet[Stores]" = weakref.WeakSet()
 
 Run = tuple[int, int]  # of edges
@@ -70,14 +69,14 @@ class Stores:
 
     def __init__(self, frame: Frame, with_moves: bool, budget: float) -> None:
         """`budget` is the most edges that may be made."""
-        if _in_use:  # perhaps only as garbage, whose reserved addresses `ulimit -v` counts
-            gc.collect()
+        if _in_use:  # perhaps only as garbage
+            limits.free_garbage(len(_in_use) > _MOST_RESERVED or machine.counts_addresses())
         _in_use.add(self)
-        words = int(min(memory_limit(), machine.free_bytes()) / 2.5 / 8) + (1 << 20)
+        words = int(min(limits.memory_limit(), machine.free_bytes()) / 2.5 / 8) + (1 << 20)
         self.frame, self.with_moves, self._budget = frame, with_moves, budget
         self.edges = np.empty((words, 2), np.int32)
         self.moves = np.empty(words if with_moves else 0, np.int32)
-        self.workers = [Worker(frame, number) for number in range(running_threads())]
+        self.workers = [Worker(frame, number) for number in range(limits.running_threads())]
         self._pages, self._giving = np.empty(words, np.int64), threading.Lock()
         self.used, self.piles = 0, 1
 
@@ -137,9 +136,9 @@ class Stores:
             start, self.used = self.used, self.used + block
         is_large = count >= THREAD_WORK
         if start + block > len(self.edges) or (
-            is_large and memory_used() + 16 * count > memory_limit()
+            is_large and limits.memory_used() + 16 * count > limits.memory_limit()
         ):
-            raise out_of_memory()
+            raise limits.out_of_memory()
         worker.move_to(start, start + block)
 
     def _require_budget(self) -> None:
@@ -154,7 +153,7 @@ class Stores:
 
         def work(worker: Worker, piles: Piles) -> None:
             if not kernels.enter(entering, view, done, self._pending, worker.task, piles):
-                raise out_of_memory()
+                raise limits.out_of_memory()
 
         self._share_out(work, (index.sizes - done).tolist())
 
@@ -169,7 +168,7 @@ class Stores:
                     cell, worker.view, pending, edges, worker.task, piles
                 ):
                     if wanted < 0:
-                        raise out_of_memory()
+                        raise limits.out_of_memory()
                     self._make_room(worker, wanted)
                     worker.scratch.reserve(np.array([2 * wanted]))
                     worker.view = packed(worker.scratch.view)
