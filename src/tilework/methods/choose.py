@@ -134,7 +134,8 @@ class _Choice(Generic[Answer]):
             if seconds > (_MOST_FALLBACK if self.refused else _MOST_SECONDS):
                 self.refused.append(self._too_slow(candidate.estimate))
                 continue
-            time.sleep(max(began + seconds / 8 - working_clock(), 0))
+            if (wait := began + seconds / 8 - working_clock()) > 0:
+                time.sleep(wait)
             work, rivals = functools.partial(_outcome, candidate), self.rivals_of(row)
             if row.head_start and rivals.rows and (candidate.estimate.is_rough or not seconds):
                 rival = functools.partial(_rival, rivals.rows, self.ask, self.name, working_clock())
