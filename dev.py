@@ -4,6 +4,7 @@ python dev.py run count 8x8
 python dev.py test [PYTEST'S ARGUMENTS]
 python dev.py lint
 python dev.py benchmark [PART ...]
+python dev.py install
 """
 
 import os
@@ -43,7 +44,7 @@ def install(group: str) -> None:
 
 
 def main(task: str = "", *arguments: str) -> None:
-    if task not in ("run", "test", "lint", "benchmark"):
+    if task not in ("run", "test", "lint", "benchmark", "install"):
         sys.exit(__doc__)
     install("product" if task == "run" else "tools")
     if task == "run":
@@ -57,7 +58,7 @@ def main(task: str = "", *arguments: str) -> None:
         for tool, *options in map(str.split, ("ruff check", "ruff format --check", "mypy")):
             call(BIN / tool, *options)
         call(BIN / "lint-imports", "--no-cache")
-    else:
+    elif task == "benchmark":
         call(PYTHON, "benchmarks/run.py", *arguments)
 
 

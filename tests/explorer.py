@@ -37,11 +37,8 @@ def server():
 
 
 def launch_chromium(playwright):
-    path = (
-        os.environ.get("TILEWORK_CHROMIUM")
-        or shutil.which("chromium")
-        or shutil.which("chromium-browser")
-    )
+    names = "chromium-headless-shell", "chromium", "chromium-browser"
+    path = os.environ.get("TILEWORK_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     try:
         return playwright.chromium.launch(executable_path=path, args=LEAN)
     except Error:

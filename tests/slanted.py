@@ -1,6 +1,7 @@
 """Triangles and hexagons as points of the plane. This shares no geometry with the product."""
 
 import cmath
+import functools
 import itertools
 import math
 import random
@@ -41,6 +42,17 @@ def parallelogram(grid, rows, cols):
     return "/".join("." * row + line + "." * (rows - 1 - row) for row in range(rows))
 
 
+@functools.lru_cache(1)
+def _positions(picture, size, wrap):
+    rows, cols = size or (0, 0)
+    laps = [range(-15, 16) if wrap in (own, "both") else [0] for own in ("rows", "cols")]
+    return {
+        rounded(centre + down * rows * DOWN + right * cols * RIGHT): position
+        for position, (centre, _) in centres(picture).items()
+        for down, right in itertools.product(*laps)
+    }
+
+
 class Case(NamedTuple):
     grid: str
     picture: str
@@ -62,13 +74,7 @@ class Case(NamedTuple):
 
     def finder(self):
         """From a point to the position of the cell that has it as its centre."""
-        rows, cols = self.size or (0, 0)
-        laps = [range(-15, 16) if self.wrap in (own, "both") else [0] for own in ("rows", "cols")]
-        known = {
-            rounded(centre + down * rows * DOWN + right * cols * RIGHT): position
-            for position, (centre, _) in centres(self.picture).items()
-            for down, right in itertools.product(*laps)
-        }
+        known = _positions(self.picture, self.size, self.wrap)
         return lambda point: known.get(rounded(point))
 
     def placements(self):

@@ -39,7 +39,7 @@ from tilework import cli
         ("list 3x3", 1, "no tiling"),
         ("count 9^9^9x2", 3, "limit"),
         ("count 40x40 -t monomino,trominoes", 3, "of memory"),
-        ("count 20x20x20", 3, "of memory"),
+        ("count 20x20x20 --memory 4GB", 3, "of memory"),
         ("count 8x1e18 -t mosaic --method sweep --mod 7", 3, "years"),
         ("list 99999x100000 -t L3", 3, "limit"),
         ("list 100000x100000 -t L3", 3, "limit"),

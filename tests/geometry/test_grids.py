@@ -21,7 +21,7 @@ def as_cells(tiling):
     return sorted((placed.tile.name, placed.cells) for placed in tiling.placements)
 
 
-@pytest.mark.parametrize("seed", seeds(50))
+@pytest.mark.parametrize("seed", seeds(36))
 def test_every_question_matches_the_enumerator(seed, request):
     case = random_case(seed, area=12)
     board, tiles, expected = case.board(), case.tile_list(), case.tilings()

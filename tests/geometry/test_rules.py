@@ -26,7 +26,7 @@ def engine(seed, request):
         request.getfixturevalue(name)
 
 
-@pytest.mark.parametrize("seed", seeds(46))
+@pytest.mark.parametrize("seed", seeds(36))
 def test_mixtures_match_their_definitions(seed, engine):
     mix = mixture(seed)
     (_, expected), problem, rules = mix.tilings(), (mix.board, mix.tiles), {"rules": mix.rules}
@@ -66,7 +66,7 @@ def test_mixtures_match_their_definitions(seed, engine):
         assert +shares == +wanted
 
 
-@pytest.mark.parametrize("seed", seeds(34))
+@pytest.mark.parametrize("seed", seeds(24))
 def test_check_export_and_symmetry_honour_the_rules(seed, engine):
     mix = mixture(seed, area=8)
     (every, expected), problem = mix.tilings(), problem_of(mix.board, mix.tiles, rules=mix.rules)

@@ -92,7 +92,7 @@ def test_published_counts_and_long_strips():
 
 @pytest.mark.parametrize("wrap", ["mobius", "klein"])
 def test_marks_turn_over_at_the_seam(wrap):
-    problem = problem_of("3x2", "monomino@aaab,domino@aababb:free,1x3@abaab_ab:free", wrap=wrap)
+    problem = problem_of("3x2", "monomino@aaab:0-2,domino@aababb:free,1x3@abaab_ab:free", wrap=wrap)
     assert count(Question(problem)).total == definitions.totals(problem, 10**6)[()] > 0
     # Across the seam the marks a of this bar face opposite ways, so one of them is off the strip.
     assert (

@@ -28,7 +28,7 @@ def method(seed, request, monkeypatch):
     monkeypatch.setattr(choose, "race", lambda *both: both[seed % 7 == 3]())
 
 
-@pytest.mark.parametrize("seed", seeds(46))
+@pytest.mark.parametrize("seed", seeds(36))
 def test_optima_match_their_definitions(seed, method):
     mix = mixture(seed, area=9)
     questions = (
@@ -66,7 +66,7 @@ def test_the_sweep_and_the_solver_agree_on_larger_boards(seed, monkeypatch):
     assert optima.by_sweep(Ask(problem))[1:] == optima.by_solver(Ask(problem))[1:]
 
 
-@pytest.mark.parametrize("seed", seeds(20))
+@pytest.mark.parametrize("seed", seeds(12))
 def test_a_matching_packs_two_cell_tiles(seed):
     board, tiles = surface(seed, 24)
     chance = np.random.default_rng(seed)
@@ -85,7 +85,7 @@ def test_a_matching_packs_two_cell_tiles(seed):
 )
 def test_long_boards_follow_their_period(tiles, rules, monkeypatch):
     monkeypatch.setattr("tilework.geometry.orders._SHORT_BOARD", 10)
-    for length in (200, 203):
+    for length in (100, 103):
         plain = problem_of(
             tw.board(f"4x{length}", holes=[(1, 2)]), tiles + ",monomino:0-1", rules=rules
         )

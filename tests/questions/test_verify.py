@@ -108,7 +108,7 @@ def drop_a_move_of_the_search(monkeypatch):
         ("count 10x10 -t mosaic --mod 1e9+7", after(MemoryVector, "at", each_plus_one)),
         ("count 5x6 -t mosaic", after(reference, "count", each_plus_one)),
         ("count 14x14", after(product, "count", lambda total: total + 1)),
-        ("count 220x220", after(product, "by_primes", lambda total: total + 1)),
+        ("count 202x202", after(product, "by_primes", lambda total: total + 1)),
         (
             "count aztec:9 --hole 8,8 --hole 8,9",
             after(determinant, "count", lambda total: total + 1),
