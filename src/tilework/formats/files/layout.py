@@ -18,6 +18,7 @@ from tilework.numbers import quoted
 
 SIZE = re.compile(r'[0-9]{1,9}(?:(?:[\s,;"]+|\s*[xX×]\s*)[0-9]{1,9}){0,2}')
 _FIELD_MARKS = {"": " ", "1,0": "1", "0,0": "0", "1,00": "1", "0,00": "0"} | TRUTH
+_WRITTEN_BLANKS = BLANK - {" ", "0"}
 Rows = Sequence[Sequence[str]]  # each is a string of marks, or a list of them; a space is no mark
 
 
@@ -65,12 +66,12 @@ def read_rows(
 def _layouts(document: Document, lines: list[Line], top: int, known: Known) -> Iterator[Rows]:
     texts = [line.text.rstrip() for line in lines]
     if fields := document.fields(lines):
-        rows = [[_FIELD_MARKS.get(field.lower(), field) for field in row] for row in fields]
-        used = sorted({at for row in rows for at, mark in enumerate(row) if mark != " "})
+        rows = [list(map(_FIELD_MARKS.get, map(str.lower, row), row)) for row in fields]
+        columns = itertools.zip_longest(*rows, fillvalue=" ")
+        used = [at for at, column in enumerate(columns) if any(mark != " " for mark in column)]
         if used[1:] or all(len(mark) == 1 for row in rows for mark in row):
             left, end = used[0], used[-1] + 1
-            has_blanks = any(mark in BLANK - {" ", "0"} for row in rows for mark in row)
-            if may_keep := known.is_anchored and not has_blanks:
+            if may_keep := known.is_anchored and _WRITTEN_BLANKS.isdisjoint(itertools.chain(*rows)):
                 yield [row[:end] for row in rows]
             is_apart = top and (left or document.titles) and len(rows[0]) != known.width
             if not may_keep or is_apart or end > (known.width or end):
@@ -78,8 +79,7 @@ def _layouts(document: Document, lines: list[Line], top: int, known: Known) -> I
             return
         texts = ["".join(row[used[0] : used[0] + 1]).rstrip() for row in fields]
     indent = min(len(text) - len(text.lstrip()) for text in texts if text)
-    has_blanks = bool((BLANK - {" ", "0"}) & set("".join(texts)))
-    if known.is_anchored and not has_blanks and indent:
+    if known.is_anchored and indent and _WRITTEN_BLANKS.isdisjoint("".join(texts)):
         yield from _spacings(document, lines, texts, known)
     yield from _spacings(document, lines[top:], [text[indent:] for text in texts[top:]], known)
 

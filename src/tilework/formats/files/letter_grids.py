@@ -4,6 +4,7 @@ import functools
 import itertools
 import math
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -63,13 +64,12 @@ def read(document: Document, known: layout.Known, interpret: Callable[[Grid], Va
         shape = len(heights), max(heights), max(map(len, rows))
         if math.prod(shape) > MAX_CELLS:
             raise LimitError(f"{document.source} has more than the limit of {MAX_CELLS:,} cells")
-        marks, words = np.full(shape, -1, np.int32), dict.fromkeys(itertools.chain(*rows))
-        names = list(itertools.filterfalse(_BLANKS.__contains__, words))
-        numbers = dict(zip(names, itertools.count())) | dict.fromkeys(_BLANKS, -1)
+        marks = np.full(shape, -1, np.int32)
+        numbers = defaultdict(itertools.count().__next__, dict.fromkeys(_BLANKS, -1))
         places = ((layer, row) for layer, height in enumerate(heights) for row in range(height))
         for place, row in zip(places, rows, strict=True):
             marks[place][: len(row)] = list(map(numbers.__getitem__, row))
-        meaning = document.settings.get("marks")
+        names, meaning = list(numbers)[len(_BLANKS) :], document.settings.get("marks")
         return interpret(Grid(marks if layers[1:] else marks[0], names, meaning))
 
     read_rows = functools.partial(layout.read_rows, known=known, interpret=as_grid)

@@ -83,7 +83,7 @@ def lines_of(text: str, source: str) -> list[Line]:
     if max(text.count("\n"), text.count("\r")) > 2 * 10**6:
         raise LimitError("the file has more lines than the limit of 2,000,000")
     lines, comments = list[Line](), list[Line]()
-    for number, typed in enumerate(re.split(r"\r*\n|\r", text), start=1):
+    for number, typed in enumerate(re.sub("\r(\r*\n)?", "\n", text).split("\n"), start=1):
         line = Line(number, "" if typed.lstrip().startswith("```") else _in_whole_numbers(typed))
         (comments if typed.lstrip(' \t"').startswith("%") else lines).append(line)
     marks, widths = titles.marks_in(lines), {len(bare(line)) for line in lines if comments} - {1}

@@ -46,7 +46,8 @@ def _has_words(text: str) -> bool:
 
 
 def _undated(line: Line) -> str:
-    return re.sub(_DATE, "Date", bare(line)[:1000], flags=re.I)
+    text = bare(line)[:1000]
+    return re.sub(_DATE, "Date", text, flags=re.I) if re.search("[-./a-zA-Z]", text) else text
 
 
 def marks_in(lines: Sequence[Line]) -> set[str]:

@@ -74,7 +74,7 @@ def boards_under(grid: Grid, tiles: TileSet) -> list[Board]:
     if "0" in grid.names and all(len(tile.cells) > 1 for tile in tiles.tiles):
         zeros = grid.marks == grid.names.index("0")
         mask &= ~zeros if zeros.sum() == 1 else mask
-    walls = np.isin(grid.marks, [n for n, name in enumerate(grid.names) if name in _WALLS])
+    walls = np.isin(grid.marks, [grid.names.index(wall) for wall in _WALLS if wall in grid.names])
     if (mask & ~walls).any() and grid.meaning != "pieces":
         mask &= ~walls
     if tiles.lattice.sites > 1 and mask.ndim == 2:
@@ -169,8 +169,9 @@ def interpreted(
     """
     if are_piped(tiles) and tiles.lattice == SQUARES and BOXES.keys() & grid.names:
         grid = _from_boxes(grid, tiles)
-    marks, has_domino = set(grid.names) - set(_WALLS), any(len(s) == 2 for s in tiles.shapes)
-    halves = next((signs for signs in _HALVES if marks and marks <= set(signs)), "")
+    fitting = (signs for signs in _HALVES if all(map({*signs, *_WALLS}.__contains__, grid.names)))
+    halves = next(fitting, "") if any(name not in _WALLS for name in grid.names) else ""
+    has_domino = any(len(shape) == 2 for shape in tiles.shapes)
     if grid.meaning == "halves" and not (halves and grid.marks.ndim == 2):
         raise InputError("halves of dominoes are written LRUD or <>^v, on a flat board")
     as_pieces = Reading("a mark for each piece", _AS_PIECES, functools.partial(take, grid))
