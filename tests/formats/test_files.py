@@ -72,6 +72,13 @@ def test_every_form_is_the_same_tile(form):
     assert tw.tile(written(FORMS[form])) == tw.tile(".XXX/XX.X/XXX.")
 
 
+@pytest.mark.parametrize("mark", "µßıςſǅİΣ")
+def test_a_mark_may_be_a_letter_that_changing_case_does_not_restore(mark):
+    board, tile = written(f"{mark * 3}\n" * 2), written(f"{mark * 2}\n", "tile.txt")
+    assert tw.count(board) == tw.count(tw.board(board, cell=mark)) == tw.count("2x3", tile) == 3
+    assert tw.count(written(f"optional: ?\n{mark}{mark}?\n{mark * 3}\n")) == 3
+
+
 def test_sheets_and_arrays():
     book = openpyxl.Workbook()
     for row, col in CELLS:

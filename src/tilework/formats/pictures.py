@@ -66,14 +66,18 @@ class Picture:
         return (len(self.layers), max(map(len, self.layers)), width)[0 if self.solid else 1 :]
 
     @functools.cached_property
+    def _characters(self) -> list[str]:
+        text = "".join(line.text for layer in self.layers for line in layer)
+        return sorted(set(text), key=text.index)
+
+    @property
     def marks(self) -> list[str]:
         """Its different marks in upper case, in order of appearance."""
-        text = "".join(line.text for layer in self.layers for line in layer)
-        return list(dict.fromkeys(mark.upper() for mark in sorted(set(text), key=text.index)))
+        return list(dict.fromkeys(map(capital, self._characters)))
 
     def where(self, mark: str) -> str:
         """The first line that holds a mark, to begin a message."""
-        lines = (line for layer in self.layers for line in layer if mark in line.text.upper())
+        lines = (line for rows in self.layers for line in rows if mark in map(capital, line.text))
         return self.source if self.is_inline else f"{self.source}, line {next(lines).number}"
 
     def changed(self, change: Callable[[str], str]) -> "Picture":
@@ -87,7 +91,7 @@ class Picture:
         if math.prod(self.shape) > MAX_CELLS:
             raise LimitError(f"{self.source} spans more than the limit of {MAX_CELLS:,} cells")
         mask = np.zeros(self.shape, dtype=bool)
-        wanted = {form for mark in marks for form in (mark.upper(), mark.lower()) if len(form) == 1}
+        wanted = [one for one in self._characters if capital(one) in map(capital, marks)]
         for layer, lines in zip(mask if self.solid else [mask], self.layers, strict=True):
             for row, line in zip(layer, lines, strict=False):
                 codes = np.frombuffer(line.text.encode("utf-32-le", "replace"), np.uint32)
@@ -97,6 +101,11 @@ class Picture:
 
 
 _Reader = Callable[[Picture, Legend], Mask]
+
+
+def capital(mark: str) -> str:
+    """In upper case, if that is one character too."""
+    return mark if mark.upper()[1:] else mark.upper()
 
 
 def inline(word: str) -> Picture:
@@ -203,7 +212,7 @@ def _on_grid(picture: Picture, legend: Legend, read: _Reader) -> Cells:
 def _board_mask(picture: Picture, legend: Legend, may_be_sparse: bool) -> Mask:
     """Contests mark the walls and puzzle tools the cells, so it must be clear which is meant."""
     (grid, cell, _), marks = legend, [mark for mark in picture.marks if mark != " "]
-    if cell and cell.upper() not in marks and (len(marks) > 1 or cell not in ".#*"):
+    if cell and capital(cell) not in marks and (len(marks) > 1 or cell not in ".#*"):
         raise InputError(f"{picture.source} has no {cell!r}, which was to mark its cells")
     if not cell and len(marks) == 1 and marks[0] in DOTS:
         return picture.mask(*marks)

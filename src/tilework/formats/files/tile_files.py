@@ -15,7 +15,7 @@ from tilework.formats.cells import text_of, unwrapped
 from tilework.formats.files import edge_tables, layout, positions
 from tilework.formats.files.lines import Document, account, lines_of, setting_on, take_settings
 from tilework.formats.files.titles import SHORT, is_short_heading, is_words, marks_in
-from tilework.formats.pictures import BLANK, Line, Picture, bare
+from tilework.formats.pictures import BLANK, Line, Picture, bare, capital
 from tilework.formats.readings import Ambiguous, Reading, the_reading
 from tilework.geometry.catalogue import NAMED, named
 from tilework.geometry.cells import Cells, coloured, fitted, mask_from_cells, tile_of
@@ -184,7 +184,7 @@ def _lettered(picture: Picture, letters: list[str], grid: Lattice | None, how: A
     drawn = [fitted(picture.mask(letter), grid, picture.source) for letter in letters]
     require_few(len(letters), sum(int(np.count_nonzero(cells.mask)) for cells in drawn))
     pieces = [(one, part) for one, own in zip(letters, drawn, strict=True) for part in own.parts()]
-    rows = (set(line.text.upper()) - BLANK for layer in picture.layers for line in layer)
+    rows = (set(map(capital, line.text)) - BLANK for layer in picture.layers for line in layer)
     is_plain = len(pieces) == len(letters) and all(part[1:] for _, part in pieces)
     if how not in ("separate", "side by side") and not (is_plain and max(map(len, rows)) == 1):
         choices = {f"{len(pieces)} tiles": _SEPARATE, "one tile": "draw it with one mark"}

@@ -35,9 +35,9 @@ TRUTH |= dict.fromkeys(("false", "falsch", "faux", "falso"), "0")
 
 def is_word(letters: str) -> bool:
     """Whether letters spell something. Marks repeat, or run through the alphabet."""
-    distinct = "".join(dict.fromkeys(letters.lower()))
-    doubled = sum(a == b for a, b in itertools.pairwise(letters.lower()))
-    is_varied = len(distinct) >= 2 + letters.isascii() and distinct not in string.ascii_lowercase
+    small = [letter.lower() for letter in letters]  # one by one, since a last sigma would differ
+    distinct, doubled = "".join(dict.fromkeys(small)), sum(map(str.__eq__, small, small[1:]))
+    is_varied = len(set(small)) >= 2 + letters.isascii() and distinct not in string.ascii_lowercase
     return is_varied and 4 * doubled <= len(letters) and letters.lower() not in TRUTH
 
 
