@@ -77,12 +77,8 @@ def challenge(
         made = challenges(problem, seed, count, left)
     if showing.output and is_card:
         _save_cards(made, showing.output, showing)
-    _show(
-        [one.start for one in made],
-        marks,
-        replace(showing, output=None) if is_card else showing,
-        kind,
-    )
+    starts = [one.start for one in made]
+    _show(starts, marks, replace(showing, output=None) if is_card else showing, kind)
     if answer is not None:
         second.show(one.answer for one in made)
         print(f"the answer is in {answer}", file=sys.stderr)

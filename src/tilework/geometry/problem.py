@@ -64,11 +64,8 @@ class Problem:
         """A piece that crosses a twisted seam comes back upside down, and must be as before."""
         if any(rule.kind == "fault-free" for rule in self.rules):
             raise unsupported("the rule fault-free", Traits({Trait.TWIST}))
-        flips = (
-            g
-            for g in symmetries(box(1, 1), self.tiles, self._selections)
-            if g.motion == UPSIDE_DOWN
-        )
+        group = symmetries(box(1, 1), self.tiles, self._selections)
+        flips = (symmetry for symmetry in group if symmetry.motion == UPSIDE_DOWN)
         if flip := next(flips, None):
             swapped = (self.tiles.tiles[n] for n, image in enumerate(flip.tiles) if n != image)
             is_limited = any(tile.copies != ANY_NUMBER for tile in swapped)
@@ -214,14 +211,8 @@ class Problem:
             lowering = replace(lowering, cover=cover)
         if self.rules:
             conditions = Conditions(lowering.cover)
-            site = Site(
-                placements,
-                conditions,
-                of_piece,
-                optional,
-                self.board.long_axis,
-                self.board.is_family,
-            )
+            axis, is_family = self.board.long_axis, self.board.is_family
+            site = Site(placements, conditions, of_piece, optional, axis, is_family)
             for rule in self.rules:
                 rule.impose(site)
             cover, clashing = conditions.cover()

@@ -23,11 +23,9 @@ Traced = tuple[I64, Backtrace | None]  # the cover's number for each move, and t
 def by_shuffled_search(ask: Ask) -> list[Tiling] | None:
     """Not uniform, but quick."""
     solutions = listings.few(Ask(ask.problem, most=1), *ask.generators)
-    return (
-        None
-        if solutions is None
-        else [from_moves(ask.problem.lowering, tile) for tile in solutions]
-    )
+    if solutions is None:
+        return None
+    return [from_moves(ask.problem.lowering, moves) for moves in solutions]
 
 
 def _all_solutions(ask: Ask) -> list[list[int]]:

@@ -33,10 +33,8 @@ def with_forced_pieces(problem: Problem) -> Problem:
     """For a problem that has a tiling: the same, with the pieces given that every tiling has."""
     if not has_many_pieces(Ask(problem)) or not (moves := forced_moves(problem.cover)):
         return problem
-    return replace(
-        problem,
-        given=tuple(sorted({*problem.given, *laid_in(from_moves(problem.lowering, moves))})),
-    )
+    forced = laid_in(from_moves(problem.lowering, moves))
+    return replace(problem, given=tuple(sorted({*problem.given, *forced})))
 
 
 def answer(rows: Rows[Answer], ask: Ask) -> Outcome[Answer]:

@@ -72,10 +72,8 @@ def _counting(
 ) -> Iterator[tuple[Offer, Callable[[], Counts]]]:
     """Each offer, with its count. A sweep that a checkpoint has begun goes on in its own order."""
     problem, store = ask.problem, Store(ask.problem.identity())
-    saved, half = (
-        SavedPass(store, f"{role}-pass"),
-        SavedPass(Store("") if ask.first else store, "exact-half"),
-    )
+    saved = SavedPass(store, f"{role}-pass")
+    half = SavedPass(Store("") if ask.first else store, "exact-half")
     is_fresh = not (ask.modulus or saved.order or store.has("sweep"))
     needs = Needs(planes_of(ask), planes_for(ask.modulus or 1), may_shard=True)._replace(**more)
     needs = needs._replace(may_widen=is_fresh and problem.board.area <= _LIMBS_AREA)

@@ -98,11 +98,8 @@ def by_one_tile(ask: Ask) -> Tiling | None:
     problem, cover, tiles = ask.problem, ask.problem.cover, ask.problem.tiles.tiles
     if len(tiles) == 1 or any(tile.copies[0] for tile in tiles):
         return None
-    owners = np.pad(
-        problem.lowering.owners,
-        (0, len(cover.moves) - len(problem.lowering.pieces)),
-        constant_values=-1,
-    )
+    slack = len(cover.moves) - len(problem.lowering.pieces)
+    owners = np.pad(problem.lowering.owners, (0, slack), constant_values=-1)
     fitting = [at for at, tile in enumerate(tiles) if problem.board.area % len(tile.cells) == 0]
     order = positions(problem.lowering, lengthwise(problem))
     for tile in sorted(fitting, key=lambda at: -len(tiles[at].cells))[:_TILES_ALONE]:

@@ -128,10 +128,8 @@ def _annotate(
         points = [(origin[0] + right * scale, origin[1] + down * scale) for down, right in corners]
         pen.polygon(points, patch.colour, colours.INK if scale >= 24 else None)
         if size * scale >= 6:
-            place, ink = (
-                (origin[0] + x * scale, origin[1] + y * scale),
-                colours.text_on(patch.colour),
-            )
+            place = origin[0] + x * scale, origin[1] + y * scale
+            ink = colours.text_on(patch.colour)
             pen.text(place, patch.name, ink, _font(size * scale), anchor="mm")
     if scene.notes and scale >= 14:
         longest = max(map(len, scene.notes.values()))

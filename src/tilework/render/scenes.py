@@ -178,15 +178,10 @@ def of_tile(tile: Tile, caption: str = "", colour: int = 0, others: Sequence[Til
     (mask, phase), palette = drawn(tile.cells), [colours.DISTINCT[colour % len(colours.DISTINCT)]]
     shape = marked(tile.lattice, tile.cells, tile.edges, tile.colors, tile.name)
     cells = [(*cell[:-1], cell[-1] - phase) for cell in shape]
-    scene = of_labels(
-        mask.astype(np.int32) - 1,
-        np.zeros(1, np.int32),
-        [colours.GROUND] if tile.edges else palette,
-    )
-    scene = replace(
-        scene,
-        patches=list(Paints([tile, *others]).on_shape(shape, cells, Surface(tile.lattice, ()))),
-    )
+    ground = [colours.GROUND] if tile.edges else palette
+    scene = of_labels(mask.astype(np.int32) - 1, np.zeros(1, np.int32), ground)
+    patches = Paints([tile, *others]).on_shape(shape, cells, Surface(tile.lattice, ()))
+    scene = replace(scene, patches=list(patches))
     return replace(
         scene, caption=caption, letters="", lattice=tile.lattice, phase=phase, has_solid_view=True
     )

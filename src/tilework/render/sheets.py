@@ -34,12 +34,8 @@ class Sheet:
         letter, depth = self.caption_size * _LETTER_WIDTH, math.ceil(self.caption_size * 1.1)
         for (top, left), scene in self.scenes:
             height, width = scene.size
-            ends.append(
-                (
-                    top + height + depth * bool(scene.caption),
-                    left + max(width, letter * len(scene.caption)),
-                )
-            )
+            bottom = top + height + depth * bool(scene.caption)
+            ends.append((bottom, left + max(width, letter * len(scene.caption))))
         rows, cols = (math.ceil(max(part)) for part in zip(*ends, strict=True))
         return rows, cols
 

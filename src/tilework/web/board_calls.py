@@ -57,15 +57,9 @@ def reading(request: Data) -> Data:
     weights = shlex.join(part for word in words(request, "weights") for part in ("--weight", word))
     boardless = {key: request.get(key, "") for key in ("tiles", "rules")}
     boardless["grid"] = "" if problem.board.lattice.fills_boxes else problem.board.lattice.grid
-    return (
-        outline
-        | play
-        | {
-            "figures": tile_calls.figures(problem.tiles),
-            "subject": subject,
-            "words": [command, weights, shlex.join(_option_words(boardless))],
-        }
-    )
+    typed = [command, weights, shlex.join(_option_words(boardless))]
+    figures = tile_calls.figures(problem.tiles)
+    return outline | play | {"figures": figures, "subject": subject, "words": typed}
 
 
 def _outline(board: Board) -> Data:

@@ -25,11 +25,8 @@ _LEVELS = {"easy": 0.4, "medium": 0.7, "hard": 1}  # of the most pieces that cou
 def move(request: Data) -> Data:
     plain = problem_of(request | {"given": "", "weights": ""})
     marks = read_given(plain, text(request, "given", "") or None)
-    kind, start, fixed = (
-        text(request, "move"),
-        text(request, "start", ""),
-        fixed_pieces(plain, request),
-    )
+    kind, start = text(request, "move"), text(request, "start", "")
+    fixed = fixed_pieces(plain, request)
     said: Data = {}
     if kind == "hint":
         try:

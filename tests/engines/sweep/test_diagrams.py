@@ -133,11 +133,11 @@ def test_the_bound_holds_and_is_close(seed):
 def test_a_stretch_whose_plan_is_too_large_goes_cell_by_cell(monkeypatch, diagrams_only):
     refused, plan = [], diagram_sweep.plan
 
-    def only_one_cell(before, after, steps, *rest):
-        if any(len(step.moves) for step in steps[1:]):
+    def only_one_cell(diagrams, steps, counters, stretch):
+        if any(len(step.moves) for step in steps[stretch.first + 1 : stretch.last]):
             refused.append(steps)
             raise tw.LimitError("too large")
-        return plan(before, after, steps, *rest)
+        return plan(diagrams, steps, counters, stretch)
 
     monkeypatch.setattr(diagram_sweep, "plan", only_one_cell)
     monkeypatch.setattr("tilework.engines.sweep.choosing.listing", None)

@@ -128,10 +128,8 @@ def _list_options(cover: Region, scratch: Scratch, size: int, words: int) -> int
                     break
                 scratch.option_bits[count * words + (other >> 6)] |= 1 << (other & 63)
             if first >= 0:
-                scratch.options[2 * count], scratch.options[2 * count + 1] = (
-                    move,
-                    scratch.heads[first],
-                )
+                scratch.options[2 * count] = move
+                scratch.options[2 * count + 1] = scratch.heads[first]
                 scratch.heads[first] = count
                 count += 1
                 if count == MAX_OPTIONS:
@@ -185,10 +183,8 @@ def _draw(weights: F64, counters: I64, scratch: Scratch, size: int, words: int) 
             while option >= 0 and count < MAX_PROFILES:
                 clash = 0
                 for word in range(words):
-                    own, more = (
-                        bits[profile * words + word],
-                        scratch.option_bits[option * words + word],
-                    )
+                    own = bits[profile * words + word]
+                    more = scratch.option_bits[option * words + word]
                     clash |= own & more
                     bits[count * words + word] = own | more
                 if not clash:

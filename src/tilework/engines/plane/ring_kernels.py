@@ -123,10 +123,8 @@ def _grow(shapes: Shapes, patch: Patch, first: int, origin: int, rings: int, wor
             option += 1
         is_new = option < end
         if is_new:
-            pieces[row], pieces[row + 1] = (
-                shapes.options[2 * option],
-                spot + shapes.options[2 * option + 1],
-            )
+            pieces[row] = shapes.options[2 * option]
+            pieces[row + 1] = spot + shapes.options[2 * option + 1]
             pieces[row + 2], pieces[row + 4] = 0, option
             _set(shapes, patch, count, count)
             count += 1

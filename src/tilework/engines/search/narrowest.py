@@ -100,24 +100,11 @@ class Narrowest:
         frames[0, [TABLE, WORDS, SLOTS, COPIES]] = 0, len(live), self._slots, copies
         frames[0, OPEN:] = np.concatenate([slots, live])
         table = *self._first_table, np.arange(64 * len(live)), _as_words(optional & ~is_open)
-        return Tree._make(
-            [
-                *(len(live), self._slots, len(slots), *map(with_room, table), self._copies),
-                *(
-                    fields.guards,
-                    fields.ones,
-                    fields.shortfall,
-                    fields.tracked_shift,
-                    fields.tracked_mask,
-                ),
-                *(
-                    frames,
-                    np.empty_like(slots),
-                    np.zeros(fields.tracked_mask + 1, np.int64),
-                    np.array([-1]),
-                ),
-            ]
-        )
+        tables = len(live), self._slots, len(slots), *map(with_room, table), self._copies
+        limits = fields.guards, fields.ones, fields.shortfall
+        tracked = fields.tracked_shift, fields.tracked_mask
+        totals, depth = np.zeros(fields.tracked_mask + 1, np.int64), np.array([-1])
+        return Tree._make([*tables, *limits, *tracked, frames, np.empty_like(slots), totals, depth])
 
     def after(self, subtree: Subtree, move: int, weight: int = 1) -> Subtree:
         option = self.ordered.option(move)

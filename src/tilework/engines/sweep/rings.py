@@ -42,10 +42,8 @@ class Ring:
 
     def __init__(self, schedule: Schedule, symmetries: Sequence[I64]) -> None:
         self.sweep = _steady(schedule)
-        self._symmetries, self.turns = (
-            symmetries,
-            math.ceil(self.sweep.first.size / len(symmetries)),
-        )
+        self._symmetries = symmetries
+        self.turns = math.ceil(self.sweep.first.size / len(symmetries))
 
     @functools.cached_property
     def classes(self) -> tuple[I64, I64]:

@@ -179,11 +179,8 @@ class MemoryVector:
 
     def copy(self) -> Self:
         twin = copy.copy(self)
-        twin._buffers, twin._rows, twin._crews = (
-            [np.empty(0, np.int32)] * 2,
-            np.empty(0, np.int32),
-            {},
-        )
+        twin._buffers = [np.empty(0, np.int32)] * 2
+        twin._rows, twin._crews = np.empty(0, np.int32), {}
         twin.restore(self)
         return twin
 

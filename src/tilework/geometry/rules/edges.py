@@ -173,11 +173,8 @@ def marks_on(tiles: TileSet, like: Cell, side: int) -> list[str]:
     possible = set()
     for shape in tiles.shapes:
         marks = {cell: mark for cell, at, mark in sides_of(shape) if at == side}
-        cells = (
-            n
-            for n, cell in enumerate(shape)
-            if tiles.lattice.site(cell) == tiles.lattice.site(like)
-        )
+        site = tiles.lattice.site
+        cells = (n for n, cell in enumerate(shape) if site(cell) == site(like))
         possible |= {marks.get(cell, WILD) for cell in cells}
     return sorted(possible)
 
@@ -248,10 +245,8 @@ class Border(Rule):
         lines = site.placements.addresses[site.long_axis]
         for side, beyond in enumerate(table.beyond.T):
             cells = np.flatnonzero((beyond >= 0) & (lines[beyond] > lines))
-            items, (rows, at) = (
-                site.conditions.at_most_one(beyond[cells, None]),
-                _on_edges(table, cells, side),
-            )
+            items = site.conditions.at_most_one(beyond[cells, None])
+            rows, at = _on_edges(table, cells, side)
             site.take(table.pieces[rows[is_wrong[rows]]], items[at[is_wrong[rows]]])
 
     def faults(self, tiling: Tiling) -> Iterator[str]:

@@ -93,11 +93,8 @@ def _small_boards(problem: Problem, has_gaps: bool) -> Iterator[Problem]:
         for most, longer in itertools.product(range(2, 7), range(len(sides)))
     }
     for size in sorted(sizes):
-        board = replace(
-            named(Outline("box", size, tiles.lattice)),
-            wrap=problem.board.wrap,
-            twist=problem.board.twist,
-        )
+        board = named(Outline("box", size, tiles.lattice))
+        board = replace(board, wrap=problem.board.wrap, twist=problem.board.twist)
         if board.area > _ENUMERATED_AREA:
             return
         if has_gaps:

@@ -117,10 +117,8 @@ class Plane(Figure):
 
     def __str__(self) -> str:
         if self.tiles_plane:
-            patch, shifts = (
-                plural(len(self._pieces), "piece"),
-                " and ".join(map(show_cell, self.shifts)),
-            )
+            patch = plural(len(self._pieces), "piece")
+            shifts = " and ".join(map(show_cell, self.shifts))
             return f"yes: a patch of {patch} repeats by the shifts {shifts}"
         rings = plural(self._finding.rings, "ring")
         if self.tiles_plane is None:
@@ -202,7 +200,5 @@ def each_alone(problem: Problem) -> Iterator[tuple[str, Plane]]:
         verdicts += answers(problems[done : done + _BATCH], _SHORT_WORK)
     for tile, one, first in zip(tiles, problems, verdicts, strict=True):
         looks = [first, *answers([one] * (first.tiles_plane is None), _MOST_WORK)]
-        yield (
-            tile.text,
-            max(looks, key=lambda look: (look.tiles_plane is not None, look.largest_period)),
-        )
+        best = max(looks, key=lambda look: (look.tiles_plane is not None, look.largest_period))
+        yield tile.text, best

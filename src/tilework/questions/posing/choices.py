@@ -29,11 +29,8 @@ def selection(tiles: TileSet, choice: TileLike, purpose: str) -> Selection:
     if word and word in (tile.label for tile in (*tiles.tiles, *tiles.dropped)):
         return tuple(n for n, tile in enumerate(tiles.owners) if tiles.tiles[tile].label == word)
     try:
-        wanted = read_tiles(
-            choice,
-            Context(tiles.lattice, tiles.reach, colours=tiles.colour_names),
-            known=tiles.tiles,
-        )
+        context = Context(tiles.lattice, tiles.reach, colours=tiles.colour_names)
+        wanted = read_tiles(choice, context, known=tiles.tiles)
     except InputError as error:
         raise InputError(f"cannot {purpose} {quoted(str(choice))}: {error.args[0]}") from None
     if isinstance(choice, str) and (copies := re.search(r":\s*[0-9][^:,]*", choice)):

@@ -97,11 +97,9 @@ def content_of(given: object) -> Iterator[ClaimedTiling] | Document:
         return validation.read(given)
     if not isinstance(given, str):
         typed = text_of(given)
-        return (
-            letter_grids.typed(typed, "the rows")
-            if typed
-            else validation.of_labels(given, "the labels")
-        )
+        if typed:
+            return letter_grids.typed(typed, "the rows")
+        return validation.of_labels(given, "the labels")
     rows = given.split("/")
     has_ending = re.search(r"\w\.(?!(\w)\1*$)[a-z][a-z0-9]{1,3}$", given, re.I)
     is_block = (

@@ -135,10 +135,8 @@ def _pieces_of(tiling: Tiling) -> list[Piece]:
 def _checked(problem: Problem, repeating: Repeating) -> Repeating:
     """On a small torus a piece may touch itself, which its copies in the plane may not."""
     (rows, _), (_, cols) = repeating.shifts
-    require_rules(
-        planes.as_tiling(problem.tiles, repeating.meeting(problem, rows + 2, cols + 2)),
-        problem.rules,
-    )
+    pieces = repeating.meeting(problem, rows + 2, cols + 2)
+    require_rules(planes.as_tiling(problem.tiles, pieces), problem.rules)
     return repeating
 
 

@@ -126,11 +126,8 @@ def card(made: Challenge, color_by: str | None) -> Sheet:
                 f" x {most - laid}" if most and most - laid > 1 else ""
             )
             drawing = scenes.of_tile(tile, caption, index, tiles.tiles)
-            offered.append(
-                replace(drawing, palette=[whole.palette[whole.classes[labels[0]]]])
-                if labels
-                else drawing
-            )
+            palette = [whole.palette[whole.classes[labels[0]]]] if labels else drawing.palette
+            offered.append(replace(drawing, palette=palette))
     sheet = arrange([shown])
     across = max(sheet.size[1], 12) // (arrange(offered, 1).size[1] + 1) + 1
     sheet.add(arrange(offered, across), sheet.size[0] + 1, 0)

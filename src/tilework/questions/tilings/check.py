@@ -38,15 +38,9 @@ def check(
     content = [from_data(document(answer))] if isinstance(answer, Tiling) else content_of(answer)
     plain = replace(described, given=None, weights=(), rules=())
     if isinstance(content, Document):
-        tilings: Iterable[Tiling] = [
-            _from_letters(
-                content,
-                board,
-                replace(plain, rules=described.rules, gaps=gaps),
-                gaps,
-                [] if tried is None else tried,
-            )
-        ]
+        ruled = replace(plain, rules=described.rules, gaps=gaps)
+        tried = [] if tried is None else tried
+        tilings: Iterable[Tiling] = [_from_letters(content, board, ruled, gaps, tried)]
     elif board is not None or gaps or replace(plain, tiles=plain.tiles or ()) != Description():
         raise InputError("a saved tiling names its own board and tiles, so it takes no others")
     else:

@@ -116,11 +116,8 @@ def _best(rows: Rows[Best | Obstruction], problem: Problem) -> Best | Obstructio
     except OutOfTime:
         return spare
     if isinstance(best, Best) and spare.cost is not None:
-        return (
-            best
-            if best.cost is not None and best.cost <= spare.cost
-            else spare._replace(bound=best.bound)
-        )
+        is_better = best.cost is not None and best.cost <= spare.cost
+        return best if is_better else spare._replace(bound=best.bound)
     return best
 
 

@@ -82,11 +82,8 @@ class RectangleSurvey(Survey):
         self.smallest = min(self.tileable, key=lambda size: size[0] * size[1], default=None)
 
     def _signs(self) -> np.ndarray:
-        sides, primes, key = (
-            range(1, self._rectangles.most + 1),
-            set(self.primes),
-            self._rectangles.key,
-        )
+        sides, primes = range(1, self._rectangles.most + 1), set(self.primes)
+        key = self._rectangles.key
         keys = ([key((rows, cols)) for cols in sides] for rows in sides)
         return np.array(
             [[_PRIME if k in primes else _sign(self._verdicts[k]) for k in row] for row in keys]

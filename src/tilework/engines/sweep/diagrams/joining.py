@@ -30,17 +30,8 @@ def dot(one: Diagram, ours: Sequence[I32], other: Diagram, theirs: Sequence[I32]
         number, limb, first = job
         stack = np.empty(4 * (len(one) + len(other) + 2), np.int64)
         sums, counts = np.zeros((len(theirs[number]), 2), np.int64), theirs[number]
-        kernels.dot(
-            pair,
-            ours[number][limb],
-            counts,
-            len(counts),
-            counts.shape[1],
-            first,
-            first + _PART,
-            stack,
-            sums,
-        )
+        own, (limbs, size) = ours[number][limb], counts.shape
+        kernels.dot(pair, own, counts, limbs, size, first, first + _PART, stack, sums)
         parts = enumerate(sums.tolist(), limb)
         return sum((high << 31) + low << LIMB_BITS * place for place, (high, low) in parts)
 

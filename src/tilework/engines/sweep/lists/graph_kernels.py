@@ -71,10 +71,8 @@ def _add_along(
     """The spare row takes each product."""
     product, has_weights = share.spare_row * width, vectors.weights > 0
     for run in range(share.first, share.end):
-        offset, end = (
-            graph.inputs + graph.runs[COLUMNS * run + SHIFT],
-            graph.runs[COLUMNS * run + END],
-        )
+        offset = graph.inputs + graph.runs[COLUMNS * run + SHIFT]
+        end = graph.runs[COLUMNS * run + END]
         for edge in range(graph.runs[COLUMNS * run], end):
             ahead = min(edge + _AHEAD, end - 1)
             simd.prefetch(rows, (graph.inputs + graph.edges[2 * ahead]) * width)
@@ -114,10 +112,8 @@ def _copy(source: I32, start: int, step: int, target: I32, to: int, stride: int,
 @helper
 def _load(graph: Graph, vectors: Vectors, lanes: Lanes, shares: int, share: int) -> None:
     (first, width, rows), others = lanes, graph.inner + graph.outputs
-    low, high = (
-        graph.inputs + others * share // shares,
-        graph.inputs + others * (share + 1) // shares,
-    )
+    low = graph.inputs + others * share // shares
+    high = graph.inputs + others * (share + 1) // shares
     for at in range(low * width, high * width):
         rows[at] = 0  # as a logarithm this is a count of 1, which only loosens the bound
     for row in range(low, high if vectors.kind > LIMBS else low):

@@ -44,15 +44,8 @@ class Push:
         graph, edges, limbs = self.graph, edge_count(self.graph), vector.summed.limbs
         assert vector.size == graph.inputs
         through = packed(graph), vector.turn(graph.outputs, self.weights)
-        width = (
-            1
-            if self.rows is not None
-            else limbs
-            if limbs > 1
-            else _LANES
-            if vector.planes > 2
-            else 1
-        )
+        lanes = _LANES if limbs == 1 and vector.planes > 2 else limbs
+        width = lanes if self.rows is None else 1
         firsts, size = range(0, vector.planes, width), _rows_needed(graph) * width
         if self.rows is None and (edges < SHARED_EDGES or len(firsts) >= thread_count()):
             cost, needs = MODEL.edge_time * edges * len(firsts), (size, len(self.weights))
@@ -123,10 +116,8 @@ def trimmed(graph: Graph, live: Mask) -> Graph:
     inputs = int(np.count_nonzero(live[: graph.inputs]))
     inner = int(np.count_nonzero(live[graph.inputs : graph.inputs + graph.inner]))
     outputs = int(np.count_nonzero(live)) - inputs - inner
-    runs, edges = (
-        graph.runs * (np.arange(kernels.COLUMNS) == STARTS),
-        np.empty((count + 1, 2), np.int32),
-    )
+    runs = graph.runs * (np.arange(kernels.COLUMNS) == STARTS)
+    edges = np.empty((count + 1, 2), np.int32)
     moves = np.empty(count + 1 if len(graph.moves) else 0, np.int32)
     smaller = Graph(inputs, inner, outputs, len(runs), runs, edges, moves, graph.scales)
     kept = kernels.trim(graph, live.astype(np.int32), smaller, len(moves))

@@ -76,11 +76,8 @@ class DiagramBacktrace:
 
     def _walk(self) -> tuple[dict[Tally, int], Trail]:
         """The count at each end, and the counts before each cell, from last to first."""
-        vector, visits, ends = (
-            self.sweep.vector(Residues(self.primes)),
-            self.visits,
-            self.sweep.ends,
-        )
+        vector = self.sweep.vector(Residues(self.primes))
+        visits, ends = self.visits, self.sweep.ends
         trail = walk_back(vector, self.sweep.peak, len(visits), lambda at: [visits[at].plan], 1)
         return {tally: self.remainders.checked(vector.at(ends[tally])) for tally in ends}, trail
 

@@ -47,9 +47,10 @@ class _RowTable(NamedTuple):
     suffixes: Passive
 
 
-def plan(
-    before: Diagram, after: Diagram, steps: list[Step], counters: Counters, stretch: Stretch
-) -> Plan:
+def plan(diagrams: list[Diagram], steps: list[Step], counters: Counters, stretch: Stretch) -> Plan:
+    """For a stretch of these steps. `diagrams` stand before each step and after the last."""
+    before, after = diagrams[stretch.first], diagrams[stretch.last]
+    steps = steps[stretch.first : stretch.last]
     forest = StretchTables(before, after, steps, counters, stretch.active)
     rows = _rows(forest, stretch, len(before.roots))
     members, suffix_starts, suffixes = _groups(rows)

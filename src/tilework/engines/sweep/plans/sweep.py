@@ -258,8 +258,7 @@ class DiagramSweep:
         return cut_slice(transition.slice_.steps, diagrams, uses * self.planes)
 
     def plan(self, transition: Transition, diagrams: list[Diagram], stretch: Stretch) -> Plan:
-        steps = transition.slice_.steps[stretch.first : stretch.last]
-        return plan(diagrams[stretch.first], diagrams[stretch.last], steps, self.counters, stretch)
+        return plan(diagrams, transition.slice_.steps, self.counters, stretch)
 
     def plans(self, transition: Transition) -> list[Plan]:
         if not transition.slice_.steps or not transition.exit.size:

@@ -57,16 +57,7 @@ def _planned(entry: Diagram, cells: Cells) -> tuple[list[Plan], Diagram]:
     steps = cells.slice_.steps[cells.first : cells.last]
     inside = list(itertools.accumulate(steps, lambda d, s: d.after(s, counters), initial=entry))
     stretches = cut_slice(steps, inside, cells.uses) if steps and inside[-1].size else []
-    plans = [
-        plan(
-            inside[stretch.first],
-            inside[stretch.last],
-            steps[stretch.first : stretch.last],
-            counters,
-            stretch,
-        )
-        for stretch in stretches
-    ]
+    plans = [plan(inside, steps, counters, stretch) for stretch in stretches]
     kept = sum(part.bytes + 10**4 for parts, _ in list(_plans.values()) for part in parts)
     if kept + sum(part.bytes for part in plans) < _PLAN_SHARE * memory_limit():
         _plans[key] = plans, inside[-1]

@@ -160,10 +160,8 @@ class ShardedVector:
         """Each shard is fetched only when it is written."""
 
         def remote(pattern: Pattern) -> Remote:
-            size, future = (
-                len(self.summed.words) * self._agreeing(pattern).size,
-                self.held[pattern][1],
-            )
+            size = len(self.summed.words) * self._agreeing(pattern).size
+            future = self.held[pattern].future
             return Remote(np.dtype(np.int32), int(size), lambda: self.team.fetch(future).counts)
 
         shards = {f"shard {at}": remote(pattern) for at, pattern in enumerate(self.held)}
