@@ -192,6 +192,13 @@ def test_no_estimate_falls_short_of_what_bands_prove(shape, side, monkeypatch):
     assert answer.log is None or side < 7
 
 
+def test_a_period_with_too_few_widths_does_not_hide_an_estimate(monkeypatch):
+    """Flat ends suit only widths 4 and 8. Second differences on rhombi of 15 give 0.55871."""
+    monkeypatch.setattr(growth, "_MOST_WIDTH", 8)
+    value, error = growth._estimate(problem_of("NxN", "trihexes"), 1000, 1000)
+    assert abs(value - 0.55871) < error < 1e-3
+
+
 def test_squares_settle_where_cylinders_do_not(monkeypatch):
     """T4's constant is that of the Tutte polynomial at (3, 3), by Korn and Pak."""
     monkeypatch.setattr(growth, "_MOST_WIDTH", 25)

@@ -159,6 +159,8 @@ def _estimate(problem: Problem, seconds: float, most_seconds: float) -> Limit:
     flat.by_width = {w: rate for w, rate in flat.by_width.items() if not w % (period or 1)}
     chosen = flat if period else ragged
     chosen.widen(period or 1, soon)
+    if ragged.limit().error < chosen.limit().error:  # a long period leaves too few widths
+        chosen, period = ragged, 1
     if chosen.limit().error < _ROUGH_ERROR:
         return chosen.limit()
     squares = _by_squares(problem, _after(_SQUARES_SHARE * (late() - working_clock())))
