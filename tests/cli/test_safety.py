@@ -112,6 +112,18 @@ def test_lists_give_their_addresses_back():
     assert counts == [str(tw.count("13x60", "I4", mod=10**9 + 7))]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
+def test_finished_lists_do_not_keep_a_program_from_forking():
+    """With no advice on huge pages, their reservations merge into one that is too large to copy."""
+    script = """if True:
+        import gc, os, tilework as tw
+        gc.disable()
+        counts = [tw.count("13x24", "I4", mod=10**9 + 7) for _ in range(4)]
+        print("forked" if os.fork() else "", end="")"""
+    environment = os.environ | {"NUMPY_MADVISE_HUGEPAGE": "0"}
+    assert subprocess.check_output([sys.executable, "-c", script], env=environment) == b"forked"
+
+
 def test_warnings_go_to_the_logger(caplog, monkeypatch):
     monkeypatch.setattr("tilework.render.tikz._MAX_PIECES", 1)
     tw.solve("2x2").save("a.tex")

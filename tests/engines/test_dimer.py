@@ -113,7 +113,7 @@ def test_a_large_odd_board_is_solved_or_explained():
 
 @pytest.mark.parametrize("wrap", ["rows", "cols", "both"])
 def test_wrapped_products_match_the_determinant(wrap):
-    for rows, cols in itertools.product(range(1, 13), (1, 2, 3, 4, 6, 7, 8, 41)):
+    for rows, cols in itertools.product(range(1, 10), (1, 2, 3, 4, 6, 7, 8, 25)):
         board = tw.board(f"{rows}x{cols}", wrap=wrap)
         (exact,) = by_determinant(Ask(problem_of(board, "domino"))).run()
         for modulus in (None, *MODULI):

@@ -9,12 +9,13 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 from helpers import COMMAND, IS_POSIX, on_posix, run, started
 
 import tilework as tw
 from tilework import cli
-from tilework.runtime import machine
+from tilework.runtime import limits, machine
 from tilework.runtime.child import killable
 
 # Stands in for any work that never looks at a limit, in the place of the command's own.
@@ -207,3 +208,15 @@ def test_a_file_is_not_given_another_formats_name():
     assert "end its name with .dlx" in run("export 2x2 -o board.json").err
     assert "no folder" in run("recurrence 30xN --matrix missing/m.mtx").err
     assert not os.listdir()
+
+
+def test_garbage_is_collected_only_when_there_may_be_much(monkeypatch, lists_only):
+    walks = []
+    limits.free_garbage(at_once=True)
+    monkeypatch.setattr(limits.gc, "collect", lambda: walks.append(1))
+    monkeypatch.setattr(machine, "counts_addresses", lambda: False)
+    assert [tw.count("6x6", "L3", method="sweep") for _ in range(3)] == [162] * 3
+    assert not walks
+    held = np.ones(3 * limits._GARBAGE_BYTES // 2, np.uint8)
+    assert tw.count("6x6", "L3", method="sweep") == 162
+    assert len(walks) == 1 and held.any()

@@ -147,8 +147,9 @@ def free_garbage(at_once: bool = False) -> None:
     That walks the caller's objects too, so it waits until there may be much to gain.
     """
     global _held_after_collecting
-    gain = max(memory_used(), machine.private_bytes() - _held_after_collecting)
-    if at_once or (gain > _ALWAYS_FITS and gain > min(memory_limit() / 4, _GARBAGE_BYTES)):
+    used, grown = memory_used(), machine.private_bytes() - _held_after_collecting
+    is_large = used > _ALWAYS_FITS and used > memory_limit() / 4
+    if at_once or is_large or max(used, grown) > _GARBAGE_BYTES:
         gc.collect()
         _held_after_collecting = machine.private_bytes()
 

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 _PROC, _CGROUP = Path("/proc"), Path("/sys/fs/cgroup")
+_NO_LIMIT = 2**62  # version 1 writes about 2^63 for none
 
 
 def private_bytes(pid: int | None = None) -> int:
@@ -39,8 +40,8 @@ def free_bytes() -> int:
     sizes = [_available(), *ulimit_rooms()]
     for folder in _control_groups("memory"):
         names = ("memory.max", "memory.high", "memory.limit_in_bytes")
-        for limit in (size for name in names for size in _numbers(folder / name)):
-            sizes.append(limit - _used_by_group(folder))
+        limits = (size for name in names for size in _numbers(folder / name))
+        sizes += (limit - _used_by_group(folder) for limit in limits if limit < _NO_LIMIT)
     return max(min(sizes), 0)
 
 

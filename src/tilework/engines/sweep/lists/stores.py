@@ -5,6 +5,7 @@ Which rank a profile gets depends on the threads, so no answer may depend on tha
 """
 
 import itertools
+import os
 import threading
 import weakref
 from collections.abc import Callable, Iterator, Sequence
@@ -212,3 +213,13 @@ def _handfuls(loads: list[int]) -> Iterator[Piles]:
         if (load := load + more) >= enough or end == len(loads):
             yield Piles(first, end)
             first, load = end, 0
+
+
+def _before_fork() -> None:
+    """Linux may refuse to fork a process that has several reservations."""
+    if len(_in_use) > 1:
+        limits.free_garbage(at_once=True)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_before_fork)
