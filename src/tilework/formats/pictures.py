@@ -91,7 +91,8 @@ class Picture:
         if math.prod(self.shape) > MAX_CELLS:
             raise LimitError(f"{self.source} spans more than the limit of {MAX_CELLS:,} cells")
         mask = np.zeros(self.shape, dtype=bool)
-        wanted = [one for one in self._characters if capital(one) in map(capital, marks)]
+        capitals = set(map(capital, marks))
+        wanted = [one for one in self._characters if capital(one) in capitals]
         for layer, lines in zip(mask if self.solid else [mask], self.layers, strict=True):
             for row, line in zip(layer, lines, strict=False):
                 codes = np.frombuffer(line.text.encode("utf-32-le", "replace"), np.uint32)
@@ -122,7 +123,7 @@ def is_drawable(word: str, grid: Lattice | None, colours: str = "") -> bool:
 
 def shows_triangles(marks: set[str], grid: Lattice | None) -> bool:
     """Marks of one kind alone could be any letter, unless the grid is known."""
-    drawn = {mark.upper() for mark in marks} - BLANK - {"/"}
+    drawn = set(map(capital, marks)) - BLANK - {"/"}
     both_kinds = "V" in drawn and len(drawn) > 1
     return bool(drawn) and drawn <= _POINTING and (both_kinds or grid == TRIANGLES)
 

@@ -147,11 +147,14 @@ def free_garbage(at_once: bool = False) -> None:
     That walks the caller's objects too, so it waits until there may be much to gain.
     """
     global _held_after_collecting
-    used, grown = memory_used(), machine.private_bytes() - _held_after_collecting
-    is_large = used > _ALWAYS_FITS and used > memory_limit() / 4
-    if at_once or is_large or max(used, grown) > _GARBAGE_BYTES:
+    if at_once or _may_hold_much_garbage():
         gc.collect()
         _held_after_collecting = machine.private_bytes()
+
+
+def _may_hold_much_garbage() -> bool:
+    used, grown = memory_used(), machine.private_bytes() - _held_after_collecting
+    return max(used, grown) > _GARBAGE_BYTES or (used > _ALWAYS_FITS and used > memory_limit() / 4)
 
 
 def need_memory(size: float, what: str, advice: str = "try a smaller board") -> None:

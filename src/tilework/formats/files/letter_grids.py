@@ -65,6 +65,7 @@ def read(document: Document, known: layout.Known, interpret: Callable[[Grid], Va
         if math.prod(shape) > MAX_CELLS:
             raise LimitError(f"{document.source} has more than the limit of {MAX_CELLS:,} cells")
         marks = np.full(shape, -1, np.int32)
+        # A name gets the next number when it is first seen, so that one pass is enough.
         numbers = defaultdict(itertools.count().__next__, dict.fromkeys(_BLANKS, -1))
         places = ((layer, row) for layer, height in enumerate(heights) for row in range(height))
         for place, row in zip(places, rows, strict=True):

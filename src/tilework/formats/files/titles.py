@@ -47,7 +47,8 @@ def _has_words(text: str) -> bool:
 
 def _undated(line: Line) -> str:
     text = bare(line)[:1000]
-    return re.sub(_DATE, "Date", text, flags=re.I) if re.search("[-./a-zA-Z]", text) else text
+    may_have_date = re.search("[-./a-zA-Z]", text)  # `_DATE` is slow on long rows of numbers
+    return re.sub(_DATE, "Date", text, flags=re.I) if may_have_date else text
 
 
 def marks_in(lines: Sequence[Line]) -> set[str]:

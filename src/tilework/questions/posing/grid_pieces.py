@@ -169,8 +169,8 @@ def interpreted(
     """
     if are_piped(tiles) and tiles.lattice == SQUARES and BOXES.keys() & grid.names:
         grid = _from_boxes(grid, tiles)
-    fitting = (signs for signs in _HALVES if all(map({*signs, *_WALLS}.__contains__, grid.names)))
-    halves = next(fitting, "") if any(name not in _WALLS for name in grid.names) else ""
+    fitting = (signs for signs in _HALVES if {*signs, *_WALLS}.issuperset(grid.names))
+    halves = "" if set(_WALLS).issuperset(grid.names) else next(fitting, "")
     has_domino = any(len(shape) == 2 for shape in tiles.shapes)
     if grid.meaning == "halves" and not (halves and grid.marks.ndim == 2):
         raise InputError("halves of dominoes are written LRUD or <>^v, on a flat board")
