@@ -1,5 +1,7 @@
 """--memory and --timeout hold in every command, and no output is lost in silence."""
 
+import contextlib
+import gc
 import os
 import re
 import shlex
@@ -7,15 +9,19 @@ import signal
 import subprocess
 import sys
 import time
+import weakref
 from pathlib import Path
 
-import numpy as np
 import pytest
 from helpers import COMMAND, IS_POSIX, on_posix, run, started
 
 import tilework as tw
 from tilework import cli
-from tilework.runtime import limits, machine
+from tilework.engines.sweep.lists.slice_tables import SliceTables
+from tilework.engines.sweep.lists.stores import Stores
+from tilework.engines.sweep.lists.sweep import ListSweep
+from tilework.engines.sweep.plans.sweep import DiagramSweep
+from tilework.runtime import machine
 from tilework.runtime.child import killable
 
 # Stands in for any work that never looks at a limit, in the place of the command's own.
@@ -210,13 +216,43 @@ def test_a_file_is_not_given_another_formats_name():
     assert not os.listdir()
 
 
-def test_garbage_is_collected_only_when_there_may_be_much(monkeypatch, lists_only):
-    walks = []
-    limits.free_garbage(at_once=True)
-    monkeypatch.setattr(limits.gc, "collect", lambda: walks.append(1))
-    monkeypatch.setattr(machine, "counts_addresses", lambda: False)
-    assert [tw.count("6x6", "L3", method="sweep") for _ in range(3)] == [162] * 3
-    assert not walks
-    held = np.ones(3 * limits._GARBAGE_BYTES // 2, np.uint8)
-    assert tw.count("6x6", "L3", method="sweep") == 162
-    assert len(walks) == 1 and held.any()
+@pytest.mark.parametrize(
+    "question",
+    [
+        lambda: tw.count("20x20", "mosaic", method="sweep"),
+        lambda: tw.count("60x7", "L4"),
+        lambda: tw.count("40x10", "L5", mod=7),
+        lambda: tw.count("10x1e9", "mosaic", mod=10**9 + 7, holes=[(0, 10**8)]),
+        lambda: tw.count("12x14", "mosaic", wrap="cols"),
+        lambda: tw.count("12x12", "mosaic", up_to_symmetry=True, verify=True),
+        lambda: tw.sequence("9xN", "tetrominoes", terms=12),
+        lambda: tw.recurrence("10xN"),
+        lambda: tw.sample("12x12", "mosaic"),
+        lambda: tw.probabilities("10x15", "L5"),
+        lambda: next(tw.tilings("10x15", "L5")),
+        lambda: tw.pack("10x10", "T4"),
+        lambda: _refused("30x30", "pentominoes"),
+        lambda: _refused("40x40", "mosaic"),
+    ],
+)
+def test_a_sweep_is_freed_as_its_question_ends(question, monkeypatch):
+    made = []
+    for kind in (DiagramSweep, ListSweep, Stores, SliceTables):
+
+        def noted(self, *arguments, begin=kind.__init__, **named):
+            made.append(weakref.ref(self))
+            begin(self, *arguments, **named)
+
+        monkeypatch.setattr(kind, "__init__", noted)
+    gc.disable()
+    try:
+        question()
+        assert made and not [type(one()) for one in made if one()]
+    finally:
+        gc.enable()
+
+
+def _refused(board, tiles):
+    with tw.settings(memory="100MB"), contextlib.suppress(tw.LimitError):
+        tw.count(board, tiles, method="sweep")
+        pytest.fail("it fits")

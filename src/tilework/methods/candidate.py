@@ -1,5 +1,6 @@
 """What a method is asked, and what it offers in return."""
 
+import copy
 import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -101,5 +102,5 @@ class Ask:
                 self._shared[prepare] = prepare(self)
             self._shared.setdefault(prepare, refused.error)
         if isinstance(prepared := self._shared[prepare], Exception):
-            raise prepared
+            raise copy.copy(prepared)  # whose traceback will hold this ask
         return prepared  # type: ignore[no-any-return]

@@ -8,6 +8,7 @@
 """
 
 import contextlib
+import copy
 import functools
 import math
 import time
@@ -167,7 +168,8 @@ class _Choice(Generic[Answer]):
             more = best[1].otherwise
             self.rows = [replace(best[0], offer=more), *others] if more else others
         elif self.refused:
-            raise min(self.refused, key=lambda error: error._excess)
+            # A copy, since its traceback will hold this choice, with all that was offered.
+            raise copy.copy(min(self.refused, key=lambda error: error._excess))
         return best
 
     def offer_of(self, row: Row[Answer]) -> Candidate[Answer] | None:

@@ -109,7 +109,8 @@ def _prepared(ask: Ask) -> tuple[tuple[Offer, Callable[[], Counts]], Iterator[An
     if max(problem.board.sides) > 10**5 and problem.counters.tallies > 10**4:
         raise LimitError("on a board this long, limits on copies may multiply to 10,000 at most")
     needs = {"may_round": not is_long(ask), "is_mirrored": functools.partial(_is_mirrored, problem)}
-    counts = _counting(ask, orders.schedules(problem), "sweep", **needs)
+    # The ask will hold these, so they take a copy of it, and are freed as soon as it is.
+    counts = _counting(replace(ask), orders.schedules(problem), "sweep", **needs)
     return next(counts), counts
 
 

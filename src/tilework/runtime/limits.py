@@ -3,14 +3,15 @@
 import contextlib
 import errno
 import functools
-import gc
 import itertools
 import math
 import sys
 import time
+import weakref
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TypeVar
+from types import MethodType
+from typing import TypeVar, cast
 
 from tilework.errors import LimitError, OutOfTime, TooLarge
 from tilework.runtime import machine
@@ -18,13 +19,13 @@ from tilework.runtime.process import tell
 from tilework.runtime.settings import current, using
 
 Item = TypeVar("Item")
+Method = TypeVar("Method")
 # For libraries that load after the limit is set. Off Linux, the pages of their files count too.
 LIBRARY_BYTES = (48 if sys.platform == "linux" else 200) * 10**6
 _SHARE = 0.8  # of free memory; the rest is for the interpreter and for everyone else
 _ALWAYS_FITS = 1 << 24
-_GARBAGE_BYTES = 1 << 28
 _MEASURE_SECONDS = 0.005
-_measured_at = _prepared_seconds = _held_after_collecting = 0.0
+_measured_at = _prepared_seconds = 0.0
 
 
 @contextlib.contextmanager
@@ -141,20 +142,13 @@ def out_of_room(sign: str) -> LimitError:
     return TooLarge(f"the machine ran out of memory ({sign})", "try a lower {memory}")
 
 
-def free_garbage(at_once: bool = False) -> None:
-    """Collect sweeps that are over. They refer to themselves, and Python does not see their size.
+def weakly(method: Method) -> Method:
+    """A method that does not keep its object alive, so that the object may hold it.
 
-    That walks the caller's objects too, so it waits until there may be much to gain.
+    Python does not see the size of arrays, so it would free a sweep that refers to itself late.
     """
-    global _held_after_collecting
-    if at_once or _may_hold_much_garbage():
-        gc.collect()
-        _held_after_collecting = machine.private_bytes()
-
-
-def _may_hold_much_garbage() -> bool:
-    used, grown = memory_used(), machine.private_bytes() - _held_after_collecting
-    return max(used, grown) > _GARBAGE_BYTES or (used > _ALWAYS_FITS and used > memory_limit() / 4)
+    bound = cast(MethodType, method)
+    return cast(Method, MethodType(bound.__func__, weakref.proxy(bound.__self__)))
 
 
 def need_memory(size: float, what: str, advice: str = "try a smaller board") -> None:

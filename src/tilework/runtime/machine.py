@@ -4,7 +4,6 @@ import functools
 import math
 import mmap
 import os
-import sys
 from pathlib import Path
 
 _PROC, _CGROUP = Path("/proc"), Path("/sys/fs/cgroup")
@@ -62,11 +61,6 @@ def ulimit_rooms() -> list[int]:
     taken = {resource.RLIMIT_AS: pages[0], resource.RLIMIT_DATA: pages[5]}
     allowed = {kind: resource.getrlimit(kind)[0] for kind in taken}
     return [allowed[kind] - taken[kind] * mmap.PAGESIZE for kind in taken if allowed[kind] > 0]
-
-
-def counts_addresses() -> bool:
-    """Whether memory that is reserved, but never touched, may count against a limit."""
-    return sys.platform != "linux" or bool(ulimit_rooms())
 
 
 def _used_by_group(folder: Path) -> int:

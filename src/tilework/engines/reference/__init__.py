@@ -13,7 +13,7 @@ from tilework.cover import Weight
 from tilework.cover.counters import Tally
 from tilework.cover.schedule import DEPTH, Schedule, Slice, Step
 from tilework.errors import OverBudget
-from tilework.runtime.limits import need_memory, tick
+from tilework.runtime.limits import need_memory, tick, weakly
 
 Profile = tuple[int, Tally]  # the covered cells ahead as bits, and the copies used
 Ways = dict[Profile, int]
@@ -39,7 +39,7 @@ class Walker:
         slices = {slice_ for slice_, _ in schedule.runs}
         keys = [int(step.moves.max(initial=step.key)) for slice_ in slices for step in slice_.steps]
         self.breadth = max(keys, default=0) // DEPTH + 1
-        self.cells = functools.cache(self._cells)
+        self.cells = functools.cache(weakly(self._cells))
         self.tally_after = functools.lru_cache(1 << 16)(schedule.counters.step)
 
     def __reduce__(self) -> tuple[Any, ...]:

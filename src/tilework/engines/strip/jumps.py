@@ -18,7 +18,7 @@ from tilework.engines.strip.recurrences import TransferMatrix
 from tilework.engines.sweep.protocol import Sweep, Transition
 from tilework.engines.sweep.sums import Residues
 from tilework.errors import CheckFailed
-from tilework.runtime.limits import tick
+from tilework.runtime.limits import tick, weakly
 
 _ATTEMPTS = 5
 
@@ -27,7 +27,7 @@ class Jumps:
     def __init__(self, sweep: Sweep, modulus: int) -> None:
         self.sweep, self.modulus, self._cycles = sweep, modulus, list(sweep.cycles_from())
         self._prime = modulus if 2**16 < modulus < WORD and is_prime(modulus) else None
-        self._polynomial = functools.cache(self._guess)
+        self._polynomial = functools.cache(weakly(self._guess))
 
     def _steps(self, cycle: Sequence[Transition]) -> float:
         """About how many rounds it takes to find a polynomial."""

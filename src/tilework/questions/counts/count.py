@@ -13,7 +13,6 @@ from tilework.methods.choose import AUTO, Rows
 from tilework.numbers import Integer, Number, read_modulus
 from tilework.questions.counts import burnside
 from tilework.questions.counts.verify import Verdict, combined, verify
-from tilework.runtime.limits import free_garbage
 
 _STARTING_SECONDS, _STARTING_BYTES = 0.2, 6 * 10**7  # for Python and the libraries
 
@@ -100,7 +99,6 @@ def count(question: Question, rows: Rows[Counts] = table.COUNT, cost: int = 0) -
     (asks, weights), counts, methods, verdicts = _asks(question, rows, cost), [], [], []
     modulus = asks[0].modulus
     while asks:  # each is dropped in turn, with the sweep that it holds
-        free_garbage()
         ask = asks.pop(0)
         outcome = choose.attempt(table.EMPTY, ask) or choose.answer(rows, ask, question.method)
         counts.append(terms_of(outcome.value))

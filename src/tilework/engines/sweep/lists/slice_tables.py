@@ -13,6 +13,7 @@ from tilework.engines.sweep.lists.list_kernels import Branches, Cell
 from tilework.engines.sweep.lists.lookahead import NO_WINDOWS, Lookahead
 from tilework.engines.sweep.lists.profiles import Frame
 from tilework.native.kernel import packed
+from tilework.runtime.limits import weakly
 
 
 class SliceTables:
@@ -28,9 +29,9 @@ class SliceTables:
         absent = np.array([sorted(set(range(frame.breadth)) - set(self.cells))], np.int64)
         entering = self._branches(absent, [frame.counters.start], 0)
         self.entering = packed(Cell(0, frame.packing, entering, NO_WINDOWS, -1))
-        self._own_branches = functools.cache(self._branches_at)
-        self.cell = functools.cache(self._cell)
-        self.stretches = functools.cache(self._stretches)
+        self._own_branches = functools.cache(weakly(self._branches_at))
+        self.cell = functools.cache(weakly(self._cell))
+        self.stretches = functools.cache(weakly(self._stretches))
 
     def _cell(self, index: int, window_size: int) -> Cell:
         branches = self._own_branches(index)

@@ -5,9 +5,7 @@ Which rank a profile gets depends on the threads, so no answer may depend on tha
 """
 
 import itertools
-import os
 import threading
-import weakref
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
@@ -33,8 +31,6 @@ CACHED_WORK = 4000  # profiles, whose successors stay in one core's cache
 EDGE_BLOCK = 1 << 20
 _BRIEF_WORK = 4_000_000
 _LEAST_HANDFULS = 16
-_MOST_RESERVED = 50  # stores at once, each with the addresses for most of the memory
-_in_use: "weakref.WeakSet[Stores]" = weakref.WeakSet()
 
 Run = tuple[int, int]  # of edges
 Shares = list[list[Run]]  # [handful]; no handful's edges depend on another's
@@ -70,9 +66,6 @@ class Stores:
 
     def __init__(self, frame: Frame, with_moves: bool, budget: float) -> None:
         """`budget` is the most edges that may be made."""
-        if _in_use:  # perhaps only as garbage
-            limits.free_garbage(len(_in_use) > _MOST_RESERVED or machine.counts_addresses())
-        _in_use.add(self)
         words = int(min(limits.memory_limit(), machine.free_bytes()) / 2.5 / 8) + (1 << 20)
         self.frame, self.with_moves, self._budget = frame, with_moves, budget
         self.edges = np.empty((words, 2), np.int32)
@@ -213,13 +206,3 @@ def _handfuls(loads: list[int]) -> Iterator[Piles]:
         if (load := load + more) >= enough or end == len(loads):
             yield Piles(first, end)
             first, load = end, 0
-
-
-def _before_fork() -> None:
-    """Linux may refuse to fork a process that has several reservations."""
-    if len(_in_use) > 1:
-        limits.free_garbage(at_once=True)
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_before_fork)

@@ -32,7 +32,7 @@ from tilework.errors import OverBudget
 from tilework.native import crew_kernels
 from tilework.native.kernel import prepare
 from tilework.runtime.checkpoint import Arrays
-from tilework.runtime.limits import memory_used, running_threads, tick, working_clock
+from tilework.runtime.limits import memory_used, running_threads, tick, weakly, working_clock
 
 PILE_SIZE = 600  # entry profiles
 TRIM_ROUNDS = 12  # trimming costs about as much as this many passes through the graphs
@@ -149,7 +149,7 @@ class ListSweep:
             return
         if self._listing is None:
             self.stores = self._new_stores()
-            self._listing = self._list(0, self._origin)
+            self._listing = weakly(self._list)(0, self._origin)
         yield from list(self.cycles)
         for cycle in self._listing:
             if self.keeps:
@@ -175,9 +175,8 @@ class ListSweep:
     def _list(self, position: int, profiles: I64) -> Iterator[Cycle]:
         self._index = ProfileIndex.of(profiles)
         self._listed = ProfileList(self.frame, self._index)
-        for cycle, rounds in self._slices(
-            position, math.inf if self.endless else self.schedule.length
-        ):
+        length = math.inf if self.endless else self.schedule.length
+        for cycle, rounds in weakly(self._slices)(position, length):
             position += len(cycle) * rounds
             self.is_listed |= position >= self.schedule.length
             yield cycle, rounds
@@ -186,7 +185,7 @@ class ListSweep:
         earlier = 1e-9
         while position < length:
             if not (size := self._index.size):
-                yield from self._nothing(length - position)
+                yield [self._nothing()], 1 if self.endless else int(length - position)
                 return
             slices, left = self._stage(min(position, self.schedule.length - 1))
             run = min(bisect.bisect(self._ends, position), len(self._ends) - 1)
@@ -200,7 +199,8 @@ class ListSweep:
             if is_ready and left > period + len(slices) and self._is_settled(growth, period, left):
                 # Near the end, moves that stick out do no harm: they reach no flush profile.
                 tables = self._tables((slices[0],) * self.frame.depth, is_final or self._is_open)
-                if not (done := (yield from self._repeated(tables, period, left, is_final))):
+                repeated = weakly(self._repeated)(tables, period, left, is_final)
+                if not (done := (yield from repeated)):
                     return
                 position += done
             else:
@@ -247,10 +247,9 @@ class ListSweep:
         self.peak = max(self.peak, exit.size)
         return ListedTransition(graph, entry, self._listed, weights)
 
-    def _nothing(self, left: float) -> Iterator[Cycle]:
+    def _nothing(self) -> ListedTransition:
         runs, none = np.zeros((0, 4), np.int64), np.zeros(0, np.int32)
-        empty = Graph(0, 0, 0, 0, runs, self.stores.edges, none, none)
-        yield [self._transition(empty, self._index)], 1 if left == math.inf else int(left)
+        return self._transition(Graph(0, 0, 0, 0, runs, self.stores.edges, none, none), self._index)
 
     def _repeated(
         self, tables: SliceTables, forced: int, wanted: float, may_trim: bool

@@ -29,7 +29,14 @@ from tilework.native import crew_kernels
 from tilework.native.crew import Call
 from tilework.native.kernel import prepare
 from tilework.runtime.checkpoint import Arrays
-from tilework.runtime.limits import memory_limit, memory_used, need_memory, tick, working_clock
+from tilework.runtime.limits import (
+    memory_limit,
+    memory_used,
+    need_memory,
+    tick,
+    weakly,
+    working_clock,
+)
 from tilework.runtime.threads import spread
 
 _KEPT_NODES = 2_000_000  # diagrams inside slices are kept up to here, and made again after
@@ -86,7 +93,7 @@ class DiagramSweep:
         self.node_effort = self.distinct_visits = 0.0  # the parts of those that do not repeat
         self.plan_room = 0.0  # bytes that kept plans may still take
         self.serial_work, self.has_run = 0.0, False
-        self.progress = self._follow()  # which works out the cycles, pausing after each cell
+        self.progress = weakly(self._follow)()  # works out the cycles, pausing after each cell
         self._onward: dict[tuple[Schedule, Diagram], DiagramSweep] = {}
         self._known: dict[tuple[Slice, Diagram], Transition] = {}
         self._twins: dict[tuple[object, Diagram], Transition] = {}
@@ -135,7 +142,7 @@ class DiagramSweep:
             forever = self.endless and index == len(self.schedule.runs) - 1
             seen: dict[Transition, int] = {}
             while forever or len(seen) < repeats:
-                transition = yield from self._transition(slice_)
+                transition = yield from weakly(self._transition)(slice_)
                 if transition in seen:
                     cycle = list(seen)[seen[transition] :]
                     del self.cycles[-len(cycle) :]

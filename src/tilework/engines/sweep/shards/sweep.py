@@ -18,7 +18,7 @@ from tilework.engines.sweep.shards.tasks import Summing
 from tilework.engines.sweep.shards.vector import ShardedVector
 from tilework.engines.sweep.sums import Sum
 from tilework.runtime.cluster import SPILL_SHARE
-from tilework.runtime.limits import memory_limit, running_threads
+from tilework.runtime.limits import memory_limit, running_threads, weakly
 from tilework.runtime.settings import current
 from tilework.runtime.team import Team, with_team
 from tilework.runtime.workers import WORKER_BYTES, cluster_slots, job_memory, workers
@@ -36,7 +36,7 @@ class ShardedSweep:
         # What a job's share of memory holds of results, before Dask spills them.
         self._kept = job_memory() / 2 if current().client else SPILL_SHARE * memory_limit()
         self.together = max(int(0.75 * self._kept / shard_bytes()), 1)
-        self._legs = functools.cache(self._cut)
+        self._legs = functools.cache(weakly(self._cut))
         self.shards, self.slice_bytes, self._exchanged = 1, 0.0, 0.0  # the most; a whole pass
         for cycle, repeats in sweep.cycles:
             for legs in map(self.legs, cycle):
