@@ -7,9 +7,10 @@ import pytest
 from helpers import problem_of, run
 
 import tilework as tw
+from tilework.engines.obstruction.weights import Weigher
 from tilework.errors import LimitError, OverBudget
 from tilework.geometry.traits import LOWERED, Traits
-from tilework.methods import choose, table
+from tilework.methods import choose, listings, table
 from tilework.methods.candidate import Ask, Candidate, Estimate
 from tilework.methods.choose import Row
 from tilework.questions.counts.count import Question, count
@@ -98,6 +99,58 @@ def test_a_rival_that_fails_leaves_the_work_running():
 
     leader = row("a", work=once_the_rival_has_failed, head_start=lambda _: 0)
     assert chosen(leader, row("b", work=fail)) == "a"
+
+
+@pytest.mark.parametrize("decline", [lambda: None, failing(OverBudget())])
+def test_a_rival_is_not_begun_again_when_the_leader_declines(decline):
+    def once_the_rival_runs():
+        while not os.path.exists("begun"):
+            tick()
+        open("declined", "w").close()
+        return decline()
+
+    def outlast():
+        open("begun", "w").close()
+        while not os.path.exists("declined"):
+            tick()
+        return within(0.1, endless) or os.getpid()
+
+    leader = row("a", work=once_the_rival_runs, head_start=lambda _: 0)
+    assert chosen(leader, row("b", work=outlast)) != os.getpid()
+
+
+@pytest.mark.parametrize(
+    ("rows", "board", "tiles", "first"),
+    [
+        ("SAMPLE", "12x2000", "domino", "coupling"),
+        ("SAMPLE", "8x8", "domino", "reference"),
+        ("HEATMAP", "12x200", "domino", "inverse"),
+        ("SAMPLE", "8x8", "pentominoes:1,O4:1", "reference"),
+        ("HEATMAP", "7x8", "tetris:2", "reference"),
+        ("SAMPLE", "3x4x5", "pentominoes:1", "list"),
+        ("HEATMAP", "3x20", "pentominoes:1", "list"),
+    ],
+)
+@pytest.mark.parametrize("threads", [1, 64])
+def test_chances_wait_behind_no_slow_row(rows, board, tiles, first, threads):
+    with tw.settings(threads=threads):
+        offers = choose.offers(getattr(table, rows), Ask(problem_of(board, tiles)))
+        assert next(offers).estimate.method == first
+
+
+@pytest.mark.parametrize(("board", "tiles"), [("15x15", "Y5"), ("5x5x5", "Y5")])
+def test_rare_tilings_are_not_listed_by_the_plain_search(board, tiles, monkeypatch):
+    monkeypatch.setattr(listings, "by_plain_search", lambda _: pytest.fail("it takes minutes"))
+    batches = choose.answer(table.LIST, Ask(problem_of(board, tiles))).value
+    assert len(next(batches))
+
+
+def test_weights_are_sought_only_where_there_is_no_tiling(monkeypatch):
+    sought, seek = [], Weigher.by_remainders
+    monkeypatch.setattr(Weigher, "by_remainders", lambda self: sought.append(1) or seek(self))
+    assert tw.solve("10x25", "Y5") and not sought
+    with pytest.raises(tw.NoTiling, match="weighting"):
+        tw.solve("10x10", "T4")
 
 
 def test_an_outer_budget_holds_inside_an_inner_one():

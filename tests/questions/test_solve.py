@@ -17,7 +17,7 @@ from tilework.engines.search.narrowest import Narrowest
 from tilework.geometry.tiling import from_moves
 from tilework.methods.candidate import Ask
 from tilework.methods.searches import in_search_order
-from tilework.methods.tilings import by_one_tile, by_plain_proof, by_sweep, by_weights
+from tilework.methods.tilings import by_colouring, by_one_tile, by_plain_proof, by_sweep, by_weights
 
 
 @pytest.mark.parametrize("seed", seeds(34))
@@ -43,7 +43,7 @@ def test_every_way_to_find_a_tiling_agrees_with_the_count(seed):
         return
     for tiling in (tw.solve(board, tiles), from_moves(problem.lowering, by_sat), listed[-1]):
         assert_valid(tiling, board)
-    assert not (by_plain_proof(Ask(problem)) or by_weights(Ask(problem)))
+    assert not (by_plain_proof(ask := Ask(problem)) or by_colouring(ask) or by_weights(ask))
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import numpy as np
 
 from tilework.arrays import I32, I64, Cell, Mask
+from tilework.cover.components import components
 from tilework.geometry.board import Board
 from tilework.runtime.limits import tick
 
@@ -46,17 +47,11 @@ class Parts:
 
 
 def joined_up(marks: I32, board: Board) -> I64:
-    """For each cell with a mark, the first place that it is joined to by cells of that mark."""
+    """For each cell with a mark, a number that it shares with those of its mark that it joins."""
     cells, places = np.argwhere(marks >= 0), np.arange(marks.size).reshape(marks.shape)
     steps = np.array(board.lattice.neighbours)[board.lattice.site(board.on_lattice(tuple(cells.T)))]
     near = np.array(board.wrapped(tuple((cells[:, None] + steps).T)))  # [axis, side, cell]
     is_inside = ((near.T >= 0) & (marks.shape > near.T)).all(axis=2).T
     own, others = places[marks >= 0], np.ravel_multi_index(tuple(near), marks.shape, mode="clip")
     others = np.where(is_inside & (marks.flat[others] == marks.flat[own]), others, own)
-    roots = places.ravel()
-    while ((least := roots[others].min(axis=0, initial=marks.size)) < roots[own]).any():
-        tick()
-        np.minimum.at(roots, roots[own], least)
-        while ((deeper := roots[roots]) < roots).any():
-            roots = deeper
-    return roots.reshape(marks.shape)
+    return components(marks.size, np.tile(own, len(others)), others.ravel()).reshape(marks.shape)

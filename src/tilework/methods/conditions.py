@@ -16,7 +16,7 @@ from tilework.runtime.settings import current
 LONG = 1000  # from this length on, a recurrence may beat walking the board
 SMALL_AREA = 400  # up to here a search is quick, and a construction is not needed
 _NARROW, _LARGE_TILE, _FOLLOWED_AREA = 12, 25, 50
-_SEARCHED_AREA, _SEARCHED_PIECES, _SWEPT_AREA = 1000, 25, 100_000
+_SEARCHED_AREA, _SEARCHED_PIECES, _LISTED_AREA, _SWEPT_AREA = 1000, 25, 2000, 100_000
 
 
 def stocks(problem: Problem) -> list[Stock]:
@@ -129,14 +129,36 @@ def never(_: Ask) -> bool:
 
 def is_wide(ask: Ask) -> bool:
     """Narrower boards go through the sweep, whose time is linear in the length."""
-    board = ask.problem.board
-    return min(board.sides) * (2 if all(board.wrap) else 1) > _NARROW and board.area > 0
+    return _front(ask.problem) > _NARROW and ask.problem.board.area > 0
+
+
+def _front(problem: Problem) -> int:
+    return min(problem.board.sides) * (2 if all(problem.board.wrap) else 1)
+
+
+def is_past_a_walk_back(ask: Ask) -> bool:
+    """Whether a sweep's way back is slow. It takes exact counts, which grow with the area."""
+    return is_wide(ask) or ask.problem.board.area << _front(ask.problem) > 4e6
+
+
+def is_past_the_reference(ask: Ask) -> bool:
+    return is_wide(ask) or ask.problem.board.area > 100
+
+
+def suits_coupling(ask: Ask) -> bool:
+    """Weights can make it slow, so with them it waits until a sweep would be."""
+    return is_past_a_walk_back(ask) if ask.problem.weights else is_past_the_reference(ask)
 
 
 def is_narrow(ask: Ask) -> bool:
     """Whether a short sweep has a chance, and a search is not plainly quicker."""
     board = ask.problem.board
-    return 30 < board.area <= 2000 and board.area <= _NARROW * max(board.sides)
+    return 30 < board.area <= _LISTED_AREA and board.area <= _NARROW * max(board.sides)
+
+
+def is_squat(ask: Ask) -> bool:
+    """Whether a short sweep has a chance only if the tiles are rigid."""
+    return ask.problem.board.area <= _LISTED_AREA and not is_narrow(ask)
 
 
 def suits_the_reference(ask: Ask) -> bool:
@@ -159,6 +181,10 @@ def has_large_tiles(ask: Ask) -> bool:
     """Whether a compact board has so few pieces that a solver tends to beat a sweep."""
     largest = max(map(len, ask.problem.tiles.shapes), default=0)
     return is_wide(ask) and largest > _LARGE_TILE and ask.problem.board.area <= _SEARCHED_AREA
+
+
+def has_start(ask: Ask) -> bool:
+    return ask.known is not None
 
 
 def is_long(ask: Ask) -> bool:
@@ -208,9 +234,7 @@ def is_large_puzzle(ask: Ask) -> bool:
 def is_searchable(ask: Ask) -> bool:
     """With monominoes to spare, there are no dead ends, and a search would meet every tiling."""
     tiles, area = ask.problem.tiles.tiles, ask.problem.board.area
-    has_filler = any(
-        len(one.cells) == 1 and not one.edges and one.copies[1] is None for one in tiles
-    )
+    has_filler = any(len(t.cells) == 1 and not t.edges and t.copies[1] is None for t in tiles)
     return area <= (100 if has_filler else _SEARCHED_AREA) and not is_puzzle(ask)
 
 
@@ -249,3 +273,8 @@ def lead_over_solver(problem: Problem) -> float:
     """On a narrow board the sweep is sure to win, and the solver would only slow it."""
     seconds = 0.1 + problem.board.area * (2e-3 if min(problem.board.sides) <= 12 else 2e-4)
     return min(seconds, (current().deadline - time.monotonic()) / 4)
+
+
+def lead_of_the_chain(problem: Problem) -> float:
+    """Where the walk reaches the right numbers at all, it does so well within this."""
+    return 0.3 + problem.board.area / 1e4

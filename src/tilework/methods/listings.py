@@ -23,14 +23,14 @@ from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import to_moves
 from tilework.geometry.traits import Trait
 from tilework.methods.candidate import Ask, Candidate, Counts
-from tilework.methods.searches import at_fewest_choices, at_first_cell, in_search_order
+from tilework.methods.searches import at_first_cell, in_search_order, serial_seconds
 from tilework.methods.tilings import NARROWEST_STEPS, QUICK_STEPS
-from tilework.runtime.limits import running_threads
 
 Solutions = Iterator[list[int]]
 Batches = Iterator[I64]  # [solution, k] its moves, then -1s
 _SHORT_LIST_EDGES = 10_000_000
 _QUICK_SECONDS = 120  # on one thread
+_DENSE_TILINGS = 100
 
 
 def singly(ask: Ask, solutions: Solutions) -> Batches:
@@ -60,9 +60,7 @@ def by_quick_search(ask: Ask) -> Batches | None:
     """It declines if its probes show that the whole search is long."""
     if ask.shared(in_search_order).size <= 20:  # which is over before a kernel has loaded
         return by_plain_search(ask)
-    counting = at_first_cell(ask) or at_fewest_choices(ask)
-    seconds = (counting and counting.estimate.seconds or 0) * running_threads()
-    return by_kernel(ask) if seconds < _QUICK_SECONDS else None
+    return by_kernel(ask) if serial_seconds(ask) < _QUICK_SECONDS else None
 
 
 def short_list(problem: Problem) -> Any:
@@ -87,6 +85,13 @@ def by_plain_search(ask: Ask) -> Batches:
     return singly(ask, plain.solutions(ask.shared(in_search_order), first=set(_known_moves(ask))))
 
 
+def by_dense_search(ask: Ask) -> Batches | None:
+    """The plain search, if it meets its first tilings with hardly a dead end."""
+    ordered = ask.shared(in_search_order)
+    trial = plain.solutions(ordered, QUICK_STEPS + ordered.size, set(_known_moves(ask)))
+    return by_plain_search(ask) if list(itertools.islice(trial, _DENSE_TILINGS)) else None
+
+
 def few(ask: Ask, generator: random.Random | None = None) -> list[list[int]] | None:
     """As many as are asked for. With a generator, the moves are tried in a random order."""
     problem, cover = ask.problem, ask.problem.cover
@@ -106,7 +111,10 @@ def few_in_python(ask: Ask) -> list[list[int]]:
 
 
 def avoiding_by_sat(ask: Ask) -> Callable[[Collection[Laid], Laid], bool]:
-    lowering, asker = ask.problem.lowering, sat.Asker(ask.problem.cover)
+    from tilework.methods.pipes import Solver
+
+    lowering = ask.problem.lowering
+    asker = Solver(ask.problem) if ask.problem.pipes else sat.Asker(ask.problem.cover)
     firsts = map(tuple, lowering.cells[lowering.pieces[:, 0]].tolist())
     moves = {laid: move for move, laid in enumerate(map(Laid, lowering.shapes.tolist(), firsts))}
     return lambda kept, other: bool(asker.solution(map(moves.__getitem__, kept), [moves[other]]))

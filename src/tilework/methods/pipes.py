@@ -3,7 +3,7 @@
 import itertools
 import random
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -26,7 +26,7 @@ from tilework.methods.listings import singly
 from tilework.methods.tilings import EXHAUSTED
 
 
-class _Solver(sat.Asker):
+class Solver(sat.Asker):
     """It asks for pipes that meet, and then forbids each stray loop as it appears."""
 
     def __init__(self, problem: Problem, generator: random.Random | None = None) -> None:
@@ -73,7 +73,7 @@ class _Solver(sat.Asker):
         both = [self.any_of(self._piped[self._touched[:, 0] == cell].tolist()) for cell in firsts]
         self.require(self._piped[crosses].tolist(), both)
 
-    def start_near(self, other: "_Solver") -> None:
+    def start_near(self, other: "Solver") -> None:
         """Lay the other's pipes, stray loops and all. A solver leans to its last answer."""
         super().solution(sat.Asker.solution(other) or ())
 
@@ -100,9 +100,9 @@ def by_proof(ask: Ask) -> Obstruction | None:
 
 def _solutions(problem: Problem, generator: random.Random | None = None) -> Iterator[list[int]]:
     if not by_proof(Ask(problem)):
-        solver = _Solver(problem)
+        solver = Solver(problem)
         if generator:
-            solver.start_near(_Solver(problem, generator))
+            solver.start_near(Solver(problem, generator))
         yield from solver.solutions()
 
 
@@ -136,18 +136,9 @@ def all_by_reference(ask: Ask) -> Iterator[I64]:
     return singly(ask, (schedule.sources[moves].tolist() for moves in backtrace.solutions()))
 
 
-def _moves(problem: Problem, pieces: Iterable[Laid]) -> list[int]:
-    return list(np.flatnonzero(moves_of(problem.lowering, tuple(pieces))).tolist())
-
-
-def avoiding_by_sat(ask: Ask) -> Callable[[Collection[Laid], Laid], bool]:
-    problem, solver = ask.problem, _Solver(ask.problem)
-    return lambda kept, laid: bool(solver.solution(_moves(problem, kept), _moves(problem, [laid])))
-
-
-def keeping_most(problem: Problem, pieces: Collection[Laid]) -> Tiling:
+def keeping_most(problem: Problem, pieces: tuple[Laid, ...]) -> Tiling:
     """A tiling with as many of these pieces as any has. There must be some tiling."""
-    solver, wanted = _Solver(problem), _moves(problem, pieces)
+    solver, wanted = Solver(problem), np.flatnonzero(moves_of(problem.lowering, pieces)).tolist()
     best = solver.solution() or []
     while better := solver.solution([solver.at_least(len({*wanted} & {*best}) + 1, wanted)]):
         best = better

@@ -16,9 +16,13 @@ from tilework.geometry.problem import Problem
 from tilework.geometry.symmetry import permutation
 from tilework.geometry.traits import EXACT, SYMMETRIC, Trait
 from tilework.methods.candidate import Ask, Candidate, Counts, Estimate, Part
+from tilework.methods.conditions import is_large_puzzle, is_puzzle
 from tilework.methods.counts import schedules_for
 from tilework.runtime.checkpoint import Ledger
-from tilework.runtime.limits import memory_limit
+from tilework.runtime.limits import memory_limit, running_threads
+
+_LOADING = 5e7  # nanoseconds, for a list's kernels
+_MEETING_FACTOR = 20  # times a count, which uses symmetry and never returns to Python
 
 
 def in_search_order(ask: Ask) -> OrderedCover:
@@ -37,11 +41,29 @@ def at_fewest_choices(ask: Ask) -> Candidate[Counts] | None:
     return _offer(ask, jobs, "narrowest", Part.FEWEST_CHOICES, None) if jobs else None
 
 
+def serial_seconds(ask: Ask) -> float:
+    """Of a count by search. It does not depend on the threads, so neither does a choice by it."""
+    counting = at_first_cell(ask) or at_fewest_choices(ask)
+    return (counting and counting.estimate.seconds or 0) * running_threads()
+
+
+def _listing_time(problem: Problem) -> float:
+    order = positions(problem.lowering, lengthwise(problem))
+    return MODEL.puzzle_time(front_cost(problem.cover, order), math.log2(problem.counters.tallies))
+
+
+def beats_a_list(ask: Ask) -> bool:
+    """Whether to meet each tiling of a puzzle is quicker than to list its profiles."""
+    if not (is_puzzle(ask) and is_large_puzzle(ask)) or Trait.CUBES in ask.problem.traits:
+        return is_puzzle(ask)
+    return _MEETING_FACTOR * serial_seconds(ask) < (_LOADING + _listing_time(ask.problem)) / 1e9
+
+
 def by_listing(ask: Ask) -> Candidate[Counts]:
     """A puzzle's rival to a search. A list meets only once what different orders of pieces fill."""
-    problem, order = ask.problem, positions(ask.problem.lowering, lengthwise(ask.problem))
-    time = MODEL.puzzle_time(front_cost(problem.cover, order), math.log2(problem.counters.tallies))
-    seconds = Cost(5e7, time, None).seconds  # its kernels take a while to load
+    seconds = Cost(
+        5e7, _listing_time(ask.problem), None
+    ).seconds  # its kernels take a while to load
     guess = Estimate(
         method="sweep", detail="listing the profiles", seconds=seconds, bytes=None, is_rough=True
     )

@@ -60,7 +60,7 @@ else:
 
 
 def tried(
-    name: str, work: Callable[[Ask], Answer | None], traits: Traits, **more: Any
+    name: str, work: Callable[[Ask], Answer | None], traits: Traits = UNWEIGHTED, **more: Any
 ) -> Row[Answer]:
     """The row of a method that has no estimate, and is simply tried."""
     figures = Estimate(method=name, seconds=None, bytes=None)
@@ -76,7 +76,6 @@ RING, OPTIMUM = BOX - RULES - {Trait.COPIES, Trait.GIVEN, Trait.TWIST}, COSTED -
 UNRULED = UNWEIGHTED - RULES | {Trait.EDGES}
 Offer = Callable[[Ask], Candidate[Iterable[int]] | None]
 COUPLED = traits.FLAT | WEIGHTS | {Trait.TRIANGLES, Trait.GIVEN}
-_WIDE: dict[str, Any] = {"needs": when.is_dimers, "suits": when.is_wide}
 _LONG: dict[str, Any] = {"traits": LONG_BOX, "suits": when.is_long}
 _PIPED: dict[str, Any] = {"traits": UNWEIGHTED | PIPES, "needs": when.has_pipes}
 _PLAIN: dict[str, Any] = {"traits": SUMMED, "suits": when.suits_the_reference}
@@ -106,6 +105,12 @@ def _strip(
     name: str, offer: Offer, suits: Callable[[Ask], bool], traits: Traits = STRIP, **more: Any
 ) -> Row[Iterable[int]]:
     return Row(name, offer, traits, when.is_open_strip, suits, **more)
+
+
+def _dimers(
+    name: str, work: Callable[[Ask], Answer | None], traits: Traits, suits: Callable[[Ask], bool]
+) -> Row[Answer]:
+    return tried(name, work, traits, needs=when.is_dimers, suits=suits)
 
 
 EMPTY: Rows[Counts] = (Row("empty", counts.of_empty_board, COSTED | PIPES, when.is_empty),)
@@ -171,43 +176,44 @@ TROMINOES = tried(
 )
 REPETITION = tried("repetition", constructions.by_repetition, Traits({Trait.WRAP, Trait.CUBES}))
 PLAIN_SEARCH = tried("search", tilings.by_plain_search, UNWEIGHTED)
+WEIGHING = tried("weights", tilings.by_weights, head_start=lambda _: 0.1)
 # One tiling, or a proof that there is none. `solving.py` simplifies the problem between the two.
 SOLVE_AT_ONCE: Rows[Tiling | Obstruction] = (
     AREA,
     TROMINOES,
     REPETITION,
-    tried("proof", mark_proofs.by_colours, UNWEIGHTED, needs=when.has_colours),
-    tried("proof", mark_proofs.by_edges, UNWEIGHTED, needs=when.has_edges),
-    tried("proof", tilings.by_plain_proof, UNWEIGHTED),
+    tried("proof", mark_proofs.by_colours, needs=when.has_colours),
+    tried("proof", mark_proofs.by_edges, needs=when.has_edges),
+    tried("proof", tilings.by_plain_proof),
     tried("proof", pipes.by_proof, **_PIPED),
 )
+# No estimate is to be had for these. So each ends within a moment, or the later ones race it.
 SOLVE: Rows[Tiling | Obstruction] = (
-    tried("chain", chains.one_tiling, UNWEIGHTED, suits=lambda ask: ask.known is not None),
-    tried("search", tilings.by_short_search, UNWEIGHTED),
-    tried("proof", tilings.by_parts, UNWEIGHTED),
+    tried("chain", chains.one_tiling, suits=when.has_start, head_start=when.lead_of_the_chain),
+    tried("search", tilings.by_short_search),
+    tried("proof", tilings.by_parts),
     tried("matching", tilings.by_matching, MATCHED),
-    tried("search", tilings.by_one_tile, UNWEIGHTED, suits=when.has_many_pieces),
-    tried("proof", tilings.by_weights, UNWEIGHTED),
-    tried(
-        "sweep", tilings.by_sweep, UNWEIGHTED, suits=when.is_narrow_floor, head_start=lambda _: 0.3
-    ),
-    tried("narrowest", tilings.by_narrowest, UNWEIGHTED, head_start=lambda _: 0.2),
-    PLAIN_SEARCH,
-    tried(
-        "sweep", tilings.by_sweep, UNWEIGHTED, suits=when.is_swept_puzzle, head_start=lambda _: 0
-    ),
-    tried("sat", tilings.by_sat, UNWEIGHTED),
+    tried("search", tilings.by_one_tile, suits=when.has_many_pieces),
+    tried("proof", tilings.by_colouring),
+    tried("sweep", tilings.by_sweep, suits=when.is_narrow_floor, head_start=lambda _: 0.3),
+    tried("narrowest", tilings.by_narrowest, head_start=lambda _: 0.2),
+    WEIGHING,
+    tried("sat", tilings.by_sat, head_start=lambda _: 0.2),
+    tried("sweep", tilings.by_sweep, suits=when.is_swept_puzzle),
     tried("sat", pipes.one_by_sat, **_PIPED, head_start=lambda _: 1),
     tried("sweep", pipes.one_by_sweep, **_PIPED),
 )
 
 # The moves of every tiling, in batches and in an order that is always the same.
 LIST: Rows[Iterator[I64]] = (
-    tried("search", listings.by_quick_search, UNWEIGHTED, suits=when.is_puzzle),
-    tried("sweep", listings.by_sweep, UNWEIGHTED, suits=when.is_narrow),
+    tried("search", listings.by_quick_search, suits=when.is_puzzle),
+    tried("sweep", listings.by_sweep, suits=when.is_narrow),
     tried("matching", listings.by_matching, MATCHED),
-    tried("search", listings.by_kernel, UNWEIGHTED, suits=when.is_puzzle),
-    tried("search", listings.by_plain_search, UNWEIGHTED),
+    tried("search", listings.by_kernel, suits=when.is_puzzle),
+    tried("search", listings.by_dense_search),
+    tried("sweep", listings.by_sweep, suits=when.is_squat),
+    tried("search", listings.by_quick_search, suits=when.is_searchable),
+    tried("search", listings.by_plain_search),
     tried("reference", pipes.all_by_reference, **_PIPED, suits=when.is_strip_of_pipes),
     tried("sat", pipes.all_by_sat, **_PIPED),
 )
@@ -220,8 +226,8 @@ FEW: Rows[list[list[int]]] = (
 
 # Whether some pieces have a completion without another. Where this declines, they are listed.
 AVOIDING: Rows[Callable[[Collection[Laid], Laid], bool]] = (
-    tried("sat", listings.avoiding_by_sat, UNWEIGHTED, suits=when.has_many_pieces),
-    tried("sat", pipes.avoiding_by_sat, **_PIPED),
+    tried("sat", listings.avoiding_by_sat, suits=when.has_many_pieces),
+    tried("sat", listings.avoiding_by_sat, **_PIPED),
 )
 # A tiling for each generator. None is raced, so that a seed repeats.
 SHUFFLING = tried(
@@ -229,18 +235,20 @@ SHUFFLING = tried(
 )
 SAMPLE: Rows[list[Tiling]] = (
     SHUFFLING,
-    tried("coupling", dimer_samples.by_coupling, COUPLED, **_WIDE),
-    tried("inverse", dimer_samples.by_inverse, DIMERS, **_WIDE),
-    tried("list", samples.by_list, UNWEIGHTED, suits=when.is_puzzle),
+    _dimers("coupling", dimer_samples.by_coupling, COUPLED, when.suits_coupling),
+    _dimers("inverse", dimer_samples.by_inverse, DIMERS, when.is_past_a_walk_back),
+    tried("list", samples.by_list, suits=searches.beats_a_list),
     tried("reference", samples.by_reference, **_PLAIN),
     tried("sweep", samples.by_sweep, SUMMED),
+    tried("search", samples.by_list, suits=when.is_puzzle),
 )
 # The weight of the tilings that hold each move, and then of all tilings.
 HEATMAP: Rows[list[int]] = (
-    tried("inverse", dimer_samples.uses_by_inverse, DIMERS, **_WIDE),
-    tried("list", samples.uses_by_list, UNWEIGHTED, suits=when.is_puzzle),
+    _dimers("inverse", dimer_samples.uses_by_inverse, DIMERS, when.is_past_the_reference),
+    tried("list", samples.uses_by_list, suits=searches.beats_a_list),
     tried("reference", samples.uses_by_reference, **_PLAIN),
     tried("sweep", samples.uses_by_sweep, SUMMED),
+    tried("search", samples.uses_by_list, suits=when.is_puzzle),
 )
 
 

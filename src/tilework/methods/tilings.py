@@ -36,18 +36,13 @@ EXHAUSTED = Obstruction("search", "an exhaustive search found no tiling")
 
 def weigher_of(problem: Problem) -> Weigher:
     owners, gaps = problem.lowering.owners, len(problem.cover.moves) - len(problem.lowering.pieces)
-    return Weigher(
-        problem.cover, stocks(problem), np.append(owners, np.full(gaps, len(problem.tiles.tiles)))
-    )
+    owners = np.pad(owners, (0, gaps), constant_values=len(problem.tiles.tiles))
+    return Weigher(problem.cover, stocks(problem), owners)
 
 
 def _unruled(problem: Problem) -> Problem:
     """What has no tiling has none under rules."""
     return replace(problem, rules=()) if problem.rules else problem
-
-
-def _is_matching(problem: Problem) -> bool:
-    return matching.applies(problem.cover)
 
 
 def _cell_name(problem: Problem) -> Callable[[int], str]:
@@ -69,26 +64,30 @@ def by_parts(ask: Ask) -> Obstruction | None:
     if problem.cover.moves.size > 10**6:
         return None
     weigher, names = weigher_of(_unruled(problem)), [tile.name for tile in problem.tiles.tiles]
-    plain = Shortages(
-        weigher.cover, weigher.stocks, weigher.owners, [*names, "empty cell"], _cell_name(problem)
-    )
+    names.append("empty cell")
+    plain = Shortages(weigher.cover, weigher.stocks, weigher.owners, names, _cell_name(problem))
     return plain.by_unplaced() or plain.by_too_few() or plain.by_part()
 
 
-def by_weights(ask: Ask) -> Obstruction | None:
+def by_colouring(ask: Ask) -> Obstruction | None:
     problem = _unruled(ask.problem)
-    weigher = weigher_of(problem)
-    stripes = colourings.stripes(problem.lowering) if problem.cover.moves.size < 10**6 else ()
-    proof = weigher.by_colouring(stripes) or weigher.by_parity(
-        colourings.halvings(problem.lowering)
-    )
-    return proof or weigher.by_remainders() or weigher.by_program()
+    weigher, lowering = weigher_of(problem), problem.lowering
+    stripes = colourings.stripes(lowering) if problem.cover.moves.size < 10**6 else ()
+    return weigher.by_colouring(stripes) or weigher.by_parity(colourings.halvings(lowering))
+
+
+def by_weights(ask: Ask) -> Obstruction | None:
+    """Weights that no person would try, and that take up to a few seconds to find."""
+    weigher = weigher_of(_unruled(ask.problem))
+    return weigher.by_remainders() or weigher.by_program()
 
 
 def by_short_search(ask: Ask, steps: int | None = None) -> Tiling | None:
     """Finding nothing is no answer here, since a proof is better than "the search found none"."""
     problem = ask.problem
-    steps = steps or QUICK_STEPS + (0 if _is_matching(problem) else problem.cover.item_count)
+    steps = steps or QUICK_STEPS + (
+        0 if matching.applies(problem.cover) else problem.cover.item_count
+    )
     moves = next(plain.solutions(ask.shared(in_search_order), steps), None)
     return None if moves is None else from_moves(problem.lowering, moves)
 
@@ -113,7 +112,7 @@ def by_one_tile(ask: Ask) -> Tiling | None:
 
 def by_matching(ask: Ask) -> Outcome | None:
     problem = ask.problem
-    if not _is_matching(problem):
+    if not matching.applies(problem.cover):
         return None
     cover, black = problem.cover, colourings.black_cells(problem.lowering)
     moves, crowded = matching.largest(cover, black)

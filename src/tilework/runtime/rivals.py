@@ -54,7 +54,8 @@ def race(
 ) -> Result | None:
     """After `head_start` seconds, `rival` runs too, in a child process. The first answer wins.
 
-    A rival that fails, or that leaves the work too little memory, drops out.
+    A rival that fails, or that leaves the work too little memory, drops out. If the work declines,
+    the rival goes on alone.
     """
     caller, due = threading.get_ident(), working_clock() + head_start
     children, answers = list[Child[Result | None]](), list[Result | None]()
@@ -79,7 +80,10 @@ def race(
         return any(answers)
 
     try:
-        return _until(has_lost, work) or next(iter(answers), None)
+        with contextlib.suppress(OverBudget):
+            if result := _until(has_lost, work):
+                return result
+        return answers[0] if answers else _result(children[0]) if children else None
     finally:
         for child in children:
             child.end()

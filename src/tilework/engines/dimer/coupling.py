@@ -40,7 +40,7 @@ class Coupling:
     def applies(self) -> bool:
         """By Euler's formula: whether every cycle is made of turns round inner corners."""
         graph, inner = self.graph, np.flatnonzero(self._inner)
-        cycles = len(graph.ends) - graph.size + graph.components()[0]
+        cycles = len(graph.ends) - graph.size + int(graph.components().max()) + 1
         return cycles == len(inner) and len(np.unique(inner % self.degree)) == self.degree
 
     def _packed(self, flags: Mask) -> I64:

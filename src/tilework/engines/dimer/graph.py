@@ -17,12 +17,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilework.arrays import I64, Mask
+from tilework.cover.components import components
 
 Matrix = list[dict[int, int]]  # [row] its entries that are not zero
 Twist = tuple[int, int]  # for each seam, 1 if its edges change sign
 Numbers = NDArray[Any]  # of Python's own integers
 _TORUS: dict[Twist, int] = {(0, 0): 1, (0, 1): 1, (1, 0): 1, (1, 1): -1}
-_SPLIT_ABOVE = 200  # runs of cells; from here it pays to load SciPy and look for separate parts
+_SPLIT_ABOVE = 200  # runs of cells; from here it pays to look for separate parts
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,9 +66,8 @@ class DimerGraph:
     def matrix(self, twist: Twist = (0, 0)) -> Matrix:
         """Skew-symmetric."""
         rows: Matrix = [{} for _ in range(self.size)]
-        for (one, other), entry in zip(
-            self.ends.tolist(), self.entries(twist).tolist(), strict=True
-        ):
+        entries = self.entries(twist).tolist()
+        for (one, other), entry in zip(self.ends.tolist(), entries, strict=True):
             if entry := entry + rows[one].pop(other, 0):  # round a narrow torus, edges are twins
                 rows[one][other], rows[other][one] = entry, -entry
             else:
@@ -96,12 +96,8 @@ class DimerGraph:
         ends = (kept.cumsum() - 1)[inner.ends]
         return replace(inner, places=self.places[kept], black=self.black[kept], ends=ends)
 
-    def components(self) -> tuple[int, I64]:
-        from scipy.sparse import coo_array, csgraph
-
-        links = coo_array((np.ones(len(self.ends), bool), tuple(self.ends.T)), (self.size,) * 2)
-        count, labels = csgraph.connected_components(links, directed=False)
-        return int(count), labels
+    def components(self) -> I64:
+        return components(self.size, *self.ends.T)
 
     def parts(self) -> Iterator["DimerGraph"]:
         """Its components, if it has many gaps. Checkpoints depend on their numbers."""
@@ -109,8 +105,8 @@ class DimerGraph:
         if self.size - max(down, len(self.down) - down) <= _SPLIT_ABOVE:
             yield self
             return
-        count, labels = self.components()
-        yield from (self.on(labels == label) for label in range(count))
+        labels = self.components()
+        yield from (self.on(labels == label) for label in range(labels.max() + 1))
 
 
 def parity(word: list[int]) -> int:

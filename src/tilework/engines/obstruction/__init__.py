@@ -9,6 +9,7 @@ import numpy as np
 
 from tilework.arrays import I64
 from tilework.cover import Cover
+from tilework.cover.components import components
 from tilework.numbers import brief, plural
 
 
@@ -36,9 +37,8 @@ def by_area(area: int, stocks: Sequence[Stock]) -> Obstruction | None:
     if least > area or most < area:
         bound = "" if least == most else "at least " if least > area else "at most "
         covered = plural(least if least > area else int(most), "cell")
-        return Obstruction(
-            "area", f"the pieces cover {bound}{covered}, but the board has {brief(area)}"
-        )
+        reason = f"the pieces cover {bound}{covered}, but the board has {brief(area)}"
+        return Obstruction("area", reason)
     if step and (area - least) % step:
         board, pieces = f"the board has {plural(area, 'cell')}", "pieces"
         if least:
@@ -60,21 +60,16 @@ def by_lone_item(cover: Cover, name: Callable[[int], str]) -> Obstruction | None
 
 def by_neighbours(cover: Cover, crowded: I64, name: Callable[[int], str]) -> Obstruction | None:
     """For moves of two items: each group of odd size needs a partner from outside (Tutte, Hall)."""
-    from scipy.sparse import coo_array, csgraph
-
     marks = np.zeros(cover.item_count, np.int64)
     marks[cover.moves[np.isin(cover.moves, crowded).any(axis=1)]] = -1
     marks[crowded] = 1
     inside = cover.moves[(marks[cover.moves] > 0).all(axis=1)]
-    links = coo_array((np.ones(len(inside), bool), tuple(inside.T)), (cover.item_count,) * 2)
-    labels = csgraph.connected_components(links, directed=False)[1][crowded]
+    labels = components(cover.item_count, *inside.T)[crowded]
     _, firsts, sizes = np.unique(labels, return_index=True, return_counts=True)
     firsts, neighbours = crowded[firsts[sizes % 2 == 1]], int((marks < 0).sum())
     if len(firsts) <= neighbours:
         return None
-    named = ", ".join(
-        [f"({name(item)})" for item in firsts[:4]] + (["..."] if len(firsts) > 4 else [])
-    )
+    named = ", ".join(f"({name(item)})" for item in firsts[:4]) + ", ..." * (len(firsts) > 4)
     if not neighbours:
         reason = f"the part of the board with the cell {named} has an odd number of cells"
     else:

@@ -99,13 +99,9 @@ class Weigher:
         from scipy import optimize, sparse
 
         moves, cells, kinds = self.cover.moves, self.cover.item_count, len(self.stocks)
-        rows, _ = np.nonzero(moves >= 0)
-        covers = sparse.csr_array(
-            (np.ones(len(rows)), (rows, moves[moves >= 0])), (len(moves), cells)
-        )
-        owned = sparse.csr_array(
-            (np.ones(len(moves)), (np.arange(len(moves)), self.owners)), (len(moves), kinds)
-        )
+        places = np.nonzero(moves >= 0)[0], moves[moves >= 0]
+        covers = sparse.csr_array((np.ones(len(places[0])), places), (len(moves), cells))
+        owned = sparse.eye_array(kinds, format="csr")[self.owners]
         _, lows, highs = zip(*self.stocks, strict=True)
         costs = [-1] * cells + [min(high or 0, cells) for high in highs] + [-low for low in lows]
         bounds = [(-1, 1)] * cells + [(0, 0 if high is None else None) for high in highs]
@@ -126,10 +122,8 @@ class Weigher:
         matrix[-1, :-1] = [1] * cells + [self.stocks[index].least for index in exact]
         sizes = math.prod({tile.size for tile in self.stocks})
         for prime in (2, 3, 5, 7, 11, 13):
-            separation = (
-                _separate(matrix[:, :-1], prime) if prime < 5 or sizes % prime == 0 else None
-            )
-            if separation and (proof := self.misses(separation[0][:cells], separation[1])):
+            apart = _separate(matrix[:, :-1], prime) if prime < 5 or sizes % prime == 0 else None
+            if apart and (proof := self.misses(apart[0][:cells], apart[1])):
                 return proof
         return None
 
@@ -140,16 +134,19 @@ def _separate(matrix: I32, prime: int) -> tuple[I64, int] | None:
     This is Smith's elimination modulo a power of the prime, with the least divisible pivots first.
     """
     ceiling = prime ** int(math.log(1000, prime))
-    rows, pivots, unit = matrix % ceiling, [], 1
+    rows, pivots, unit = np.asfortranarray(matrix % ceiling), [], 1
     while unit < ceiling:
         for column in range(rows.shape[1]):
             tick("looking for a weighting")
-            usable = np.flatnonzero(rows[:-1, column] // unit % prime)
+            touched = np.flatnonzero(rows[:, column])
+            usable = touched[
+                (rows[touched, column] // unit % prime > 0) & (touched < len(rows) - 1)
+            ]
             if len(usable):
                 pivot = rows[usable[0]] // unit
                 pivot = pivot * pow(int(pivot[column]), -1, ceiling) % ceiling
-                touched = np.flatnonzero(rows[:, column])
-                rows[touched] = (rows[touched] - np.outer(rows[touched, column], pivot)) % ceiling
+                block = np.ix_(touched, np.flatnonzero(pivot))  # which is small, as pieces are
+                rows[block] = (rows[block] - rows[block[0], column] * pivot[block[1]]) % ceiling
                 pivots.append((column, pivot))
         unit *= prime  # which now divides every row but perhaps the last
         if (stuck := np.flatnonzero(rows[-1] % unit)).size:

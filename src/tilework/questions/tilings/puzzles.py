@@ -27,9 +27,8 @@ _MAX_TRIALS = 400  # ways to take back so many pieces; past that, the cheapest t
 
 
 def as_tiling(problem: Problem, pieces: list[Laid] | tuple[Laid, ...]) -> Tiling:
-    return from_moves(
-        problem.placements, np.flatnonzero(moves_of(problem.placements, tuple(pieces)))
-    )
+    placements = problem.placements
+    return from_moves(placements, np.flatnonzero(moves_of(placements, tuple(pieces))))
 
 
 def completions(problem: Problem, most: int) -> list[Tiling]:
@@ -52,9 +51,8 @@ def hint(
     ways[problem.board.mask] = np.bincount(pieces[pieces >= 0], minlength=problem.board.area)
 
     def fewest_ways(laid: Laid) -> tuple[int, Laid]:
-        return min(
-            ways[cell] for cell in placement(problem.board, problem.tiles, *laid).cells
-        ), laid
+        cells = placement(problem.board, problem.tiles, *laid).cells
+        return min(ways[cell] for cell in cells), laid
 
     return as_tiling(problem, [*problem.given, *sorted(others, key=fewest_ways)[:1]])
 
@@ -67,18 +65,16 @@ def _dead_end(problem: Problem, marks: dict[Laid, str], fixed: Collection[Laid])
         f"at {show_cell(laid.first)}"
         for laid in wrong
     )
-    reason = (
-        f"the given pieces have no completion; take back {plural(len(wrong), 'piece')}: {names}"
-    )
+    count = plural(len(wrong), "piece")
+    reason = f"the given pieces have no completion; take back {count}: {names}"
     marked = (as_tiling(problem, wrong).labels >= 0).astype(np.int64)
     return NoTiling(reason, Obstruction("search", reason, marked))
 
 
 def _fewest_to_take_back(problem: Problem, fixed: Collection[Laid]) -> list[Laid]:
-    given = [laid for laid in problem.given if laid not in fixed]
-    for number in itertools.takewhile(
-        lambda n: math.comb(len(given), n) <= _MAX_TRIALS, range(1, len(given) + 1)
-    ):
+    given = tuple(laid for laid in problem.given if laid not in fixed)
+    numbers = range(1, len(given) + 1)
+    for number in itertools.takewhile(lambda n: math.comb(len(given), n) <= _MAX_TRIALS, numbers):
         for wrong in itertools.combinations(given, number):
             tick(f"trying without {plural(number, 'piece')}")
             if completions(with_given(problem, set(problem.given) - set(wrong)), 1):
@@ -86,7 +82,6 @@ def _fewest_to_take_back(problem: Problem, fixed: Collection[Laid]) -> list[Laid
     if problem.pipes:  # which no method for costs takes
         return sorted({*given} - {*laid_in(pipes.keeping_most(with_given(problem, fixed), given))})
     kept = {placement(problem.board, problem.tiles, *laid) for laid in given}
-    best = optimum(
-        replace(with_given(problem, fixed), costs=Values(function=lambda placed: -(placed in kept)))
-    )
+    costs = Values(function=lambda placed: -(placed in kept))
+    best = optimum(replace(with_given(problem, fixed), costs=costs))
     return sorted(set(given) - set(laid_in(best.tiling)))

@@ -29,6 +29,8 @@ def solve(problem: Problem) -> Tiling:
 
 
 def absence(problem: Problem, proof: Obstruction) -> NoTiling:
+    if proof.kind == "search" and (weighed := choose.attempt([table.WEIGHING], Ask(problem))):
+        proof = weighed.value  # which shows more than that a search found none
     if proof.kind == "search" and problem.rules:
         proof = replace(proof, reason=_blame(problem))
     elif problem.board.colours and proof.kind not in ("area", "marks"):
@@ -62,9 +64,8 @@ def _blame(problem: Problem) -> str:
 
 def require_chances(problem: Problem) -> None:
     if min(problem.scales.weights, default=0) < 0:
-        raise InputError(
-            f"a weight of {min(problem.scales.weights)} is negative, so it gives no probabilities"
-        )
+        least = min(problem.scales.weights)
+        raise InputError(f"a weight of {least} is negative, so it gives no probabilities")
 
 
 def explain_absence(problem: Problem) -> NoReturn:
