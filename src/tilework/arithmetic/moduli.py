@@ -16,6 +16,11 @@ def is_prime(number: int) -> bool:
     return number.bit_length() <= 256 and bool(fmpz(number).is_prime())
 
 
+def is_word_prime(modulus: int | None) -> bool:
+    """Large enough for random projections to be safe, and small enough for one plane."""
+    return modulus is not None and 2**16 < modulus < WORD and is_prime(modulus)
+
+
 def word_primes() -> Iterator[int]:
     """The primes between 2^30 and 2^31, largest first."""
     return filter(is_prime, range(WORD - 1, WORD // 2, -2))

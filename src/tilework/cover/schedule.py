@@ -7,7 +7,7 @@ it lies. Keys are relative to the current slice, so equal slices are equal where
 import functools
 import itertools
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -67,9 +67,7 @@ class Slice:
         """Its keys and its moves, whatever their order and the copies they use."""
         keys, firsts, moves, _ = self._arrays
         rows = np.column_stack([firsts, moves])
-        rows = np.where(
-            rows < 0, DEPTH - 1, rows - keys[:1].sum()
-        )  # a blank margin changes nothing
+        rows = np.where(rows < 0, DEPTH - 1, rows - keys[:1].sum())  # whatever the blank margin
         return (keys - keys[:1]).tobytes(), rows[np.lexsort(rows.T)].tobytes()
 
     @functools.cached_property
@@ -92,9 +90,7 @@ class Schedule:
     order: tuple[Any, ...]  # a name for it, which checkpoints keep
     counters: Counters
     runs: tuple[tuple[Slice, int], ...]
-    sources: I64 = field(
-        compare=False
-    )  # each step's moves in turn, as the cover or its origins say
+    sources: I64 = field(compare=False)  # each step's moves in turn, as the cover or origins say
     weights: tuple[Weight, ...] = ()
     has_conditions: bool = False
 
@@ -102,10 +98,20 @@ class Schedule:
     def length(self) -> int:
         return sum(repeats for _, repeats in self.runs)
 
+    @property
+    def longest(self) -> int:
+        """The place of its longest run."""
+        return max(range(len(self.runs)), key=lambda at: self.runs[at][1])
+
+    @property
+    def other_slices(self) -> int:
+        """Those that are not in that run."""
+        return self.length - self.runs[self.longest][1]
+
     @functools.cached_property
     def has_dead_ends(self) -> bool:
         """False if each cell of the longest run has a move that covers it alone."""
-        slice_ = max(self.runs, key=lambda run: run[1])[0]
+        slice_ = self.runs[self.longest][0]
         alone = slice_.firsts[(slice_.moves >= 0).sum(axis=1) == 1]
         return not set(slice_.keys.tolist()) <= set(alone.tolist())
 
@@ -123,6 +129,11 @@ class Schedule:
 
     def slices(self) -> Iterator[Slice]:
         return (slice_ for slice_, repeats in self.runs for _ in range(repeats))
+
+    def up_to(self, last: int) -> "Schedule":
+        """An endless schedule cut after `last` slices, or after the holes if they lie further."""
+        steady = self.runs[-1][0], max(last - self.length + 1, 1)
+        return replace(self, runs=(*self.runs[:-1], steady))
 
     def endless(self) -> Iterator[Slice]:
         """The slices of a strip, whose last one repeats for ever."""

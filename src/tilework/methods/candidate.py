@@ -11,10 +11,11 @@ from tilework.errors import Refusal
 from tilework.geometry.orders import Order
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling
+from tilework.runtime.checkpoint import Ledger
 
 Answer = TypeVar("Answer", covariant=True)
 Shared = TypeVar("Shared")
-Counts = Sequence[int] | Mapping[int, int]  # by the index of the tracked digits
+Counts = Sequence[int] | Mapping[int, int]  # by the index of the tracked digits; perhaps unreduced
 PLAIN_BUDGET = 100_000  # profile moves: about as long as it takes to load the kernels
 
 
@@ -45,7 +46,7 @@ class Sharing(NamedTuple):
     slice_bytes: float  # exchanged in one slice, at most
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Estimate:
     """A `method`, with its `seconds` and `bytes`. None is "not known"."""
 
@@ -95,6 +96,15 @@ class Ask:
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_shared": {}}
 
+    def saving(self, role: str, work: Callable[[Ledger], Shared]) -> Callable[[], Shared]:
+        """A run of `work`, on the results that a checkpoint keeps of this problem in that role."""
+
+        def run() -> Shared:
+            with Ledger(self.problem.identity(), role) as ledger:
+                return work(ledger)
+
+        return run
+
     def shared(self, prepare: Callable[["Ask"], Shared]) -> Shared:
         """Work that several methods start from. It is done, or refused, only once."""
         if prepare not in self._shared:
@@ -104,3 +114,9 @@ class Ask:
         if isinstance(prepared := self._shared[prepare], Exception):
             raise copy.copy(prepared)  # whose traceback will hold this ask
         return prepared  # type: ignore[no-any-return]
+
+
+def terms_of(counts: Counts) -> dict[int, int]:
+    """Those that are not 0."""
+    pairs = counts.items() if isinstance(counts, Mapping) else enumerate(counts)
+    return {index: count for index, count in pairs if count}

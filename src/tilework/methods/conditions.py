@@ -14,6 +14,7 @@ from tilework.methods.candidate import Ask
 from tilework.runtime.settings import current
 
 LONG = 1000  # from this length on, a recurrence may beat walking the board
+MAX_OTHER_SLICES = 100_000  # that are walked, besides one long run
 SMALL_AREA = 400  # up to here a search is quick, and a construction is not needed
 _NARROW, _LARGE_TILE, _FOLLOWED_AREA = 12, 25, 50
 _SEARCHED_AREA, _SEARCHED_PIECES, _LISTED_AREA, _SWEPT_AREA = 1000, 25, 2000, 100_000

@@ -1,7 +1,7 @@
 """Counts by the simplest means, and by the reference."""
 
+import functools
 from collections.abc import Iterator
-from dataclasses import replace
 
 from tilework.cover.schedule import Schedule
 from tilework.engines import reference
@@ -12,6 +12,7 @@ from tilework.methods.candidate import Ask, Candidate, Counts, Estimate, Part
 from tilework.methods.conditions import wrong_area
 from tilework.methods.joints import followed
 
+PLAIN_PARTS = Part.PLACEMENTS, Part.SCHEDULES, Part.REFERENCE
 _CHECKED_VISITS = 1.5e6  # the reference takes a few seconds for so many
 _CHECKED_AREA = 100  # or to follow the pipes over so many cells
 
@@ -38,27 +39,16 @@ def by_area(ask: Ask) -> Candidate[Counts] | None:
 
 
 def _estimate(schedule: Schedule, seconds: float | None, detail: str = "") -> Estimate:
-    rests_on, order = (Part.PLACEMENTS, Part.SCHEDULES, Part.REFERENCE), Order(*schedule.order)
-    figures = Estimate(method="reference", detail=detail, order=order, rests_on=rests_on)
-    return replace(figures, seconds=seconds, bytes=None if seconds != 0 else 0)
+    size, order = 0 if seconds == 0 else None, Order(*schedule.order)
+    return Estimate("reference", detail, seconds, size, order=order, rests_on=PLAIN_PARTS)
 
 
 def by_reference(ask: Ask) -> Candidate[Counts]:
+    """It holds only the counts that are not zero."""
     schedule = plain_schedule(ask.problem)
-    figures = _estimate(
-        schedule, None if schedule.length < 10**9 else 1e-5 * min(schedule.length, 10**100)
-    )
-    return Candidate(figures, lambda: reference.count(schedule, ask.modulus))
-
-
-def by_tallies(ask: Ask) -> Candidate[Counts]:
-    """Only the counts that are not zero."""
-    schedule = plain_schedule(ask.problem)
-
-    def run() -> Counts:
-        return schedule.counters.by_index(reference.ends(schedule, ask.modulus), ask.modulus)
-
-    return Candidate(_estimate(schedule, None), run)
+    seconds = None if schedule.length < 10**9 else 1e-5 * min(schedule.length, 10**100)
+    ends = functools.partial(reference.ends, schedule, ask.modulus)
+    return Candidate(_estimate(schedule, seconds), lambda: schedule.counters.by_index(ends()))
 
 
 def by_short_reference(ask: Ask) -> Candidate[Counts]:

@@ -1,5 +1,6 @@
 """Counts for tiles of two cells, in polynomial time."""
 
+import functools
 import math
 from dataclasses import replace
 
@@ -21,65 +22,51 @@ _DETERMINANT = Part.PLACEMENTS, Part.DETERMINANT
 
 
 def _estimate(detail: str, seconds: float, size: float, *rests_on: Part) -> Estimate:
-    return Estimate(
-        method="kasteleyn", detail=detail, seconds=seconds, bytes=size, rests_on=rests_on
-    )
+    return Estimate("kasteleyn", detail, seconds, size, rests_on=rests_on)
 
 
 def by_product(ask: Ask) -> Candidate[Counts]:
     from tilework.engines.dimer import product
 
-    problem, modulus = ask.problem, ask.modulus
-    short, long = sorted(problem.board.shape)
-
-    def run() -> list[int]:
-        with Ledger(problem.identity(), "product") as ledger:
-            return [product.count(short, long, modulus, ledger)]
-
-    means = Part.PRODUCT_KERNEL if product.by_kernel(short, long, modulus) else Part.FLINT
-    return Candidate(
-        _estimate("product", *product.cost(short, long, modulus), Part.PRODUCT, means), run
-    )
+    short, long = sorted(ask.problem.board.shape)
+    means = Part.PRODUCT_KERNEL if product.by_kernel(short, long, ask.modulus) else Part.FLINT
+    figures = _estimate("product", *product.cost(short, long, ask.modulus), Part.PRODUCT, means)
+    run = ask.saving("product", lambda ledger: [product.count(short, long, ask.modulus, ledger)])
+    return Candidate(figures, run)
 
 
 def graph_of(problem: Problem) -> DimerGraph:
     lowering, lattice = problem.lowering, problem.tiles.lattice
     ends = lowering.cover.moves.astype(np.int64).reshape(-1, 2)
     places = lowering.addresses[:2].T
-    steps = np.array(
-        [np.subtract(*map(lattice.address, s[::-1]))[:2] for s in problem.tiles.shapes]
-    )
-    steps = steps[lowering.shapes]
+    pairs = np.array([list(map(lattice.address, shape)) for shape in problem.tiles.shapes])
+    steps = (pairs[:, 1, :2] - pairs[:, 0, :2])[lowering.shapes]
     seams = places[ends[:, 0]] + steps != places[ends[:, 1]]
     black, weights = colourings.black_cells(lowering), np.ones(len(ends), object)
     if (cover := lowering.cover).weight_of is not None:
-        weights = np.array([*(weight.factor for weight in cover.weights), 1], object)[
-            cover.weight_of
-        ]
+        factors = [weight.factor for weight in cover.weights]
+        weights = np.array([*factors, 1], object)[cover.weight_of]
     return DimerGraph(places, black, ends, steps[:, 0] != 0, seams, weights, np.arange(len(ends)))
 
 
 def by_determinant(ask: Ask) -> Candidate[Counts]:
     from tilework.engines.dimer import determinant
 
-    problem, modulus = ask.problem, ask.modulus
-    graph = graph_of(problem)
+    graph = graph_of(ask.problem)
     common = math.gcd(*set(graph.weights)) or 1  # which every piece weighs at least
     graph = replace(graph, weights=graph.weights // common)
 
-    def run() -> list[int]:
-        with Ledger(problem.identity(), "determinant") as ledger:
-            total = determinant.count(graph, ledger) * pow(common, graph.size // 2, modulus)
-        return [total % modulus if modulus else total]
+    def run(ledger: Ledger) -> list[int]:
+        return [determinant.count(graph, ledger) * pow(common, graph.size // 2, ask.modulus)]
 
-    return Candidate(_estimate("determinant", *determinant.cost(graph), *_DETERMINANT), run)
+    figures = _estimate("determinant", *determinant.cost(graph), *_DETERMINANT)
+    return Candidate(figures, ask.saving("determinant", run))
 
 
 def by_wrapped_product(ask: Ask) -> Candidate[Counts]:
     from tilework.engines.dimer import closed_forms, product
 
-    problem, modulus = ask.problem, ask.modulus
-    board = problem.board
+    board, modulus = ask.problem.board, ask.modulus
     short, long = sorted(board.shape)
     if modulus:
         seconds, size = product.cost(short, long, modulus)
@@ -90,12 +77,9 @@ def by_wrapped_product(ask: Ask) -> Candidate[Counts]:
         size = (30.0 + short) * digits
 
     def run() -> list[int]:
-        if modulus == 1:
-            return [0]
         rows, cols = board.shape
-        return [
-            killable(lambda: closed_forms.wrapped(rows, cols, board.wrap, modulus), seconds > 0.3)
-        ]
+        work = functools.partial(closed_forms.wrapped, rows, cols, board.wrap, modulus)
+        return [0 if modulus == 1 else killable(work, seconds > 0.3)]
 
     return Candidate(_estimate("product", seconds, size, Part.PRODUCT, Part.FLINT), run)
 
@@ -103,14 +87,11 @@ def by_wrapped_product(ask: Ask) -> Candidate[Counts]:
 def by_hexagon_formula(ask: Ask) -> Candidate[Counts]:
     from tilework.engines.dimer import closed_forms
 
-    problem, modulus = ask.problem, ask.modulus
-    sides = problem.board.outline.sizes
+    sides, modulus = ask.problem.board.outline.sizes, ask.modulus
     if sum(sides) > _MAX_HEXAGON:
         raise LimitError(f"a hexagon's three sides may add up to {_MAX_HEXAGON:,} at most")
     exponents = closed_forms.hexagon_exponents(*sides)
-    digits = (
-        0.0 if modulus else sum(power * math.log10(prime) for prime, power in exponents.items())
-    )
+    digits = 0.0 if modulus else sum(n * math.log10(prime) for prime, n in exponents.items())
     need_digits(digits)
 
     def run() -> list[int]:
@@ -121,8 +102,7 @@ def by_hexagon_formula(ask: Ask) -> Candidate[Counts]:
 
 def by_diamond_formula(ask: Ask) -> Candidate[Counts]:
     """The determinant is 2^(n(n+1)/2), by Elkies, Kuperberg, Larsen and Propp (1992)."""
-    problem, modulus = ask.problem, ask.modulus
-    order = problem.board.shape[0] // 2
+    order, modulus = ask.problem.board.shape[0] // 2, ask.modulus
     power = order * (order + 1) // 2
     if not modulus:
         need_digits(power * 30103 // 100000)
@@ -140,9 +120,8 @@ def by_tile(ask: Ask) -> Candidate[Counts] | None:
         return None
 
     def weighed(powers: I64, bits: int) -> int:
-        return determinant.count(
-            replace(graph, weights=graph.weights << bits * powers.astype(object))
-        )
+        weights = graph.weights << bits * powers.astype(object)
+        return determinant.count(replace(graph, weights=weights))
 
     seconds, size = determinant.cost(graph)
     powers, fixed = np.zeros(len(shapes), np.int64), 0
@@ -157,15 +136,9 @@ def by_tile(ask: Ask) -> Candidate[Counts] | None:
     terms, octets = int(powers.max(initial=0)) * graph.size // 2 + 1, total.bit_length() // 8 + 1
 
     def run() -> Counts:
-        packed = (weighed(powers, 8 * octets) if terms > 1 else total).to_bytes(
-            terms * octets, "little"
-        )
-        counts = (
-            int.from_bytes(packed[at * octets : (at + 1) * octets], "little") for at in range(terms)
-        )
-        return {
-            at: n % ask.modulus if ask.modulus else n for at, n in enumerate(counts, fixed) if n
-        }
+        packed = weighed(powers, 8 * octets) if terms > 1 else total
+        digits = np.frombuffer(packed.to_bytes(terms * octets, "little"), f"V{octets}").tolist()
+        return {at: int.from_bytes(digit, "little") for at, digit in enumerate(digits, fixed)}
 
     return Candidate(_estimate("determinant", seconds * terms, size * terms, *_DETERMINANT), run)
 

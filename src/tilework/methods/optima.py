@@ -1,6 +1,7 @@
 """Ways to a tiling of least cost, and to the number of those. Costs here are those of the cover."""
 
 import contextlib
+import functools
 import math
 from typing import NamedTuple
 
@@ -17,15 +18,14 @@ from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling, from_moves
 from tilework.methods import candidate, constructions
 from tilework.methods.candidate import Ask, Candidate, Counts, Estimate
+from tilework.methods.conditions import MAX_OTHER_SLICES
 from tilework.methods.searches import in_search_order
 from tilework.methods.tilings import EXHAUSTED, QUICK_STEPS
 from tilework.native.simd import LOG_CEILING
-from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.child import killable
 from tilework.runtime.limits import running_threads
 from tilework.runtime.settings import current
 
-_MAX_OTHER_SLICES = 100_000  # besides the one long run
 _SWEPT_SECONDS = 3600  # past this, the solver is left the machine
 
 
@@ -47,9 +47,8 @@ def _of_moves(problem: Problem, moves: list[int] | None, bound: float | None = N
     cost = sum(weights[move].power for move in moves)
     if bound is not None and bound > cost:
         raise CheckFailed("the solver's bound is above the cost of its own tiling")
-    return Best(
-        from_moves(problem.lowering, moves), cost, cost if bound is None else max(int(bound), 0)
-    )
+    bound = cost if bound is None else max(int(bound), 0)
+    return Best(from_moves(problem.lowering, moves), cost, bound)
 
 
 def _filled(outcome: object) -> Best | None:
@@ -83,12 +82,10 @@ def by_flow(ask: Ask) -> Outcome | None:
 
 
 def by_reference(ask: Ask) -> Outcome:
-    problem = ask.problem
-    schedule = next(schedules(problem, whole=True))
+    schedule = next(schedules(ask.problem, whole=True))
     backtrace = PlainBacktrace(reference.Walker(schedule, candidate.PLAIN_BUDGET / 2, Least.of))
-    return _of_moves(
-        problem, schedule.sources[backtrace.cheapest()].tolist() if backtrace.totals else None
-    )
+    moves = schedule.sources[backtrace.cheapest()].tolist() if backtrace.totals else None
+    return _of_moves(ask.problem, moves)
 
 
 def _require_small_costs(problem: Problem) -> None:
@@ -113,18 +110,17 @@ def by_solver(ask: Ask) -> Outcome:
     """It stops a little before the timeout, to hand over what it has."""
     cover = ask.problem.cover
     margin = min(0.3 + cover.moves.size * 1e-6, (current().timeout or 0) / 3)
-    solved = killable(
-        lambda: program.cheapest(cover, current().deadline - margin, running_threads())
+    work = functools.partial(
+        program.cheapest, cover, current().deadline - margin, running_threads()
     )
-    return _of_moves(ask.problem, *solved)
+    return _of_moves(ask.problem, *killable(work))
 
 
 def any_tiling(ask: Ask) -> Best:
     """One that a short search finds, with no claim to be the best."""
     with contextlib.suppress(OverBudget):
-        solutions = plain.solutions(
-            in_search_order(ask), QUICK_STEPS + ask.problem.cover.item_count
-        )
+        steps = QUICK_STEPS + ask.problem.cover.item_count
+        solutions = plain.solutions(in_search_order(ask), steps)
         if isinstance(best := _of_moves(ask.problem, next(solutions, None), 0), Best):
             return best
     return Best(None, None, 0)
@@ -136,11 +132,7 @@ def by_period(ask: Ask) -> Outcome | None:
     from tilework.methods import sweeps
 
     problem = ask.problem
-    options = [
-        schedule
-        for schedule in schedules(problem)
-        if schedule.length - max(n for _, n in schedule.runs) <= _MAX_OTHER_SLICES
-    ]
+    options = [one for one in schedules(problem) if one.other_slices <= MAX_OTHER_SLICES]
     if not options or problem.counters.tallies > 10**4:
         return None
     cost = long_costs.least_cost(sweeps.best(options, 30, kind="diagrams").sweep)
@@ -148,12 +140,10 @@ def by_period(ask: Ask) -> Outcome | None:
 
 
 def count_by_reference(ask: Ask) -> Candidate[Counts]:
-    leasts = reference.count(
-        next(schedules(ask.problem)), None, candidate.PLAIN_BUDGET / 2, Least.of
-    )
+    schedule = next(schedules(ask.problem))
+    leasts = reference.count(schedule, None, candidate.PLAIN_BUDGET / 2, Least.of)
     ways = [least.ways if least and least.cost == ask.cost else 0 for least in leasts]
-    counts = [count % ask.modulus for count in ways] if ask.modulus else ways
-    return Candidate(Estimate(method="reference"), lambda: counts)
+    return Candidate(Estimate("reference"), lambda: ways)
 
 
 def count_by_sweep(ask: Ask) -> Candidate[Counts]:
@@ -161,12 +151,7 @@ def count_by_sweep(ask: Ask) -> Candidate[Counts]:
     from tilework.methods import sweeps
 
     _require_small_costs(problem := ask.problem)
-    offer = sweeps.best(
-        schedules(problem), 2 if ask.modulus else 4 + problem.board.area / 20, limbs=2
-    )
-
-    def run() -> Counts:
-        with Ledger(problem.identity(), "cheapest") as ledger:
-            return powers.count_at_cost(offer, ask.cost, ask.modulus, ledger)
-
-    return Candidate(sweeps.estimate_of(offer, detail=""), run)
+    planes = 2 if ask.modulus else 4 + problem.board.area / 20
+    offer = sweeps.best(schedules(problem), planes, limbs=2)
+    run = functools.partial(powers.count_at_cost, offer, ask.cost, ask.modulus)
+    return Candidate(sweeps.estimate_of(offer, detail=""), ask.saving("cheapest", run))

@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 
 from tilework.arithmetic import series
 from tilework.arithmetic.digits import need_digits
-from tilework.arithmetic.moduli import WORD, is_prime
+from tilework.arithmetic.moduli import is_word_prime
 from tilework.arithmetic.recurrence import Recurrence, from_terms
 from tilework.cover.schedule import Schedule
-from tilework.engines.strip import terms
 from tilework.engines.strip.recurrences import Series, TransferMatrix, plain_series
 from tilework.engines.sweep.offers import Offer
 from tilework.errors import InputError, LimitError
@@ -19,11 +18,11 @@ from tilework.geometry.orders import Order, has_even_slices, is_folded, strip_sc
 from tilework.geometry.problem import Problem
 from tilework.methods import candidate, sweeps
 from tilework.methods.candidate import Ask, Candidate, Counts, Estimate, Part
-from tilework.methods.counts import schedules_for
+from tilework.methods.conditions import MAX_OTHER_SLICES
+from tilework.methods.counts import PLAIN_PARTS, schedules_for
 from tilework.runtime.checkpoint import Ledger
 from tilework.stored import order_name
 
-_MAX_OTHER_SLICES = 100_000  # besides the one long run
 _MAX_TALLIES = 10**4
 _WALKED_SLICES = 1000  # past so many, it is quicker to jump over them too
 _PLANES = 30  # a guess at how many primes go through at once
@@ -40,8 +39,7 @@ def of_strip_by_reference(ask: Ask) -> Recurrence:
 def of_strip_by_sweep(ask: Ask) -> Recurrence:
     problem = ask.problem
     sweep = sweeps.best(strip_schedules(problem), _PLANES, endless=True).sweep
-    counts = _remembered(problem, TransferMatrix(sweep, None), None)
-    return _of_strip(problem, counts)
+    return _of_strip(problem, _remembered(problem, TransferMatrix(sweep, None), None))
 
 
 def _of_strip(problem: Problem, counts: Series) -> Recurrence:
@@ -59,22 +57,17 @@ def _remembered(problem: Problem, matrix: TransferMatrix, prime: int | None) -> 
     return Series(ledger.results[name + " terms"], ledger.results[name + " denominator"])
 
 
-def _is_word_prime(modulus: int | None) -> bool:
-    """Large enough for random projections to be safe, and small enough for one plane."""
-    return modulus is not None and 2**16 < modulus < WORD and is_prime(modulus)
-
-
 class _LongBox:
     """A box's schedule as a head that ends in its longest run, and the tail after that."""
 
     def __init__(self, problem: Problem, schedule: Schedule) -> None:
-        runs, board = schedule.runs, problem.board
-        at = max(range(len(runs)), key=lambda index: runs[index][1])
+        runs, board, at = schedule.runs, problem.board, schedule.longest
         self.order = Order(*schedule.order)
         self.head = replace(schedule, runs=(*runs[:at], (runs[at][0], 1)))
         self.tail: Schedule | None = replace(schedule, runs=runs[at + 1 :])
         self.index = self.head.length - 1 + runs[at][1]
-        self.others = schedule.length - runs[at][1]
+        self.others = schedule.other_slices
+        self.has_one_long_run = self.others <= MAX_OTHER_SLICES
         axis, rest = self.order.axes[0], schedule.length - self.index
         if not self.order.runs_along(axis) or board.wrap[axis] or problem.rules or problem.fixed_by:
             return
@@ -85,10 +78,6 @@ class _LongBox:
         reach = problem.tiles.reach[axis]
         if rest < reach <= runs[at][1] and all(x < self.head.length - 1 for x in holes):
             self.tail, self.index = None, schedule.length
-
-    @property
-    def has_one_long_run(self) -> bool:
-        return self.others <= _MAX_OTHER_SLICES
 
     def term(self, counts: Series, modulus: int | None) -> list[int]:
         if modulus:
@@ -103,9 +92,8 @@ def _long_box(ask: Ask) -> _LongBox | None:
 
 
 def _as_recurrence(figures: Estimate, **changes: Any) -> Estimate:
-    return replace(
-        figures, method="recurrence", rests_on=(*figures.rests_on, Part.FAR_TERM), **changes
-    )
+    rests_on = *figures.rests_on, Part.FAR_TERM
+    return replace(figures, method="recurrence", rests_on=rests_on, **changes)
 
 
 def by_jumps(ask: Ask) -> Candidate[Counts] | None:
@@ -114,9 +102,9 @@ def by_jumps(ask: Ask) -> Candidate[Counts] | None:
 
     if not (box := ask.shared(_long_box)) or box.others <= _WALKED_SLICES:
         return None
-    if not ask.modulus and box.others > _MAX_OTHER_SLICES:
+    if not ask.modulus and not box.has_one_long_run:
         cause = (
-            f"for an exact count this long, holes must lie within {_MAX_OTHER_SLICES:,} of an end"
+            f"for an exact count this long, holes must lie within {MAX_OTHER_SLICES:,} of an end"
         )
         raise LimitError(cause, "use {mod}")
     if not ask.modulus or ask.problem.counters.tallies > _MAX_TALLIES:
@@ -133,8 +121,7 @@ def by_short_reference(ask: Ask) -> Candidate[Counts] | None:
     if not (box := ask.shared(_long_box)) or not box.has_one_long_run:
         return None
     counts = plain_series(box.head, box.tail, candidate.PLAIN_BUDGET)
-    rests_on = Part.PLACEMENTS, Part.SCHEDULES, Part.REFERENCE
-    figures = Estimate(method="", seconds=None, bytes=None, order=box.order, rests_on=rests_on)
+    figures = Estimate("", seconds=None, bytes=None, order=box.order, rests_on=PLAIN_PARTS)
     return Candidate(_as_recurrence(figures), lambda: box.term(counts, ask.modulus))
 
 
@@ -147,9 +134,9 @@ def by_sweep(ask: Ask) -> Candidate[Counts] | None:
     order, walked = sweep.steady_size / 2, sweeps.estimate_of(Offer(sweep))
     if not modulus and order > 1000 and box.index > 10**8:
         _refuse_if_exponential(box)
-    steps = 3 * order if _is_word_prime(modulus) else order**2 / 10 if modulus else 2 * order
+    steps = 3 * order if is_word_prime(modulus) else order**2 / 10 if modulus else 2 * order
     seconds = (walked.seconds or 0) * steps / min(sweep.schedule.length, 10**100)
-    size = 20 * sweep.peak + (0 if _is_word_prime(modulus) else 12 * order**2)
+    size = 20 * sweep.peak + (0 if is_word_prime(modulus) else 12 * order**2)
     figures = _as_recurrence(walked, seconds=seconds, bytes=size, detail="", order=box.order)
     return Candidate(figures, lambda: _term(ask, box, _matrix(ask, box)))
 
@@ -159,7 +146,7 @@ def check_by_sweep(ask: Ask) -> Candidate[Counts] | None:
         return None
     matrix = _matrix(ask, box)
     step, order = sum(transition.nanoseconds for transition in matrix.cycle) / 1e9, matrix.size / 2
-    seconds = step * (4 * order if _is_word_prime(ask.modulus) else order**2 / 5)
+    seconds = step * (4 * order if is_word_prime(ask.modulus) else order**2 / 5)
     figures = _as_recurrence(sweeps.estimate_of(Offer(matrix.sweep)), seconds=seconds, detail="")
     return Candidate(figures, lambda: _term(ask, box, matrix))
 
@@ -167,13 +154,13 @@ def check_by_sweep(ask: Ask) -> Candidate[Counts] | None:
 def _matrix(ask: Ask, box: _LongBox) -> TransferMatrix:
     if ask.problem.counters.tallies > _MAX_TALLIES:
         raise LimitError("for a recurrence, the limits on copies may multiply to 10,000 at most")
-    planes = 1 if _is_word_prime(ask.modulus) else _PLANES
+    planes = 1 if is_word_prime(ask.modulus) else _PLANES
     offer = sweeps.best([box.head], planes, endless=True, kind="diagrams" if box.tail else "any")
     return TransferMatrix(offer.sweep, box.tail)
 
 
 def _term(ask: Ask, box: _LongBox, matrix: TransferMatrix) -> list[int]:
-    prime = ask.modulus if _is_word_prime(ask.modulus) else None
+    prime = ask.modulus if is_word_prime(ask.modulus) else None
     return box.term(_remembered(ask.problem, matrix, prime), ask.modulus)
 
 
@@ -212,9 +199,8 @@ def _long_series(ask: Ask, series_of: Callable[[_LongBox], Series]) -> LongSerie
 def _refuse_if_exponential(box: _LongBox) -> None:
     """A wide strip's recurrence is slow to find, but a few terms show that a count is too long."""
     span = box.head.length + 120
-    counts = sweeps.best([terms.up_to(box.head, span)], 3 + span / 40).terms(
-        range(span + 1), None, Ledger()
-    )
+    offer = sweeps.best([box.head.up_to(span)], 3 + span / 40)
+    counts = offer.terms(range(span + 1), None, Ledger())
     early, late = (max(counts[end - 29 : end + 1]) for end in (span - 60, span))
     if early and late > early << 30:
         need_digits(int(box.index * Fraction(math.log10(late // early) / 60)))

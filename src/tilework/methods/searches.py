@@ -2,6 +2,7 @@
 
 import functools
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,7 +19,6 @@ from tilework.geometry.traits import EXACT, SYMMETRIC, Trait
 from tilework.methods.candidate import Ask, Candidate, Counts, Estimate, Part
 from tilework.methods.conditions import is_large_puzzle, is_puzzle
 from tilework.methods.counts import schedules_for
-from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.limits import memory_limit, running_threads
 
 _LOADING = 5e7  # nanoseconds, for a list's kernels
@@ -61,12 +61,8 @@ def beats_a_list(ask: Ask) -> bool:
 
 def by_listing(ask: Ask) -> Candidate[Counts]:
     """A puzzle's rival to a search. A list meets only once what different orders of pieces fill."""
-    seconds = Cost(
-        5e7, _listing_time(ask.problem), None
-    ).seconds  # its kernels take a while to load
-    guess = Estimate(
-        method="sweep", detail="listing the profiles", seconds=seconds, bytes=None, is_rough=True
-    )
+    seconds = Cost(_LOADING, _listing_time(ask.problem), None).seconds
+    guess = Estimate("sweep", "listing the profiles", seconds, bytes=None, is_rough=True)
 
     @functools.cache
     def listing() -> Candidate[Counts]:
@@ -101,20 +97,9 @@ def check(ask: Ask) -> Candidate[Counts] | None:
 
 
 def _offer(ask: Ask, jobs: Jobs, role: str, part: Part, order: Order | None) -> Candidate[Counts]:
-    def run() -> Counts:
-        with Ledger(ask.problem.identity(), role) as ledger:
-            return [total % ask.modulus if ask.modulus else total for total in jobs.run(ledger)]
-
-    figures = Estimate(
-        method="search",
-        detail=part.removeprefix("the search "),
-        seconds=jobs.seconds,
-        bytes=2e7 + 200.0 * ask.problem.cover.moves.size,
-        is_rough=True,
-        order=order,
-        rests_on=(Part.PLACEMENTS, part),
-    )
-    return Candidate(figures, run)
+    size, rests_on = 2e7 + 200.0 * ask.problem.cover.moves.size, (Part.PLACEMENTS, part)
+    figures = Estimate("search", part.removeprefix("the search "), jobs.seconds, size, True)
+    return Candidate(replace(figures, order=order, rests_on=rests_on), ask.saving(role, jobs.run))
 
 
 def _is_permuted(problem: Problem) -> bool:

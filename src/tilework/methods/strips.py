@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from tilework.arithmetic.digits import MAX_ANSWER_DIGITS
 from tilework.arithmetic.recurrence import Recurrence, digits_at, terms_at
-from tilework.engines.strip import terms
+from tilework.engines import reference
 from tilework.engines.sweep.offers import Offer
 from tilework.engines.sweep.sums import planes_for
 from tilework.errors import LimitError, Unanswerable
@@ -24,12 +24,12 @@ def by_reference(ask: Ask) -> Terms:
     _require_near(ask)
     schedule = next(strip_schedules(ask.problem))
     figures = Estimate(method="reference", seconds=None, bytes=None)
-    return Candidate(figures, lambda: terms.plain_terms(schedule, ask.lengths, ask.modulus))
+    return Candidate(figures, lambda: reference.terms(schedule, ask.lengths, ask.modulus))
 
 
 def by_short_reference(ask: Ask) -> Terms:
     schedule = next(strip_schedules(ask.problem))
-    counts = list(terms.plain_terms(schedule, ask.lengths, ask.modulus, candidate.PLAIN_BUDGET))
+    counts = list(reference.terms(schedule, ask.lengths, ask.modulus, candidate.PLAIN_BUDGET))
     return Candidate(Estimate(method="reference"), lambda: counts)
 
 
@@ -37,7 +37,7 @@ def _prepared(ask: Ask) -> Offer:
     _require_near(ask)
     last, limbs = ask.lengths[-1], planes_for(ask.modulus or 1)
     planes = limbs if ask.modulus else 3 + last * -math.prod(ask.problem.board.sides) / 40
-    options = [terms.up_to(schedule, last) for schedule in strip_schedules(ask.problem)]
+    options = [schedule.up_to(last) for schedule in strip_schedules(ask.problem)]
     offer = sweeps.best(options, planes, limbs=limbs, may_shard=True)
     offer.sweep.find_size()
     return offer
@@ -54,9 +54,8 @@ def by_sweep(ask: Ask) -> Terms:
             return offer.terms(lengths, ask.modulus, ledger)
 
     seconds, size = (figures.seconds or 0) + 2e-6 * residues, (figures.bytes or 0) + 40 * residues
-    return Candidate(
-        figures if offer.shards else replace(figures, detail="", seconds=seconds, bytes=size), run
-    )
+    whole = replace(figures, detail="", seconds=seconds, bytes=size)
+    return Candidate(figures if offer.shards else whole, run)
 
 
 def by_plain_recurrence(ask: Ask) -> Terms:
@@ -87,9 +86,7 @@ def _from_recurrence(ask: Ask, recurrence: Recurrence) -> Terms:
         )
     order, digits = len(recurrence.signature), min(digits, 10**100)
     seconds = len(lengths) * (5e-6 + 1e-7 * order) + digits * (1.5e-8 + 5e-10 * order)
-    figures = Estimate(
-        method="recurrence", seconds=seconds, bytes=(order + 8) * digits / len(lengths)
-    )
+    figures = Estimate("recurrence", seconds=seconds, bytes=(order + 8) * digits / len(lengths))
     return Candidate(figures, lambda: terms_at(recurrence, lengths, modulus))
 
 

@@ -22,9 +22,10 @@ from tilework.geometry.values import Values
 from tilework.methods.candidate import Ask, Candidate, Counts, Estimate, Part, Sharing
 from tilework.methods.conditions import is_huge, is_long
 from tilework.methods.counts import schedules_for
-from tilework.runtime.checkpoint import Ledger, Store
+from tilework.runtime.checkpoint import Store
 from tilework.runtime.settings import current
 
+_Count = tuple[Offer, Callable[[], Counts]]
 _LISTED_VISITS = 3e9  # that a list can check in under a minute
 _LIMBS_AREA = 20_000  # of an exact count; past it, primes are quicker than limbs
 
@@ -69,7 +70,7 @@ def _is_mirrored(problem: Problem, schedule: Schedule) -> bool:
 
 def _counting(
     ask: Ask, schedules: Iterable[Schedule], role: str = "sweep", **more: Any
-) -> Iterator[tuple[Offer, Callable[[], Counts]]]:
+) -> Iterator[_Count]:
     """Each offer, with its count. A sweep that a checkpoint has begun goes on in its own order."""
     problem, store = ask.problem, Store(ask.problem.identity())
     saved = SavedPass(store, f"{role}-pass")
@@ -80,31 +81,22 @@ def _counting(
     if (begun := saved if saved.order else half).order:
         schedules = orders.schedules(problem, only=Order(*begun.order))
         needs = needs._replace(saved=begun, kind="lists" if begun.is_listed else "any")
-
-    def count(offer: Offer) -> Counts:
-        with Ledger(problem.identity(), "halves" if offer.is_widened else role) as ledger:
-            return offer.count(ask.modulus, ledger, half if offer.is_widened else saved)
-
     for offer in offers(schedules, needs):
         if is_long(ask) and not offer.guess:
             offer.sweep.find_size()
-        yield offer, functools.partial(count, offer)
+        own_role, own_pass = ("halves", half) if offer.is_widened else (role, saved)
+        yield offer, ask.saving(own_role, functools.partial(offer.count, ask.modulus, own_pass))
 
 
-def _candidate(
-    first: tuple[Offer, Callable[[], Counts]] | None, others: Iterator[Any]
-) -> Candidate[Counts] | None:
-    if not first:
-        return None
+def _candidate(first: _Count, others: Iterator[_Count]) -> Candidate[Counts]:
+    def otherwise(_: Ask) -> Candidate[Counts] | None:
+        return _candidate(following, others) if (following := next(others, None)) else None
+
     measure = functools.partial(estimate_of, first[0], is_measured=True)
-    return Candidate(measure(is_measured=False), first[1], measure, lambda _: _next(others))
+    return Candidate(measure(is_measured=False), first[1], measure, otherwise)
 
 
-def _next(counts: Iterator[Any]) -> Candidate[Counts] | None:
-    return _candidate(next(counts, None), counts)
-
-
-def _prepared(ask: Ask) -> tuple[tuple[Offer, Callable[[], Counts]], Iterator[Any]]:
+def _prepared(ask: Ask) -> tuple[_Count, Iterator[_Count]]:
     problem = ask.problem
     if max(problem.board.sides) > 10**5 and problem.counters.tallies > 10**4:
         raise LimitError("on a board this long, limits on copies may multiply to 10,000 at most")
@@ -118,13 +110,13 @@ def first_offer(ask: Ask) -> Offer:
     return ask.shared(_prepared)[0][0]
 
 
-def count(ask: Ask) -> Candidate[Counts] | None:
+def count(ask: Ask) -> Candidate[Counts]:
     return _candidate(*ask.shared(_prepared))
 
 
 def by_lists(ask: Ask) -> Candidate[Counts]:
-    offer, run = next(_counting(ask, orders.schedules(ask.problem), kind="lists"))
-    return Candidate(estimate_of(offer), run, functools.partial(estimate_of, offer, True))
+    counts = _counting(ask, orders.schedules(ask.problem), kind="lists")
+    return _candidate(next(counts), counts)
 
 
 def at_points(ask: Ask) -> Candidate[Counts]:
@@ -135,13 +127,10 @@ def at_points(ask: Ask) -> Candidate[Counts]:
     marked = replace(problem, tracked=(), costs=Values(problem.tracked_indices()))
     is_mirrored = functools.partial(_is_mirrored, marked)
     offer = best(orders.schedules(marked), terms * planes_of(ask), is_mirrored=is_mirrored)
-
-    def run() -> Counts:
-        with Ledger(problem.identity(), "points") as ledger:
-            return powers.coefficients(offer, terms - 1, ask.modulus, ledger)
-
+    run = functools.partial(powers.coefficients, offer, terms - 1, ask.modulus)
     detail = f"{Order(*offer.sweep.schedule.order)}, at {terms:,} points"
-    return Candidate(estimate_of(offer, detail=detail, visits=offer.sweep.visits * terms), run)
+    figures = estimate_of(offer, detail=detail, visits=offer.sweep.visits * terms)
+    return Candidate(figures, ask.saving("points", run))
 
 
 def round_a_ring(ask: Ask) -> Candidate[Counts] | None:
@@ -151,16 +140,10 @@ def round_a_ring(ask: Ask) -> Candidate[Counts] | None:
     if not any(slice_.moves.size for slice_, _ in schedule.runs):
         return None
     ring = Ring(schedule, orders.front_symmetries(problem, order := Order(*schedule.order)))
-
-    def run() -> Counts:
-        with Ledger(problem.identity(), "ring") as ledger:
-            return [ring.count(modulus, ledger)]
-
     figures = _figures(ring.cost(1 if modulus and modulus < WORD else planes_of(Ask(problem))))
-    figures["detail"] = (
-        f"{order}, round the ring from each of {ring.sweep.first.size:,.0f} profiles"
-    )
-    visits = ring.sweep.visits * ring.turns
+    seam, visits = ring.sweep.first.size, ring.sweep.visits * ring.turns
+    figures["detail"] = f"{order}, round the ring from each of {seam:,.0f} profiles"
+    run = ask.saving("ring", lambda ledger: [ring.count(modulus, ledger)])
     return Candidate(estimate_of(Offer(ring.sweep), order=None, visits=visits, **figures), run)
 
 
@@ -183,4 +166,5 @@ def check(ask: Ask) -> Candidate[Counts] | None:
 def _check(ask: Ask, kind: str) -> Candidate[Counts] | None:
     """Of the orders that a list could take, the first is the least like the count's."""
     schedules = list(schedules_for(ask))[: None if kind == "diagrams" else 1]
-    return _next(_counting(ask, schedules, "verify", kind=kind)) if schedules else None
+    counts = _counting(ask, schedules, "verify", kind=kind)
+    return _candidate(next(counts), counts) if schedules else None

@@ -63,12 +63,14 @@ def tried(
     name: str, work: Callable[[Ask], Answer | None], traits: Traits = UNWEIGHTED, **more: Any
 ) -> Row[Answer]:
     """The row of a method that has no estimate, and is simply tried."""
-    figures = Estimate(method=name, seconds=None, bytes=None)
+    figures = Estimate(name, seconds=None, bytes=None)
     return Row(name, lambda ask: Candidate(figures, lambda: work(ask)), traits, **more)
 
 
 NAMES = (AUTO, "reference", "sweep", "recurrence", "kasteleyn", "search")  # that a user may give
+UNWEIGHTED = traits.UNWEIGHTED
 RECTANGLE, DIAMOND, WRAP = Traits(), Traits({Trait.DIAMOND}), Traits({Trait.WRAP})
+HOLED, PACKED = Traits({Trait.HOLES}), traits.GAPS | {Trait.COSTS}
 HEXAGON, DIMERS = Traits({Trait.TRIANGLES, Trait.PICTURE}), traits.SURFACE | WEIGHTS
 SUMMED, STRIP = LOWERED | PIPES, BOX | PIPES  # for sums over a schedule, whose terms may cancel
 MATCHED, LONG_BOX = traits.SURFACE | traits.TWISTS | {Trait.CUBES}, STRIP | {Trait.SYMMETRY}
@@ -119,7 +121,7 @@ COUNT: Rows[Counts] = (
     *_kasteleyn(when.beats_a_sweep),
     Row("kasteleyn", kasteleyn.by_tile, DIMERS | {Trait.TRACKED}, when.tracks_dimers, when.is_wide),
     Row("search", listings.one_by_one, UNWEIGHTED, when.has_many_terms, when.is_puzzle),
-    Row("reference", counts.by_tallies, SUMMED, when.has_too_many_terms),
+    Row("reference", counts.by_reference, SUMMED, when.has_too_many_terms),
     *_searches(when.is_large_puzzle),
     Row("sweep", searches.by_listing, UNWEIGHTED, when.has_fitted_list, asked_above=0.15),
     Row("recurrence", recurrences.by_jumps, **_LONG),
@@ -171,9 +173,7 @@ LONG_SERIES: "Rows[recurrences.LongSeries]" = (
 )
 
 AREA: Row[Obstruction] = tried("area", lambda ask: when.wrong_area(ask.problem), COSTED)
-TROMINOES = tried(
-    "trominoes", constructions.by_trominoes, Traits({Trait.HOLES}), needs=when.is_tromino_rectangle
-)
+TROMINOES = tried("trominoes", constructions.by_trominoes, HOLED, needs=when.is_tromino_rectangle)
 REPETITION = tried("repetition", constructions.by_repetition, Traits({Trait.WRAP, Trait.CUBES}))
 PLAIN_SEARCH = tried("search", tilings.by_plain_search, UNWEIGHTED)
 WEIGHING = tried("weights", tilings.by_weights, head_start=lambda _: 0.1)
@@ -255,12 +255,10 @@ HEATMAP: Rows[list[int]] = (
 def _quick(rows: Rows[Answer], **areas: int) -> Rows[Answer]:
     """Those of these names, each for boards up to an area. Time is not used, so a seed repeats."""
 
-    def limited(row: Row[Answer]) -> Row[Answer]:
-        return replace(
-            row, suits=lambda ask: ask.problem.board.area <= areas[row.name] and row.suits(ask)
-        )
+    def suits(row: Row[Answer], ask: Ask) -> bool:
+        return ask.problem.board.area <= areas[row.name] and row.suits(ask)
 
-    return [limited(row) for row in rows if row.name in areas]
+    return [replace(row, suits=functools.partial(suits, row)) for row in rows if row.name in areas]
 
 
 _QUICK_AREAS = {"coupling": 40_000, "inverse": 4000, "list": 1000, "reference": 2000}
@@ -307,9 +305,7 @@ BEST: "Rows[optima.Best | Obstruction]" = (
     AREA,
     _filling(TROMINOES, optima.by_trominoes),
     _filling(REPETITION, optima.by_repetition),
-    tried(
-        "matching", optima.by_matching, MATCHED | traits.GAPS | {Trait.COSTS}, needs=when.is_packing
-    ),
+    tried("matching", optima.by_matching, MATCHED | PACKED, needs=when.is_packing),
     tried("reference", optima.by_reference, OPTIMUM),
     tried("flow", optima.by_flow, OPTIMUM - RULES, needs=when.is_dimers),
     tried("solver", optima.by_solver, OPTIMUM, suits=when.has_large_tiles, head_start=lambda _: 0),

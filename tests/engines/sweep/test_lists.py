@@ -74,7 +74,7 @@ def test_mirror_images_of_several_words_are_one_profile(seed, lists_only):
 def test_lists_that_cannot_be_kept_are_made_again(lists_only, monkeypatch):
     def listed_edges():
         sweep = ListSweep(next(schedules(problem_of("8x12", "L4"))), planes=9)
-        return Offer(sweep).count(None, Ledger(), SavedPass(Store(""), "")), sweep.listed_edges
+        return Offer(sweep).count(None, SavedPass(Store(""), ""), Ledger()), sweep.listed_edges
 
     kept, once = listed_edges()
     monkeypatch.setattr("tilework.engines.sweep.lists.sweep.KEPT_SHARE", 1e-7)
@@ -177,7 +177,7 @@ def test_lists_whose_first_return_is_not_their_period(width, tiles, no_plain_met
 def test_a_move_that_covers_a_slice_of_64_cells():
     problem = problem_of("70x64", "1x64:fixed,1x32:fixed")
     sweep = ListSweep(next(schedules(problem, only=Order((0, 1), (1, 1)))), planes=1)
-    assert Offer(sweep).count(None, Ledger(), SavedPass(Store(""), "")) == [2**70]
+    assert Offer(sweep).count(None, SavedPass(Store(""), ""), Ledger()) == [2**70]
 
 
 def test_a_profile_takes_only_the_bits_that_a_move_spans(lists_only):

@@ -6,7 +6,7 @@ Time: profiles x moves for each cell. Memory: about 200 bytes a profile.
 import functools
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from tilework.cover import Weight
@@ -31,9 +31,7 @@ def _factor(weight: Weight) -> int:
 class Walker:
     """Walks one schedule. It gives up after `budget` profile moves."""
 
-    def __init__(
-        self, schedule: Schedule, budget: float = math.inf, value: Callable[[Weight], Any] = _factor
-    ) -> None:
+    def __init__(self, schedule: Schedule, budget: float = math.inf, value: Value = _factor):
         self.schedule, self.budget, self.value = schedule, budget, value
         self.cells_left = 0  # if it is set, a walk that cannot finish gives up sooner
         slices = {slice_ for slice_, _ in schedule.runs}
@@ -76,9 +74,8 @@ class Walker:
                 if not covered & cells:
                     used = self.tally_after(tally, use) if tally else tally
                     if used is not None:
-                        after[covered ^ cells ^ cell, used] += (
-                            count if factor == 1 else count * factor
-                        )
+                        ways_on = count if factor == 1 else count * factor
+                        after[covered ^ cells ^ cell, used] += ways_on
         return after
 
     def cross(self, ways: Ways, slice_: Slice, modulus: int | None = None) -> Ways:
@@ -116,11 +113,10 @@ def ends(
         raise OverBudget
     walker = Walker(schedule, budget, value)
     walker.cells_left = sum(len(slice_.steps) * repeats for slice_, repeats in schedule.runs)
-    ways, done, length = walker.start(), 0, schedule.length
-    for slice_, repeats in schedule.runs:
-        for _ in range(repeats):
-            ways, done = walker.cross(ways, slice_, modulus), done + 1
-            tick("counting", done / length)
+    ways, length = walker.start(), schedule.length
+    for done, slice_ in enumerate(schedule.slices(), 1):
+        ways = walker.cross(ways, slice_, modulus)
+        tick("counting", done / length)
     return flush(ways)
 
 
@@ -130,3 +126,14 @@ def strip_ways(walker: Walker, modulus: int | None) -> Iterator[Ways]:
     for slice_ in walker.schedule.endless():
         yield ways
         ways = walker.cross(ways, slice_, modulus)
+
+
+def terms(
+    schedule: Schedule, lengths: Sequence[int], modulus: int | None, budget: float = math.inf
+) -> Iterator[int]:
+    """A strip's count at each of some lengths, which rise."""
+    wanted, tables = set(lengths), strip_ways(Walker(schedule, budget), modulus)
+    for length, ways in zip(range(lengths[-1] + 1), tables, strict=False):
+        tick("counting", length / (lengths[-1] + 1))
+        if length in wanted:
+            yield schedule.counters.totals(flush(ways), modulus)[0]

@@ -13,7 +13,7 @@ from typing import Any, Self
 import numpy as np
 
 from tilework.arithmetic import series
-from tilework.arithmetic.moduli import WORD, is_prime, primes_for
+from tilework.arithmetic.moduli import WORD, is_word_prime, primes_for
 from tilework.engines.strip.recurrences import TransferMatrix
 from tilework.engines.sweep.protocol import Sweep, Transition
 from tilework.engines.sweep.sums import Residues
@@ -26,7 +26,7 @@ _ATTEMPTS = 5
 class Jumps:
     def __init__(self, sweep: Sweep, modulus: int) -> None:
         self.sweep, self.modulus, self._cycles = sweep, modulus, list(sweep.cycles_from())
-        self._prime = modulus if 2**16 < modulus < WORD and is_prime(modulus) else None
+        self._prime = modulus if is_word_prime(modulus) else None
         self._polynomial = functools.cache(weakly(self._guess))
 
     def _steps(self, cycle: Sequence[Transition]) -> float:
@@ -48,10 +48,8 @@ class Jumps:
         sweep = self.sweep
         if self.modulus == 1 or not sweep.may_end:
             return [0]
-        is_word = self.modulus < WORD
-        vector: Any = (
-            sweep.vector(Residues([self.modulus])) if is_word else _Integers(sweep, self.modulus)
-        )
+        modulus, is_word = self.modulus, self.modulus < WORD
+        vector: Any = sweep.vector(Residues([modulus])) if is_word else _Integers(sweep, modulus)
         for done, (cycle, rounds) in enumerate(self._cycles):
             tick("jumping", done / len(self._cycles))
             if rounds > self._steps(cycle):

@@ -28,11 +28,10 @@ def cheapest(schedules: Iterable[Schedule], needs: Needs) -> DiagramSweep | List
     """The sweep that fits in memory and costs least, or the one that a checkpoint has begun."""
     if needs.kind == "lists":
         return listing(schedules, needs)
+    sweeps = (DiagramSweep(schedule, needs.planes, needs.endless) for schedule in schedules)
     if needs.kind == "diagrams" and not needs.saved:
-        return by_diagrams(
-            (DiagramSweep(one, needs.planes, needs.endless) for one in schedules), needs
-        )
-    trials = [DiagramSweep(schedule, needs.planes, needs.endless) for schedule in schedules]
+        return by_diagrams(sweeps, needs)
+    trials = list(sweeps)
     sweep, may_round = max(trials, key=lambda one: _longest_run(one.schedule)), needs.may_round
     if needs.saved:
         rounded = may_round and rounding.rounded_up(sweep, whole_room(needs.limbs))
@@ -63,9 +62,8 @@ def _is_irregular(sweep: DiagramSweep, whole: bool) -> bool:
     least = 1 if sweep.cycles else MODEL.first_slice_evidence
     if sweep.widest < MODEL.least_nodes or evidence < least:
         return False
-    ratio = MODEL.profiles_a_node(evidence) * (
-        MODEL.wide_factor if sweep.span > MODEL.wide_span else 1
-    )
+    ratio = MODEL.profiles_a_node(evidence)
+    ratio *= MODEL.wide_factor if sweep.span > MODEL.wide_span else 1
     if evidence > MODEL.late_evidence and len(sweep.cycles) > 4 and sweep.peak < MODEL.quick_list:
         ratio = max(ratio, MODEL.late_profiles)
     # Conditions hide dead profiles. With none at all, a whole sweep must keep every profile.

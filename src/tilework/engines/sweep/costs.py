@@ -3,6 +3,7 @@
 They were fitted by hand to the boards of `make benchmark`, on an EPYC Zen 4.
 """
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -64,9 +65,8 @@ class Model:
 
     def puzzle_time(self, front_bits: float, tally_bits: float) -> float:
         """To list a puzzle, within a factor of 8 on 22 sets of pieces in rectangles and boxes."""
-        return float(
-            4 * self.listing_time * 2 ** min(0.33 * front_bits + 0.75 * tally_bits + 3.3, 99)
-        )
+        bits = min(0.33 * front_bits + 0.75 * tally_bits + 3.3, 99)
+        return 4 * self.listing_time * math.exp2(bits)
 
 
 MODEL = Model()

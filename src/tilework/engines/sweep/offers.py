@@ -14,7 +14,7 @@ from tilework.engines.sweep.costs import MODEL, Cost
 from tilework.engines.sweep.lists.profiles import Frame
 from tilework.engines.sweep.lists.sweep import ListSweep
 from tilework.engines.sweep.needs import Needs
-from tilework.engines.sweep.passes import Pass, batch_size, sendable
+from tilework.engines.sweep.passes import Finish, Pass, batch_size, sendable
 from tilework.engines.sweep.protocol import Sweep
 from tilework.engines.sweep.room import whole_room
 from tilework.engines.sweep.saved_pass import SavedPass
@@ -66,10 +66,7 @@ class Offer:
         return cost._replace(serial=cost.serial * share, parallel=cost.parallel * share)
 
     def passing(
-        self,
-        summed: Sum,
-        finish: Callable[[Pass], Rows] | None = None,
-        saved: SavedPass | None = None,
+        self, summed: Sum, finish: Finish | None = None, saved: SavedPass | None = None
     ) -> Rows:
         """What `finish` reads from one pass. By default, that is the totals at the end."""
         finish = finish or (halves.totals if self.is_halved else lambda one: one.advance().totals())
@@ -83,7 +80,7 @@ class Offer:
             return ModularWork(functools.partial(run, self), local=True, **more)
         return ModularWork(functools.partial(_on_worker, run, sendable(self.sweep)), **more)
 
-    def count(self, modulus: int | None, ledger: Ledger, saved: SavedPass) -> list[int]:
+    def count(self, modulus: int | None, saved: SavedPass, ledger: Ledger) -> list[int]:
         if not self.sweep.may_end:
             return [0]
         if self.is_widened:
@@ -128,9 +125,8 @@ def offers(schedules: Iterable[Schedule], needs: Needs) -> Iterator[Offer]:
         yield Offer(sweep, limbs)
         return
     is_large = sweep.peak > whole_room(limbs)
-    is_worth_it = sweep.work * sweep.planes >= MODEL.halved_work and (
-        is_large or not cluster_slots()
-    )
+    is_worth_it = sweep.work * sweep.planes >= MODEL.halved_work
+    is_worth_it &= is_large or not cluster_slots()
     has_halves = is_worth_it and needs.is_mirrored(sweep.schedule) and halves.applies(sweep)
     if is_large:
         from tilework.engines.sweep.shards.sweep import ShardedSweep
@@ -138,9 +134,8 @@ def offers(schedules: Iterable[Schedule], needs: Needs) -> Iterator[Offer]:
         yield Offer(sweep, limbs, has_halves, shards=ShardedSweep(sweep, limbs, has_halves))
         return
     may_widen = needs.may_widen and not sweep.schedule.weights  # limbs have no multiply
-    for offer in [
-        Offer(sweep, limbs, True, wide) for wide in (True, False)[not may_widen :] if has_halves
-    ]:
+    for is_widened in (True, False)[not may_widen :] if has_halves else ():
+        offer = Offer(sweep, limbs, True, is_widened)
         if (cost := offer.cost()) and (cost.bytes or 0) <= memory_limit():
             yield offer
     yield Offer(sweep, limbs)

@@ -34,9 +34,8 @@ class Pass:
         sweep, saved = self.sweep, self._saved
         end = sweep.schedule.length if end is None else end
         while self.position < end:
-            transitions, rounds = self._next(
-                1 if saved and saved.store.due else end - self.position
-            )
+            is_due = saved and saved.store.due
+            transitions, rounds = self._next(1 if is_due else end - self.position)
             self.vector.cross(transitions, rounds)
             self.position += len(transitions) * rounds
             self.profiles = transitions[-1].exit
@@ -63,6 +62,9 @@ class Pass:
         return self.vector.totals(self.profiles, self.sweep.counters)
 
 
+Finish = Callable[[Pass], Rows]  # which takes a pass on, and reads it
+
+
 def batch_size(sweep: Sweep) -> int:
     """How many moduli go through at once."""
     return max(int(min(job_memory() / 3, _BATCH_BYTES) / (8 * sweep.peak)), 1)
@@ -86,9 +88,8 @@ def sums(sweep: Sweep) -> list[int]:
 
 def sendable(sweep: Sweep) -> Callable[[], Sweep]:
     """What gives this sweep to a job. A cluster's worker is sent the choice, and makes it again."""
-    return (
-        functools.partial(_remade, type(sweep), sweep.recipe) if cluster_slots() else lambda: sweep
-    )
+    remade = functools.partial(_remade, type(sweep), sweep.recipe)
+    return remade if cluster_slots() else lambda: sweep
 
 
 def _remade(kind: Callable[..., Sweep], recipe: tuple[Any, ...]) -> Sweep:

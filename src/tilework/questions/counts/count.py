@@ -8,7 +8,7 @@ from tilework.cover.counters import Counters
 from tilework.errors import InputError
 from tilework.geometry.problem import Problem
 from tilework.methods import choose, table
-from tilework.methods.candidate import Ask, Counts, Estimate
+from tilework.methods.candidate import Ask, Counts, Estimate, terms_of
 from tilework.methods.choose import AUTO, Rows
 from tilework.numbers import Integer, Number, read_modulus
 from tilework.questions.counts import burnside
@@ -56,11 +56,6 @@ class Answer:
     def counts(self) -> list[Number]:
         """One for each index, with no zeros at the end."""
         return [self.terms.get(index, 0) for index in range(max(self.terms, default=-1) + 1)]
-
-
-def terms_of(counts: Counts) -> dict[int, int]:
-    pairs = counts.items() if isinstance(counts, Mapping) else enumerate(counts)
-    return {index: count for index, count in pairs if count}
 
 
 def _asks(question: Question, rows: Rows[Counts], cost: int = 0) -> tuple[list[Ask], list[int]]:

@@ -9,16 +9,9 @@ from tilework.errors import InputError, LimitError
 from tilework.geometry.board import Board
 from tilework.geometry.traits import WEIGHTS, Trait
 from tilework.methods import choose, table
-from tilework.methods.candidate import Ask, Estimate
+from tilework.methods.candidate import Ask, Estimate, terms_of
 from tilework.numbers import Integer, read_integer
-from tilework.questions.counts.count import (
-    Answer,
-    Question,
-    count,
-    estimates,
-    terms_of,
-    true_weights,
-)
+from tilework.questions.counts.count import Answer, Question, count, estimates, true_weights
 from tilework.questions.counts.verify import FRESH_PRIME, Verdict, disagreement
 from tilework.runtime.checkpoint import Ledger
 from tilework.runtime.jobs import complete
@@ -65,9 +58,8 @@ def sequence(question: Question, lengths: Sequence[int]) -> Iterator[Answer]:
     ask = _along_strip(question, real)
     if outcome := ask and choose.attempt(table.TERMS, ask, question.method):
         for length, total in zip(real, outcome.value, strict=True):
-            alone = (
-                _at(question, length) if Trait.FRACTIONS in question.problem.traits else question
-            )
+            has_fractions = Trait.FRACTIONS in question.problem.traits
+            alone = _at(question, length) if has_fractions else question
             answer = Answer(true_weights(alone, {0: total}), outcome.estimate.method)
             yield _verified(question, length, answer) if question.verify else answer
         return

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tilework.errors import CheckFailed
 from tilework.methods import choose, table
-from tilework.methods.candidate import Ask
+from tilework.methods.candidate import Ask, terms_of
 from tilework.numbers import brief
 from tilework.runtime.rivals import within
 
@@ -37,14 +37,13 @@ def verify(ask: Ask, counts: Mapping[int, int]) -> Verdict | None:
     fresh, patience = ask.modulus or FRESH_PRIME, 120 + 30 * (first.seconds or 0)
     for offer in choose.offers(table.VERIFY, replace(ask, modulus=fresh)):
         second = offer.estimate
-        if (second.seconds or 0) > patience or (
-            recounted := within(3 * patience, offer.run)
-        ) is None:
+        recounted = within(3 * patience, offer.run) if (second.seconds or 0) <= patience else None
+        if recounted is None:
             continue
         name = str(second) if ask.modulus else f"{second} modulo {fresh}"
-        others = dict(recounted.items() if isinstance(recounted, Mapping) else enumerate(recounted))
+        others = terms_of(recounted)
         for index in {*counts, *others}:
-            if (one := counts.get(index, 0) % fresh) != (other := others.get(index, 0)):
+            if (one := counts.get(index, 0) % fresh) != (other := others.get(index, 0) % fresh):
                 raise disagreement(f"{first} gives {brief(one)}, but {name} gives {brief(other)}")
         shared: list[str] = [part for part in first.rests_on if part in second.rests_on]
         if ask.problem.pipes and "reference" not in (first.method, second.method):

@@ -10,11 +10,17 @@ from collections.abc import Collection
 
 import numpy as np
 
-from tilework.arrays import I32, I64
+from tilework.arrays import F64, I32, I64
 from tilework.cover.counters import Counters, Tally
 from tilework.cover.schedule import Step
 from tilework.engines.sweep.diagrams import diagram_kernels as kernels
-from tilework.engines.sweep.diagrams.diagram_kernels import LAST_KEY, Moves, Nodes, Workspace
+from tilework.engines.sweep.diagrams.diagram_kernels import (
+    LAST_KEY,
+    Levels,
+    Moves,
+    Nodes,
+    Workspace,
+)
 from tilework.engines.sweep.room import NARROWER
 from tilework.errors import TooLarge
 from tilework.native.kernel import packed
@@ -23,6 +29,7 @@ from tilework.runtime.limits import need_memory
 from tilework.runtime.threads import spread
 
 _SLOW_NODES = 200_000  # from here a visit is long enough to keep Ctrl-C waiting
+_Scratch = tuple[Workspace, Nodes, tuple[Workspace, Nodes]]  # and the same two, packed
 _local = threading.local()
 
 
@@ -46,6 +53,16 @@ class Diagram:
         sizes = np.append(0.0, 2.0 ** np.arange(len(keys) + 1))
         nodes = Nodes(np.append([LAST_KEY] * 2, keys[::-1]), below, below, sizes)
         return cls(nodes, ((),), np.array([len(keys) + 1], np.int32))
+
+    def survey(self, keys: I64) -> tuple[Levels, F64]:
+        """What it is like at these keys; and [node] the share of its profiles that pass there."""
+        levels = Levels(keys, *np.zeros((3, len(keys) + 1)))
+        reaching, born = np.zeros(len(self)), np.full(len(self), -1, np.int32)
+        # Several tallies may share a root, and then their chances add up.
+        np.add.at(reaching, self.roots, self.nodes.sizes[self.roots] / self.size)
+        born[self.roots] = 0
+        kernels.survey(self.nodes, len(self), reaching, born, levels)
+        return levels, reaching
 
     def __len__(self) -> int:
         return len(self.nodes.keys)
@@ -141,24 +158,18 @@ def kernel_moves(step: Step, counters: Counters) -> tuple[Moves, list[Tally]]:
     return Moves(step.key, step.moves, len(step.moves), step.moves.shape[1], numbers), list(kinds)
 
 
-def _workspace(size: int) -> tuple[Workspace, Nodes, tuple[Workspace, Nodes]]:
-    kept: tuple[Workspace, Nodes, tuple[Workspace, Nodes]] | None = getattr(
-        _local, "workspace", None
-    )
+def _workspace(size: int) -> _Scratch:
+    kept: _Scratch | None = getattr(_local, "workspace", None)
     if kept and size <= kept[0].size <= max(16 * size, 1 << 20):
         return kept
     size = max(2 * size, 1 << 14)
     need_memory(120 * size, "the diagram of the profiles", NARROWER)
     if 12 * size >= 2**31:
         raise TooLarge("the profiles are too irregular to hold in memory", NARROWER)
-
-    def words(count: int) -> I32:
-        return np.empty(count, np.int32)
-
     cursors, levels = np.empty(12 * size, np.int64), np.empty(2 * size + 4, np.int64)
-    space = Workspace(
-        size, cursors, words(2 * size), words(2 * size), levels, words(4 * size), words(size)
-    )
-    new = Nodes(np.empty(size, np.int64), words(size), words(size), np.empty(size))
+    starts, children, table, nodes = (np.empty(times * size, np.int32) for times in (2, 2, 4, 1))
+    low, high = np.empty((2, size), np.int32)
+    space = Workspace(size, cursors, starts, children, levels, table, nodes)
+    new = Nodes(np.empty(size, np.int64), low, high, np.empty(size))
     _local.workspace = space, new, (packed(space), packed(new))
     return space, new, _local.workspace[2]

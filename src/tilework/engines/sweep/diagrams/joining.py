@@ -24,14 +24,14 @@ def dot(one: Diagram, ours: Sequence[I32], other: Diagram, theirs: Sequence[I32]
     for key, low, high in zip(*(array[2:].tolist() for array in one.nodes[:3]), strict=True):
         twins.append(known.get((key, twins[low], twins[high]), -1))
     roots = int(one.roots[0]), int(other.roots[0])
-    pair = kernels.Pair(*one.nodes, *other.nodes, np.array(twins, np.int32), *roots)
+    pair = kernels.Pair(one.nodes, other.nodes, np.array(twins, np.int32), *roots)
 
     def part(job: tuple[int, int, int]) -> int:
         number, limb, first = job
         stack = np.empty(4 * (len(one) + len(other) + 2), np.int64)
-        sums, counts = np.zeros((len(theirs[number]), 2), np.int64), theirs[number]
-        own, (limbs, size) = ours[number][limb], counts.shape
-        kernels.dot(pair, own, counts, limbs, size, first, first + _PART, stack, sums)
+        counts = kernels.Counts(ours[number][limb], theirs[number], *theirs[number].shape)
+        sums = np.zeros((counts.limbs, 2), np.int64)
+        kernels.dot(pair, counts, first, first + _PART, stack, sums)
         parts = enumerate(sums.tolist(), limb)
         return sum((high << 31) + low << LIMB_BITS * place for place, (high, low) in parts)
 

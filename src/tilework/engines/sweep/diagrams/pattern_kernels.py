@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from tilework.arrays import F64, I32, I64
+from tilework.arrays import I32, I64
+from tilework.engines.sweep.diagrams.diagram_kernels import Nodes
 from tilework.native.kernel import Kernel
 
 MEASURE, TAKE, PUT = range(3)
@@ -11,10 +12,7 @@ MEASURE, TAKE, PUT = range(3)
 class Selection(NamedTuple):
     """A diagram, and a choice of the profiles in it that have `bits` at `chosen` keys."""
 
-    keys: I64
-    low: I32
-    high: I32
-    sizes: F64
+    nodes: Nodes
     root_count: int
     roots: I32
     chosen: I64  # rising
@@ -25,13 +23,13 @@ class Selection(NamedTuple):
 @Kernel
 def move(selection: Selection, action: int, whole: I32, part: I32, stack: I64) -> int:
     """Returns how many profiles are chosen. Past the last chosen key, they lie side by side."""
-    keys, sizes, moved, base = selection.keys, selection.sizes, 0, 0
+    (keys, lows, highs, sizes), moved, base = selection.nodes, 0, 0
     for root in range(selection.root_count):
         stack[0], stack[1], stack[2], top = selection.roots[root], base, 0, 0
         base += int(sizes[selection.roots[root]])
         while top >= 0:
             node, rank, met = stack[top], stack[top + 1], stack[top + 2]
-            low, high = selection.low[node], selection.high[node]
+            low, high = lows[node], highs[node]
             if node == 0:
                 top -= 3
             elif met == selection.chosen_count:

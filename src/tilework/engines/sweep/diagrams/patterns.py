@@ -49,7 +49,7 @@ def overlap(held: Pattern, other: Pattern) -> Pattern | None:
 def _move(profiles: Diagram, pattern: Pattern, action: int, whole: I32, part: I32) -> int:
     keys, bits = np.array(pattern, np.int64).reshape(-1, 2).T.copy()
     roots, stack = profiles.roots, np.empty(3 * len(profiles) + 3, np.int64)
-    selection = kernels.Selection(*profiles.nodes, len(roots), roots, keys, bits, len(pattern))
+    selection = kernels.Selection(profiles.nodes, len(roots), roots, keys, bits, len(pattern))
     return kernels.move(selection, action, whole, part, stack)
 
 

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,14 +13,10 @@ from tilework.arithmetic.moduli import Remainders, primes_for
 from tilework.arrays import I32, I64, Mask
 from tilework.engines.sweep.lists import graph_kernels, graphs
 from tilework.engines.sweep.lists.graph_kernels import Graph
-from tilework.engines.sweep.protocol import in_turn
+from tilework.engines.sweep.protocol import Sweep, in_turn
 from tilework.engines.sweep.sums import Costs, Logarithms, Residues, bits_of
 from tilework.engines.sweep.vector import MemoryVector
 from tilework.runtime.limits import need_memory, tick
-
-if TYPE_CHECKING:
-    from tilework.engines.sweep.lists.sweep import ListSweep
-
 
 _BATCH = 2048
 
@@ -41,9 +37,9 @@ class _Slice(NamedTuple):
 
 
 class ListBacktrace:
-    """Of a `whole` sweep. It is false if there is no solution."""
+    """Of a `whole` sweep by lists. It is false if there is no solution."""
 
-    def __init__(self, sweep: "ListSweep") -> None:
+    def __init__(self, sweep: Sweep) -> None:
         transitions = list(in_turn(sweep.cycles_from()))
         last, slices = transitions[-1].exit, list(sweep.schedule.slices())
         live: Mask = np.zeros(last.size, dtype=bool)
@@ -54,9 +50,8 @@ class ListBacktrace:
             tick("trimming the profiles")
             rows = graphs.live_rows(transition.graph, live)
             first_move -= len(slice_.scales)
-            self.slices.append(
-                _Slice(graphs.trimmed(transition.graph, rows), slice_.weights, first_move)
-            )
+            graph = graphs.trimmed(transition.graph, rows)
+            self.slices.append(_Slice(graph, slice_.weights, first_move))
             live = graphs.live_inputs(transition.graph, rows)
         self.slices.reverse()
         self._most_moves = sum(len(slice_.keys) for slice_ in slices)
@@ -90,17 +85,15 @@ class ListBacktrace:
 
     def solutions(self, first: int = 0) -> Iterator[I32]:
         """Batches of the solutions from this number on, in an order that is always the same."""
-        from tilework.engines.sweep.lists import path_kernels
-
         starts, targets, moves, ends = self._whole_graph()
         paths = np.zeros(len(starts) - 1)
         paths[len(paths) - ends :] = 1
-        path_kernels.count_paths(len(paths), starts, targets, paths)  # exact up to 2^53
+        graph_kernels.count_paths(len(paths), starts, targets, paths)  # exact up to 2^53
         count = 1
         while (count := int(min(2 * count, _BATCH, paths[0] - first, 2**53 - first))) > 0:
             tick()
             batch = np.full((count, self._most_moves), -1, np.int32)
-            path_kernels.unrank(starts, targets, moves, paths, first, *batch.shape, batch)
+            graph_kernels.unrank(starts, targets, moves, paths, first, *batch.shape, batch)
             yield batch[:, : (batch >= 0).sum(axis=1).max()]
             first += count
 
@@ -132,14 +125,12 @@ class ListBacktrace:
 
     def _onward(self, primes: list[int]) -> Iterator[tuple[_Slice, I32]]:
         """Each slice in turn, with [prime, row] the ways on to the end."""
-        need_memory(
-            4 * len(primes) * sum(slice_.graph.outputs for slice_ in self.slices), "the counts"
-        )
+        rows = sum(slice_.graph.outputs for slice_ in self.slices)
+        need_memory(4 * len(primes) * rows, "the counts")
         exits = [np.ones((len(primes), self.slices[-1].graph.outputs), np.int32)]
         for slice_ in self.slices[:0:-1]:
-            exits.append(
-                self._pulled(slice_, exits[-1], primes)[:, : slice_.graph.inputs][:, ::-1].copy()
-            )
+            entries = self._pulled(slice_, exits[-1], primes)[:, : slice_.graph.inputs]
+            exits.append(entries[:, ::-1].copy())
         for done, slice_ in enumerate(self.slices):
             tick("retracing", done / len(self.slices))
             yield slice_, self._pulled(slice_, exits.pop(), primes)

@@ -1,8 +1,8 @@
-"""Kernels that push counts along the edges of a listed slice."""
+"""Kernels that push counts along the edges of a listed slice, and that number its paths."""
 
 from typing import NamedTuple
 
-from tilework.arrays import I32, I64
+from tilework.arrays import F64, I32, I64
 from tilework.engines.sweep.sums import CHEAPEST, COSTS, LIMBS, LOGS, RESIDUES, Vectors
 from tilework.native import simd
 from tilework.native.kernel import Kernel, helper, inlined
@@ -151,9 +151,8 @@ def _unload(graph: Graph, vectors: Vectors, lanes: Lanes, shares: int, share: in
     low, high = graph.outputs * share // shares, graph.outputs * (share + 1) // shares
     for lane in range(min(width, vectors.planes - first)):
         start = (graph.inputs + graph.inner + low) * width + lane
-        _copy(
-            rows, start, width, vectors.target, (first + lane) * graph.outputs + low, 1, high - low
-        )
+        to = (first + lane) * graph.outputs + low
+        _copy(rows, start, width, vectors.target, to, 1, high - low)
 
 
 @Kernel
@@ -222,4 +221,32 @@ def pull(graph: Graph, rows: I32, modulus: int, weights: int, factors: I64) -> i
                 other = other * factors[graph.scales[graph.moves[edge] + 1]] % modulus
             total = one + other - (modulus if one + other >= modulus else 0)
             rows[source] = total if modulus else max(one, other)
+    return 0
+
+
+@Kernel
+def count_paths(nodes: int, starts: I64, targets: I32, paths: F64) -> int:
+    """Add to each node's paths those of its targets. Edges are sorted, and lead to higher nodes."""
+    for node in range(nodes - 1, -1, -1):
+        for edge in range(starts[node], starts[node + 1]):
+            paths[node] += paths[targets[edge]]
+    return 0
+
+
+@Kernel
+def unrank(
+    starts: I64, targets: I32, moves: I32, paths: F64, first: int, count: int, width: int, out: I32
+) -> int:
+    """Write the moves of some paths from node 0, `width` words for each, by their numbers."""
+    for path in range(count):
+        node, left, at = 0, float(first + path), path * width
+        while starts[node] < starts[node + 1]:
+            edge = starts[node]
+            while left >= paths[targets[edge]]:
+                left -= paths[targets[edge]]
+                edge += 1
+            if moves[edge] >= 0:
+                out[at] = moves[edge]
+                at += 1
+            node = targets[edge]
     return 0

@@ -8,16 +8,9 @@ from typing import NamedTuple
 
 from tilework.arrays import I32, I64
 from tilework.engines.sweep.diagrams.diagram_kernels import MIX, NODE_MASK
+from tilework.native import simd
 from tilework.native.kernel import Kernel, helper, inlined
-from tilework.native.simd import (
-    count_bits,
-    extract_bits,
-    fetch,
-    fetch_add,
-    prefetch_word,
-    shift_right,
-    trailing_zeros,
-)
+from tilework.native.simd import count_bits, extract_bits, shift_right, trailing_zeros
 
 PAGE = 256  # records
 BATCH = 256
@@ -55,6 +48,16 @@ class Windows(NamedTuple):
     masks: I64  # [window, word]
     table_words: int
     tables: I64
+
+
+class Cell(NamedTuple):
+    """What is done to the profiles whose first open cell this is."""
+
+    place: int
+    packing: Packing
+    branches: Branches
+    windows: Windows
+    first_move: int  # or -1 for the move that enters a slice, whose sources are named from -1 down
 
 
 class Index(NamedTuple):
@@ -135,16 +138,9 @@ def _pile(pending: PendingEdges, cell: int, made: I64, at: int, words: int) -> i
 
 
 @inlined
-def _follow(
-    packing: Packing,
-    branches: Branches,
-    windows: Windows,
-    move: int,
-    made: I64,
-    at: int,
-    words: int,
-) -> int:
+def _follow(cell: Cell, move: int, made: I64, at: int, words: int) -> int:
     """Make a move on a profile in `made`. Returns 1 if it may lead to a solution, else 0."""
+    packing, branches, windows = cell.packing, cell.branches, cell.windows
     alive, bit_words = 1, _bit_words(packing, words)
     for word in range(bit_words):
         made[at + word] |= branches.masks[move * words + word]
@@ -201,7 +197,7 @@ def _new_page(pending: PendingEdges, worker: int, box: int, size: int) -> int:
     if page:
         pending.spare[8 * worker] = pending.pages[page + size]
     else:
-        page = fetch_add(pending.spare, 8 * pending.workers, size + 1)
+        page = simd.fetch_add(pending.spare, 8 * pending.workers, size + 1)
         if page + size + 1 > pending.spare[8 * pending.workers + 1]:
             return 0
     if pending.counts[box]:
@@ -212,14 +208,19 @@ def _new_page(pending: PendingEdges, worker: int, box: int, size: int) -> int:
     return 1
 
 
-class Cell(NamedTuple):
-    """What is done to the profiles whose first open cell this is."""
+class Table(NamedTuple):
+    """One of the hash tables of an index."""
 
-    place: int
-    packing: Packing
-    branches: Branches
-    windows: Windows
-    first_move: int  # or -1 for the move that enters a slice, whose sources are named from -1 down
+    first_slot: int
+    slot_bits: int
+    first_place: int
+
+
+class Edges(NamedTuple):
+    ends: I32  # [edge] source, target
+    with_moves: int
+    moves: I32
+    named: I64  # how many inner nodes have a name, which all workers count up
 
 
 class Piles(NamedTuple):
@@ -238,16 +239,24 @@ class Task(NamedTuple):
     cursors: I64
 
 
+class Job(NamedTuple):
+    """All that a worker reads and writes, while it has some piles of an index."""
+
+    known: Index
+    pending: PendingEdges
+    edges: Edges
+    task: Task
+    piles: Piles
+
+
 # Expanding goes in stages, each a short loop over a batch. In one long loop the loads would wait
 # for the addresses of earlier stores, which here come from slow lookups.
 
 
 @inlined
-def _try(
-    cell: Cell, index: Index, pending: PendingEdges, task: Task, count: int, words: int
-) -> int:
+def _try(cell: Cell, job: Job, count: int, words: int) -> int:
     """Make the moves in `task.tries`. Returns how many may lead to a solution, and boxes those."""
-    made, kept = task.made, 0
+    index, pending, task, made, kept = job.known, job.pending, job.task, job.task.made, 0
     for first in range(0, count, 64):
         alive = 0
         for attempt in range(first, min(first + 64, count)):
@@ -255,8 +264,7 @@ def _try(
             at = attempt * words
             for word in range(words):
                 made[at + word] = index.profiles[place * words + word]
-            lives = _follow(cell.packing, cell.branches, cell.windows, move, made, at, words)
-            alive |= lives << (attempt & 63)
+            alive |= _follow(cell, move, made, at, words) << (attempt & 63)
         while alive:
             attempt, alive = first + trailing_zeros(alive), alive & alive - 1
             waits_at = _slide(cell.packing, cell.place, made, attempt * words, words)
@@ -266,12 +274,10 @@ def _try(
 
 
 @inlined
-def _post(
-    cell: Cell, index: Index, pending: PendingEdges, task: Task, count: int, words: int
-) -> int:
+def _post(cell: Cell, job: Job, count: int, words: int) -> int:
     """Post what the moves in `task.tries` make. Returns 0 if there is no room."""
-    kept, flip = _try(cell, index, pending, task, count, words), -1 if cell.first_move < 0 else 0
-    following = task.boxes[0]
+    kept, flip = _try(cell, job, count, words), -1 if cell.first_move < 0 else 0
+    index, pending, task, following = job.known, job.pending, job.task, job.task.boxes[0]
     for record in range(kept):
         box, attempt = task.worker * pending.worker_boxes + (following >> 32), following & NODE_MASK
         following, held = task.boxes[record + 1], pending.counts[box]
@@ -280,7 +286,7 @@ def _post(
         place = task.tries[attempt] >> 32
         move = task.tries[attempt] & NODE_MASK
         end = pending.ends[box]
-        prefetch_word(pending.pages, end + 24, 1)
+        simd.prefetch_word(pending.pages, end + 24, 1)
         pending.pages[end + words] = (index.names[place] ^ flip) << 32 | cell.first_move + move + 1
         for word in range(words):
             pending.pages[end + word] = task.made[attempt * words + word]
@@ -289,10 +295,10 @@ def _post(
 
 
 @inlined
-def _fitting(cell: Cell, profiles: I64, at: int, set_word: int, words: int) -> int:
+def _fitting(cell: Cell, profiles: I64, place: int, set_word: int, words: int) -> int:
     branches, fitting, row = cell.branches, -1, set_word
     for word in range(_bit_words(cell.packing, words)):
-        pattern = extract_bits(profiles[at + word], branches.touched[word])
+        pattern = extract_bits(profiles[place * words + word], branches.touched[word])
         for _ in range(count_bits(branches.touched[word]) + 7 >> 3):
             fitting &= branches.fits[row + (pattern & 255) * branches.set_words]
             pattern, row = shift_right(pattern, 8), row + 256 * branches.set_words
@@ -300,17 +306,13 @@ def _fitting(cell: Cell, profiles: I64, at: int, set_word: int, words: int) -> i
 
 
 @inlined
-def _expand(
-    cell: Cell, index: Index, pending: PendingEdges, task: Task, first: int, end: int, words: int
-) -> int:
+def _expand(cell: Cell, job: Job, first: int, end: int, words: int) -> int:
     """Post the edges out of the profiles at some places. Returns 0 if there is no room."""
-    count = 0
+    index, task, count = job.known, job.task, 0
     for start in range(first, end, BATCH):
         for word in range(cell.branches.set_words):
             for place in range(start, min(start + BATCH, end)):
-                task.fitting[place - start] = _fitting(
-                    cell, index.profiles, place * words, word, words
-                )
+                task.fitting[place - start] = _fitting(cell, index.profiles, place, word, words)
             for place in range(start, min(start + BATCH, end)):
                 fitting = task.fitting[place - start]
                 at, count = count, count + count_bits(fitting)
@@ -323,33 +325,23 @@ def _expand(
                     if not fitting:
                         break
                 if count >= BATCH:
-                    if not _post(cell, index, pending, task, count, words):
+                    if not _post(cell, job, count, words):
                         return 0
                     count = 0
-    return _post(cell, index, pending, task, count, words)
+    return _post(cell, job, count, words)
 
 
 @Kernel
-def enter(
-    cell: Cell, index: Index, done: I64, pending: PendingEdges, task: Task, piles: Piles
-) -> int:
+def enter(cell: Cell, job: Job, done: I64) -> int:
     """Post the profiles of an index, from `done` on in each pile. Returns 0 with no room."""
-    words = cell.packing.words
-    for pile in range(piles.first, piles.end):
+    index, words = job.known, cell.packing.words
+    for pile in range(job.piles.first, job.piles.end):
         first, end = pile * index.room + done[pile], pile * index.room + index.sizes[pile]
-        if words == 1 and not _expand(cell, index, pending, task, first, end, 1):
+        if words == 1 and not _expand(cell, job, first, end, 1):
             return 0
-        if words > 1 and not _expand(cell, index, pending, task, first, end, words):
+        if words > 1 and not _expand(cell, job, first, end, words):
             return 0
     return 1
-
-
-class Table(NamedTuple):
-    """One of the hash tables of an index."""
-
-    first_slot: int
-    slot_bits: int
-    first_place: int
 
 
 @inlined
@@ -380,31 +372,15 @@ def _fill_slots(index: Index, table: Table, size: int, words: int) -> None:
         _find(index, table, place, index.profiles, (table.first_place + place) * words, words)
 
 
-class Edges(NamedTuple):
-    ends: I32  # [edge] source, target
-    with_moves: int
-    moves: I32
-    named: I64  # how many inner nodes have a name, which all workers count up
-
-
 @inlined
-def _number(
-    index: Index,
-    table: Table,
-    size: int,
-    pending: PendingEdges,
-    edges: Edges,
-    task: Task,
-    box: int,
-    words: int,
-    is_inner: bool,
-) -> int:
+def _number(job: Job, table: Table, size: int, box: int, words: int, is_inner: bool) -> int:
     """Turn the records of one box of each worker into edges, each with the place of its target.
 
     Returns the new size of the table. The pages become the task's own, but for those that wait
     because the table might have no room for them.
     An inner profile with one edge into it has its source's count, so it takes that name.
     """
+    index, pending, edges, task, _piles = job
     edge, page_words = task.cursors[NEXT_EDGE], PAGE * (words + 1)
     for _ in range(pending.workers):
         page, left = pending.firsts[box], pending.counts[box]
@@ -414,7 +390,7 @@ def _number(
             following = pending.pages[page + page_words] if left > PAGE else page
             for record in range(records):
                 at = page + record * (words + 1)
-                prefetch_word(pending.pages, following + record * (words + 1), 0)
+                simd.prefetch_word(pending.pages, following + record * (words + 1), 0)
                 place = _find(index, table, size, pending.pages, at, words)
                 source = pending.pages[at + words] >> 32
                 edges.ends[2 * edge], edges.ends[2 * edge + 1] = source, table.first_place + place
@@ -440,7 +416,7 @@ def _name_inner(index: Index, size: int, edges: Edges, task: Task, first_edge: i
     names, ends, count, end = index.names, edges.ends, 0, task.cursors[NEXT_EDGE]
     for place in range(size):
         count += names[place] == _NONE
-    fresh = fetch_add(edges.named, 0, count)
+    fresh = simd.fetch_add(edges.named, 0, count)
     for place in range(size):
         is_shared = _NONE - 1 - names[place] >> 63  # all ones, or none
         names[place] += fresh - names[place] & is_shared
@@ -462,15 +438,8 @@ def _waiting(pending: PendingEdges, box: int) -> int:
 
 
 @inlined
-def _visit(
-    cell: Cell,
-    index: Index,
-    pending: PendingEdges,
-    edges: Edges,
-    task: Task,
-    piles: Piles,
-    words: int,
-) -> int:
+def _visit(cell: Cell, job: Job, words: int) -> int:
+    index, pending, edges, task, piles = job
     for pile in range(piles.first, piles.end):
         box = cell.place * pending.piles + pile
         count, first_edge, slot_bits = _waiting(pending, box), task.cursors[NEXT_EDGE], 1
@@ -478,66 +447,56 @@ def _visit(
             slot_bits += 1
         table = Table(0, slot_bits, 0)
         _fill_slots(index, table, 0, words)
-        size = _number(index, table, 0, pending, edges, task, box, words, True)
+        size = _number(job, table, 0, box, words, True)
         _name_inner(index, size, edges, task, first_edge)
-        if not _expand(cell, index, pending, task, 0, size, words):
+        if not _expand(cell, job, 0, size, words):
             return -1
     return 0
 
 
 @Kernel
-def visit(
-    cell: Cell, scratch: Index, pending: PendingEdges, edges: Edges, task: Task, piles: Piles
-) -> int:
+def visit(cell: Cell, job: Job) -> int:
     """Write the edges into a cell's profiles, and post those out. Returns 0 when that is done.
 
     Otherwise it returns the number of edges that it needs room for, or -1 if there can be none.
     """
-    count = 0
+    (scratch, pending, edges, task, piles), count = job, 0
     for pile in range(piles.first, piles.end):
         count += _waiting(pending, cell.place * pending.piles + pile)
     if not count:
         return 0
-    if fetch(edges.named, 0) + pending.workers * count >= _MAX_NAME:
+    if simd.fetch(edges.named, 0) + pending.workers * count >= _MAX_NAME:
         return -1
     if task.cursors[NEXT_EDGE] + count > task.cursors[BLOCK_END] or 2 * count > scratch.room:
         return count
     if cell.packing.words == 1:
-        return _visit(cell, scratch, pending, edges, task, piles, 1)
+        return _visit(cell, job, 1)
     if cell.packing.words == 2 and cell.packing.bit_words == 2:
-        return _visit(cell, scratch, pending, edges, task, piles, 2)
-    return _visit(cell, scratch, pending, edges, task, piles, cell.packing.words)
+        return _visit(cell, job, 2)
+    return _visit(cell, job, cell.packing.words)
 
 
 @Kernel
-def leave(
-    index: Index,
-    fresh_slots: int,
-    pending: PendingEdges,
-    edges: Edges,
-    task: Task,
-    piles: Piles,
-    words: int,
-) -> int:
+def leave(job: Job, fresh_slots: int, words: int) -> int:
     """Write the edges into the next slice's profiles, with each one's place in the whole index."""
-    for pile in range(piles.first, piles.end):
+    index, pending = job.known, job.pending
+    for pile in range(job.piles.first, job.piles.end):
         table = Table(pile << index.slot_bits, index.slot_bits, pile * index.room)
         box, size = pending.beyond * pending.piles + pile, index.sizes[pile]
         if fresh_slots:
             _fill_slots(index, table, size, words)
         if words == 1:
-            index.sizes[pile] = _number(index, table, size, pending, edges, task, box, 1, False)
+            index.sizes[pile] = _number(job, table, size, box, 1, False)
         else:
-            index.sizes[pile] = _number(index, table, size, pending, edges, task, box, words, False)
+            index.sizes[pile] = _number(job, table, size, box, words, False)
     return 0
 
 
 @Kernel
-def name_outer(
-    index: Index, known: I64, firsts: I64, edges: Edges, piles: Piles, first: int, end: int
-) -> int:
+def name_outer(job: Job, known: I64, firsts: I64, first: int, end: int) -> int:
     """Name each pile's new profiles from `firsts` on, and put names in some edges."""
-    for pile in range(piles.first, piles.end):
+    index, edges = job.known, job.edges
+    for pile in range(job.piles.first, job.piles.end):
         for place in range(known[pile], index.sizes[pile]):
             index.names[pile * index.room + place] = firsts[pile] + place - known[pile]
     for edge in range(first, end):

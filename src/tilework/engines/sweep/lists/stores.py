@@ -12,14 +12,7 @@ import numpy as np
 
 from tilework.arrays import I64
 from tilework.engines.sweep.lists import list_kernels as kernels
-from tilework.engines.sweep.lists.list_kernels import (
-    BATCH,
-    BLOCK_END,
-    LISTED,
-    NEXT_EDGE,
-    Cell,
-    Piles,
-)
+from tilework.engines.sweep.lists.list_kernels import BLOCK_END, LISTED, NEXT_EDGE, Cell, Job, Piles
 from tilework.engines.sweep.lists.profiles import Frame, ProfileIndex
 from tilework.errors import OverBudget
 from tilework.native.kernel import packed
@@ -41,9 +34,8 @@ class Worker:
 
     def __init__(self, frame: Frame, number: int) -> None:
         self.scratch = ProfileIndex(frame.words, 1)
-        self.view = packed(self.scratch.view)
         self.cursors = np.zeros(16, np.int64)  # so long that workers share no cache line
-        batches = np.zeros((4, (2 * BATCH + 8) * frame.words), np.int64)
+        batches = np.zeros((4, (2 * kernels.BATCH + 8) * frame.words), np.int64)
         self.task = packed(kernels.Task._make([number, *batches, self.cursors]))
         self._runs, self._start = list[Run](), 0
 
@@ -94,9 +86,8 @@ class Stores:
         spare = np.zeros((workers + 1, 8), np.int64)
         spare[-1, :2] = 1, len(self._pages)
         sizes = workers, self.piles, boxes.shape[2], self.frame.breadth
-        self._pending = packed(
-            kernels.PendingEdges._make([*sizes, deciding, self._pages, *boxes, spare])
-        )
+        fields = *sizes, deciding, self._pages, *boxes, spare
+        self._pending = packed(kernels.PendingEdges._make(fields))
 
     def waiting(self, cells: list[int]) -> list[int]:
         """[pile] the records at some cells."""
@@ -128,10 +119,8 @@ class Stores:
         block = count + min(EDGE_BLOCK, len(self.edges) // (16 * len(self.workers)))
         with self._giving:
             start, self.used = self.used, self.used + block
-        is_large = count >= THREAD_WORK
-        if start + block > len(self.edges) or (
-            is_large and limits.memory_used() + 16 * count > limits.memory_limit()
-        ):
+        is_full = count >= THREAD_WORK and limits.memory_used() + 16 * count > limits.memory_limit()
+        if is_full or start + block > len(self.edges):
             raise limits.out_of_memory()
         worker.move_to(start, start + block)
 
@@ -143,10 +132,10 @@ class Stores:
         return packed(kernels.Edges(self.edges, int(self.with_moves), self.moves, named))
 
     def enter(self, entering: Cell, index: ProfileIndex, done: I64) -> None:
-        view = packed(index.view)
+        shared = packed(index.view), self._pending, self._edges(done)
 
         def work(worker: Worker, piles: Piles) -> None:
-            if not kernels.enter(entering, view, done, self._pending, worker.task, piles):
+            if not kernels.enter(entering, Job(*shared, worker.task, piles), done):
                 raise limits.out_of_memory()
 
         self._share_out(work, (index.sizes - done).tolist())
@@ -156,16 +145,14 @@ class Stores:
         edges, pending = self._edges(named), self._pending
 
         def work(worker: Worker, piles: Piles) -> None:
-            piles = packed(piles)
+            job = packed(Job(worker.scratch.view, pending, edges, worker.task, piles))
             for cell in itertools.takewhile(lambda _: not abandoned(), cells):
-                while wanted := kernels.visit(
-                    cell, worker.view, pending, edges, worker.task, piles
-                ):
+                while wanted := kernels.visit(cell, job):
                     if wanted < 0:
                         raise limits.out_of_memory()
                     self._make_room(worker, wanted)
                     worker.scratch.reserve(np.array([2 * wanted]))
-                    worker.view = packed(worker.scratch.view)
+                    job = packed(Job(worker.scratch.view, pending, edges, worker.task, piles))
 
         shares = self._share_out(work, loads, len(cells))
         self._require_budget()
@@ -182,16 +169,16 @@ class Stores:
 
     def _leave(self, index: ProfileIndex, loads: list[int], more: I64) -> Shares:
         known, fresh, written = index.sizes.copy(), int(index.reserve(more)), dict[Piles, Run]()
-        view, edges, words = packed(index.view), self._edges(known), self.frame.words
+        shared = packed(index.view), self._pending, self._edges(known)
 
         def number(worker: Worker, piles: Piles) -> None:
             self._make_room(worker, sum(loads[piles.first : piles.end]))
             start = int(worker.cursors[NEXT_EDGE])
-            kernels.leave(view, fresh, self._pending, edges, worker.task, piles, words)
+            kernels.leave(Job(*shared, worker.task, piles), fresh, self.frame.words)
             written[piles] = start, int(worker.cursors[NEXT_EDGE])
 
-        def name(_: Worker, piles: Piles) -> None:
-            kernels.name_outer(view, known, firsts, edges, piles, *written[piles])
+        def name(worker: Worker, piles: Piles) -> None:
+            kernels.name_outer(Job(*shared, worker.task, piles), known, firsts, *written[piles])
 
         shares, added = self._share_out(number, loads), index.sizes - known
         firsts = known.sum() + added.cumsum() - added

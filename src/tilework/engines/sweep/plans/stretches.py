@@ -7,7 +7,6 @@ import numpy as np
 
 from tilework.arrays import I64
 from tilework.cover.schedule import Step
-from tilework.engines.sweep.diagrams import diagram_kernels
 from tilework.engines.sweep.diagrams.diagram import Diagram
 from tilework.engines.sweep.diagrams.diagram_kernels import LAST_KEY
 from tilework.engines.sweep.plans import record_kernels
@@ -67,21 +66,12 @@ def cut_slice(steps: list[Step], diagrams: list[Diagram], passes: float) -> list
     if sizes.sum() * (1 + passes / 100) < SMALL_WORK:
         return [Stretch(0, places[-1], 0, 0, LAST_KEY, levels)]
     touched = np.zeros((len(steps), len(levels)), np.int8)
-    bits, widths, spans = np.zeros((3, len(steps), len(levels) + 1))
-    for cell, (step, diagram) in enumerate(zip(steps, diagrams, strict=False)):
-        touched[cell, levels.searchsorted(step.moves[step.moves >= 0])] = 1
-        touched[cell, levels.searchsorted(step.key)] = 1
-        reaching, born = np.zeros(len(diagram)), np.full(len(diagram), -1, np.int32)
-        # Several tallies may share a root, and then their chances add up.
-        np.add.at(reaching, diagram.roots, diagram.nodes.sizes[diagram.roots] / diagram.size)
-        born[diagram.roots] = 0
-        surveyed = diagram_kernels.Levels(levels, bits[cell], widths[cell], spans[cell])
-        diagram_kernels.survey(diagram.nodes, len(diagram), reaching, born, surveyed)
+    for row, step in zip(touched, steps, strict=True):
+        row[levels.searchsorted(np.append(step.moves[step.moves >= 0], step.key))] = 1
+    bits, widths, spans = np.stack([one.survey(levels)[0][1:] for one in diagrams[:-1]], axis=1)
     additions = 0.1 + 0.13 * np.array(moves) ** 0.8
-    shape = bits, widths.cumsum(axis=1), spans.cumsum(axis=1)
-    survey = record_kernels.Survey(
-        len(steps), len(levels), touched, *shape, sizes, additions, float(passes)
-    )
+    figures = touched, bits, widths.cumsum(axis=1), spans.cumsum(axis=1), sizes, additions
+    survey = record_kernels.Survey(len(steps), len(levels), *figures, float(passes))
     choices = np.zeros((len(steps) + 2, 4), np.int64)
     active, totals = np.empty(len(levels), np.int8), np.empty(len(steps) + 1)
     record_kernels.choose_stretches(survey, active, totals, choices)

@@ -6,7 +6,6 @@ import numpy as np
 
 from tilework.arrays import I64
 from tilework.cover.counters import Counters
-from tilework.engines.sweep.diagrams import diagram_kernels
 from tilework.engines.sweep.diagrams.diagram import Diagram
 from tilework.engines.sweep.diagrams.patterns import agreeing
 from tilework.engines.sweep.plans.sweep import Transition
@@ -70,9 +69,8 @@ def _divided(
         is_full = len(sizes) + len(waiting) + 2 > most_shards()
         if is_full or (key := _halving_key(part, active)) is None:
             return None
-        waiting += (
-            ((*pattern, (key, bit)), agreeing(part, ((key, bit),), counters)) for bit in (1, 0)
-        )
+        for bit in (1, 0):
+            waiting.append(((*pattern, (key, bit)), agreeing(part, ((key, bit),), counters)))
     return sizes
 
 
@@ -80,11 +78,7 @@ def _halving_key(profiles: Diagram, active: I64) -> int | None:
     """A passive key that about half have. The first is best: its shards are long runs of ranks."""
     keys, _, high, sizes = profiles.nodes
     levels, level_of = np.unique(keys[2:], return_inverse=True)
-    reaching, born = np.zeros(len(keys)), np.full(len(keys), -1, np.int32)
-    np.add.at(reaching, profiles.roots, sizes[profiles.roots] / profiles.size)
-    born[profiles.roots] = 0
-    unused = diagram_kernels.Levels(levels, *np.zeros((3, len(levels) + 1)))
-    diagram_kernels.survey(profiles.nodes, len(keys), reaching, born, unused)
+    reaching = profiles.survey(levels)[1]
     having = np.bincount(level_of, reaching[2:] * sizes[high[2:]] / sizes[2:])
     evenness = np.minimum(having, 1 - having) * ~np.isin(levels, active)
     if evenness.max(initial=0) < 0.01:

@@ -5,11 +5,10 @@ the vector is cut into shards by those keys, and cut again by others before the 
 """
 
 import functools
-from collections.abc import Callable
 
 from tilework.arithmetic.exact import Rows
 from tilework.engines.sweep.costs import Cost
-from tilework.engines.sweep.passes import Pass
+from tilework.engines.sweep.passes import Finish, Pass
 from tilework.engines.sweep.plans.sweep import DiagramSweep, Transition
 from tilework.engines.sweep.room import shard_bytes
 from tilework.engines.sweep.saved_pass import SavedPass
@@ -79,7 +78,7 @@ class ShardedSweep:
         size = 2 * shard_bytes() if current().client else self.worker_bytes
         return Cost(whole.serial, (whole.parallel + moving) * here / cores, size)
 
-    def passing(self, summed: Sum, finish: Callable[[Pass], Rows], saved: SavedPass | None) -> Rows:
+    def passing(self, summed: Sum, finish: Finish, saved: SavedPass | None) -> Rows:
         """When a worker is lost, the pass starts again from its checkpoint."""
 
         def work(team: Team) -> Rows:
