@@ -203,3 +203,9 @@ def test_grids_from_other_solvers():
     wrong = run("check - --draw", b"aab\nccc\n")
     assert (wrong.status, wrong.out) == (1, "aab\nccc\n")
     assert "piece b at 0,2" in wrong.err
+
+
+def test_a_letter_whose_capital_is_two_letters_is_unlike_those():
+    assert tw.board(written("SSß\nSSß\n"), colors="ß").area == 6
+    with pytest.raises(tw.InputError, match="differ only in case"):
+        tw.board(written("SSs\nSSs\n"), colors="s")

@@ -173,7 +173,7 @@ def _with_others(picture: Picture, legend: Legend, others: list[str], read: _Rea
     """The `others` are cells too. Each reads as the picture's own mark, or a triangle that fits."""
     grid, cell, colours = legend
     drawn = [mark for mark in picture.marks if mark not in BLANK and mark not in others]
-    for mark in set(drawn) & set(colours.upper()) - {*"XAV", (cell or "").upper()}:
+    for mark in set(drawn) & set(map(capital, colours)) - {*"XAV", capital(cell or "")}:
         raise InputError(f"{picture.where(mark)}: {mark!r} and a colour differ only in case")
     if not (present := [mark for mark in others if mark in picture.marks]):
         return _on_grid(picture, legend, read)

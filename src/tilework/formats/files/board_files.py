@@ -12,7 +12,7 @@ from tilework.formats.cells import read_positions, text_of, unwrapped
 from tilework.formats.files import layout, positions
 from tilework.formats.files.lines import Document, account, lines_of, read_lines
 from tilework.formats.files.text import read_file
-from tilework.formats.pictures import OPTIONAL, Legend, Line, Picture, bare
+from tilework.formats.pictures import OPTIONAL, Legend, Line, Picture, bare, capital
 from tilework.formats.readings import Ambiguous, Reading, the_reading
 from tilework.geometry.board import Board
 from tilework.geometry.cells import board_from, mask_from_cells, mixed, outlined
@@ -36,7 +36,7 @@ def read_holes(path: str | os.PathLike[str]) -> list[Cell]:
 def read_board(document: Document, legend: Legend, wraps: bool) -> Board:
     grid, said, colours = legend
     cell = document.settings.setdefault("cell", said) if said else document.settings.get("cell")
-    if said and said.upper() != str(cell).upper():
+    if said and capital(said) != capital(str(cell)):
         raise InputError(f"{document.source} names another mark than {said!r} for its cells")
     named = pictures.read_grid(document.settings.get("grid"))
     if (grid := grid or named) and named and grid != named:
