@@ -18,13 +18,7 @@ from tilework.questions.lessons.equations import MAX_MATRIX, Strip
 from tilework.questions.lessons.trace import Trace
 from tilework.questions.lessons.transfer import Transfer
 from tilework.questions.posing.choices import Valuing
-from tilework.questions.posing.description import (
-    Description,
-    Keywords,
-    Numbers,
-    TileKeywords,
-    Tiles,
-)
+from tilework.questions.posing.description import Description, Keywords, TileKeywords, Tiles
 from tilework.questions.tilings import check as checking
 from tilework.questions.tilings import heatmap, listing, puzzles
 from tilework.questions.tilings import sample as sampling
@@ -119,7 +113,7 @@ def pack(
     board: BoardLike,
     tiles: Tiles = None,
     *,
-    values: Numbers | None = None,
+    values: str | os.PathLike[str] | ArrayLike | None = None,
     **options: Unpack[Keywords],
 ) -> Optimum:
     """The most cells that can be covered, with gaps allowed; or the greatest sum of `values`."""

@@ -8,7 +8,7 @@ import click
 from tilework.arithmetic.digits import decimal
 from tilework.cli.declaring import STATUS
 from tilework.cli.options import Limits
-from tilework.cli.output import print_json, summary
+from tilework.cli.output import print_json
 from tilework.methods.candidate import Estimate
 from tilework.numbers import plural
 from tilework.questions.counts.count import Answer, Question, in_all
@@ -67,7 +67,7 @@ def reported(question: Question, answers: Iterable[Answer], limits: Limits) -> I
         missed += last.verdict is None
         yield last
     if last:
-        limits.tell(summary(question.problem, last.method, question.modulus))
+        limits.tell_of(question.problem, last.method, question.modulus)
     if last and question.verify:
         verdict = combined([last.verdict, *verdicts])
         print(_in_words(verdict, missed, len(verdicts) > 1), file=sys.stderr)

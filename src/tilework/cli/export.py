@@ -1,9 +1,16 @@
 """The command export."""
 
-from tilework.cli import options
 from tilework.cli.declaring import option
-from tilework.cli.options import JSON, OUTPUT, BoardWord, Limits, Weighted, refuse_together
-from tilework.cli.output import print_json, summary
+from tilework.cli.options import (
+    JSON,
+    OUTPUT,
+    BoardWord,
+    Limits,
+    Weighted,
+    check_output,
+    refuse_together,
+)
+from tilework.cli.output import print_json
 from tilework.errors import InputError
 from tilework.render import export as exporting
 from tilework.runtime.saving import save_file
@@ -26,11 +33,11 @@ def export(
     form = form or ("cnf" if (output or "").lower().endswith(".cnf") else "dlx")
     write = exporting.writer(form)
     if output is not None:
-        options.check_output(output, f"{form.upper()} text", [f".{form}"])
+        check_output(output, f"{form.upper()} text", [f".{form}"])
         if output.lower().endswith(".cnf" if form == "dlx" else ".dlx"):
             raise InputError(f"{output} would hold {form.upper()} text; end its name with .{form}")
     problem = described.finite(board)
-    limits.tell(summary(problem, f"exporting as {form}"))
+    limits.tell_of(problem, f"exporting as {form}")
     text = write(problem)
     if output is not None:
         save_file(output, text)

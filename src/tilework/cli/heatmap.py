@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from tilework.arithmetic.digits import decimal
 from tilework.cli.options import APPROX, JSON, OUTPUT, SEED, BoardWord, Limits, Weighted
-from tilework.cli.output import print_json, print_scenes, summary
+from tilework.cli.output import print_json, print_scenes
 from tilework.cli.showing import explained, shown_plainly
 from tilework.geometry.tiling import Placement
 from tilework.questions.tilings.heatmap import Probabilities, heat_of
@@ -29,7 +29,7 @@ def heatmap(
     if output is not None:
         views.require_room(problem.board.shape, kind := picture_files.kind_of(output, arrays.KINDS))
         picture_files.require_letters((tile.name for tile in problem.tiles.tiles), kind)
-    limits.tell(summary(problem, "probabilities" if approx else "exact probabilities"))
+    limits.tell_of(problem, "probabilities" if approx else "exact probabilities")
     with explained(problem, shown_plainly(output=output, as_json=as_json)):
         heat = heat_of(problem, approx, seed)
     if as_json:

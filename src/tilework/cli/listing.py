@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from tilework.cli.declaring import option
 from tilework.cli.options import Alike, BoardWord, Limits, Plain
-from tilework.cli.output import summary
 from tilework.cli.showing import Showing, explained
 from tilework.geometry.tiling import Batch
 from tilework.numbers import read_integer
@@ -30,7 +29,7 @@ def list_tilings(
     """
     problem = described.finite(board)
     most = sys.maxsize if limit is None else read_integer(limit, "the limit", least=1)
-    limits.tell(summary(problem, "listing"))
+    limits.tell_of(problem, "listing")
     with explained(problem, showing):
         showing.require_room(problem)
         batches = listing.batches(problem, alike.symmetry())

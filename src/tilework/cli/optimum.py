@@ -11,7 +11,7 @@ from tilework.cli import answers
 from tilework.cli.batches import Batch, OptionalBoard
 from tilework.cli.declaring import option
 from tilework.cli.options import Costed, Limits, Splitting, Valued, refuse_together
-from tilework.cli.output import print_json, print_lines, summary
+from tilework.cli.output import print_json, print_lines
 from tilework.cli.showing import Showing, each_in_turn, explained
 from tilework.errors import InputError, Refusal, warn
 from tilework.geometry.problem import Problem
@@ -104,7 +104,7 @@ def _answer(problem: Problem, counting: CountingBest, showing: Showing, limits: 
     question = counting.question(problem)
     if showing.output:  # JSON can hold a value without its tiling
         showing.require_room(problem)
-    limits.tell(summary(problem, "packing" if problem.gaps else "finding the least cost"))
+    limits.tell_of(problem, "packing" if problem.gaps else "finding the least cost")
     try:
         best = optimum(problem)
     except Unproved as stop:

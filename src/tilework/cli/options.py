@@ -12,7 +12,7 @@ from tilework.cli.declaring import argument, option, output
 from tilework.errors import InputError
 from tilework.geometry.problem import Problem
 from tilework.methods.table import NAMES
-from tilework.numbers import read_modulus
+from tilework.numbers import brief, read_modulus
 from tilework.questions.counts.count import Question
 from tilework.questions.posing import choices
 from tilework.questions.posing.description import Description
@@ -55,9 +55,8 @@ class Splitting(Alike):
     by: tuple[str, ...] = option("--by TILE", "Split by how many of TILE are used. May repeat.")
 
     def question(self, problem: Problem) -> Question:
-        return Question(
-            choices.tracking(problem, *self.by), read_modulus(self.mod), self.symmetry()
-        )
+        tracked = choices.tracking(problem, *self.by)
+        return Question(tracked, read_modulus(self.mod), self.symmetry())
 
 
 @dataclass
@@ -92,6 +91,11 @@ class Limits:
     def tell(self, line: str) -> None:
         if self.verbose or sys.stderr.isatty():
             print(line, file=sys.stderr)
+
+    def tell_of(self, problem: Problem, method: str, modulus: int | None = None) -> None:
+        """What was read, and how it is answered."""
+        ending = f", modulo {brief(modulus)}" if modulus else ""
+        self.tell(f"{problem.board.description} with {problem.pieces_text}: {method}{ending}")
 
 
 @dataclass

@@ -7,9 +7,6 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TextIO
 
-from tilework.geometry.problem import Problem
-from tilework.numbers import brief
-
 if TYPE_CHECKING:
     from tilework.render.scenes import Scene
 
@@ -37,12 +34,6 @@ def print_scenes(scenes: Sequence["Scene"], stream: TextIO | None = None) -> Non
 
     stream = stream or sys.stdout
     print("\n\n".join(terminal.draw(scene, in_colour(stream)) for scene in scenes), file=stream)
-
-
-def summary(problem: Problem, method: str, modulus: int | None = None) -> str:
-    """What was read, and how it was answered."""
-    ending = f", modulo {brief(modulus)}" if modulus else ""
-    return f"{problem.board.description} with {problem.pieces_text}: {method}{ending}"
 
 
 def print_lines(lines: Iterable[str]) -> None:

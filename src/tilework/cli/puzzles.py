@@ -7,7 +7,6 @@ from pathlib import Path
 
 from tilework.cli.declaring import option, output
 from tilework.cli.options import SEED, BoardWord, Limits, Plain
-from tilework.cli.output import summary
 from tilework.cli.showing import Showing, explained
 from tilework.errors import InputError
 from tilework.geometry.given import Laid
@@ -30,7 +29,7 @@ def hint(described: Plain, showing: Showing, limits: Limits, board: BoardWord) -
     tilework hint 6x10 -t pentominoes:1 --given IIIII
     """
     problem, marks = _read(described, board, showing)
-    limits.tell(summary(problem, "finding a hint"))
+    limits.tell_of(problem, "finding a hint")
     with explained(problem, showing) as kind:
         showing.require_room(problem)
         hinted = puzzles.hint(problem, marks)
@@ -61,7 +60,7 @@ def challenge(
     problem, marks = _read(described, board, showing)
     count = read_integer(number, "the number of challenges", least=1)
     left = None if leave is None else read_integer(leave, "the number of pieces to leave")
-    limits.tell(summary(problem, "making a challenge"))
+    limits.tell_of(problem, "making a challenge")
     with explained(problem, showing) as kind:
         is_card = showing.output is not None and kind in picture_files.PICTURES
         if showing.output and is_card and answer is None and kind != "pdf":

@@ -11,7 +11,7 @@ from tilework.arithmetic.digits import decimal
 from tilework.arithmetic.recurrence import Recurrence
 from tilework.cli.declaring import argument, option, output
 from tilework.cli.options import JSON, Alike, Resumable, Weighted, check_output, refuse_together
-from tilework.cli.output import print_json, summary
+from tilework.cli.output import print_json
 from tilework.cli.showing import require_picture_file
 from tilework.errors import InputError
 from tilework.numbers import read_modulus
@@ -70,7 +70,7 @@ def recurrence(
     if profiles and graph:
         profiles.save(graph)
     law = recurrences.recurrence(problem, symmetry)
-    limits.tell(summary(problem, "a proved recurrence"))
+    limits.tell_of(problem, "a proved recurrence")
     if form == "json" and profiles and coupled:
         print_json(formulas.as_data(law) | {"coupled": dataclasses.asdict(profiles.equations)})
         return

@@ -2,7 +2,6 @@
 
 from tilework.cli.declaring import option
 from tilework.cli.options import APPROX, SEED, BoardWord, Limits, Weighted
-from tilework.cli.output import summary
 from tilework.cli.showing import Showing, explained
 from tilework.numbers import read_integer
 from tilework.questions.tilings.sample import samples
@@ -25,7 +24,7 @@ def sample(
     """
     problem = described.finite(board)
     count = read_integer(number, "the number of samples", least=1)
-    limits.tell(summary(problem, "sampling"))
+    limits.tell_of(problem, "sampling")
     with explained(problem, showing):
         showing.require_room(problem, count)
         showing.show(samples(problem, count, seed, approx))

@@ -6,7 +6,7 @@ import sys
 from tilework.cli.batches import Batch, OptionalBoard
 from tilework.cli.declaring import option
 from tilework.cli.options import Limits, Plain, refuse_together
-from tilework.cli.output import in_colour, print_scenes, summary
+from tilework.cli.output import in_colour, print_scenes
 from tilework.cli.showing import Showing, each_in_turn, explained
 from tilework.geometry.problem import Problem
 from tilework.numbers import read_integer
@@ -45,7 +45,7 @@ def solve(
         )
         return
     problem = described.finite(many.one_board(board))
-    limits.tell(summary(problem, "solving"))
+    limits.tell_of(problem, "solving")
     with explained(problem, showing) as kind:
         if depth is None and window is None:
             showing.require_room(problem)

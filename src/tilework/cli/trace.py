@@ -2,7 +2,7 @@
 
 from tilework.arithmetic.digits import decimal
 from tilework.cli.options import JSON, OUTPUT, BoardWord, Limits, Weighted, refuse_together
-from tilework.cli.output import print_json, summary
+from tilework.cli.output import print_json
 from tilework.cli.showing import require_picture_file
 from tilework.questions.lessons.trace import Trace, steps_as_data
 
@@ -23,7 +23,7 @@ def trace(
     if output is not None:
         require_picture_file(output)
     problem = described.finite(board)
-    limits.tell(summary(problem, "tracing"))
+    limits.tell_of(problem, "tracing")
     traced = Trace(problem)
     if output is not None:
         traced.save(output)

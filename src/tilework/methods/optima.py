@@ -8,8 +8,7 @@ from typing import NamedTuple
 from tilework.engines import program, reference
 from tilework.engines.dimer import flow, matching
 from tilework.engines.obstruction import Obstruction
-from tilework.engines.reference.least import Least
-from tilework.engines.reference.plain_backtrace import PlainBacktrace
+from tilework.engines.reference.plain_backtrace import Least, PlainBacktrace
 from tilework.engines.search import plain
 from tilework.errors import CheckFailed, LimitError, OverBudget
 from tilework.geometry import colourings

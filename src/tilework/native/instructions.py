@@ -9,7 +9,19 @@ from tilework.native import loader, simd
 
 INT, FLOAT, _I32 = ir.IntType(64), ir.DoubleType(), ir.IntType(32)
 Emitter = Callable[..., Any]
-EMITTERS: dict[Any, Emitter] = {}
+_LANES = ir.VectorType(INT, simd.LANES)
+_LEAST_LANE = f"llvm.vector.reduce.umin.v{simd.LANES}i64"
+# Those that are one instruction. Each takes the builder, and then the operation's arguments.
+EMITTERS: dict[Any, Emitter] = {
+    simd.fused: lambda b, x, y, z: call(b, "llvm.fma.f64", FLOAT, x, y, z),
+    simd.nearest: lambda b, value: call(b, "llvm.rint.f64", FLOAT, value),
+    simd.trailing_zeros: lambda b, word: b.cttz(word, ir.IntType(1)(0)),
+    simd.count_bits: lambda b, word: b.ctpop(word),
+    simd.shift_right: lambda b, word, places: b.lshr(word, places),
+    simd.fetch_add: lambda b, words, at, n: b.atomic_rmw("add", b.gep(words, [at]), n, "acq_rel"),
+    simd.fetch: lambda b, words, at: b.load_atomic(b.gep(words, [at]), "acquire", 8),
+    simd.least_lane: lambda b, lanes: call(b, _LEAST_LANE, INT, lanes),
+}
 
 
 def _emits(function: Any) -> Callable[[Emitter], Emitter]:
@@ -139,9 +151,8 @@ def _least(builder: Any, rows: Any, to: Any, a: Any, b: Any, n: int) -> None:
 
 
 @_emits(simd.add_cheapest)
-def _add_cheapest(
-    builder: Any, rows: Any, to: Any, a: Any, b: Any, ways: Any, modulus: Any, n: int
-) -> None:
+def _add_cheapest(builder: Any, *arguments: Any) -> None:
+    rows, to, a, b, ways, modulus, n = arguments
     costs = [_load(builder, rows, at, n) for at in (a, b)]
     least = _pick(builder, "<", *costs)
     counts = [_load(builder, rows, builder.add(at, ways), n) for at in (a, b)]
@@ -164,9 +175,8 @@ def _split_limb(builder: Any, total: Any, rows: Any, to: Any, carries: Any, at: 
 
 
 @_emits(simd.add_limb)
-def _add_limb(
-    builder: Any, rows: Any, to: Any, a: Any, b: Any, less: Any, carries: Any, n: int
-) -> None:
+def _add_limb(builder: Any, *arguments: Any) -> None:
+    rows, to, a, b, less, carries, n = arguments
     total = builder.add(_load(builder, rows, a, n), _load(builder, rows, b, n))
     _split_limb(builder, builder.sub(total, _spread(builder, less, n)), rows, to, carries, 0)
 
@@ -178,49 +188,10 @@ def _restore_limb(builder: Any, rows: Any, to: Any, more: Any, carries: Any, n: 
 
 
 @_emits(simd.prefetch)
-def _prefetch(builder: Any, array: Any, index: Any) -> None:
-    _prefetch_word(builder, array, index, 0)
-
-
 @_emits(simd.prefetch_word)
-def _prefetch_word(builder: Any, array: Any, index: Any, writing: int) -> None:
+def _prefetch(builder: Any, array: Any, index: Any, writing: int = 0) -> None:
     address = builder.bitcast(builder.gep(array, [index]), ir.IntType(8).as_pointer())
     call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _I32(writing), _I32(3), _I32(1))
-
-
-@_emits(simd.fused)
-def _fused(builder: Any, a: Any, b: Any, c: Any) -> Any:
-    return call(builder, "llvm.fma.f64", a.type, a, b, c)
-
-
-@_emits(simd.nearest)
-def _nearest(builder: Any, value: Any) -> Any:
-    return call(builder, "llvm.rint.f64", value.type, value)
-
-
-@_emits(simd.trailing_zeros)
-def _trailing_zeros(builder: Any, word: Any) -> Any:
-    return builder.cttz(word, ir.IntType(1)(0))
-
-
-@_emits(simd.count_bits)
-def _count_bits(builder: Any, word: Any) -> Any:
-    return builder.ctpop(word)
-
-
-@_emits(simd.shift_right)
-def _shift_right(builder: Any, word: Any, places: Any) -> Any:
-    return builder.lshr(word, places)
-
-
-@_emits(simd.fetch_add)
-def _fetch_add(builder: Any, words: Any, at: Any, more: Any) -> Any:
-    return builder.atomic_rmw("add", builder.gep(words, [at]), more, "acq_rel")
-
-
-@_emits(simd.fetch)
-def _fetch(builder: Any, words: Any, at: Any) -> Any:
-    return builder.load_atomic(builder.gep(words, [at]), "acquire", 8)
 
 
 @_emits(simd.call_entry)
@@ -250,9 +221,6 @@ def _slide(builder: Any, bits: Any, chosen: Any, places: int) -> Any:
     return builder.or_(builder.xor(bits, moving), builder.lshr(moving, bits.type(places)))
 
 
-_LANES = ir.VectorType(INT, simd.LANES)
-
-
 @_emits(simd.in_every_lane)
 def _in_every_lane(builder: Any, word: Any) -> Any:
     first = builder.insert_element(_LANES(None), word, _I32(0))
@@ -273,8 +241,3 @@ def _lower_keys(builder: Any, keys: Any, counts: Any, first: Any, chosen: Any) -
     flags = builder.trunc(chosen, ir.IntType(simd.LANES))
     is_chosen = builder.bitcast(flags, ir.VectorType(ir.IntType(1), simd.LANES))
     return builder.select(is_chosen, _pick(builder, "<", keys, new), keys)
-
-
-@_emits(simd.least_lane)
-def _least_lane(builder: Any, lanes: Any) -> Any:
-    return call(builder, f"llvm.vector.reduce.umin.v{simd.LANES}i64", INT, lanes)

@@ -53,7 +53,7 @@ def test_any_cut_into_stretches_is_right(seed, monkeypatch, diagrams_only, eager
             )
         return cuts
 
-    monkeypatch.setattr(diagram_sweep, "cut_slice", cut_at_random)
+    monkeypatch.setattr(stretches, "cut_slice", cut_at_random)
     monkeypatch.setattr(diagram_sweep, "_KEPT_NODES", chance.choice((0, 10**6)))
     board, tiles = random_problem(seed, area=28)
     exact = tw.count(board, tiles, method="reference")

@@ -1,12 +1,37 @@
-"""Sampling and placement counts by the plain DP, keeping every dict."""
+"""Samples, placement counts and least costs by the plain DP, keeping every dict."""
 
 import random
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from tilework.arithmetic.choice import weighted_choice
+from tilework.cover import Weight
 from tilework.engines.reference import Move, Profile, Walker, Ways
+
+
+@dataclass(frozen=True, slots=True)
+class Least:
+    """The least cost and the ways to reach it, as a number that the DP can add and multiply."""
+
+    cost: int
+    ways: int = 1
+
+    @classmethod
+    def of(cls, weight: Weight) -> "Least":
+        return cls(weight.power)
+
+    def __add__(self, other: "Least") -> "Least":
+        if self.cost == other.cost:
+            return Least(self.cost, self.ways + other.ways)
+        return self if self.cost < other.cost else other
+
+    def __radd__(self, zero: int) -> "Least":
+        return self
+
+    def __mul__(self, other: "Least") -> "Least":
+        return Least(self.cost + other.cost, self.ways * other.ways)
 
 
 class PlainBacktrace:

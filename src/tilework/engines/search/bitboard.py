@@ -2,11 +2,11 @@
 
 import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from tilework.arrays import I64, Mask
+from tilework.arrays import I32, I64, Mask
 from tilework.engines.search import bitboard_kernels as kernels
 from tilework.engines.search.bitboard_kernels import FOUND, FRAME, PAUSED, WINDOW, Puzzle, Search
 from tilework.engines.search.fields import Fields
@@ -36,7 +36,7 @@ class Bitboard:
         roomy = 3 * self.bytes < min(memory_limit(), 2**30)
         return bool(fits and roomy and self.fields.usable and self.ordered.size)
 
-    def _packed(self, tallies: I64) -> tuple[I64, I64]:
+    def _packed(self, tallies: I32 | I64) -> tuple[I64, I64]:
         singles = tallies[:, self.fields.singles] << np.arange(len(self.fields.singles))
         return singles.sum(axis=1), self.fields.copies(tallies)
 
@@ -49,9 +49,7 @@ class Bitboard:
         sources[places] = order
         moves = np.zeros((len(sources), 3), np.int64)
         moves[places, 0] = np.bitwise_or.reduce(1 << ordered.steps[order], axis=1)
-        moves[places, 1], moves[places, 2] = self._packed(
-            ordered.cover.uses[order].astype(np.int64)
-        )
+        moves[places, 1], moves[places, 2] = self._packed(ordered.cover.uses[order])
 
         def as_sets(flags: Mask) -> I64:
             return np.packbits(flags, bitorder="little").view(np.int64).reshape(-1, self.words)
@@ -83,19 +81,28 @@ class Bitboard:
     def count(self, subtree: Subtree) -> list[int]:
         """The solutions in a subtree that has an empty item, by the tracked digit."""
         puzzle, search = packed(self._tables[0]), self._begin(subtree)
-        while kernels.explore(puzzle, search, _MOVES_A_CALL, 0) == PAUSED and not abandoned():
-            tick()
-        if abandoned():
-            raise OverBudget
+        run_out(functools.partial(kernels.explore, puzzle, search, _MOVES_A_CALL, 0))
         return self.fields.totals(search.counts, subtree.weight)
 
-    def solutions(self, budget: float = math.inf) -> Iterator[list[int]]:
-        puzzle, sources = packed(self._tables[0]), self._tables[1]
-        search = self._begin(Subtree(0, self.ordered.cover.counters.start))
-        handle = packed(search)
-        while (outcome := kernels.explore(puzzle, handle, _MOVES_A_CALL, 1)) in (PAUSED, FOUND):
-            tick("searching")
-            if outcome == FOUND:
-                yield sources[search.chosen[: search.depth[0] + 1]].tolist()
-            elif (budget := budget - _MOVES_A_CALL) < 0:
-                raise OverBudget
+    def solutions(self) -> Iterator[list[int]]:
+        (puzzle, sources), search = self._tables, self._begin(self.ordered.root)
+        explore = functools.partial(kernels.explore, packed(puzzle), packed(search), _MOVES_A_CALL)
+        return (sources[search.chosen[: search.depth[0] + 1]].tolist() for _ in finds(explore))
+
+
+def run_out(explore: Callable[[], int]) -> None:
+    """Call a search's kernel until it has counted all."""
+    while explore() == PAUSED:
+        tick()
+        if abandoned():
+            raise OverBudget
+
+
+def finds(explore: Callable[[int], int], pauses: float = math.inf) -> Iterator[None]:
+    """Call a search's kernel, and stop at each solution. It may pause only so often."""
+    while (outcome := explore(1)) in (PAUSED, FOUND):
+        tick("searching")
+        if outcome == FOUND:
+            yield
+        elif (pauses := pauses - 1) <= 0:
+            raise OverBudget

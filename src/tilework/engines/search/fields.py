@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tilework.arrays import I64
+from tilework.arrays import I32, I64
 from tilework.cover import Cover
 
 
@@ -36,7 +36,7 @@ class Fields:
     def usable(self) -> bool:
         return self.bits < 63 and self.tracked_mask < 2**24
 
-    def copies(self, tallies: I64) -> I64:
+    def copies(self, tallies: I32 | I64) -> I64:
         shifts = np.array([shift for shift, _, _ in self._places.values()], np.int64)
         sums: I64 = (tallies[:, list(self._places)].astype(np.int64) << shifts).sum(axis=1)
         return sums

@@ -8,15 +8,13 @@ import numpy as np
 
 from tilework.arrays import F64, I64, Mask
 from tilework.engines.search import narrowest_kernels as kernels
-from tilework.engines.search.bitboard_kernels import FOUND, PAUSED
+from tilework.engines.search.bitboard import finds, run_out
 from tilework.engines.search.fields import Fields
 from tilework.engines.search.narrowest_kernels import COPIES, MOVE, OPEN, SLOTS, TABLE, WORDS, Tree
 from tilework.engines.search.ordering import OrderedCover, Subtree
-from tilework.errors import OverBudget
 from tilework.native.kernel import packed
 from tilework.native.simd import KEY_BITS, LANES
 from tilework.runtime.limits import memory_limit, running_threads, tick
-from tilework.runtime.threads import abandoned
 
 _STEPS_A_CALL = 10_000_000
 _MAX_SLOTS = 1 << KEY_BITS
@@ -54,32 +52,26 @@ class Narrowest:
         ordered, uses = self.ordered, self.cover.uses
         flags = np.zeros((64 * self._move_words, self._slots), dtype=bool)
         covers = flags[: len(uses)]
-        np.put_along_axis(
-            covers, self._first_item + ordered.firsts[:, None] + ordered.steps, True, axis=1
-        )
-        covers[:, self._first_single :][:, : len(self.fields.singles)] = uses[
-            :, self.fields.singles
-        ]
+        items = self._first_item + ordered.firsts[:, None] + ordered.steps
+        np.put_along_axis(covers, items, True, axis=1)
+        singles = uses[:, self.fields.singles]
+        covers[:, self._first_single :][:, : singles.shape[1]] = singles
         rows = _as_words(flags)
         covers[:, : self._first_item] = uses[:, self.fields.digits]
         return _as_words(flags.T).T.copy(), rows
 
     @functools.cached_property
     def _copies(self) -> I64:
-        return self.fields.copies(self.cover.uses.astype(np.int64))
+        return self.fields.copies(self.cover.uses)
 
     def _state(self, subtree: Subtree) -> tuple[Mask, I64, int]:
         """Its open slots, its live moves as words, and its fields."""
         fields, size = self.fields, self.ordered.size
         taken, needed = np.zeros((2, self._slots), bool)
         filled = np.frombuffer(subtree.filled.to_bytes(size // 8 + 1, "little"), np.uint8)
-        taken[self._first_item : self._first_single] = np.unpackbits(
-            filled, count=size, bitorder="little"
-        )
-        taken[
-            [self._first_single + bit for bit, d in enumerate(fields.singles) if subtree.tally[d]]
-        ] = True
-        needed[self._first_item : self._first_single] = True
+        items, first_single = slice(self._first_item, self._first_single), self._first_single
+        taken[items], needed[items] = np.unpackbits(filled, count=size, bitorder="little"), True
+        taken[[first_single + n for n, d in enumerate(fields.singles) if subtree.tally[d]]] = True
         needed[[self._first_single + bit for bit in fields.needed]] = True
         copies = fields.start + int(fields.copies(np.array([subtree.tally], np.int64))[0])
         has_copies = np.append(self._copies + copies & fields.guards == 0, False)
@@ -106,12 +98,6 @@ class Narrowest:
         totals, depth = np.zeros(fields.tracked_mask + 1, np.int64), np.array([-1])
         return Tree._make([*tables, *limits, *tracked, frames, np.empty_like(slots), totals, depth])
 
-    def after(self, subtree: Subtree, move: int, weight: int = 1) -> Subtree:
-        option = self.ordered.option(move)
-        tally = tuple(map(sum, zip(subtree.tally, option.use, strict=True)))
-        filled = subtree.filled | option.cells << int(self.ordered.firsts[move])
-        return Subtree(filled, tally, subtree.weight * weight)
-
     def branches(self, subtree: Subtree, every_item: bool = False) -> list[I64]:
         """The moves on the narrowest item, or those on each item. A solved subtree has no item."""
         is_open, live, copies = self._state(subtree)
@@ -126,25 +112,14 @@ class Narrowest:
     def count(self, subtree: Subtree) -> list[int]:
         """The solutions in a subtree, by the tracked digits."""
         tree = self._tree(subtree)
-        handle = packed(tree)
-        while kernels.explore(handle, _STEPS_A_CALL, 0) == PAUSED:
-            tick()
-            if abandoned():
-                raise OverBudget
+        run_out(functools.partial(kernels.explore, packed(tree), _STEPS_A_CALL, 0))
         return self.fields.totals(tree.totals, subtree.weight)
 
-    def solutions(
-        self, subtree: Subtree | None = None, budget: float = math.inf
-    ) -> Iterator[list[int]]:
-        """The moves that complete a subtree which is not yet solved."""
-        tree = self._tree(subtree or Subtree(0, self.cover.counters.start))
-        handle = packed(tree)
-        while (outcome := kernels.explore(handle, _STEPS_A_CALL, 1)) in (PAUSED, FOUND):
-            tick("searching")
-            if outcome == FOUND:
-                yield tree.frames[: tree.depth[0] + 1, MOVE].tolist()
-            elif (budget := budget - _STEPS_A_CALL) <= 0:
-                raise OverBudget
+    def solutions(self, budget: float = math.inf) -> Iterator[list[int]]:
+        tree = self._tree(self.ordered.root)
+        explore = functools.partial(kernels.explore, packed(tree), _STEPS_A_CALL)
+        for _ in finds(explore, budget / _STEPS_A_CALL):
+            yield tree.frames[: tree.depth[0] + 1, MOVE].tolist()
 
     def sizes(self, subtrees: Sequence[Subtree], probes: int, in_order: bool = False) -> F64:
         """Estimates of the nodes in all, and of the words that they look through."""

@@ -32,11 +32,18 @@ class OrderedCover:
         self.steps = np.where(cover.moves < 0, 0, ranked - self.firsts[:, None])
         self.by_first = np.argsort(self.firsts, kind="stable")
         self.starts = np.searchsorted(self.firsts[self.by_first], np.arange(self.size + 1))
+        self.root = Subtree(0, cover.counters.start)
         self._options: dict[int, list[Option]] = {}
 
     def option(self, move: int) -> Option:
         cells = sum(1 << step for step in set(self.steps[move].tolist()))
         return Option(move, cells, tuple(self.cover.uses[move].tolist()))
+
+    def after(self, subtree: Subtree, move: int, weight: int = 1) -> Subtree:
+        _, cells, use = self.option(move)
+        tally = tuple(map(sum, zip(subtree.tally, use, strict=True)))
+        filled = subtree.filled | cells << int(self.firsts[move])
+        return Subtree(filled, tally, subtree.weight * weight)
 
     def options(self, item: int) -> list[Option]:
         if item not in self._options:

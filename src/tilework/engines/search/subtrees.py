@@ -55,8 +55,7 @@ class Jobs(NamedTuple):
 
 def in_python(ordered: OrderedCover) -> Jobs:
     """For a cover that no kernel can hold."""
-    whole = Subtree(0, ordered.cover.counters.start)
-    return Jobs(functools.partial(_count_plainly, ordered), [whole], None, [0])
+    return Jobs(functools.partial(_count_plainly, ordered), [ordered.root], None, [0])
 
 
 def _count_plainly(ordered: OrderedCover, _: Subtree) -> list[int]:
@@ -67,11 +66,10 @@ def _count_plainly(ordered: OrderedCover, _: Subtree) -> list[int]:
 
 def by_bitboard(ordered: OrderedCover, images: I64 | None) -> Jobs | None:
     """`images[symmetry, k]` permutes some moves, of which each solution has just one."""
-    bitboard, start = Bitboard(ordered), Subtree(0, ordered.cover.counters.start)
-    if not bitboard.usable:
+    if not (bitboard := Bitboard(ordered)).usable:
         return None
     prepare(bitboard_kernels, narrowest_kernels)
-    roots = [start] if images is None else _one_of_each_class(ordered, images)
+    roots = [ordered.root] if images is None else _one_of_each_class(ordered, images)
     (subtrees, ended), work = _split(ordered, roots, _SUBTREES), None
     if (prober := Narrowest(ordered)).usable:
         nodes = prober.sizes(subtrees, 3 * _PROBES, in_order=True)[0]
@@ -84,18 +82,11 @@ def by_narrowest(ordered: OrderedCover, group: I64) -> Jobs | None:
     if not (search := Narrowest(ordered)).usable:
         return None
     prepare(bitboard_kernels, narrowest_kernels)
-    subtrees = _branched(
-        search, Subtree(0, ordered.cover.counters.start), group, _NARROWEST_SUBTREES
-    )
+    subtrees = _branched(search, ordered.root, group, _NARROWEST_SUBTREES)
     nodes, words = search.sizes(subtrees, _PROBES)
     work, identity = (30 * nodes + 0.1 * words) * 1e-9, np.arange(group.shape[1])[None]
-    return Jobs(
-        search.count,
-        subtrees,
-        work,
-        [0],
-        lambda one: (_branched(search, one, identity, _PARTS), [0]),
-    )
+    finer = functools.partial(_branched, search, group=identity, enough=_PARTS)
+    return Jobs(search.count, subtrees, work, [0], lambda one: (finer(one), [0]))
 
 
 def _branched(search: Narrowest, root: Subtree, group: I64, enough: int) -> list[Subtree]:
@@ -108,7 +99,7 @@ def _branched(search: Narrowest, root: Subtree, group: I64, enough: int) -> list
             continue
         for move, size in min((_orbits(moves, symmetries) for moves in options), key=len).items():
             keeping = symmetries[symmetries[:, move] == move] if symmetries[1:].size else symmetries
-            waiting.append((search.after(subtree, move, size), keeping))
+            waiting.append((search.ordered.after(subtree, move, size), keeping))
     return solved + [subtree for subtree, _ in waiting]
 
 
@@ -127,10 +118,7 @@ def _one_of_each_class(ordered: OrderedCover, images: I64) -> list[Subtree]:
     # The earliest of each class constrains the search soonest.
     size = len(ordered.firsts)
     earliest = (ordered.firsts[images] * size + images).min(axis=0) % size
-    options = (
-        (ordered.option(move), weight) for move, weight in Counter(earliest.tolist()).items()
-    )
-    return [Subtree(o.cells << int(ordered.firsts[o.move]), o.use, weight) for o, weight in options]
+    return [ordered.after(ordered.root, *pair) for pair in Counter(earliest.tolist()).items()]
 
 
 def _split(

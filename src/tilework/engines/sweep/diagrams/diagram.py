@@ -25,7 +25,7 @@ from tilework.engines.sweep.room import NARROWER
 from tilework.errors import TooLarge
 from tilework.native.kernel import packed
 from tilework.runtime.checkpoint import Arrays
-from tilework.runtime.limits import need_memory
+from tilework.runtime.limits import need_memory, tick
 from tilework.runtime.threads import spread
 
 _SLOW_NODES = 200_000  # from here a visit is long enough to keep Ctrl-C waiting
@@ -125,6 +125,14 @@ class Diagram:
         if len(self) > _SLOW_NODES:
             return spread(lambda _: self._after(step, counters), [None])[0]
         return self._after(step, counters)
+
+    def through(self, steps: list[Step], counters: Counters) -> list["Diagram"]:
+        """The diagram before each of some cells, and after the last."""
+        diagrams = [self]
+        for step in steps:
+            tick()
+            diagrams.append(diagrams[-1].after(step, counters))
+        return diagrams
 
     def _after(self, step: Step, counters: Counters) -> "Diagram":
         moves, kinds = kernel_moves(step, counters)

@@ -76,9 +76,8 @@ class DiagramBacktrace:
 
     def _walk(self) -> tuple[dict[Tally, int], Trail]:
         """The count at each end, and the counts before each cell, from last to first."""
-        vector = self.sweep.vector(Residues(self.primes))
-        visits, ends = self.visits, self.sweep.ends
-        trail = walk_back(vector, self.sweep.peak, len(visits), lambda at: [visits[at].plan], 1)
+        vector, ends = self.sweep.vector(Residues(self.primes)), self.sweep.ends
+        trail = walk_back(vector, self.sweep.peak, self.visits, lambda visit: [visit.plan], 1)
         return {tally: self.remainders.checked(vector.at(ends[tally])) for tally in ends}, trail
 
     def _factors(self, visit: _Visit) -> list[int]:

@@ -15,20 +15,13 @@ from tilework.cover.counters import Counters
 from tilework.cover.schedule import Step
 from tilework.engines.sweep.diagrams.diagram import Diagram
 from tilework.engines.sweep.plans import record_kernels as kernels
+from tilework.engines.sweep.plans import tables
 from tilework.engines.sweep.plans.plan import Plan
 from tilework.engines.sweep.plans.record_kernels import Blocks, Graph, Slots, Tape
 from tilework.engines.sweep.plans.replay_kernels import Tables
 from tilework.engines.sweep.plans.stretches import Stretch
 from tilework.engines.sweep.plans.table_kernels import Paths
-from tilework.engines.sweep.plans.tables import (
-    Passive,
-    StretchTables,
-    branch,
-    bucket,
-    need_entries,
-    number_rows,
-    starts_of,
-)
+from tilework.engines.sweep.plans.tables import bucket, need_entries, number_rows, starts_of
 
 _TAPE = 1 << 20  # entries recorded in one call, besides the group in hand
 
@@ -44,38 +37,33 @@ class _RowTable(NamedTuple):
     class_starts: I64
     prefix_starts: I64  # sorted by class
     prefix_offsets: I64
-    suffixes: Passive
+    suffixes: tables.Passive
 
 
 def plan(diagrams: list[Diagram], steps: list[Step], counters: Counters, stretch: Stretch) -> Plan:
     """For a stretch of these steps. `diagrams` stand before each step and after the last."""
     before, after = diagrams[stretch.first], diagrams[stretch.last]
     steps = steps[stretch.first : stretch.last]
-    forest = StretchTables(before, after, steps, counters, stretch.active)
+    forest = tables.StretchTables(before, after, steps, counters, stretch.active)
     rows = _rows(forest, stretch, len(before.roots))
     members, suffix_starts, suffixes = _groups(rows)
     sizes, tape = _record(rows.blocks, _graph(forest, rows, steps), members)
     blocks_in, blocks_out, additions, results, slots = sizes.T
     prefix_counts = np.diff(rows.class_starts)[members[:, 0]]
     suffix_counts = np.diff(suffix_starts)
-    groups = np.array(
-        [
-            *(rows.class_starts[members[:, 0]], prefix_counts, suffix_starts[:-1], suffix_counts),
-            *(starts_of(blocks_in + blocks_out)[:-1], blocks_in, blocks_out),
-            *(starts_of(additions)[:-1], additions, starts_of(results)[:-1], slots),
-        ]
-    ).T[results > 0]
+    columns = rows.class_starts[members[:, 0]], prefix_counts, suffix_starts[:-1], suffix_counts
+    blocks = starts_of(blocks_in + blocks_out)[:-1], blocks_in, blocks_out
+    tapes = starts_of(additions)[:-1], additions, starts_of(results)[:-1], slots
+    groups = np.column_stack([*columns, *blocks, *tapes])[results > 0]
     lanes = prefix_counts * suffix_counts
     costs = starts_of(((lanes + 10) * (slots + results + additions // 6 + 8))[results > 0])
-    blocks = np.array(
-        [rows.blocks.rows[:-1], rows.blocks.rows[1:], rows.block_places, rows.blocks.ends]
-    ).T
-    tables = Tables(
+    ends = rows.blocks.rows[:-1], rows.blocks.rows[1:]
+    recorded = Tables(
         group_count=len(groups),
-        groups=np.ascontiguousarray(groups),
+        groups=groups,
         costs=costs / costs[-1],
         group_blocks=tape.blocks,
-        blocks=np.ascontiguousarray(blocks),
+        blocks=np.column_stack([*ends, rows.block_places, rows.blocks.ends]),
         row_offsets=np.concatenate([rows.offsets, np.zeros(64, np.int64)]),  # prefetch reads on
         prefix_starts=rows.prefix_starts,
         prefix_offsets=rows.prefix_offsets,
@@ -87,10 +75,10 @@ def plan(diagrams: list[Diagram], steps: list[Step], counters: Counters, stretch
         additions=tape.additions,
         results=tape.results,
     )
-    return Plan(tables, int(before.size), int(after.size), int(costs[-1]), stretch)
+    return Plan(recorded, int(before.size), int(after.size), int(costs[-1]), stretch)
 
 
-def _rows(forest: StretchTables, stretch: Stretch, incoming_roots: int) -> _RowTable:
+def _rows(forest: tables.StretchTables, stretch: Stretch, incoming_roots: int) -> _RowTable:
     heads, head_roots = forest.extend(forest.roots, stretch.prefix)
     cursors, first_heads = number_rows(heads.ends)
     prefixes = forest.passive(heads.ends[first_heads], stretch.window)
@@ -100,9 +88,8 @@ def _rows(forest: StretchTables, stretch: Stretch, incoming_roots: int) -> _RowT
     need_entries(class_count * len(cursors), 40)
     entries = prefixes.reached[:, cursors]
     entry_classes, entry_heads = entries.nonzero()
-    entered = Paths(
-        heads.words, heads.patterns[entry_heads], heads.offsets[entry_heads], entries[entries > 0]
-    )
+    patterns, offsets = heads.patterns[entry_heads], heads.offsets[entry_heads]
+    entered = Paths(heads.words, patterns, offsets, entries[entries > 0])
     paths, path_entries = forest.extend(entered, stretch.suffix)
     ends, first_ends = number_rows(paths.ends)
     suffixes = forest.passive(paths.ends[first_ends])
@@ -115,14 +102,13 @@ def _rows(forest: StretchTables, stretch: Stretch, incoming_roots: int) -> _RowT
     order, block_rows = bucket(path_blocks, len(first_paths))
     block_entries = path_entries[first_paths]
     block_starts = sides[block_entries].searchsorted(np.arange(2 * class_count + 1))
+    block_cursors = cursors[entry_heads[block_entries]]
     return _RowTable(
         patterns=paths.patterns[order],
         offsets=paths.offsets[order],
         outgoing=(sides[block_entries] % 2 == 1).repeat(np.diff(block_rows)),
         blocks=Blocks(block_starts, block_rows, ends[first_paths], len(first_ends), holds),
-        block_places=prefixes.places()[
-            entry_classes[block_entries], cursors[entry_heads[block_entries]]
-        ],
+        block_places=prefixes.places()[entry_classes[block_entries], block_cursors],
         class_starts=class_starts,
         prefix_starts=prefixes.starts[by_class],
         prefix_offsets=prefixes.offsets,
@@ -146,7 +132,7 @@ def _groups(rows: _RowTable) -> tuple[I64, I64, I32]:
     return members, starts, suffixes
 
 
-def _graph(forest: StretchTables, rows: _RowTable, steps: list[Step]) -> Graph:
+def _graph(forest: tables.StretchTables, rows: _RowTable, steps: list[Step]) -> Graph:
     """Run the stretch once on every incoming pattern, so that no group has to look one up."""
     of_row = np.empty(len(rows.outgoing), np.int32)
     incoming = rows.patterns[~rows.outgoing]
@@ -154,7 +140,7 @@ def _graph(forest: StretchTables, rows: _RowTable, steps: list[Step]) -> Graph:
     patterns, finals, edge_count = incoming[firsts], 0, 0
     starts, targets, scales = [], [], []
     for choices, step in zip(forest.choices, steps, strict=True):
-        edges = branch(patterns, choices)
+        edges = tables.branch(patterns, choices)
         numbers, firsts = number_rows(edges.patterns)
         finals += len(patterns)
         starts.append(edges.starts[:-1] + edge_count)
@@ -184,8 +170,8 @@ def _record(blocks: Blocks, graph: Graph, members: I64) -> tuple[I64, Tape]:
     while done < len(members):
         used = np.zeros(3, np.int64)
         tape = Tape(arrays[0], arrays[1], arrays[2], used)
-        left = len(members) - done
-        done += kernels.record(blocks, graph, slots, tape, room, members[done:], left, sizes[done:])
+        left = kernels.Groups(len(members) - done, members[done:], sizes[done:], room)
+        done += kernels.record(blocks, graph, slots, tape, left)
         for part, array, size in zip(parts, arrays, used, strict=True):
             part.append(array[:size].copy())
         need_entries(recorded := recorded + int(used.sum()), 8)

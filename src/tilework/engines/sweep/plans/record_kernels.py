@@ -170,6 +170,13 @@ class Tape(NamedTuple):
     used: I64
 
 
+class Groups(NamedTuple):
+    number: int
+    members: I64  # [group] its class and its suffix class
+    sizes: I64  # [group] gets its incoming blocks, outgoing blocks, additions, results and slots
+    room: I64  # of each of the tape's arrays
+
+
 @inlined
 def _new_slot(slots: Slots) -> int:
     """With no user yet. `slots.numbers` holds how many slots there are, and how many are free."""
@@ -233,30 +240,17 @@ def _record_additions(graph: Graph, slots: Slots, tape: Tape, queued: int) -> in
 
 
 @Kernel
-def record(
-    blocks: Blocks,
-    graph: Graph,
-    slots: Slots,
-    tape: Tape,
-    room: I64,
-    members: I64,
-    count: int,
-    sizes: I64,
-) -> int:
-    """Record groups, each a (class, suffix class) of `members`, until the tape passes `room`.
-
-    sizes[group] gets its incoming blocks, outgoing blocks, additions, results and slots.
-    """
+def record(blocks: Blocks, graph: Graph, slots: Slots, tape: Tape, groups: Groups) -> int:
+    """Record groups until the tape passes its room. Returns how many."""
+    count, members, sizes, room = groups
     for group in range(count):
         if tape.used[0] > room[0] or tape.used[1] > room[1] or tape.used[2] > room[2]:
             return group
         class_, holds = members[2 * group], members[2 * group + 1] * blocks.end_count
         additions, results, queued = tape.used[1], tape.used[2], 0
         for side in range(2):
-            first = tape.used[0]
-            for block in range(
-                blocks.by_class[2 * class_ + side], blocks.by_class[2 * class_ + side + 1]
-            ):
+            first, at = tape.used[0], 2 * class_ + side
+            for block in range(blocks.by_class[at], blocks.by_class[at + 1]):
                 if not blocks.holds[holds + blocks.ends[block]]:
                     continue
                 tape.blocks[tape.used[0]] = block

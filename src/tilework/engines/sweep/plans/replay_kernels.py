@@ -59,6 +59,15 @@ class Batch(NamedTuple):
     base: int  # of the limb, in Scratch.rows
 
 
+class Side(NamedTuple):
+    """One limb of the vector that rows are gathered from, or else scattered to."""
+
+    vector: I32
+    size: int
+    limb: int
+    gathering: bool
+
+
 @helper
 def _name_lanes(
     tables: Tables, vectors: Vectors, scratch: Scratch, batch: Batch, first: int
@@ -81,13 +90,11 @@ def _name_lanes(
 
 
 @inlined
-def _find_runs(
-    tables: Tables, scratch: Scratch, lanes: int, block: int, size: int, base: int
-) -> int:
+def _find_runs(tables: Tables, scratch: Scratch, lanes: int, block: int, side: Side) -> int:
     place, end = tables.blocks[block + 2], tables.blocks[block + 3]
     runs, expected = 0, -1
     for lane in range(lanes):
-        address = base + scratch.planes[lane] * size
+        address = side.limb * side.size + scratch.planes[lane] * side.size
         address += tables.prefix_offsets[scratch.prefix_starts[lane] + place]
         suffix = scratch.suffix_starts[lane] + tables.suffix_places[scratch.suffix_rows[lane] + end]
         address += tables.suffix_offsets[suffix]
@@ -128,16 +135,10 @@ def _are_neighbours(tables: Tables, first_row: int, count: int) -> bool:
 
 @inlined
 def _move_squares(
-    tables: Tables,
-    scratch: Scratch,
-    batch: Batch,
-    vector: I32,
-    offset: int,
-    first: int,
-    count: int,
-    gathering: bool,
+    tables: Tables, scratch: Scratch, batch: Batch, side: Side, offset: int, first: int, count: int
 ) -> None:
-    """For `count` rows that are neighbours in `vector`. The last square overlaps the one before."""
+    """For `count` rows that are neighbours in the vector. The last square overlaps another."""
+    vector, gathering = side.vector, side.gathering
     near, far = (0, SQUARE) if gathering else (SQUARE, 0)
     for next_lane in range(0, batch.lanes, SQUARE):
         lane = min(next_lane, batch.lanes - SQUARE)
@@ -155,32 +156,22 @@ def _move_squares(
 
 
 @inlined
-def _move(
-    tables: Tables,
-    scratch: Scratch,
-    batch: Batch,
-    vector: I32,
-    size: int,
-    limb: int,
-    gathering: bool,
-) -> None:
-    """Gather a batch's rows from `vector`, or scatter its results there."""
+def _move(tables: Tables, scratch: Scratch, batch: Batch, side: Side) -> None:
+    """Gather a batch's rows from the vector, or scatter its results there."""
     groups, group, width, rows = tables.groups, batch.group, batch.width, scratch.rows
+    vector, gathering, offsets = side.vector, side.gathering, tables.row_offsets
     first_block = groups[group + BLOCK] + (0 if gathering else groups[group + BLOCKS_IN])
+    blocks = groups[group + (BLOCKS_IN if gathering else BLOCKS_OUT)]
     done = 0 if gathering else groups[group + RESULT]
-    for index in range(
-        first_block, first_block + groups[group + (BLOCKS_IN if gathering else BLOCKS_OUT)]
-    ):
+    for index in range(first_block, first_block + blocks):
         block = 4 * tables.group_blocks[index]
-        runs = _find_runs(tables, scratch, batch.lanes, block, size, limb * size)
+        runs = _find_runs(tables, scratch, batch.lanes, block, side)
         first_row, end_row = tables.blocks[block], tables.blocks[block + 1]
         shift = done - first_row
         for chunk in range(first_row, end_row, _CHUNK):
             count, offset = min(_CHUNK, end_row - chunk), tables.row_offsets[chunk]
             if min(count, batch.lanes) >= SQUARE and _are_neighbours(tables, chunk, count):
-                _move_squares(
-                    tables, scratch, batch, vector, offset, shift + chunk, count, gathering
-                )
+                _move_squares(tables, scratch, batch, side, offset, shift + chunk, count)
                 continue
             for run in range(runs):
                 lane = scratch.runs[run]
@@ -193,24 +184,20 @@ def _move(
                     simd.prefetch(vector, address + tables.row_offsets[end + _CHUNK - 1])
                 while length == 1 and row < end:
                     if gathering:
-                        rows[(shift + row) * width + lane] = vector[
-                            address + tables.row_offsets[row]
-                        ]
+                        rows[(shift + row) * width + lane] = vector[address + offsets[row]]
                     else:
                         slot = tables.results[shift + row]
-                        vector[address + tables.row_offsets[row]] = rows[slot * width + lane]
+                        vector[address + offsets[row]] = rows[slot * width + lane]
                     row += 1
                 while row < end:
-                    at = address + tables.row_offsets[row]
-                    ahead = address + tables.row_offsets[row + 16]
+                    at, ahead = address + offsets[row], address + offsets[row + 16]
                     for line in range(0, length + 15, 16):
                         simd.prefetch(vector, ahead + line)
                     if gathering:
                         _copy_run(rows, (shift + row) * width + lane, vector, at, length)
                     else:
-                        _copy_run(
-                            vector, at, rows, tables.results[shift + row] * width + lane, length
-                        )
+                        slot = tables.results[shift + row]
+                        _copy_run(vector, at, rows, slot * width + lane, length)
                     row += 1
         done += end_row - first_row
 
@@ -256,12 +243,10 @@ def _add_weighted(
     for at in range(first, first + tables.groups[batch.group + ADDITIONS], 3):
         to, a, b = tape[at] * width, tape[at + 1] * width, tape[at + 2] * width
         if b < 0 and kind == RESIDUES:
-            factors = _lane_factors(vectors, scratch, batch.lanes, ~tape[at + 2])
-            for lane in range(0, width, 16):
-                lanes, moduli = scratch.factors, scratch.moduli
-                simd.scale_residues(
-                    rows, to + lane, a + lane, lanes, factors + lane, moduli, lane, 16
-                )
+            place = _lane_factors(vectors, scratch, batch.lanes, ~tape[at + 2])
+            factors, moduli = scratch.factors, scratch.moduli
+            for k in range(0, width, 16):
+                simd.scale_residues(rows, to + k, a + k, factors, place + k, moduli, k, 16)
         elif b < 0:
             amount = vectors.factors[2 * vectors.planes * ~tape[at + 2]]
             for lane in range(0, width, 16):
@@ -277,9 +262,8 @@ def _add_weighted(
                 elif kind == COSTS:
                     simd.least_lanes(rows, to + lane, a + lane, b + lane, 16)
                 else:
-                    simd.add_cheapest(
-                        rows, to + lane, a + lane, b + lane, ways, vectors.moduli[1], 16
-                    )
+                    modulus = vectors.moduli[1]
+                    simd.add_cheapest(rows, to + lane, a + lane, b + lane, ways, modulus, 16)
 
 
 @helper
@@ -309,10 +293,8 @@ def _add_limbs(tables: Tables, vectors: Vectors, scratch: Scratch, batch: Batch)
             b = tape[at + 2] * width + lane
             simd.copy_lanes(carries, 0, carries, 32, 32)
             for limb in range(vectors.limbs):
-                base = limb * stride
-                simd.add_limb(
-                    rows, base + to, base + a, base + b, vectors.moduli[limb], carries, 16
-                )
+                base, less = limb * stride, vectors.moduli[limb]
+                simd.add_limb(rows, base + to, base + a, base + b, less, carries, 16)
             for limb in range(vectors.limbs if has_modulus else 0):
                 simd.restore_limb(rows, limb * stride + to, vectors.moduli[limb], carries, 16)
 
@@ -324,7 +306,7 @@ def _run_batch(
     stride = tables.groups[group + SLOTS] * width
     for limb in range(vectors.limbs):
         batch = Batch(group, lanes, width, limb * stride)
-        _move(tables, scratch, batch, vectors.source, vectors.source_size, limb, True)
+        _move(tables, scratch, batch, Side(vectors.source, vectors.source_size, limb, True))
     if vectors.kind == LIMBS:
         _add_limbs(tables, vectors, scratch, Batch(group, lanes, width, 0))
     elif vectors.weights or vectors.kind > LIMBS:
@@ -339,7 +321,7 @@ def _run_batch(
         _add(tables, scratch, group, 64, False)
     for limb in range(vectors.limbs):
         batch = Batch(group, lanes, width, limb * stride)
-        _move(tables, scratch, batch, vectors.target, vectors.target_size, limb, False)
+        _move(tables, scratch, batch, Side(vectors.target, vectors.target_size, limb, False))
 
 
 @Kernel

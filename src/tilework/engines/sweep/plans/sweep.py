@@ -11,15 +11,10 @@ from tilework.cover.schedule import DEPTH, Schedule, Slice
 from tilework.engines.sweep.costs import MODEL, TRIAL_SECONDS, Cost
 from tilework.engines.sweep.diagrams.diagram import Diagram
 from tilework.engines.sweep.plans import record_kernels, replay_kernels, table_kernels
+from tilework.engines.sweep.plans import stretches as cuts
 from tilework.engines.sweep.plans.plan import Plan
 from tilework.engines.sweep.plans.planner import plan
-from tilework.engines.sweep.plans.stretches import (
-    Stretch,
-    cut_slice,
-    fitting_moves,
-    least_stretches,
-    rests,
-)
+from tilework.engines.sweep.plans.stretches import Stretch, fitting_moves, rests
 from tilework.engines.sweep.protocol import Backtrace, Pattern, in_turn
 from tilework.engines.sweep.room import NARROWER
 from tilework.engines.sweep.sums import Sum
@@ -129,7 +124,7 @@ class DiagramSweep:
     @functools.cached_property
     def span(self) -> float:
         """The largest share of the front that one cell's moves touch, in the longest run."""
-        steps = max(self.schedule.runs, key=lambda run: run[1])[0].steps
+        steps = self.schedule.runs[self.schedule.longest][0].steps
         places = (set((step.moves[step.moves >= 0] // DEPTH).tolist()) for step in steps)
         repeats = self.schedule.length > len(self.schedule.runs)
         return max(map(len, places), default=0) / max(len(steps), 1) if repeats else 0
@@ -163,10 +158,8 @@ class DiagramSweep:
         self.last = transitions[-1].exit
         for transition in transitions:
             (transition.twin or transition).uses += rounds
-            self.work += transition.work * min(rounds, 10**100)
-            self.serial_work += (
-                transition.work * min(rounds, 10**100) * (transition.work < MODEL.shared_slice)
-            )
+            self.work += (work := transition.work * min(rounds, 10**100))
+            self.serial_work += work * (transition.work < MODEL.shared_slice)
             self.visits += transition.visits * min(rounds, 10**100)
 
     def _transition(self, slice_: Slice) -> Generator[None, None, Transition]:
@@ -254,15 +247,11 @@ class DiagramSweep:
         """The diagram before each cell of a transition, and after the last."""
         if transition.inside:
             return transition.inside
-        inside = [transition.entry]
-        for step in transition.slice_.steps:
-            tick()
-            inside.append(inside[-1].after(step, self.counters))
-        return inside
+        return transition.entry.through(transition.slice_.steps, self.counters)
 
     def stretches(self, transition: Transition, diagrams: list[Diagram]) -> list[Stretch]:
         uses = 1000 if self.endless else min(transition.uses, 10**6)
-        return cut_slice(transition.slice_.steps, diagrams, uses * self.planes)
+        return cuts.cut_slice(transition.slice_.steps, diagrams, uses * self.planes)
 
     def plan(self, transition: Transition, diagrams: list[Diagram], stretch: Stretch) -> Plan:
         return plan(diagrams, transition.slice_.steps, self.counters, stretch)
@@ -283,7 +272,8 @@ class DiagramSweep:
         """One plan; or one for each cell, where that proves far larger than was estimated."""
         with Refusal() as refused:
             return [self.plan(transition, diagrams, stretch)]
-        parts = least_stretches(transition.slice_.steps[: stretch.last], diagrams, stretch.first)
+        steps = transition.slice_.steps[: stretch.last]
+        parts = cuts.least_stretches(steps, diagrams, stretch.first)
         if refused.error and len(parts) == 1:
             raise refused.error
         return [self.plan(transition, diagrams, part) for part in parts]

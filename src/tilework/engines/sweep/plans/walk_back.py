@@ -6,7 +6,8 @@ one that was kept.
 
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 from tilework.cover.counters import Counters, Tally
 from tilework.cover.schedule import Step
@@ -15,19 +16,17 @@ from tilework.engines.sweep.room import NARROWER
 from tilework.engines.sweep.vector import MemoryVector
 from tilework.runtime.limits import memory_limit, need_memory, tick
 
+Part = TypeVar("Part")
+_Plans = Callable[[Part], list[Weighted]]
 Profile = tuple[frozenset[int], Tally]
 Trail = Iterator[tuple[int, Weighted, MemoryVector]]  # a part, a plan, and what came before
 
 
 def walk_back(
-    vector: MemoryVector,
-    peak: float,
-    parts: int,
-    plans_of: Callable[[int], list[Weighted]],
-    each: int,
+    vector: MemoryVector, peak: float, way: Sequence[Part], plans_of: _Plans[Part], each: int
 ) -> Trail:
     """Through some parts of about `each` plans. On return, `vector` stands at the end."""
-    size = 4 * vector.planes * peak
+    size, parts = 4 * vector.planes * peak, len(way)
     all_fit = size * parts * each < min(memory_limit() / 4, 2**29)
     block = max(parts, 1) if all_fit else math.isqrt(parts // each) + 1
     need_memory(size * (parts / block + block * each + 8), "retracing the sweep", NARROWER)
@@ -35,7 +34,7 @@ def walk_back(
 
     def cross(start: int, is_recorded: bool) -> None:
         for part in range(start, min(start + block, parts)):
-            for plan in plans_of(part):
+            for plan in plans_of(way[part]):
                 tick()
                 trail.extend([(part, plan, vector.copy())] if is_recorded else [])
                 vector.cross([plan])

@@ -27,12 +27,7 @@ def cheapest(sweep: "DiagramSweep") -> list[int]:
     transitions, vector = list(sweep.transitions()), sweep.vector(Costs())
     firsts = [0, *itertools.accumulate(len(transition.slice_.scales) for transition in transitions)]
 
-    def plans_of(at: int) -> list[Weighted]:
-        return [
-            Weighted(plan, transitions[at].slice_.weights) for plan in transitions[at].planned()
-        ]
-
-    trail = walk_back(vector, sweep.peak, len(transitions), plans_of, _STRETCHES)
+    trail = walk_back(vector, sweep.peak, transitions, _plans_of, _STRETCHES)
     cost, tally = min((vector.at(rank)[0], tally) for tally, rank in sweep.ends.items())
     chosen, profile, position = [], (frozenset[int](), tally), len(transitions)
     for at, (plan, _), before in trail:
@@ -44,12 +39,16 @@ def cheapest(sweep: "DiagramSweep") -> list[int]:
     return chosen
 
 
+def _plans_of(transition: "Transition") -> list[Weighted]:
+    return [Weighted(plan, transition.slice_.weights) for plan in transition.planned()]
+
+
 class _Search:
     def __init__(self, sweep: "DiagramSweep", transition: "Transition") -> None:
         self.counters, self.steps = sweep.counters, transition.slice_.steps
         self.diagrams: list[Diagram] = sweep.diagrams(transition)
         self.powers = [*(sweep.schedule.weights[n].power for n in transition.slice_.weights), 0]
-        self.firsts = [0, *itertools.accumulate(len(step.moves) for step in self.steps)]
+        self.firsts = transition.slice_.first_moves
 
     def back(
         self, stretch: Stretch, costs: MemoryVector, profile: Profile, cost: int

@@ -55,7 +55,7 @@ def _planned(entry: Diagram, cells: Cells) -> tuple[list[Plan], Diagram]:
     if known := _plans.get(key):
         return known
     steps = cells.slice_.steps[cells.first : cells.last]
-    inside = list(itertools.accumulate(steps, lambda d, s: d.after(s, counters), initial=entry))
+    inside = entry.through(steps, counters)
     stretches = cut_slice(steps, inside, cells.uses) if steps and inside[-1].size else []
     plans = [plan(inside, steps, counters, stretch) for stretch in stretches]
     kept = sum(part.bytes + 10**4 for parts, _ in list(_plans.values()) for part in parts)
@@ -81,9 +81,8 @@ def cross(cells: Cells, entry: Diagram, patterns: list[Pattern], *pieces: list[I
         vector.cross([Weighted(part, cells.slice_.weights)])
     if not exit.size:
         vector.fill(0)
-    return Shard(
-        exit.shifted() if cells.last == len(cells.slice_.steps) else exit, vector.release()
-    )
+    is_last = cells.last == len(cells.slice_.steps)
+    return Shard(exit.shifted() if is_last else exit, vector.release())
 
 
 def read(summing: Summing, shard: Shard) -> Rows:
