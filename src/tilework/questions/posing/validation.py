@@ -93,9 +93,11 @@ def read(path: str | os.PathLike[str]) -> Iterator[ClaimedTiling] | Document:
     data, source = text.read_file(path, saved.MAX_BYTES)
     if data.startswith(text.NUMPY_MARK):
         return of_labels(text.array_from(data, source), source)
-    if not data.startswith(text.ZIP_MARK) and saved.is_json(content := text.decode(data, source)):
+    if data.startswith(text.ZIP_MARK):
+        return letter_grids.saved(lines.read_lines(data, source), source)
+    if saved.is_json(content := text.decode(data, source)):
         return saved.from_json(content, source)
-    return letter_grids.saved(lines.read_lines(data, source), source)
+    return letter_grids.saved(lines.lines_of(content, source), source)
 
 
 def of_labels(value: Any, source: str) -> Document:
