@@ -1,6 +1,7 @@
 """The kernel loader, and the compiled kernels against their plain forms."""
 
 import hashlib
+import itertools
 import math
 import os
 import platform
@@ -20,7 +21,7 @@ from tilework.engines.dimer import product
 from tilework.engines.search.narrowest import Narrowest
 from tilework.methods.candidate import Ask
 from tilework.methods.searches import in_search_order
-from tilework.native import kernel, simd
+from tilework.native import crew_kernels, kernel, simd
 from tilework.runtime.checkpoint import Ledger
 
 
@@ -241,3 +242,10 @@ def test_the_environment_turns_the_plain_mode_on():
     command = [*COMMAND, "count", "3x4", "--method", "sweep"]
     assert subprocess.check_output(command, env=environment, text=True) == "11\n"
     assert not Path("cache").exists()
+
+
+def test_each_share_is_done_once_and_neighbours_are_not_begun_together():
+    for shares, threads in itertools.product(range(1, 40), range(1, 18)):
+        order = [crew_kernels._share(turn, shares, threads) for turn in range(shares)]
+        assert sorted(order) == list(range(shares))
+    assert [crew_kernels._share(turn, 16, 2) for turn in range(4)] == [0, 8, 1, 9]

@@ -52,13 +52,13 @@ class Crew:
         self.is_brief = self.cost < _DEAF_COST / 10
         # More threads gain nothing once the longest shares take as long as the rest.
         chain = sum(call.cost / call.shares + _HANDOVER_COST for call in calls)
-        self._most_threads = round(self.cost / max(chain, 1))
+        self._most_threads = max(min(round(self.cost / max(chain, 1)), running_threads()), 1)
         self._turn = int(_DEAF_COST / max([1, *(call.cost / call.shares for call in calls)])) + 1
         blocks = [] if kernel.PLAIN else [call.kernel.words(*call.arguments) for call in calls]
         tickets = np.array([0, *itertools.accumulate(call.shares for call in calls)], np.int64)
         starts = np.array([0, *itertools.accumulate(len(one) // 8 for one in blocks)], np.int64)
         words = np.frombuffer(bytearray().join(blocks), np.int64)
-        self._program = packed(Program(len(calls), tickets, starts, words))
+        self._program = packed(Program(len(calls), self._most_threads, tickets, starts, words))
 
     def scratch(self) -> tuple[Any, Seat]:
         """This thread's own, which is kept while it is large enough."""
@@ -95,5 +95,5 @@ class Crew:
 
         if cost < 2 * WAKING_COST:
             return work(0)
-        threads = min(running_threads(), self._most_threads, int(cost / WAKING_COST))
-        spread(work, range(max(threads, 1)), brief=cost < _DEAF_COST)
+        threads = min(self._most_threads, int(cost / WAKING_COST))
+        spread(work, range(threads), brief=cost < _DEAF_COST)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tilework.arrays import I64
 from tilework.native import simd
-from tilework.native.kernel import Kernel
+from tilework.native.kernel import Kernel, inlined
 
 TAKEN, DONE, COUNTERS = 0, 16, 32  # the two counts lie on different cache lines
 FINISHED, NO_TICKET = -1, -2
@@ -17,6 +17,7 @@ _SPINS = 200_000  # a longer wait is left to the caller, since the other thread 
 
 class Program(NamedTuple):
     call_count: int
+    threads: int  # that are expected to come
     tickets: I64  # [call] its first ticket in a round, and then their number
     starts: I64  # [call] where its words start, and then where the last ones end
     words: I64  # for each call, its kernel's address and the arguments that threads share
@@ -28,6 +29,13 @@ class Seat(NamedTuple):
     own_count: int
     own: I64  # the arguments that follow the shared ones
     frame: I64  # room for all the arguments of a call
+
+
+@inlined
+def _share(turn: int, shares: int, threads: int) -> int:
+    """Turns in a row get shares that are far apart, since neighbours write the same cache lines."""
+    part = turn % threads
+    return part * (shares // threads) + min(part, shares % threads) + turn // threads
 
 
 @Kernel
@@ -43,14 +51,15 @@ def work(program: Program, rounds: int, counts: I64, seat: Seat, ticket: int, mo
         call = call if program.tickets[call] <= place else 0
         while program.tickets[call + 1] <= place:
             call += 1
-        share, start = place - program.tickets[call], program.starts[call]
+        turn, start = place - program.tickets[call], program.starts[call]
+        shares = program.tickets[call + 1] - program.tickets[call]
         shared_count, spins = program.starts[call + 1] - start - 1, 0
         for at in range(shared_count):
             seat.frame[at] = program.words[start + 1 + at]
         for at in range(seat.own_count):
             seat.frame[shared_count + at] = seat.own[at]
-        seat.frame[shared_count + seat.own_count] = share
-        while simd.fetch(counts, DONE) < ticket - share:
+        seat.frame[shared_count + seat.own_count] = _share(turn, shares, program.threads)
+        while simd.fetch(counts, DONE) < ticket - turn:
             spins += 1
             if spins > _SPINS:
                 return ticket
