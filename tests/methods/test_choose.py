@@ -13,6 +13,7 @@ from tilework.geometry.traits import LOWERED, Traits
 from tilework.methods import choose, listings, table
 from tilework.methods.candidate import Ask, Candidate, Estimate
 from tilework.methods.choose import Row
+from tilework.methods.conditions import is_puzzle
 from tilework.questions.counts.count import Question, count
 from tilework.questions.posing.choices import tracking
 from tilework.runtime.checkpoint import Ledger
@@ -215,3 +216,14 @@ def test_a_refusal_names_the_method_that_came_nearest():
 def test_a_puzzle_with_repeated_pieces_is_listed():
     assert count(Question(problem_of("8x7", "tetris:2"))).method.startswith("sweep")
     assert count(Question(problem_of("6x10", "pentominoes:1"))).method.startswith("search")
+
+
+def test_pieces_that_a_free_tile_can_replace_are_no_puzzle():
+    assert tw.estimate("13x13", "squares:0-1,monomino").method.startswith("sweep")
+    assert is_puzzle(Ask(problem_of("8x8", "pentominoes:1,monomino")))
+
+
+def test_a_corridor_is_not_listed_to_cost_its_determinant():
+    problem = problem_of("12x100000", holes=[(1, 1), (2, 3)])
+    assert choose.estimate(table.COUNT, Ask(problem, 10**9 + 7)).method != "kasteleyn"
+    assert "lowering" not in vars(problem)

@@ -120,10 +120,6 @@ def is_open_strip(problem: Problem) -> bool:
 # What suits a method.
 
 
-def always(_: Ask) -> bool:
-    return True
-
-
 def never(_: Ask) -> bool:
     return False
 
@@ -198,21 +194,32 @@ def is_huge(ask: Ask) -> bool:
     return 200_000 < board.area < 200 * max(board.sides)
 
 
+def _is_corridor(problem: Problem) -> bool:
+    board, sides = problem.board, problem.board.sides
+    width = min(sides) * (2 if board.wrap[sides.index(max(sides))] else 1)
+    return board.is_box and width <= 16 and board.area > 100_000
+
+
 def beats_a_sweep(ask: Ask) -> bool:
     """Whether Kasteleyn's method does. A tiny board is swept before FLINT has loaded."""
-    problem, board, sides = ask.problem, ask.problem.board, ask.problem.board.sides
-    has_formula = problem.traits <= {Trait.WRAP} and is_dominoes(problem)
-    width = min(sides) * (2 if board.wrap[sides.index(max(sides))] else 1)
-    is_corridor = board.is_box and width <= 16 and board.area > 100_000
-    return board.area > 100 and (has_formula or not is_corridor)
+    has_formula = ask.problem.traits <= {Trait.WRAP} and is_dominoes(ask.problem)
+    return ask.problem.board.area > 100 and (has_formula or not _is_corridor(ask.problem))
+
+
+def rivals_a_sweep(ask: Ask) -> bool:
+    """Modulo a number, a corridor is swept sooner than its determinant's cost is known."""
+    return not (ask.modulus and _is_corridor(ask.problem))
 
 
 def is_puzzle(ask: Ask) -> bool:
     """Whether most pieces differ, so that profiles would seldom merge."""
     tiles, board = ask.problem.tiles.tiles, ask.problem.board
-    limited = [(len(tile.cells), most) for tile in tiles if (most := tile.copies[1]) is not None]
-    pieces, covered = sum(most for _, most in limited), sum(size * most for size, most in limited)
+    limited = [tile for tile in tiles if tile.copies[1] is not None]
+    pieces = sum(tile.copies[1] or 0 for tile in limited)
     is_varied = len(limited) >= 5 and pieces <= 2 * len(limited)
+    # Beside a tile with no limit, only the pieces that must be used are sure to be.
+    bound = 1 if len(limited) == len(tiles) else 0
+    covered = sum(len(tile.cells) * (tile.copies[bound] or 0) for tile in limited)
     return is_varied and board.area - len(board.optional) - covered <= 8
 
 

@@ -127,7 +127,7 @@ COUNT: Rows[Counts] = (
     Row("recurrence", recurrences.by_jumps, **_LONG),
     Row("recurrence", recurrences.by_short_reference, **_LONG),
     Row("short reference", counts.by_short_reference, **_PLAIN),
-    *_kasteleyn(when.always),
+    *_kasteleyn(when.rivals_a_sweep),
     *_searches(when.is_puzzle),
     Row("sweep", sweeps.round_a_ring, RING, when.is_ring, saves=("ring",)),
     Row("sweep", sweeps.at_points, SUMMED - {Trait.GAPS}, when.has_few_terms, saves=("points",)),
