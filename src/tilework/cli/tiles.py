@@ -77,9 +77,8 @@ def _read(name: str | None, grid: Lattice | None, colours: str) -> tuple[list[Ti
         named = [tile.lattice for tile in previewed(name, colours=colours)]
         lattice = grid or next((one for one in named if one.grid != SQUARES.grid), SQUARES)
         lattice = CUBES if lattice == SQUARES and CUBES in named else lattice
-        return list(
-            tile_set(read_tiles(name, Context(lattice, colours=colours)), lattice).tiles
-        ), lattice
+        tiles = read_tiles(name, Context(lattice, colours=colours))
+        return list(tile_set(tiles, lattice).tiles), lattice
 
 
 def _heading(tile: Tile) -> str:

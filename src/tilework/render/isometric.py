@@ -16,17 +16,16 @@ def isometric(scene: Scene) -> Scene:
     box = spread.reshape(len(spread), scene.layers, -1).transpose(1, 0, 2)[:, :, :-1]
     layers, rows, cols = box.shape
     cubes = np.argwhere((box >= 0) & (box != scene.gap))
-    layer, row, col = (cubes := cubes[np.argsort(cubes.sum(axis=1), kind="stable")]).T
+    cubes = cubes[np.argsort(cubes.sum(axis=1), kind="stable")]
+    layer, row, col = cubes.T
     across, down = col - row + rows - 1, row + col + 2 * (layers - 1 - layer)
     # The faces of one piece that lie in one plane are drawn as one. Nearer cubes come later.
-    faces = (box[layer, row, col, None].astype(np.int64) * 3 + np.arange(3)) * max(
-        box.shape
-    ) + cubes
+    piece_sides = box[layer, row, col, None].astype(np.int64) * 3 + np.arange(3)
+    faces = piece_sides * max(box.shape) + cubes
     steps = np.array(_TRIANGLES)
     seen = np.full((rows + cols, rows + cols + 2 * layers - 1), -1)
-    seen[across[:, None, None] + steps[..., 0], down[:, None, None] + steps[..., 1]] = faces[
-        ..., None
-    ]
+    triangles = across[:, None, None] + steps[..., 0], down[:, None, None] + steps[..., 1]
+    seen[triangles] = faces[..., None]
     kinds, labels = np.unique(np.append(seen, -1), return_inverse=True)
     pieces, sides = np.divmod(kinds[1:] // max(box.shape), 3)
     palette = [

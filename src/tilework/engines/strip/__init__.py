@@ -1,1 +1,1 @@
-"""Strips: many terms from one sweep, proved recurrences, and the coupled system behind them."""
+"""Strips: proved recurrences, and the coupled system behind them."""
