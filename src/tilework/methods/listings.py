@@ -28,6 +28,7 @@ from tilework.methods.tilings import NARROWEST_STEPS, QUICK_STEPS
 
 Solutions = Iterator[list[int]]
 Batches = Iterator[I64]  # [solution, k] its moves, then -1s
+Avoiding = Callable[[Collection[Laid], Laid], bool]  # can a tiling keep these, and not that?
 _SHORT_LIST_EDGES = 10_000_000
 _QUICK_SECONDS = 120  # on one thread
 _DENSE_TILINGS = 100
@@ -110,11 +111,8 @@ def few_in_python(ask: Ask) -> list[list[int]]:
     return list(itertools.islice(plain.solutions(in_search_order(ask), QUICK_STEPS), ask.most))
 
 
-def avoiding_by_sat(ask: Ask) -> Callable[[Collection[Laid], Laid], bool]:
-    from tilework.methods.pipes import Solver
-
-    lowering = ask.problem.lowering
-    asker = Solver(ask.problem) if ask.problem.pipes else sat.Asker(ask.problem.cover)
+def avoiding_by_sat(ask: Ask, solver: sat.Asker | None = None) -> Avoiding:
+    lowering, asker = ask.problem.lowering, solver or sat.Asker(ask.problem.cover)
     firsts = map(tuple, lowering.cells[lowering.pieces[:, 0]].tolist())
     moves = {laid: move for move, laid in enumerate(map(Laid, lowering.shapes.tolist(), firsts))}
     return lambda kept, other: bool(asker.solution(map(moves.__getitem__, kept), [moves[other]]))

@@ -18,7 +18,7 @@ from tilework.geometry.problem import Problem
 from tilework.geometry.rules.pipes import pipe_sides
 from tilework.geometry.shapes import connected
 from tilework.geometry.tiling import Tiling, from_moves
-from tilework.methods import candidate, samples
+from tilework.methods import candidate, listings, samples
 from tilework.methods.candidate import Ask
 from tilework.methods.conditions import wrong_area
 from tilework.methods.joints import Joints, followed
@@ -124,6 +124,10 @@ def any_by_sat(ask: Ask) -> list[Tiling]:
 
 def few_by_sat(ask: Ask) -> list[list[int]]:
     return list(itertools.islice(_solutions(ask.problem), ask.most))
+
+
+def avoiding_by_sat(ask: Ask) -> listings.Avoiding:
+    return listings.avoiding_by_sat(ask, Solver(ask.problem))
 
 
 def all_by_sat(ask: Ask) -> Iterator[I64]:

@@ -227,7 +227,7 @@ FEW: Rows[list[list[int]]] = (
 # Whether some pieces have a completion without another. Where this declines, they are listed.
 AVOIDING: Rows[Callable[[Collection[Laid], Laid], bool]] = (
     tried("sat", listings.avoiding_by_sat, suits=when.has_many_pieces),
-    tried("sat", listings.avoiding_by_sat, **_PIPED),
+    tried("sat", pipes.avoiding_by_sat, **_PIPED),
 )
 # A tiling for each generator. None is raced, so that a seed repeats.
 SHUFFLING = tried(
