@@ -108,11 +108,12 @@ def test_a_message_is_in_sight_on_a_phone(visit, view, field):
     expect(page.locator(f"#{view} :is(.notice, .failed)", has_text="from").last).to_be_in_viewport()
 
 
-def take_hints(page, total):
+def take_hints(page, total, laid=0):
     canvas = page.locator("#board-canvas")
-    while (laid := int(canvas.get_attribute("data-pieces") or 0)) < total:
+    expect_data(canvas, pieces=laid)
+    for pieces in range(laid + 1, total + 1):
         page.get_by_role("button", name="Hint").click()
-        expect_data(canvas, pieces=laid + 1)
+        expect_data(canvas, pieces=pieces)
     # The address follows a moment later, and that would cancel a Back that had just begun.
     expect(page).to_have_url(page.locator("nav [data-view=board]").evaluate("link => link.href"))
 
@@ -134,7 +135,7 @@ def test_back_does_not_rewind_a_game(visit):
     for view in ("Strip", "Board"):
         page.get_by_role("link", name=view, exact=True).click()
     expect(page.locator("#count-note")).to_contain_text("2 pieces laid")
-    take_hints(page, 4)
+    take_hints(page, 4, laid=2)
     for view in ("strip", "board", "chessboard"):
         page.go_back()
         expect(page.locator(f"#{view}")).to_be_visible()
