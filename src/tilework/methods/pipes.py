@@ -22,11 +22,10 @@ from tilework.methods import candidate, listings, samples
 from tilework.methods.candidate import Ask
 from tilework.methods.conditions import wrong_area
 from tilework.methods.joints import Joints, followed
-from tilework.methods.listings import singly
 from tilework.methods.tilings import EXHAUSTED
 
 
-class Solver(sat.Asker):
+class _Solver(sat.Asker):
     """It asks for pipes that meet, and then forbids each stray loop as it appears."""
 
     def __init__(self, problem: Problem, generator: random.Random | None = None) -> None:
@@ -73,7 +72,7 @@ class Solver(sat.Asker):
         both = [self.any_of(self._piped[self._touched[:, 0] == cell].tolist()) for cell in firsts]
         self.require(self._piped[crosses].tolist(), both)
 
-    def start_near(self, other: "Solver") -> None:
+    def start_near(self, other: "_Solver") -> None:
         """Lay the other's pipes, stray loops and all. A solver leans to its last answer."""
         super().solution(sat.Asker.solution(other) or ())
 
@@ -100,9 +99,9 @@ def by_proof(ask: Ask) -> Obstruction | None:
 
 def _solutions(problem: Problem, generator: random.Random | None = None) -> Iterator[list[int]]:
     if not by_proof(Ask(problem)):
-        solver = Solver(problem)
+        solver = _Solver(problem)
         if generator:
-            solver.start_near(Solver(problem, generator))
+            solver.start_near(_Solver(problem, generator))
         yield from solver.solutions()
 
 
@@ -127,22 +126,23 @@ def few_by_sat(ask: Ask) -> list[list[int]]:
 
 
 def avoiding_by_sat(ask: Ask) -> listings.Avoiding:
-    return listings.avoiding_by_sat(ask, Solver(ask.problem))
+    return listings.avoiding_by_sat(ask, _Solver(ask.problem))
 
 
 def all_by_sat(ask: Ask) -> Iterator[I64]:
-    return singly(ask, _solutions(ask.problem))
+    return listings.singly(ask, _solutions(ask.problem))
 
 
 def all_by_reference(ask: Ask) -> Iterator[I64]:
     schedule = followed(ask.problem)
     backtrace = PlainBacktrace(reference.Walker(schedule, 10 * candidate.PLAIN_BUDGET))
-    return singly(ask, (schedule.sources[moves].tolist() for moves in backtrace.solutions()))
+    solutions = (schedule.sources[moves].tolist() for moves in backtrace.solutions())
+    return listings.singly(ask, solutions)
 
 
 def keeping_most(problem: Problem, pieces: tuple[Laid, ...]) -> Tiling:
     """A tiling with as many of these pieces as any has. There must be some tiling."""
-    solver, wanted = Solver(problem), np.flatnonzero(moves_of(problem.lowering, pieces)).tolist()
+    solver, wanted = _Solver(problem), np.flatnonzero(moves_of(problem.lowering, pieces)).tolist()
     best = solver.solution() or []
     while better := solver.solution([solver.at_least(len({*wanted} & {*best}) + 1, wanted)]):
         best = better

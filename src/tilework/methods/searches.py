@@ -2,7 +2,6 @@
 
 import functools
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -97,9 +96,16 @@ def check(ask: Ask) -> Candidate[Counts] | None:
 
 
 def _offer(ask: Ask, jobs: Jobs, role: str, part: Part, order: Order | None) -> Candidate[Counts]:
-    size, rests_on = 2e7 + 200.0 * ask.problem.cover.moves.size, (Part.PLACEMENTS, part)
-    figures = Estimate("search", part.removeprefix("the search "), jobs.seconds, size, True)
-    return Candidate(replace(figures, order=order, rests_on=rests_on), ask.saving(role, jobs.run))
+    figures = Estimate(
+        method="search",
+        detail=part.removeprefix("the search "),
+        seconds=jobs.seconds,
+        bytes=2e7 + 200.0 * ask.problem.cover.moves.size,
+        is_rough=True,
+        order=order,
+        rests_on=(Part.PLACEMENTS, part),
+    )
+    return Candidate(figures, ask.saving(role, jobs.run))
 
 
 def _is_permuted(problem: Problem) -> bool:

@@ -3,7 +3,7 @@
 import functools
 import importlib
 import math
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +11,6 @@ from tilework.arithmetic.recurrence import Recurrence
 from tilework.arrays import I64
 from tilework.engines.obstruction import Obstruction
 from tilework.geometry import traits
-from tilework.geometry.given import Laid
 from tilework.geometry.problem import Problem
 from tilework.geometry.tiling import Tiling
 from tilework.geometry.traits import (
@@ -68,7 +67,6 @@ def tried(
 
 
 NAMES = (AUTO, "reference", "sweep", "recurrence", "kasteleyn", "search")  # that a user may give
-UNWEIGHTED = traits.UNWEIGHTED
 RECTANGLE, DIAMOND, WRAP = Traits(), Traits({Trait.DIAMOND}), Traits({Trait.WRAP})
 HOLED, PACKED = Traits({Trait.HOLES}), traits.GAPS | {Trait.COSTS}
 HEXAGON, DIMERS = Traits({Trait.TRIANGLES, Trait.PICTURE}), traits.SURFACE | WEIGHTS
@@ -175,7 +173,7 @@ LONG_SERIES: "Rows[recurrences.LongSeries]" = (
 AREA: Row[Obstruction] = tried("area", lambda ask: when.wrong_area(ask.problem), COSTED)
 TROMINOES = tried("trominoes", constructions.by_trominoes, HOLED, needs=when.is_tromino_rectangle)
 REPETITION = tried("repetition", constructions.by_repetition, Traits({Trait.WRAP, Trait.CUBES}))
-PLAIN_SEARCH = tried("search", tilings.by_plain_search, UNWEIGHTED)
+PLAIN_SEARCH = tried("search", tilings.by_plain_search)
 WEIGHING = tried("weights", tilings.by_weights, head_start=lambda _: 0.1)
 # One tiling, or a proof that there is none. `solving.py` simplifies the problem between the two.
 SOLVE_AT_ONCE: Rows[Tiling | Obstruction] = (
@@ -225,7 +223,7 @@ FEW: Rows[list[list[int]]] = (
 )
 
 # Whether some pieces have a completion without another. Where this declines, they are listed.
-AVOIDING: Rows[Callable[[Collection[Laid], Laid], bool]] = (
+AVOIDING: "Rows[listings.Avoiding]" = (
     tried("sat", listings.avoiding_by_sat, suits=when.has_many_pieces),
     tried("sat", pipes.avoiding_by_sat, **_PIPED),
 )

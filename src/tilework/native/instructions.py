@@ -151,8 +151,9 @@ def _least(builder: Any, rows: Any, to: Any, a: Any, b: Any, n: int) -> None:
 
 
 @_emits(simd.add_cheapest)
-def _add_cheapest(builder: Any, *arguments: Any) -> None:
-    rows, to, a, b, ways, modulus, n = arguments
+def _add_cheapest(
+    builder: Any, rows: Any, to: Any, a: Any, b: Any, ways: Any, modulus: Any, n: int
+) -> None:
     costs = [_load(builder, rows, at, n) for at in (a, b)]
     least = _pick(builder, "<", *costs)
     counts = [_load(builder, rows, builder.add(at, ways), n) for at in (a, b)]
@@ -175,8 +176,9 @@ def _split_limb(builder: Any, total: Any, rows: Any, to: Any, carries: Any, at: 
 
 
 @_emits(simd.add_limb)
-def _add_limb(builder: Any, *arguments: Any) -> None:
-    rows, to, a, b, less, carries, n = arguments
+def _add_limb(
+    builder: Any, rows: Any, to: Any, a: Any, b: Any, less: Any, carries: Any, n: int
+) -> None:
     total = builder.add(_load(builder, rows, a, n), _load(builder, rows, b, n))
     _split_limb(builder, builder.sub(total, _spread(builder, less, n)), rows, to, carries, 0)
 

@@ -69,9 +69,9 @@ class Shortages(NamedTuple):
         ends = np.broadcast_to(moves[:, :1], moves.shape)[moves >= 0], moves[moves >= 0]
         labels = components(size, *ends)
         areas, homes = np.bincount(labels), labels[moves[:, 0]]
-        for part in np.argsort(areas, kind="stable")[
-            : _MAX_PARTS if len(areas) > 1 else 0
-        ].tolist():
+        if len(areas) <= 1:
+            return None
+        for part in np.argsort(areas, kind="stable")[:_MAX_PARTS].tolist():
             owners = np.unique(self.owners[homes == part]).tolist()
             fitting = [self.stocks[tile]._replace(least=0) for tile in owners]
             if proof := by_area(int(areas[part]), fitting):

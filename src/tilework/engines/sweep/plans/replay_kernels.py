@@ -94,7 +94,7 @@ def _find_runs(tables: Tables, scratch: Scratch, lanes: int, block: int, side: S
     place, end = tables.blocks[block + 2], tables.blocks[block + 3]
     runs, expected = 0, -1
     for lane in range(lanes):
-        address = side.limb * side.size + scratch.planes[lane] * side.size
+        address = (side.limb + scratch.planes[lane]) * side.size
         address += tables.prefix_offsets[scratch.prefix_starts[lane] + place]
         suffix = scratch.suffix_starts[lane] + tables.suffix_places[scratch.suffix_rows[lane] + end]
         address += tables.suffix_offsets[suffix]
