@@ -61,7 +61,7 @@ def by_quick_search(ask: Ask) -> Batches | None:
     """It declines if its probes show that the whole search is long."""
     if ask.shared(in_search_order).size <= 20:  # which is over before a kernel has loaded
         return by_plain_search(ask)
-    return by_kernel(ask) if serial_seconds(ask) < _QUICK_SECONDS else None
+    return by_kernel(ask) if ask.shared(serial_seconds) < _QUICK_SECONDS else None
 
 
 def short_list(problem: Problem) -> Any:

@@ -55,7 +55,8 @@ def beats_a_list(ask: Ask) -> bool:
     """Whether to meet each tiling of a puzzle is quicker than to list its profiles."""
     if not (is_puzzle(ask) and is_large_puzzle(ask)) or Trait.CUBES in ask.problem.traits:
         return is_puzzle(ask)
-    return _MEETING_FACTOR * serial_seconds(ask) < (_LOADING + _listing_time(ask.problem)) / 1e9
+    meeting = _MEETING_FACTOR * ask.shared(serial_seconds)
+    return meeting < (_LOADING + _listing_time(ask.problem)) / 1e9
 
 
 def by_listing(ask: Ask) -> Candidate[Counts]:
